@@ -1,0 +1,1 @@
+"""The application: one package per feature, with the same file names in each."""

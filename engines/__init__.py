@@ -1,0 +1,1 @@
+"""Pure domain logic: values in, values out. No Flask, Celery, SQL, clock or randomness."""

@@ -1,0 +1,1 @@
+"""The schema history, for SQLite and PostgreSQL alike."""
