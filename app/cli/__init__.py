@@ -1,0 +1,55 @@
+"""The `quizloop` command. Each subcommand is imported when it is called, so `--help` is quick."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from app.core.errors import Refusal
+
+# Each is the `command` of the module with its name in this package.
+COMMANDS = {
+    "demo": "Run a sample school and submit a quiz to it.",
+    "serve": "Run web, worker and beat in one process.",
+    "web": "Serve HTTP (scaled out).",
+    "worker": "Run workflows (scaled out).",
+    "beat": "Start scheduled work (scaled out).",
+    "flower": "Watch the workers in a browser (scaled out).",
+    "db": "Migrate, back up or move the database.",
+    "org": "Create and list organisations.",
+    "users": "Add users, and issue or revoke their tokens.",
+    "workflows": "List, inspect, resume and cancel workflows.",
+    "learners": "Calibrate, replay and import learners' history.",
+    "privacy": "Export or erase one learner's data.",
+    "quizzes": "Regrade and analyse quizzes.",
+    "questions": "Convert and import question banks.",
+    "courses": "Load and export courses and skills.",
+    "classes": "Import rosters and export gradebooks.",
+    "content": "Produce lessons and sweep for weak ones.",
+    "llm": "Check the language model's endpoint.",
+    "evaluate": "Measure the learner model on response logs.",
+}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"app.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Refusal as refusal:
+            raise click.ClickException(refusal.message) from None
+
+
+@click.group(cls=LazyGroup, name="quizloop")
+@click.version_option(package_name="quizloop")
+def main() -> None:
+    """Grades quizzes, tracks mastery, finds gaps and recommends what to do next."""

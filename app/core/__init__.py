@@ -1,0 +1,1 @@
+"""What every feature stands on: settings, the database, errors and the web plumbing."""

@@ -1,0 +1,92 @@
+"""Marshmallow fields that let through only what both databases can store."""
+
+import re
+from collections.abc import Mapping
+from datetime import UTC, date, datetime
+from typing import Any
+
+import babel
+from marshmallow import Schema, ValidationError, fields, validate
+
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+ID = re.compile("[^/\x00-\x1f\x7f-\x9f\ud800-\udfff]{1,128}")
+
+
+class BaseSchema(Schema):
+    """Unknown fields are refused, so that a misspelt one is not silently ignored."""
+
+
+class Text(fields.String):
+    """A string. A bare number is taken as its digits, since YAML authors leave out quotes."""
+
+    def __init__(self, max_length: int = 200, min_length: int = 0, **options: Any) -> None:
+        limits = {"minLength": min_length, "maxLength": max_length}
+        super().__init__(metadata=limits | options.pop("metadata", {}), **options)
+        self.min_length, self.max_length = min_length, max_length
+
+    def _deserialize(
+        self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **kwargs: Any
+    ) -> str:
+        if type(value) in (int, float):
+            value = str(value)
+        if not isinstance(value, str):
+            raise self.make_error("invalid")
+        self._check(value)
+        return value
+
+    def _check(self, value: str) -> None:
+        if len(value) > self.max_length:
+            raise ValidationError(f"Longer than {self.max_length:,} characters.")
+        if self.min_length and len(value.strip()) < self.min_length:
+            raise ValidationError(f"Needs at least {self.min_length} character(s).")
+        if UNSTORABLE.search(value):
+            raise ValidationError("Holds a NUL or an unpaired surrogate.")
+
+
+class Id(Text):
+    """An id that a client supplies."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=128, min_length=1, **options)
+
+    def _check(self, value: str) -> None:
+        if not ID.fullmatch(value):
+            raise ValidationError("An id is 1 to 128 characters, with no / or control character.")
+
+
+class Locale(Text):
+    """A locale such as `en`, `vi` or `en-GB`, kept in Babel's spelling."""
+
+    def _deserialize(
+        self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **kwargs: Any
+    ) -> str:
+        name = super()._deserialize(value, attr, data, **kwargs)
+        try:
+            return str(babel.Locale.parse(name.replace("-", "_")))
+        except (ValueError, babel.UnknownLocaleError):
+            raise ValidationError("Not a known locale, such as en or vi.") from None
+
+
+class Time(fields.DateTime):
+    """ISO 8601, in UTC unless it says otherwise."""
+
+    def _deserialize(
+        self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **kwargs: Any
+    ) -> datetime:
+        text = value.isoformat() if isinstance(value, date) else value
+        try:
+            time = datetime.fromisoformat(text)
+            time = time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+        except (TypeError, ValueError, OverflowError):
+            raise ValidationError("Not an ISO 8601 time, such as 2027-01-31T09:00:00Z.") from None
+        if not 1900 < time.year < 9000:
+            raise ValidationError("The year is out of range.")
+        return time
+
+    def _serialize(self, value: Any, attr: str | None, obj: Any, **kwargs: Any) -> str | None:
+        return None if value is None else str(value.isoformat()).replace("+00:00", "Z")
+
+
+def count(least: int = 0, most: int = 1_000_000, **options: Any) -> fields.Integer:
+    """A whole number in a JSON body, bounded so that it fits its column."""
+    return fields.Integer(strict=True, validate=validate.Range(least, most), **options)

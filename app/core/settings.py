@@ -1,0 +1,87 @@
+"""Settings, from the environment or `.env`.
+
+A feature declares its settings as a frozen dataclass with defaults. `Settings.of` fills one in:
+the field `lease_seconds` is read from `QUIZLOOP_LEASE_SECONDS`.
+"""
+
+import dataclasses
+import os
+import secrets
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar, cast, get_type_hints
+
+import msgspec
+from dotenv import dotenv_values
+
+from app.core.errors import Refusal
+
+Section = TypeVar("Section")
+
+
+class BadSetting(Refusal):
+    code = "bad_setting"
+
+
+class Settings:
+    def __init__(self, variables: Mapping[str, str | None]) -> None:
+        self._variables = {name: value for name, value in variables.items() if value}
+        self._sections: dict[type, Any] = {}
+
+    @classmethod
+    def load(cls) -> "Settings":
+        return cls({**dotenv_values(".env"), **os.environ})
+
+    def of(self, section: type[Section]) -> Section:
+        if section not in self._sections:
+            self._sections[section] = section(**self._given(section))
+        return cast(Section, self._sections[section])
+
+    def _given(self, section: type) -> dict[str, Any]:
+        given, types = {}, get_type_hints(section)
+        for field in dataclasses.fields(section):
+            name = f"QUIZLOOP_{field.name.upper()}"
+            if name not in self._variables:
+                continue
+            value: str | list[str] = self._variables[name]
+            if types[field.name] == tuple[str, ...]:
+                value = self._variables[name].replace(",", " ").split()
+            try:
+                given[field.name] = msgspec.convert(value, types[field.name], strict=False)
+            except msgspec.ValidationError as error:
+                raise BadSetting(f"{name} cannot be read: {error}.") from None
+        return given
+
+    @cached_property
+    def data_dir(self) -> Path:
+        """Made on first use, for its owner alone: it holds learners' work and the secret key."""
+        folder = Path(self._variables.get("QUIZLOOP_DATA_DIR", "quizloop-data")).absolute()
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return folder
+
+    @cached_property
+    def database_url(self) -> str:
+        return self._variables.get("DATABASE_URL") or f"sqlite:///{self.data_dir}/quizloop.db"
+
+    @cached_property
+    def redis_url(self) -> str | None:
+        return self._variables.get("REDIS_URL")
+
+    @cached_property
+    def secret_key(self) -> str:
+        if given := self._variables.get("QUIZLOOP_SECRET_KEY"):
+            return given
+        if self.redis_url:
+            raise BadSetting(
+                "QUIZLOOP_SECRET_KEY is not set. Every web process needs the same one; "
+                "make it with: python -c 'import secrets; print(secrets.token_hex())'"
+            )
+        kept = self.data_dir / "secret_key"
+        if not kept.exists() or not kept.stat().st_size:
+            kept.touch(mode=0o600)
+            kept.write_text(secrets.token_hex())
+        return kept.read_text()
+
+    def but(self, **variables: str | None) -> "Settings":
+        return Settings({**self._variables, **variables})

@@ -1,0 +1,1 @@
+"""The workflow runner: checkpoints, retries, leases, logs, resume and cancel."""
