@@ -1,0 +1,74 @@
+"""What single and multiple choice share: options, and the order in which they are shown."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from engines.grading.cards import card_id
+from engines.grading.question import Question, Response
+from engines.grading.scores import exact
+
+# "None of the above", "Cả A và B": options that make sense only in their author's order.
+POINTS_AT_OTHERS = re.compile(
+    r"(?i:\b(?:(?:the|listed) (?:above|below)|(?:all|none|both|neither) of these"
+    r"|(?:đáp án|phương án|ý|câu|tất cả) (?:ở )?trên)\b)"
+    r"|\b[A-E]\)?(?:,| and| or| nor| &| và| hoặc) \(?[B-F]\b"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    id: str
+    text: str
+    correct: bool
+    credit: Decimal | None
+    feedback: str | None
+
+
+class Choice(Question):
+    def __init__(self, spec: Mapping[str, Any]) -> None:
+        super().__init__(spec)
+        self.options = {
+            option["id"]: Option(
+                option["id"],
+                option["text"],
+                option.get("correct", False),
+                exact(option["credit"]) if "credit" in option else None,
+                option.get("feedback"),
+            )
+            for option in spec["options"]
+        }
+        self.right_ids = [option.id for option in self.options.values() if option.correct]
+        self._shuffle: bool | None = spec.get("shuffle")
+
+    def check(self, response: Response) -> None:
+        super().check(response)
+        if (id := response.selected_option_id) and id not in self.options:
+            self._require_known("selected_option_id", "option", [id], self.options)
+        if ids := response.selected_option_ids:
+            self._require_known("selected_option_ids", "option", ids, self.options)
+
+    def for_student(self) -> dict[str, Any]:
+        options = list(self.options.values())
+        if self._is_shuffled():
+            options.sort(key=lambda option: card_id(self.id, "option", option.text))
+        shown = [{"id": option.id, "text": option.text} for option in options]
+        return super().for_student() | {"options": shown}
+
+    def _is_shuffled(self) -> bool:
+        """Authors tend to write the key first, so their order is kept only when it matters."""
+        if self._shuffle is not None:
+            return self._shuffle
+        return self.type != "true_false" and not any(
+            POINTS_AT_OTHERS.search(option.text) for option in self.options.values()
+        )
+
+
+def ticked(response: Response) -> set[str]:
+    """The options chosen, in whichever of the two fields they came."""
+    ids = set(response.selected_option_ids or ())
+    if response.selected_option_id:
+        ids.add(response.selected_option_id)
+    return ids

@@ -1,0 +1,24 @@
+"""Write freely; a teacher marks it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from engines.grading.question import Grade, Question, Response
+
+AWAITING_MARKING = Grade(None)
+
+
+class Essay(Question):
+    answered_with = ("answer_text",)
+
+    def __init__(self, spec: Mapping[str, Any]) -> None:
+        super().__init__(spec)
+        self.guidance: str | None = spec.get("guidance")
+
+    def key(self) -> dict[str, Any]:
+        """Nothing: the guidance is for the marker alone."""
+        return {}
+
+    def _grade(self, response: Response, locale: str) -> Grade:
+        written = response.answer_text
+        return AWAITING_MARKING if written and not written.isspace() else self._no_credit

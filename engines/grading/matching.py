@@ -1,0 +1,44 @@
+"""Match each prompt with a choice. A choice may serve several prompts, or none."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from engines.grading.cards import card_id, cards, dealt
+from engines.grading.question import Grade, Question, Response
+from engines.grading.scores import credit_for
+
+
+class Matching(Question):
+    answered_with = ("matches",)
+
+    def __init__(self, spec: Mapping[str, Any]) -> None:
+        super().__init__(spec)
+        self.scheme: str = spec.get("scheme", "proportional")
+        matches = [pair["match"] for pair in spec["pairs"]]
+        self.prompts = cards(self.id, "prompt", (pair["prompt"] for pair in spec["pairs"]))
+        self.choices = {
+            card_id(self.id, "choice", text): text
+            for text in (*matches, *spec.get("distractors", ()))
+        }
+        self._key = {
+            prompt_id: card_id(self.id, "choice", match)
+            for prompt_id, match in zip(self.prompts, matches, strict=True)
+        }
+
+    def check(self, response: Response) -> None:
+        super().check(response)
+        matches = response.matches or {}
+        self._require_known("matches", "prompt", matches, self.prompts)
+        self._require_known("matches", "choice", filter(None, matches.values()), self.choices)
+
+    def for_student(self) -> dict[str, Any]:
+        shown = {"prompts": dealt(self.prompts), "choices": dealt(self.choices)}
+        return super().for_student() | shown
+
+    def key(self) -> dict[str, Any]:
+        return {"matches": dict(self._key)}
+
+    def _grade(self, response: Response, locale: str) -> Grade:
+        matches = response.matches or {}
+        right = sum(matches.get(prompt) == choice for prompt, choice in self._key.items())
+        return self._award(credit_for(self.scheme, right, len(self._key)))

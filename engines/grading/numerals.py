@@ -1,0 +1,90 @@
+"""Reads a number as people type it, exactly.
+
+A point or comma that cannot be grouping is the decimal mark, in any locale. Only a numeral like
+`7,000`, which can be read both ways, is settled by the locale.
+"""
+
+import re
+import unicodedata
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+
+from babel import UnknownLocaleError
+from babel.numbers import get_group_symbol
+
+from engines.grading.spelling import plain_punctuation
+
+# With the three digits allowed to an exponent, this bounds the arithmetic that an answer can cause.
+LONGEST_NUMERAL = 400
+
+PLAIN_INTEGER = re.compile(r"-?[0-9]{1,30}")
+VULGAR_FRACTION = re.compile("[¼-¾⅐-⅞]")
+RAISED_POWER = re.compile("(?<=10)[⁺⁻]?[⁰¹²³⁴-⁹]+$")
+OTHER_MARKS = str.maketrans({"⁄": "/", "∕": "/", "٫": ".", "٬": " ", "'": " "})
+MIXED_NUMBER = re.compile(r"([+-]?) ?(\d+) (\d+) ?/ ?(\d+)")
+NUMERAL = re.compile(
+    r"(?P<sign>[+-]?) ?(?P<digits>[\d.,](?:[\d., ]*[\d.,])?)"
+    r"(?: ?(?:[eE]|[x×*·⋅] ?10 ?\^ ?)(?P<power>[+-]?\d{1,3}))?"
+)
+# In threes (1,234,567), or the Indian way (12,34,567).
+GROUPED = re.compile(r"(?!0)(?:\d{1,3}([., ])(?:\d{3}\1)*|\d{1,2}([., ])(?:\d{2}\2)+)\d{3}")
+
+
+def read_number(typed: str, locale: str) -> Decimal | Fraction | None:
+    """The value of `-12`, `2,75`, `25 000`, `5e-1`, `3×10^8`, `-1/2` or `1½`; otherwise None."""
+    if PLAIN_INTEGER.fullmatch(typed):
+        return Decimal(typed)
+    typed = typed.strip()
+    if len(typed) > LONGEST_NUMERAL:
+        return None
+    text = _tidy(typed)
+    return _read_fraction(text, locale) if "/" in text else _read_decimal(text, locale)
+
+
+def _tidy(text: str) -> str:
+    if not text.isascii():
+        # NFKC on the whole text would turn 10² into 102, and 1½ into 11/2.
+        text = VULGAR_FRACTION.sub(lambda it: " " + unicodedata.normalize("NFKC", it[0]), text)
+        text = RAISED_POWER.sub(lambda it: "^" + unicodedata.normalize("NFKC", it[0]), text)
+    return " ".join(plain_punctuation(text).translate(OTHER_MARKS).split())
+
+
+def _read_fraction(text: str, locale: str) -> Fraction | None:
+    if mixed := MIXED_NUMBER.fullmatch(text):
+        whole, above, below = map(int, mixed.groups()[1:])
+        if above < below:
+            return (whole + Fraction(above, below)) * (-1 if mixed[1] == "-" else 1)
+    top, bottom = (_read_decimal(part.strip(), locale) for part in text.split("/", 1))
+    return Fraction(top) / Fraction(bottom) if top is not None and bottom else None
+
+
+def _read_decimal(text: str, locale: str) -> Decimal | None:
+    numeral = NUMERAL.fullmatch(text)
+    if numeral is None:
+        return None
+    digits, power = numeral["digits"], numeral["power"]
+    whole, decimals = _split(digits, locale, scientific=power is not None)
+    if GROUPED.fullmatch(whole):
+        whole = "".join(filter(str.isdecimal, whole))
+    if not (whole + decimals).isdecimal():
+        return None
+    return Decimal(f"{numeral['sign']}{whole}.{decimals}e{power or 0}")
+
+
+def _split(digits: str, locale: str, scientific: bool) -> tuple[str, str]:
+    """What stands before the decimal mark, and what after."""
+    at = max(digits.rfind("."), digits.rfind(","))
+    if at < 0 or digits.count(mark := digits[at]) > 1:
+        return digits, ""
+    if not scientific and GROUPED.fullmatch(digits) and mark == _grouping_mark(locale):
+        return digits, ""
+    return digits[:at], digits[at + 1 :]
+
+
+@lru_cache(maxsize=256)
+def _grouping_mark(locale: str) -> str:
+    try:
+        return get_group_symbol(locale)
+    except (UnknownLocaleError, ValueError, TypeError):
+        return ","

@@ -1,0 +1,63 @@
+"""Type a number. Each key is a closed interval, and nothing passes through a float."""
+
+from collections.abc import Mapping
+from decimal import MAX_PREC, Decimal, localcontext
+from typing import Any
+
+from engines.grading.numerals import read_number
+from engines.grading.question import Grade, Question, Response
+from engines.grading.remarks import NOT_A_NUMBER
+from engines.grading.scores import ONE, ZERO, exact
+
+
+class Numeric(Question):
+    answered_with = ("answer_text",)
+
+    def __init__(self, spec: Mapping[str, Any]) -> None:
+        super().__init__(spec)
+        # Best credit first, so that where keys overlap the student gets the better one.
+        self._answers = sorted(spec["answers"], key=_credit, reverse=True)
+        self._keys = [
+            (*_interval(answer), self._award(_credit(answer), answer.get("feedback")))
+            for answer in self._answers
+        ]
+
+    def key(self) -> dict[str, Any]:
+        accepted = [
+            {name: str(answer[name]) for name in answer if name not in ("credit", "feedback")}
+            for answer in self._answers
+            if _credit(answer) == ONE
+        ]
+        best = accepted[0]
+        return {"answer_text": _unambiguous(best.get("value") or best["min"]), "accepted": accepted}
+
+    def _grade(self, response: Response, locale: str) -> Grade:
+        typed = response.answer_text
+        if not typed or typed.isspace():
+            return self._no_credit
+        number = read_number(typed, locale)
+        if number is None:
+            return self._award(ZERO, NOT_A_NUMBER.to(locale))
+        for low, high, grade in self._keys:
+            if low <= number <= high:
+                return grade
+        return self._no_credit
+
+
+def _credit(answer: Mapping[str, Any]) -> Decimal:
+    return exact(answer.get("credit", 1))
+
+
+def _interval(answer: Mapping[str, Any]) -> tuple[Decimal, Decimal]:
+    if "value" not in answer:
+        return exact(answer["min"]), exact(answer["max"])
+    value = exact(answer["value"])
+    with localcontext(prec=MAX_PREC):
+        margin = exact(answer.get("tolerance", 0))
+        margin += abs(value) * exact(answer.get("tolerance_percent", 0)).scaleb(-2)
+        return value - margin, value + margin
+
+
+def _unambiguous(value: str) -> str:
+    """A student in Vietnam reads 5.094 as five thousand; 5.0940 reads the same everywhere."""
+    return value if read_number(value, "vi") == Decimal(value) else value + "0"

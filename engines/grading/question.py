@@ -1,0 +1,101 @@
+"""What every type of question shares."""
+
+import dataclasses
+from abc import ABC, abstractmethod
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, ClassVar
+
+from engines.grading.remarks import VOIDED
+from engines.grading.scores import ONE, SCORE_PLACES, ZERO, exact
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    """What a student gave for one question, as they gave it. `Response()` is blank."""
+
+    selected_option_id: str | None = None
+    selected_option_ids: Sequence[str] | None = None
+    answer_text: str | None = None
+    matches: Mapping[str, str] | None = None
+    order: Sequence[str] | None = None
+    verdicts: Mapping[str, bool] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Grade:
+    """A score of None is an essay that awaits marking."""
+
+    score: Decimal | None
+    feedback: str | None = None
+
+
+class InvalidResponse(ValueError):
+    """A response that the question never offered. A merely wrong one is graded, not refused."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(field, message)
+        self.field = field
+        self.message = message
+
+
+RESPONSE_FIELDS = tuple(field.name for field in dataclasses.fields(Response))
+
+
+class Question(ABC):
+    """One version of a question. It never changes once built, so threads may share it."""
+
+    answered_with: ClassVar[tuple[str, ...]]
+    """The fields of a `Response` that this type reads, the usual one first."""
+
+    def __init__(self, spec: Mapping[str, Any]) -> None:
+        self.id: str = spec["id"]
+        self.type: str = spec["type"]
+        self.text: str = spec["text"]
+        self.title: str | None = spec.get("title")
+        self.points = exact(spec.get("points", 1))
+        self.feedback: str | None = spec.get("feedback")
+        self.skill_id: str | None = spec.get("skill_id")
+        self.indicator_id: str | None = spec.get("indicator_id")
+        self.tags: tuple[str, ...] = tuple(spec.get("tags", ()))
+        self.voided: bool = spec.get("voided", False)
+        self._no_credit = self._award(ZERO)
+        self._unread = tuple(name for name in RESPONSE_FIELDS if name not in self.answered_with)
+
+    def check(self, response: Response) -> None:
+        """Raise `InvalidResponse` unless this version of the question offered that response."""
+        for field in self._unread:
+            if getattr(response, field):
+                wanted = self.answered_with[0]
+                raise InvalidResponse(field, f"A {self.type} question is answered with {wanted}.")
+
+    def grade(self, response: Response, locale: str) -> Grade:
+        """Never raises: a regrade brings responses that were made against earlier versions."""
+        if self.voided:
+            return Grade(self.points, VOIDED.to(locale))
+        return self._grade(response, locale)
+
+    def for_student(self) -> dict[str, Any]:
+        """The question as it is asked. Titles and tags stay behind: they often name the answer."""
+        return {"id": self.id, "type": self.type, "text": self.text, "points": float(self.points)}
+
+    @abstractmethod
+    def key(self) -> dict[str, Any]:
+        """The right answer. It holds the fields of a `Response` that earns full points."""
+
+    @abstractmethod
+    def _grade(self, response: Response, locale: str) -> Grade: ...
+
+    def _award(self, credit: Decimal, *remarks: str | None) -> Grade:
+        """A share of the points, with remarks on this response and then the question's own."""
+        score = self.points if credit >= ONE else round(self.points * credit, SCORE_PLACES)
+        feedback = "\n\n".join(filter(None, (*remarks, self.feedback)))
+        return Grade(score if score > ZERO else ZERO, feedback or None)
+
+    def _require_known(
+        self, field: str, kind: str, ids: Iterable[str], known: Container[str]
+    ) -> None:
+        for id in ids:
+            if id not in known:
+                raise InvalidResponse(field, f"Question {self.id!r} has no {kind} {id!r}.")

@@ -1,0 +1,34 @@
+"""Pick one option. True/false is the same, with two options."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from engines.grading.choice import Choice, ticked
+from engines.grading.question import Grade, InvalidResponse, Response
+from engines.grading.scores import ONE, ZERO
+
+
+class SingleChoice(Choice):
+    answered_with = ("selected_option_id", "selected_option_ids")
+
+    def __init__(self, spec: Mapping[str, Any]) -> None:
+        super().__init__(spec)
+        self._grades: dict[str | None, Grade] = {
+            id: self._award(ONE if option.correct else option.credit or ZERO, option.feedback)
+            for id, option in self.options.items()
+        }
+
+    def check(self, response: Response) -> None:
+        super().check(response)
+        if response.selected_option_ids and len(ticked(response)) > 1:
+            raise InvalidResponse("selected_option_ids", f"Question {self.id!r} takes one option.")
+
+    def key(self) -> dict[str, Any]:
+        return {"selected_option_id": self.right_ids[0], "accepted": list(self.right_ids)}
+
+    def _grade(self, response: Response, locale: str) -> Grade:
+        chosen = response.selected_option_id
+        if response.selected_option_ids:
+            ids = ticked(response)
+            chosen = ids.pop() if len(ids) == 1 else None
+        return self._grades.get(chosen, self._no_credit)
