@@ -1,0 +1,170 @@
+"""The chance that a learner answers a question rightly.
+
+Its log-odds are a weighted sum of Gaussian beliefs. Some are about the course (its
+`Calibration`) and some about the learner (their `Profile`). An answer moves each belief in
+proportion to its variance, so what is well known stays put and what is new moves fast.
+docs/learner-model.md has the formulas.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from math import exp, log1p, pi, sqrt
+
+from msgspec import Struct, field
+
+from engines.evidence import Evidence
+
+FORM_VARIANCE, FORM_KEPT = 0.65, 0.94
+RECENT_VARIANCE, RECENT_KEPT = 1.6, 0.4
+LEVEL_DRIFT = 0.004
+
+
+class Belief(Struct, array_like=True, gc=False):
+    mean: float
+    variance: float
+
+    def fade(self, kept: float, prior_variance: float) -> None:
+        """Slip back towards knowing nothing."""
+        self.mean *= kept
+        self.variance = prior_variance + kept * kept * (self.variance - prior_variance)
+
+
+def unseen_question() -> Belief:
+    return Belief(0.0, 1.5)
+
+
+class SkillCalibration(Struct, array_like=True, gc=False):
+    easiness: Belief = field(default_factory=lambda: Belief(0.0, 0.5))
+    learning_rate: Belief = field(default_factory=lambda: Belief(0.7, 0.085))
+
+
+class Calibration(Struct, gc=False):
+    """What all learners' answers have shown about a course. `Calibration()` knows nothing yet."""
+
+    base: Belief = field(default_factory=lambda: Belief(0.5, 0.25))
+    questions: dict[str, Belief] = {}
+    skills: dict[str, SkillCalibration] = {}
+
+    def easiness(self, question_id: str) -> float:
+        """In log-odds, against an average question of the same skill."""
+        return self.questions.get(question_id, _UNSEEN_QUESTION).mean
+
+
+class SkillProfile(Struct, array_like=True, gc=False):
+    level: Belief = field(default_factory=lambda: Belief(0.0, 0.5))
+    recent: Belief = field(default_factory=lambda: Belief(0.0, RECENT_VARIANCE))
+    answers: int = 0
+
+
+class Profile(Struct, array_like=True, gc=False):
+    """What one learner's answers have shown: lasting ability, today's form, and each skill."""
+
+    ability: Belief = field(default_factory=lambda: Belief(0.0, 0.7))
+    form: Belief = field(default_factory=lambda: Belief(0.0, FORM_VARIANCE))
+    skills: dict[str, SkillProfile] = {}
+
+
+# Stand-ins for what has not been met. They are read, never moved.
+_UNSEEN_QUESTION = unseen_question()
+_UNSEEN_SKILL = SkillCalibration()
+_UNPRACTISED_SKILL = SkillProfile()
+
+
+def sigmoid(log_odds: float) -> float:
+    return 1 / (1 + exp(-log_odds)) if log_odds > -700 else 0.0
+
+
+def predict(
+    profile: Profile, calibration: Calibration, question_id: str | None, skill_ids: Sequence[str]
+) -> float:
+    """The chance of a right answer. With no `question_id`, on a question that nobody has met."""
+    return _forecast(profile, calibration, question_id, skill_ids)[0]
+
+
+def observe(profile: Profile, calibration: Calibration, evidence: Evidence) -> None:
+    """Move the learner's beliefs by one answer. The calibration is only read."""
+    _move_learner(profile, evidence, *_surprise(profile, calibration, evidence))
+
+
+def calibrate(answers: Iterable[tuple[str, Evidence]]) -> Calibration:
+    """Learn a course from (learner id, answer) pairs in one pass, each learner's in order."""
+    calibration = Calibration()
+    profiles: defaultdict[str, Profile] = defaultdict(Profile)
+    for learner_id, evidence in answers:
+        observe_and_calibrate(profiles[learner_id], calibration, evidence)
+    return calibration
+
+
+def observe_and_calibrate(profile: Profile, calibration: Calibration, evidence: Evidence) -> None:
+    """Move the learner's beliefs and the course's by one answer."""
+    pull, firming = _surprise(profile, calibration, evidence)
+    _move(calibration.base, 1.0, pull, firming)
+    question = calibration.questions.setdefault(evidence.question_id, unseen_question())
+    _move(question, 1.0, pull, firming)
+    for skill_id in evidence.skill_ids:
+        share = 1 / len(evidence.skill_ids)
+        if (skill := calibration.skills.get(skill_id)) is None:
+            skill = calibration.skills[skill_id] = SkillCalibration()
+        practice = log1p(profile.skills.get(skill_id, _UNPRACTISED_SKILL).answers)
+        _move(skill.easiness, share, pull, firming)
+        _move(skill.learning_rate, share * practice, pull, firming)
+    _move_learner(profile, evidence, pull, firming)
+
+
+def _forecast(
+    profile: Profile, calibration: Calibration, question_id: str | None, skill_ids: Sequence[str]
+) -> tuple[float, float]:
+    """The chance, and the factor by which doubt about the beliefs drew it towards a half."""
+    base, ability, form = calibration.base, profile.ability, profile.form
+    question = calibration.questions.get(question_id or "", _UNSEEN_QUESTION)
+    mean = base.mean + question.mean + ability.mean + form.mean
+    variance = base.variance + question.variance + ability.variance + form.variance
+    for skill_id in skill_ids:
+        share = 1 / len(skill_ids)
+        skill = calibration.skills.get(skill_id, _UNSEEN_SKILL)
+        own = profile.skills.get(skill_id, _UNPRACTISED_SKILL)
+        practice = log1p(own.answers)
+        mean += share * (
+            skill.easiness.mean
+            + practice * skill.learning_rate.mean
+            + own.level.mean
+            + own.recent.mean
+        )
+        variance += (share * share) * (
+            skill.easiness.variance
+            + practice * practice * skill.learning_rate.variance
+            + own.level.variance
+            + own.recent.variance
+        )
+    damping = 1 / sqrt(1 + pi / 8 * variance)
+    return sigmoid(damping * mean), damping
+
+
+def _surprise(
+    profile: Profile, calibration: Calibration, evidence: Evidence
+) -> tuple[float, float]:
+    """How far the answer pulls a belief of unit variance, and how much it firms it."""
+    chance, damping = _forecast(profile, calibration, evidence.question_id, evidence.skill_ids)
+    trust = evidence.weight * damping
+    return trust * (evidence.outcome - chance), trust * damping * chance * (1 - chance)
+
+
+def _move(belief: Belief, coefficient: float, pull: float, firming: float) -> None:
+    gain = coefficient * belief.variance
+    belief.mean += gain * pull
+    belief.variance -= gain * gain * firming
+
+
+def _move_learner(profile: Profile, evidence: Evidence, pull: float, firming: float) -> None:
+    _move(profile.ability, 1.0, pull, firming)
+    _move(profile.form, 1.0, pull, firming)
+    profile.form.fade(FORM_KEPT, FORM_VARIANCE)
+    for skill_id in evidence.skill_ids:
+        share = 1 / len(evidence.skill_ids)
+        if (own := profile.skills.get(skill_id)) is None:
+            own = profile.skills[skill_id] = SkillProfile()
+        _move(own.level, share, pull, firming)
+        _move(own.recent, share, pull, firming)
+        own.level.variance += LEVEL_DRIFT
+        own.recent.fade(RECENT_KEPT, RECENT_VARIANCE)
+        own.answers += 1

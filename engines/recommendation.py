@@ -1,0 +1,81 @@
+"""What a learner should do next: `routing` chooses the skill, and this ranks what it offers."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from engines.learner import LearnerState
+from engines.library import Activity, Library, Shelf
+from engines.mastery import MasteryRules
+from engines.prediction import Calibration
+from engines.reasons import Reason, explain
+from engines.routing import RecommendationRules, Route, Router
+
+__all__ = ["Activity", "Advice", "Choice", "Library", "RecommendationRules", "recommend"]
+
+_WHEN_A_QUIZ = {Reason.LEARN: Reason.PRACTISE, Reason.LEARN_FOR_GOAL: Reason.PRACTISE_FOR_GOAL}
+# An activity that nobody has tried yet is taken to be finished about as often as most.
+_USUAL_COMPLETION_RATE = 0.7
+
+
+@dataclass(slots=True)
+class Choice:
+    activity_id: str | None
+    quiz_id: str | None
+    type: str
+    title: str
+
+
+@dataclass(slots=True)
+class Advice:
+    """`kind` is check, remediate, advance or review."""
+
+    kind: str
+    skill_id: str
+    top: Choice | None
+    alternatives: list[Choice]
+    reason: str
+
+
+def recommend(
+    state: LearnerState,
+    finished: Mapping[str, float],
+    library: Library,
+    calibration: Calibration,
+    may_open: Callable[[str], bool],
+    locale: str,
+    rules: MasteryRules,
+    policy: RecommendationRules,
+) -> Advice | None:
+    """None only when the course has nothing at all that this learner may open.
+
+    `finished` says when each reading or video was last finished; `may_open` takes a quiz's id.
+    """
+    shelf = Shelf(library, state, finished, calibration, may_open)
+    route = Router(shelf, rules, policy).route()
+    if route is None:
+        return None
+    ranked = _rank(route, shelf, policy)[: 1 + policy.recommended_alternatives]
+    top, *alternatives = (Choice(each.id, each.quiz_id, each.type, each.title) for each in ranked)
+    reason = _WHEN_A_QUIZ.get(route.reason, route.reason) if top.quiz_id else route.reason
+    words = explain(
+        reason, locale, library.name(route.skill_id), library.name(route.other_skill_id)
+    )
+    return Advice(route.kind, route.skill_id, top, alternatives, words)
+
+
+def _rank(route: Route, shelf: Shelf, policy: RecommendationRules) -> list[Activity]:
+    last_active_at = shelf.last_active_at()
+    quizzes_compete = sum(activity.quiz_id is not None for activity in route.activities) > 1
+
+    def order(activity: Activity) -> tuple[bool, bool, float, float]:
+        done_at, is_lesson = shelf.done_at(activity), activity.quiz_id is None
+        rate = activity.completion_rate
+        fit = policy.recommended_completion_weight * (
+            _USUAL_COMPLETION_RATE if rate is None else rate
+        )
+        if quizzes_compete and not is_lesson:
+            fit -= abs(shelf.chance(activity) - policy.recommended_success_chance)
+        # What was never done has the earliest time of all; the rest take turns.
+        return done_at >= last_active_at, is_lesson != route.lesson_first, done_at, -fit
+
+    return sorted(route.activities, key=order)

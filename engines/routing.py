@@ -1,0 +1,222 @@
+"""Which skill a learner should work on next, and why.
+
+Trouble comes first: the root beneath the latest goal. Then new ground near the latest work, and
+last of all review. A skill with nothing to offer is passed over at every stage.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from engines.diagnosis import survey
+from engines.library import NEVER, Activity, Shelf
+from engines.mastery import MasteryRules
+from engines.reasons import Reason
+
+
+@dataclass(frozen=True)
+class RecommendationRules:
+    # Among roots, those under this mastery come first.
+    urgent_gap_mastery: float = 0.55
+    recheck_after_failed_quizzes: int = 3
+    recommended_success_chance: float = 0.75
+    # What a completion rate of 100% is worth, against a miss of the chance above.
+    recommended_completion_weight: float = 0.25
+    recommended_alternatives: int = 2
+
+
+@dataclass(slots=True)
+class Route:
+    kind: str
+    skill_id: str
+    activities: list[Activity]
+    lesson_first: bool
+    reason: Reason
+    # The skill that this one serves or follows, which the reason names.
+    other_skill_id: str
+
+
+class Router:
+    def __init__(self, shelf: Shelf, rules: MasteryRules, policy: RecommendationRules) -> None:
+        self.shelf, self.rules, self.policy = shelf, rules, policy
+        self.state, self.graph = shelf.state, shelf.library.graph
+        self.cleared = self.state.cleared(rules)
+
+    def route(self) -> Route | None:
+        for skill_id, goal in self._trouble():
+            if route := self._check(skill_id) or self._remediate(skill_id, goal):
+                return route
+        return self._advance() or self._review()
+
+    def _trouble(self) -> Iterator[tuple[str, str]]:
+        """Weak skills, most pressing first, each with the goal that it serves."""
+        skills, rank = self.state.skills, self.graph.rank
+        goals = {
+            goal: at
+            for goal, at in self.state.goals.items()
+            if goal not in self.cleared and goal in rank
+        }
+        # A perfect retake never sends anyone backwards, even one too short to clear the skill.
+        shaky = {goal for goal in goals if skills[goal].last_quiz_score < 1}
+        found = survey(self.state, shaky, self.cleared, self.graph, self.rules)
+        waiting = dict.fromkeys(goals, 0) | found.above
+
+        def pressure(name: str) -> tuple[bool, bool, int, float, int]:
+            blocked = found.blocked & found.bit.get(name, 0)
+            mastery = skills[name].mastery
+            mild = mastery >= self.policy.urgent_gap_mastery
+            return bool(blocked), mild, -waiting[name].bit_count(), mastery, rank[name]
+
+        by_time: dict[float, list[str]] = {}
+        for goal, at in goals.items():
+            by_time.setdefault(at, []).append(goal)
+        for at in sorted(by_time, reverse=True):
+            latest = sorted(by_time[at], key=rank.__getitem__, reverse=True)
+            mask = sum(found.bit[goal] for goal in latest if goal in shaky)
+            under = [
+                name for name, above in waiting.items() if above & mask or goals.get(name) == at
+            ]
+            for name in sorted(under, key=pressure):
+                above = waiting.pop(name)
+                yield name, next((goal for goal in latest if above & found.bit.get(goal, 0)), name)
+
+    def _check(self, skill_id: str) -> Route | None:
+        """After a failed quiz, make sure of the foundations before teaching on top of them."""
+        failures = self.state.skills[skill_id].failed_quizzes_running
+        if not failures:
+            return None
+        route = self._check_unknown(skill_id)
+        if route is None and failures % self.policy.recheck_after_failed_quizzes == 0:
+            return self._check_again(skill_id)
+        return route
+
+    def _check_unknown(self, skill_id: str) -> Route | None:
+        implied: set[str] | None = None
+        for need in self._foundations(skill_id):
+            if self._is_known(need) or self._is_thin(need):
+                continue
+            # A quiz that left the skill unknown once would do so again.
+            if not (quizzes := list(filter(self.shelf.is_new, self._quizzes(need)))):
+                continue
+            if implied is None:
+                skills = self.state.skills
+                mastered = (name for name in self.cleared if skills[name].is_mastered(self.rules))
+                implied = self.graph.beneath(mastered)
+            if need not in implied:
+                return Route("check", need, quizzes, False, Reason.CHECK, skill_id)
+        return None
+
+    def _check_again(self, skill_id: str) -> Route | None:
+        """A prerequisite may have been cleared by luck, or taken on trust. Try the weakest."""
+        skills = self.state.skills
+        failed_at = skills[skill_id].last_quiz_at
+        doubts = []
+        for need in self.graph.prerequisites[skill_id]:
+            if quizzes := self._quizzes(need):
+                if max(map(self.shelf.done_at, quizzes)) > failed_at:
+                    return None
+                if need in self.cleared:
+                    doubts.append((skills[need].mastery, skills[need].last_quiz_at, need))
+                elif not self._is_thin(need) and any(map(self.shelf.is_new, quizzes)):
+                    doubts.append((0.0, NEVER, need))
+        if not doubts:
+            return None
+        *_, need = min(doubts)
+        reason = Reason.CHECK_AGAIN if need in self.cleared else Reason.CHECK
+        return Route("check", need, self._quizzes(need), False, reason, skill_id)
+
+    def _foundations(self, skill_id: str) -> Iterator[str]:
+        """Its prerequisites, nearest first, going no deeper than a cleared one."""
+        queue, seen = [skill_id], {skill_id}
+        for above in queue:
+            for need in self.graph.prerequisites[above]:
+                if need not in seen and need not in self.cleared:
+                    seen.add(need)
+                    queue.append(need)
+                    yield need
+
+    def _remediate(self, skill_id: str, goal: str) -> Route | None:
+        """Read after a failed quiz; practise after reading."""
+        skill, activities = self.state.skills[skill_id], self.shelf.on(skill_id)
+        lessons = [activity for activity in activities if activity.quiz_id is None]
+        unread = [lesson for lesson in lessons if self.shelf.done_at(lesson) < skill.last_quiz_at]
+        if len(lessons) == len(activities):
+            # With no quiz to take, reading is all there is, and once is enough.
+            activities, lesson_first = unread, True
+        else:
+            lesson_first = skill.failed_quizzes_running > 0 and len(unread) == len(lessons)
+        if not activities:
+            return None
+        reason = Reason.LEARN if goal == skill_id else Reason.LEARN_FOR_GOAL
+        return Route("remediate", skill_id, activities, lesson_first, reason, goal)
+
+    def _advance(self) -> Route | None:
+        behind = self.cleared | self.graph.beneath(self.cleared)
+        prerequisites, offered = self.graph.prerequisites, self.shelf.library.by_skill
+        unready = []
+        for skill_id in self._onward():
+            if skill_id in behind or skill_id not in offered:
+                continue
+            if not all(need in behind or self._is_thin(need) for need in prerequisites[skill_id]):
+                unready.append(skill_id)
+            elif route := self._begin(skill_id):
+                return route
+        # What is left stands on skills that offer nothing more. Only a known gap bars the way.
+        weak = self.state.goals.keys() - self.cleared
+        for skill_id in sorted(unready, key=self.graph.rank.__getitem__):
+            if not weak.isdisjoint(prerequisites[skill_id]):
+                weak.add(skill_id)
+            elif route := self._begin(skill_id):
+                return route
+        return None
+
+    def _onward(self) -> Iterator[str]:
+        """Every skill: those of the latest quiz, those that need them, then on in course order."""
+        place, order = self.graph.place, self.graph.skills
+        latest = sorted(
+            (
+                name
+                for name, skill in self.state.skills.items()
+                if skill.last_quiz_at == self.state.last_quiz_at and name in place
+            ),
+            key=place.__getitem__,
+        )
+        after = place[latest[-1]] if latest else 0
+        dependents = chain.from_iterable(map(self.graph.dependents.__getitem__, latest))
+        return chain(latest, dependents, order[after:], order[:after])
+
+    def _begin(self, skill_id: str) -> Route | None:
+        new = [activity for activity in self.shelf.on(skill_id) if self.shelf.is_new(activity)]
+        if not new:
+            return None
+        untouched = skill_id not in self.state.skills and all(
+            map(self.shelf.is_new, self.shelf.library.by_skill[skill_id])
+        )
+        earned = [need for need in self.graph.prerequisites[skill_id] if need in self.cleared]
+        if not earned:
+            return Route("advance", skill_id, new, untouched, Reason.BEGIN, skill_id)
+        last = max(earned, key=lambda need: self.state.skills[need].last_quiz_at)
+        return Route("advance", skill_id, new, untouched, Reason.ADVANCE, last)
+
+    def _review(self) -> Route | None:
+        """Goals first, then whatever has been left longest, so that review goes round."""
+
+        def staleness(name: str) -> tuple[bool, bool, float]:
+            activities = self.shelf.library.by_skill[name]
+            settled = name not in self.state.goals or all(a.quiz_id is None for a in activities)
+            return name not in self.state.skills, settled, max(map(self.shelf.done_at, activities))
+
+        for skill_id in sorted(self.shelf.library.by_skill, key=staleness):
+            if activities := self.shelf.on(skill_id):
+                return Route("review", skill_id, activities, False, Reason.REVIEW, skill_id)
+        return None
+
+    def _quizzes(self, skill_id: str) -> list[Activity]:
+        return [activity for activity in self.shelf.on(skill_id) if activity.quiz_id is not None]
+
+    def _is_known(self, skill_id: str) -> bool:
+        return skill_id in self.state.skills and self.state.skills[skill_id].is_known(self.rules)
+
+    def _is_thin(self, skill_id: str) -> bool:
+        """It has too few questions ever to be known, so it blocks nothing."""
+        return self.graph.question_counts[skill_id] < self.rules.mastery_min_answers
