@@ -1,7 +1,7 @@
 """What single and multiple choice share: options, and the order in which they are shown."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -56,6 +56,9 @@ class Choice(Question):
             options.sort(key=lambda option: card_id(self.id, "option", option.text))
         shown = [{"id": option.id, "text": option.text} for option in options]
         return super().for_student() | {"options": shown}
+
+    def gist(self, response: Response, locale: str) -> Hashable:
+        return frozenset(ticked(response)) or None
 
     def _is_shuffled(self) -> bool:
         """Authors tend to write the key first, so their order is kept only when it matters."""

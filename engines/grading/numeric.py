@@ -1,6 +1,6 @@
 """Type a number. Each key is a closed interval, and nothing passes through a float."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from decimal import MAX_PREC, Decimal, localcontext
 from typing import Any
 
@@ -30,6 +30,11 @@ class Numeric(Question):
         ]
         best = accepted[0]
         return {"answer_text": _unambiguous(best.get("value") or best["min"]), "accepted": accepted}
+
+    def gist(self, response: Response, locale: str) -> Hashable:
+        typed = (response.answer_text or "").strip()
+        number = read_number(typed, locale)
+        return (typed or None) if number is None else number
 
     def _grade(self, response: Response, locale: str) -> Grade:
         typed = response.answer_text

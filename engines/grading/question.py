@@ -2,7 +2,7 @@
 
 import dataclasses
 from abc import ABC, abstractmethod
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, ClassVar
@@ -21,6 +21,11 @@ class Response:
     matches: Mapping[str, str] | None = None
     order: Sequence[str] | None = None
     verdicts: Mapping[str, bool] | None = None
+
+    def is_blank(self) -> bool:
+        chosen = self.selected_option_id or self.selected_option_ids
+        arranged = self.order or self.verdicts or any((self.matches or {}).values())
+        return not (chosen or arranged or (self.answer_text or "").strip())
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +84,10 @@ class Question(ABC):
     def for_student(self) -> dict[str, Any]:
         """The question as it is asked. Titles and tags stay behind: they often name the answer."""
         return {"id": self.id, "type": self.type, "text": self.text, "points": float(self.points)}
+
+    def gist(self, response: Response, locale: str) -> Hashable:
+        """A value shared by responses that say the same; None if blank or not to be tallied."""
+        return None
 
     @abstractmethod
     def key(self) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Type a word or a phrase. In a key, `*` stands for any text and `\\*` for a star."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
@@ -67,6 +67,9 @@ class ShortText(Question):
     def key(self) -> dict[str, Any]:
         example = _with_wildcards_as("…", min(self._accepted, key=lambda text: "*" in text))
         return {"answer_text": example, "accepted": list(self._accepted)}
+
+    def gist(self, response: Response, locale: str) -> Hashable:
+        return self.fold((response.answer_text or "").strip()[:LONGEST_ANSWER]) or None
 
     def _grade(self, response: Response, locale: str) -> Grade:
         typed = " ".join((response.answer_text or "").split(maxsplit=LONGEST_ANSWER))

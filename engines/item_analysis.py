@@ -1,0 +1,188 @@
+"""Classical statistics of a quiz and its questions. Too few answers give None, not noise."""
+
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from math import fsum
+from statistics import correlation, fmean, variance
+
+from engines.grading import Question, Response
+from engines.grading.choice import Choice, ticked
+from engines.grading.single_choice import SingleChoice
+from engines.suspect_key import likelier_key
+
+RIGHT = object()
+
+
+@dataclass(frozen=True)
+class AnalysisSettings:
+    analysis_min_answers: int = 10
+    analysis_wrong_answers_listed: int = 5
+    suspect_key_odds: float = 6.0
+    too_easy_facility: float = 0.95
+    too_hard_facility: float = 0.2
+    low_discrimination: float = 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    response: Response
+    score: float
+    locale: str = "en"
+
+
+Paper = Mapping[str, Scored]
+"""One student's answers by question id. What was not asked, or awaits marking, is left out."""
+
+
+@dataclass(frozen=True, slots=True)
+class OptionCount:
+    id: str
+    text: str
+    correct: bool
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class WrongAnswer:
+    text: str
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    question_id: str
+    answered: int
+    blank: int
+    facility: float | None = None
+    discrimination: float | None = None
+    options: list[OptionCount] = field(default_factory=list)
+    wrong_answers: list[WrongAnswer] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+    suspected_key: Response | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    students: int
+    alpha: float | None
+    items: list[Item]
+
+
+def analyse(
+    questions: Sequence[Question], papers: Sequence[Paper], settings: AnalysisSettings
+) -> Analysis:
+    # Totals are comparable only over the questions on which every student has a score.
+    columns = {
+        question.id: [paper[question.id].score for paper in papers]
+        for question in questions
+        if not question.voided and all(question.id in paper for paper in papers)
+    }
+    totals = [fsum(paper[id].score for id in columns) for paper in papers]
+    items = []
+    for question in questions:
+        answers, rest = [], []
+        for paper, total in zip(papers, totals, strict=True):
+            if answer := paper.get(question.id):
+                answers.append(answer)
+                rest.append(total - answer.score if question.id in columns else total)
+        items.append(_item(question, answers, rest, settings))
+    enough = len(papers) >= settings.analysis_min_answers
+    return Analysis(len(papers), _alpha(list(columns.values()), totals) if enough else None, items)
+
+
+def _alpha(columns: list[list[float]], totals: list[float]) -> float | None:
+    if len(columns) < 2 or not _varies(totals):
+        return None
+    return len(columns) / (len(columns) - 1) * (1 - fsum(map(variance, columns)) / variance(totals))
+
+
+def _varies(values: list[float]) -> bool:
+    """By more than the dust that subtracting floats leaves."""
+    return max(values) - min(values) > 1e-9
+
+
+def _item(
+    question: Question, answers: list[Scored], rest: list[float], settings: AnalysisSettings
+) -> Item:
+    blank = sum(answer.response.is_blank() for answer in answers)
+    options = _option_counts(question, answers)
+    if question.voided or not answers:
+        flags = ["voided"] if question.voided else []
+        return Item(question.id, len(answers) - blank, blank, options=options, flags=flags)
+    scores = [answer.score for answer in answers]
+    facility = fmean(scores) / float(question.points)
+    gists = _gists(question, answers)
+    discrimination, suspected, flags = None, None, []
+    if len(answers) >= settings.analysis_min_answers:
+        discrimination = correlation(scores, rest) if _varies(scores) and _varies(rest) else None
+        suspected = _suspected_key(question, answers, gists, rest, settings)
+        flags = ["suspect_key"] * bool(suspected) + _flags(facility, discrimination, settings)
+    wrong = [] if options else _wrong_answers(answers, gists, settings)
+    answered = len(answers) - blank
+    return Item(
+        question.id, answered, blank, facility, discrimination, options, wrong, flags, suspected
+    )
+
+
+def _flags(facility: float, discrimination: float | None, settings: AnalysisSettings) -> list[str]:
+    raised = {
+        "too_easy": facility > settings.too_easy_facility,
+        "too_hard": facility < settings.too_hard_facility,
+        "low_discrimination": discrimination is not None
+        and discrimination < settings.low_discrimination,
+    }
+    return [flag for flag, holds in raised.items() if holds]
+
+
+def _option_counts(question: Question, answers: list[Scored]) -> list[OptionCount]:
+    if not isinstance(question, Choice):
+        return []
+    counts = Counter(id for answer in answers for id in ticked(answer.response))
+    return [
+        OptionCount(id, option.text, option.correct, counts[id])
+        for id, option in question.options.items()
+    ]
+
+
+def _gists(question: Question, answers: list[Scored]) -> list[Hashable]:
+    """What each answer comes to: RIGHT, a value shared by equal wrong answers, or None."""
+    full = float(question.points)
+    gists: list[Hashable] = []
+    for answer in answers:
+        gist = question.gist(answer.response, answer.locale)
+        gists.append(RIGHT if gist is not None and answer.score >= full else gist)
+    return gists
+
+
+def _wrong_answers(
+    answers: list[Scored], gists: list[Hashable], settings: AnalysisSettings
+) -> list[WrongAnswer]:
+    """The commonest, each in its commonest spelling."""
+    spellings: dict[Hashable, Counter[str]] = {}
+    for answer, gist in zip(answers, gists, strict=True):
+        if gist not in (None, RIGHT) and (typed := answer.response.answer_text):
+            spellings.setdefault(gist, Counter())[typed.strip()] += 1
+    commonest = sorted(spellings.values(), key=Counter.total, reverse=True)
+    return [
+        WrongAnswer(counts.most_common(1)[0][0], counts.total())
+        for counts in commonest[: settings.analysis_wrong_answers_listed]
+    ]
+
+
+def _suspected_key(
+    question: Question,
+    answers: list[Scored],
+    gists: list[Hashable],
+    rest: list[float],
+    settings: AnalysisSettings,
+) -> Response | None:
+    given = [(gist, score) for gist, score in zip(gists, rest, strict=True) if gist is not None]
+    if len(given) < settings.analysis_min_answers or not _varies(rest):
+        return None
+    seen = len({RIGHT, *gists} - {None})
+    # Where answers are open, the class has shown only some of those it might have given.
+    choices = max(seen, len(question.options)) if isinstance(question, SingleChoice) else seen + 3
+    chosen, scores = zip(*given, strict=True)
+    rival = likelier_key(chosen, scores, RIGHT, choices, settings.suspect_key_odds)
+    return None if rival is None else answers[gists.index(rival)].response
