@@ -1,0 +1,1 @@
+"""Pictures of mastery, drawn on the server as HTML and SVG."""

@@ -1,0 +1,51 @@
+"""A class as a table of students by skills. `parts/charts.html` draws it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from markupsafe import Markup
+
+from app.console.charts.levels import Level, Scale, percent
+
+
+@dataclass(frozen=True)
+class Heading:
+    id: str
+    name: str
+    url: str | None = None
+
+
+@dataclass(frozen=True)
+class HeatMap:
+    skills: Sequence[Heading]
+    rows: Sequence[tuple[Heading, Markup]]
+
+
+def heat_map(
+    students: Sequence[Heading],
+    skills: Sequence[Heading],
+    masteries: Mapping[str, Mapping[str, tuple[float, int]]],
+    scale: Scale,
+) -> HeatMap:
+    """`masteries` is (mastery, evidence count) by student and skill, where there is evidence.
+
+    A year group has tens of thousands of cells, which a template loop is too slow for.
+    """
+    skill_ids = [skill.id for skill in skills]
+
+    def cells(known: Mapping[str, tuple[float, int]]) -> Markup:
+        return Markup(
+            "".join(
+                _cell(scale.level(*found), percent(found[0])) if found else "<td></td>"
+                for found in map(known.get, skill_ids)
+            )
+        )
+
+    return HeatMap(skills, [(one, cells(masteries.get(one.id, {}))) for one in students])
+
+
+@cache
+def _cell(level: Level, number: int) -> str:
+    text = {"unseen": "", "unsure": "?"}.get(level, number)
+    return f'<td class="{level}">{text}</td>'

@@ -1,0 +1,39 @@
+"""How a mastery is put into words. Every chart shows the word or the number beside the colour."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from flask_babel import lazy_gettext
+
+Level = Literal["mastered", "growing", "weak", "unsure", "unseen"]
+
+LEVEL_NAMES: dict[Level, str] = {
+    "mastered": lazy_gettext("Mastered"),
+    "growing": lazy_gettext("Getting there"),
+    "weak": lazy_gettext("Needs work"),
+    "unsure": lazy_gettext("Not enough evidence"),
+    "unseen": lazy_gettext("Not started"),
+}
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The learner model's own thresholds, so that a chart never disagrees with a diagnosis."""
+
+    mastered_at: float
+    weak_under: float
+    enough_answers: int
+
+    def level(self, mastery: float | None, evidence_count: int) -> Level:
+        if mastery is None or not evidence_count:
+            return "unseen"
+        if evidence_count < self.enough_answers:
+            return "unsure"
+        if mastery >= self.mastered_at:
+            return "mastered"
+        return "weak" if mastery < self.weak_under else "growing"
+
+
+def percent(share: float) -> int:
+    """Rounded down: 0.699 is not mastered, so it must not read 70."""
+    return int(share * 100 + 1e-9)

@@ -1,0 +1,68 @@
+"""The reader's language and time zone.
+
+Catalogues are read from `translations/LANGUAGE/*.po` on first use, so nothing is ever compiled.
+"""
+
+from datetime import UTC, tzinfo
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+from urllib.parse import unquote
+
+from babel.dates import get_timezone
+from babel.messages.catalog import Catalog
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from babel.support import Translations
+from flask import Flask, Response, g, request
+from flask_babel import Babel, Domain, get_locale
+
+LANGUAGES = {"en": "English", "vi": "Tiếng Việt"}
+CATALOGUES = Path(__file__).parent / "translations"
+
+_A_YEAR = 365 * 24 * 3600
+
+
+def install(app: Flask) -> None:
+    babel = Babel(app, locale_selector=_language, timezone_selector=_time_zone)
+    babel.domain_instance = _Catalogues()
+
+
+def remember_choice(response: Response) -> Response:
+    if (chosen := request.args.get("lang")) in LANGUAGES:
+        response.set_cookie("language", chosen, max_age=_A_YEAR, httponly=True, samesite="Lax")
+    return response
+
+
+@cache
+def translations(language: str) -> Translations:
+    merged = Catalog(locale=language, fuzzy=False)
+    for path in sorted((CATALOGUES / language).glob("*.po")):
+        for message in read_po(BytesIO(path.read_bytes()), locale=language):
+            if message.id:
+                merged[message.id] = message
+    compiled = BytesIO()
+    write_mo(compiled, merged)
+    compiled.seek(0)
+    return Translations(compiled)
+
+
+class _Catalogues(Domain):  # type: ignore[misc]
+    def get_translations(self) -> Translations:
+        return translations(get_locale().language)
+
+
+def _language() -> str:
+    """What they chose on this device, else their account's language, else their browser's."""
+    account = getattr(g.get("viewer"), "locale", None) or ""
+    wishes = (request.args.get("lang"), request.cookies.get("language"), account[:2])
+    browser = [tag.partition("-")[0] for tag in request.accept_languages.values()]
+    return next((wish for wish in (*wishes, *browser) if wish in LANGUAGES), "en")
+
+
+def _time_zone() -> tzinfo:
+    """The browser's own, which `console.js` leaves in a cookie."""
+    try:
+        return get_timezone(unquote(request.cookies.get("time_zone", "UTC")))
+    except (LookupError, ValueError):
+        return UTC

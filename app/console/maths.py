@@ -1,0 +1,60 @@
+"""LaTeX as MathML, which browsers draw without a script or a font of ours.
+
+latex2mathml's own serialiser unescapes its output, so `\\text{<script>}` would come out as markup.
+Only its element tree is used here, and it is written out with every text escaped.
+"""
+
+import html
+import re
+from xml.etree.ElementTree import Element
+
+from latex2mathml.converter import convert_to_element
+
+LONGEST_FORMULA = 2000
+
+# A few nested definitions expand to gigabytes.
+_DEFINES_A_MACRO = re.compile(r"\\(def|(re)?new(command|environment)|DeclareMathOperator)")
+
+# A gap to fill in, as authors type it; to LaTeX it is a double subscript.
+_BLANK = re.compile(r"(?<![{_\\])_{2,}")
+
+# Shape only. Not `href`, `style` or `class`, nor offsets that could draw over the rest of a page.
+_ATTRIBUTES = frozenset(
+    {"accent", "accentunder", "columnalign", "display", "displaystyle", "fence", "form", "largeop"}
+    | {"linethickness", "mathvariant", "maxsize", "minsize", "movablelimits", "notation"}
+    | {"scriptlevel", "stretchy", "width"}
+)
+_WORDS_OR_A_SMALL_LENGTH = re.compile(r"[a-z -]+|\d(\.\d+)?(em|ex|pt|px)?")
+
+_OPERANDS = dict.fromkeys(["mfrac", "mroot", "msub", "msup", "munder", "mover"], 2) | {
+    "msubsup": 3,
+    "munderover": 3,
+}
+
+
+def to_mathml(latex: str, *, block: bool = False) -> str | None:
+    """The formula as safe markup, or None if it cannot be read."""
+    if len(latex) > LONGEST_FORMULA or _DEFINES_A_MACRO.search(latex):
+        return None
+    latex = _BLANK.sub(r"\\text{\g<0>}", latex)
+    try:
+        return _write(convert_to_element(latex, display="block" if block else "inline"))
+    except Exception:  # The parser's errors share no base, and include IndexError and KeyError.
+        return None
+
+
+def _write(element: Element) -> str:
+    text = html.unescape(element.text or "")
+    if element.tag == "mi" and re.match(r"\\[A-Za-z]", text):
+        raise ValueError(f"Unknown command {text}")
+    if len(element) < _OPERANDS.get(element.tag, 0):
+        raise ValueError(f"{element.tag} lacks an operand")
+    attributes = "".join(
+        f' {name}="{value}"'
+        for name, value in element.attrib.items()
+        if name in _ATTRIBUTES and _WORDS_OR_A_SMALL_LENGTH.fullmatch(value)
+    )
+    if element.tag == "mi" and len(text) > 1:
+        attributes += ' class="function"'
+    children = "".join(map(_write, element))
+    return f"<{element.tag}{attributes}>{html.escape(text)}{children}</{element.tag}>"

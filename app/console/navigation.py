@@ -1,0 +1,54 @@
+"""What each role finds in the menu. The first link is their home."""
+
+from dataclasses import dataclass
+
+from flask import current_app, request
+from flask_babel import lazy_gettext
+
+
+@dataclass(frozen=True)
+class Link:
+    endpoint: str
+    label: str
+    icon: str
+
+    @property
+    def is_current(self) -> bool:
+        """A link stands for every page of its blueprint."""
+        return self.endpoint.rpartition(".")[0] == request.blueprint
+
+
+_CLASSES = Link("console.classes.index", lazy_gettext("Classes"), "people")
+_COURSES = Link("console.courses.index", lazy_gettext("Courses"), "book")
+_MARKING = Link("console.marking.index", lazy_gettext("Marking"), "pen")
+_REVIEWS = Link("console.reviews.index", lazy_gettext("Reviews"), "check")
+
+MENUS = {
+    "student": [
+        Link("console.study.index", lazy_gettext("Next step"), "arrow"),
+        Link("console.quizzes.index", lazy_gettext("Quizzes"), "pen"),
+        Link("console.skills.index", lazy_gettext("My skills"), "graph"),
+    ],
+    "teacher": [_CLASSES, _COURSES, _MARKING, _REVIEWS],
+    "volunteer": [_REVIEWS],
+    "admin": [
+        Link("console.workflows.index", lazy_gettext("Workflows"), "loop"),
+        Link("console.health.index", lazy_gettext("Content health"), "pulse"),
+        Link("console.users.index", lazy_gettext("Users"), "key"),
+        _CLASSES,
+        _COURSES,
+        _MARKING,
+        _REVIEWS,
+    ],
+}
+
+ROLE_NAMES = {
+    "student": lazy_gettext("Student"),
+    "teacher": lazy_gettext("Teacher"),
+    "volunteer": lazy_gettext("Volunteer"),
+    "admin": lazy_gettext("Admin"),
+}
+
+
+def menu(role: str) -> list[Link]:
+    return [link for link in MENUS[role] if link.endpoint in current_app.view_functions]

@@ -1,0 +1,62 @@
+"""What every page shares: the layout's filters, the reader's language and the security headers."""
+
+from urllib.parse import urlencode
+
+from flask import Blueprint, Flask, Response, request
+from flask_babel import get_locale, get_timezone
+from markupsafe import Markup
+
+from app.console import language, markdown, navigation
+from app.console.charts.levels import LEVEL_NAMES, percent
+
+CONTENT_SECURITY_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+def make_shell(app: Flask) -> Blueprint:
+    """The blueprint that the pages' own blueprints are nested in."""
+    language.install(app)
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.policies["ext.i18n.trimmed"] = True
+    app.jinja_env.filters.update(markdown=_markdown, percent=percent)
+    app.jinja_env.globals.update(
+        LANGUAGES=language.LANGUAGES,
+        LEVEL_NAMES=LEVEL_NAMES,
+        ROLE_NAMES=navigation.ROLE_NAMES,
+        get_locale=get_locale,
+        get_timezone=get_timezone,
+        menu=navigation.menu,
+        this_page=_this_page,
+    )
+    shell = Blueprint(
+        "console",
+        __name__,
+        template_folder="templates",
+        static_folder="static",
+        static_url_path="/assets",
+    )
+    shell.after_request(language.remember_choice)
+    shell.after_request(protect)
+    return shell
+
+
+def protect(response: Response) -> Response:
+    response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
+    response.headers.setdefault("X-Content-Type-Options", "nosniff")
+    response.headers.setdefault("Referrer-Policy", "same-origin")
+    # School computers are shared: the back button must not show the last student's work.
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response
+
+
+def _markdown(text: str | None, course_id: str | None = None, inline: bool = False) -> Markup:
+    images = markdown.CourseImages(course_id) if course_id else None
+    return markdown.render(str(text or ""), images, inline=inline)
+
+
+def _this_page(**changes: str | None) -> str:
+    """This page's address with some of its query changed; None drops a parameter."""
+    query = {**request.args, "lang": None, **changes}
+    return "?" + urlencode({name: value for name, value in query.items() if value})

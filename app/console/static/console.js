@@ -1,0 +1,25 @@
+// On every page. Pages work without it; see also quiz.js, watch.js and activity.js.
+
+// The server shows and reads times in the browser's own zone.
+const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+document.cookie = `time_zone=${encodeURIComponent(zone)}; path=/; max-age=31536000; samesite=lax`;
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
+  if (question && !confirm(question)) {
+    event.preventDefault();
+  } else if ("forgetAll" in event.target.dataset) {
+    localStorage.clear(); // The next student at this computer must not find these answers.
+  }
+});
+
+// A quiz's saved answers are dropped only by the page that proves they arrived.
+for (const receipt of document.querySelectorAll("[data-forget]")) {
+  localStorage.removeItem(receipt.dataset.forget);
+}
+
+// On a phone the menu and the tabs scroll sideways.
+for (const link of document.querySelectorAll("nav [aria-current]")) {
+  const bar = link.parentElement;
+  bar.scrollLeft = link.offsetLeft - (bar.clientWidth - link.clientWidth) / 2;
+}

@@ -1,0 +1,20 @@
+// Refreshes the element marked data-watch from the server, until it comes back without the mark.
+// The element itself stays, so that a screen reader announces what changes inside it.
+
+const watched = document.querySelector("[data-watch]");
+
+async function refresh() {
+  const reply = await fetch(location.href);
+  if (reply.status >= 500) return;
+  const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+  const fresh = page.getElementById(watched.id);
+  if (!fresh) return location.reload(); // Signed out meanwhile.
+  if (fresh.innerHTML !== watched.innerHTML) watched.replaceChildren(...fresh.childNodes);
+  watched.toggleAttribute("data-watch", fresh.hasAttribute("data-watch"));
+}
+
+// Ever more slowly: a whole school may be waiting at once.
+for (let wait = 300; watched?.hasAttribute("data-watch"); wait = Math.min(wait * 1.5, 10_000)) {
+  await new Promise((resolve) => setTimeout(resolve, wait));
+  if (!document.hidden) await refresh().catch(() => {}); // Offline: the next round tries again.
+}

@@ -1,0 +1,84 @@
+import pytest
+from flask import render_template_string
+from lxml import html
+from werkzeug.datastructures import MultiDict
+
+from app.console.answers import read_answers, shared_places
+from engines.grading import TYPES, Response, build_question
+from tests.console.every_type import QUESTIONS
+
+BUILT = {spec["type"]: build_question(spec) for spec in QUESTIONS}
+
+
+def drawn(app, call, form=None, **values):
+    source = '{% import "console/parts/questions.html" as q %}<form>{{ q.' + call + " }}</form>"
+    with app.test_request_context(method="POST", data=form):
+        return html.fromstring(render_template_string(source, **values))
+
+
+def filled_in(question):
+    """The form that a student who knows the key would send."""
+    key, name = question.key(), f"answer/{question.id}"
+    whole = [key.get("selected_option_id") or key.get("answer_text")]
+    parts = {
+        **key.get("matches", {}),
+        **{item: str(place) for place, item in enumerate(key.get("order", ()), 1)},
+        **{id: str(said).lower() for id, said in key.get("verdicts", {}).items()},
+    }
+    return MultiDict(
+        [(name, value) for value in key.get("selected_option_ids", whole) if value]
+        + [(f"{name}/{part}", value) for part, value in parts.items()]
+    )
+
+
+@pytest.mark.parametrize("kind", sorted(set(TYPES) - {"essay"}))
+def test_a_form_shown_again_still_holds_the_right_answer(shell_app, kind):
+    question = BUILT[kind]
+    asked = question.for_student()
+    page = drawn(shell_app, "ask(asked, 1, 'c')", filled_in(question), asked=asked)
+    [answer] = read_answers([asked], MultiDict(page.form_values()))
+    assert answer.pop("question_id") == question.id
+    assert question.grade(Response(**answer), "en").score == question.points
+
+
+@pytest.mark.parametrize("kind", TYPES)
+def test_an_untouched_question_is_left_out(shell_app, kind):
+    asked = BUILT[kind].for_student()
+    page = drawn(shell_app, "ask(asked, 1, 'c')", asked=asked)
+    assert read_answers([asked], MultiDict(page.form_values())) == []
+    told = drawn(shell_app, "tell(asked, {'question_id': 'q'}, 'c')", asked=asked)
+    assert told.text_content().strip() == "No answer"
+
+
+@pytest.mark.parametrize(
+    ("kind", "words"),
+    [
+        ("single_choice", "three quarters"),
+        ("true_false", "Yes"),
+        ("multiple_choice", "0.5"),
+        ("numeric", "2.75"),
+        ("matching", "a fifth → 1/5"),
+        ("ordering", "(3) two thirds"),
+        ("statements", "It is a fraction. → False"),
+    ],
+)
+def test_a_key_is_told_in_words(shell_app, kind, words):
+    question = BUILT[kind]
+    page = drawn(shell_app, "tell(it, key, 'c')", it=question.for_student(), key=question.key())
+    assert words in page.text_content()
+
+
+def test_the_tenth_item_comes_after_the_second():
+    asked = {"id": "q", "type": "ordering", "items": [{"id": "a"}, {"id": "b"}]}
+    form = MultiDict({"answer/q/a": "10", "answer/q/b": "2", "seconds/q": "4.5"})
+    assert read_answers([asked], form) == [
+        {"question_id": "q", "order": ["b", "a"], "time_spent_seconds": 4.5}
+    ]
+
+
+def test_two_items_in_one_place_are_sent_back(shell_app):
+    asked = BUILT["ordering"].for_student()
+    form = MultiDict({f"answer/sizes/{item['id']}": "1" for item in asked["items"]})
+    with shell_app.test_request_context():
+        assert list(shared_places([asked], form)) == ["sizes"]
+        assert not shared_places([asked], filled_in(BUILT["ordering"]))
