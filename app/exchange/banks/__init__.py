@@ -1,0 +1,1 @@
+"""Question banks in the formats that schools already have. Nothing here needs a database."""

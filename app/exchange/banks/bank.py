@@ -1,0 +1,147 @@
+"""A file's entries as valid questions of a course, with ids, skills and images."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from marshmallow import ValidationError
+
+from app.exchange.banks.entries import Entry, Form
+from app.exchange.banks.images import REFERENCE, Image
+from app.exchange.banks.markup import Markup
+from app.exchange.files import ImportLimits, Remark, Unreadable
+from app.exchange.ids import SkillIds, is_made, same, stable_id
+from app.quizzes.question_schemas import load_question
+
+DEFAULT_CATEGORY = re.compile("(?:Default for|Mặc định cho) ")
+
+
+@dataclass(frozen=True)
+class Destination:
+    """The quiz that the questions are for. With the defaults, it is a new one of a new course."""
+
+    course_id: str = ""
+    quiz_id: str = ""
+    locale: str = "en"
+    skills: dict[str, str] = field(default_factory=dict)
+    """The names of the course's skills, by id."""
+    indicator_ids: frozenset[str] = frozenset()
+    question_ids: frozenset[str] = frozenset()
+
+
+@dataclass
+class Bank:
+    questions: list[Form] = field(default_factory=list)
+    skills: list[dict[str, str]] = field(default_factory=list)
+    """Those that the course does not have yet."""
+    images: list[Image] = field(default_factory=list)
+    skipped: list[Remark] = field(default_factory=list)
+    notes: list[Remark] = field(default_factory=list)
+    """What was changed in, or left out of, the questions that were read."""
+
+    def as_json(self) -> dict[str, Any]:
+        remarks = {"skipped": self.skipped, "notes": self.notes}
+        return vars(self) | {name: [r._asdict() for r in each] for name, each in remarks.items()}
+
+
+def gather(found: Iterable[Entry | Remark], to: Destination, limits: ImportLimits) -> Bank:
+    bank, markup, entries = Bank(), Markup(limits), []
+    # Counting comes before converting, so that a file with too many is refused quickly.
+    for each in found:
+        if isinstance(each, Remark):
+            bank.notes.append(each)
+        else:
+            entries.append(each)
+            limits.check_count(len(entries), "questions")
+    identities, skills = Counter[str](), BankSkills(to)
+    for entry in entries:
+        try:
+            question = _valid(_with_ids(entry.read(entry, markup), entry, to, identities))
+        except Unreadable as fault:
+            bank.skipped.append(Remark(entry.where, str(fault)))
+            continue
+        bank.questions.append(skills.assign(question, entry.category))
+        bank.notes += [Remark(entry.where, note) for note in dict.fromkeys(entry.notes)]
+    bank.skills = skills.new()
+    if images := markup.album.images:
+        used = set(REFERENCE.findall(json.dumps(bank.questions)))
+        bank.images = [image for name, image in images.items() if name in used]
+    return bank
+
+
+def _valid(form: Form) -> Form:
+    try:
+        return load_question(form | {"title": form.get("title", "")[:500]})
+    except ValidationError as error:
+        raise Unreadable.of(error) from None
+
+
+def _with_ids(form: Form, entry: Entry, to: Destination, seen: Counter[str]) -> Form:
+    """A question is known by its own id, or else by what it asks: a mended key keeps its id."""
+    parts = form.get("options") or form.get("statements") or []
+    asked = [part["text"] for part in parts] + [pair["prompt"] for pair in form.get("pairs", ())]
+    identity = (
+        [entry.source_id] if entry.source_id else [form["type"], form["text"], *sorted(asked)]
+    )
+    if entry.source_id in to.question_ids and not seen[entry.source_id]:
+        id = entry.source_id
+        seen[id] += 1
+    else:
+        id = _unique(stable_id("q", to.course_id, to.quiz_id, *identity), seen)
+    # An id made from the text does not give away that the key was written first.
+    texts = Counter[str]()
+    for part in parts:
+        part["id"] = _unique(stable_id("o", id, part["text"], size=4), texts)
+    return form | {"id": id}
+
+
+def _unique(id: str, seen: Counter[str]) -> str:
+    seen[id] += 1
+    return id if seen[id] == 1 else f"{id}_{seen[id]}"
+
+
+class BankSkills:
+    """A question's skill is its category or, where that is only Moodle's default, its first tag."""
+
+    def __init__(self, to: Destination) -> None:
+        self._to = to
+        self._ids = SkillIds(to.course_id, to.skills)
+        self._paths: dict[str, tuple[str, ...]] = {}
+
+    def assign(self, question: Form, category: tuple[str, ...]) -> Form:
+        # An export names its course's skills, which mean nothing in another course.
+        for name, known in (
+            ("skill_id", self._to.skills),
+            ("indicator_id", self._to.indicator_ids),
+        ):
+            if name in question and question[name] not in known:
+                del question[name]
+        named = tuple(name for name in category if not DEFAULT_CATEGORY.match(name))
+        default = tuple(DEFAULT_CATEGORY.sub("", name, 1) for name in category[-1:])
+        path = named or tuple(question.get("tags", ())[:1]) or default
+        if path and not question.keys() & {"skill_id", "indicator_id"}:
+            question["skill_id"] = self._id(path)
+        return question
+
+    def _id(self, path: tuple[str, ...]) -> str:
+        id = self._ids.make(*path)
+        if id in self._to.skills:
+            return id
+        # "Chapter 2/Easy" is not the "Easy" that an import of "Chapter 1/Easy" made.
+        known = self._ids.find(path[-1])
+        if known and (len(path) == 1 or not is_made(known) or known == self._ids.make(path[-1])):
+            return known
+        self._paths.setdefault(id, path)
+        return id
+
+    def new(self) -> list[dict[str, str]]:
+        """Each is named by its last level, or by all of them where that name is not its alone."""
+        names = [*(path[-1] for path in self._paths.values()), *self._to.skills.values()]
+        uses = Counter(map(same, names))
+        return [
+            {"id": id, "name": (path[-1] if uses[same(path[-1])] == 1 else " / ".join(path))[-200:]}
+            for id, path in self._paths.items()
+        ]

@@ -1,0 +1,62 @@
+"""The pictures that come with a bank."""
+
+import base64
+import hashlib
+import re
+from collections.abc import Mapping
+from urllib.parse import quote, unquote
+
+from app.exchange.files import ImportLimits, Unreadable, megabytes, quoted
+
+ATTACHED = "@@PLUGINFILE@@"
+WEB = re.compile("https?://", re.IGNORECASE)
+# The type is taken from the content, since a file's name can say anything.
+SIGNATURES = {
+    "image/png": re.compile(rb"\x89PNG"),
+    "image/jpeg": re.compile(rb"\xff\xd8\xff"),
+    "image/gif": re.compile(rb"GIF8"),
+    "image/webp": re.compile(rb"RIFF....WEBP", re.DOTALL),
+    "image/svg+xml": re.compile(rb"(?:\xef\xbb\xbf)?\s*(?=<).{0,4000}?<svg[\s>]", re.DOTALL),
+}
+REFERENCE = re.compile(r"\]\(image:([^\s()]+)\)")
+
+Image = dict[str, str]
+
+
+class Album:
+    """Images are named by their content, so two called `1.png` never replace one another."""
+
+    def __init__(self, limits: ImportLimits) -> None:
+        self._limits = limits
+        self.images: dict[str, Image] = {}
+
+    def address(self, source: str, attached: Mapping[str, str]) -> str:
+        """Where Markdown finds the image at `source`. `attached` maps paths to base64."""
+        if source.startswith("image:"):
+            return source
+        if WEB.match(source):
+            return quote(source, safe="%/:?#[]@!&'*+,;=")
+        path = unquote(re.split("[?#]", source)[0]).removeprefix(ATTACHED).lstrip("/")
+        if path not in attached:
+            raise Unreadable(
+                f"The image {quoted(path)} is not in the file. A Moodle XML export includes images."
+            )
+        return self.keep(attached[path], f"The image {quoted(path)}")
+
+    def keep(self, encoded: str, called: str = "An embedded image") -> str:
+        try:
+            content = base64.b64decode(encoded)
+        except ValueError:
+            raise Unreadable(f"{called} is damaged.") from None
+        if len(content) > (most := self._limits.import_max_image_bytes):
+            raise Unreadable(f"{called} is larger than {megabytes(most)}.")
+        media_type = next(
+            (kind for kind, start in SIGNATURES.items() if start.match(content)), None
+        )
+        if media_type is None:
+            raise Unreadable(f"{called} is not a PNG, JPEG, GIF, WebP or SVG.")
+        extension = media_type.removeprefix("image/").removesuffix("+xml")
+        name = f"{hashlib.sha256(content).hexdigest()[:20]}.{extension}"
+        data = base64.b64encode(content).decode()
+        self.images[name] = {"name": name, "media_type": media_type, "data": data}
+        return f"image:{name}"

@@ -1,0 +1,98 @@
+"""An author's text, in whichever style it was written, as Markdown with $maths$."""
+
+import re
+from collections.abc import Mapping
+from html import unescape
+from typing import Literal
+
+from app.exchange.banks.escaping import escape
+from app.exchange.banks.html_text import TAG, Converter, only_paragraphs, with_text_escaped
+from app.exchange.banks.images import ATTACHED, Album
+from app.exchange.banks.maths import MATHS, TEX, in_dollars
+from app.exchange.files import ImportLimits, Unreadable
+
+# "auto" is Moodle's default: typed text, in which HTML works too.
+Style = Literal["plain", "markdown", "html", "auto"]
+
+CODE = r"<(?P<code>pre|code)\b(?:(?!<(?P=code)\b).)*?</(?P=code)>"
+MATHS_IN_HTML = re.compile(rf"{CODE}|{TAG}|{TEX}", re.DOTALL)
+LOOKS_LIKE_HTML = re.compile(r"</[a-zA-Z][\w:]*>|<(?:br|hr|p) ?/?>|<img\s[^<>]*src", re.IGNORECASE)
+EMBEDDED_IMAGE = re.compile(r"(?<=[\"'(])data:image/[\w+.-]+;base64,([A-Za-z0-9+/=\s]+)")
+ATTACHED_IMAGE = re.compile(rf"(?<=\]\(){ATTACHED}[^\s()]+")
+# Unicode sets these two aside for a program's own use.
+HELD = re.compile("\ufdd0([0-9]+)\ufdd1")
+MOST_TAGS = 5000
+
+
+class Markup:
+    def __init__(self, limits: ImportLimits) -> None:
+        self._limits = limits
+        self.album = Album(limits)
+        self._attached: Mapping[str, str] = {}
+        self._held: list[str] = []
+        self._converter = Converter(self._address, self._hold)
+
+    def markdown(self, text: str, style: Style, attached: Mapping[str, str] | None = None) -> str:
+        if not (text := text.strip()):
+            return ""
+        if style != "plain" and "data:image" in text:
+            text = EMBEDDED_IMAGE.sub(lambda image: self.album.keep(image[1]), text)
+        if len(text) > self._limits.import_max_text_chars or text.count("<") > MOST_TAGS:
+            raise Unreadable("One of its texts is too long.")
+        self._attached, self._held = attached or {}, []
+        if style == "markdown":
+            return ATTACHED_IMAGE.sub(lambda source: self._address(source[0]), text)
+        text = text.replace("\ufdd0", "")
+        if style == "auto":
+            converted = self._from_auto(text)
+        else:
+            converted = self._from_html(text) if style == "html" else self._from_plain(text)
+        return HELD.sub(self._release, converted)
+
+    def _from_auto(self, text: str) -> str:
+        # An option that is nothing but a tag belongs to a question about HTML.
+        if LOOKS_LIKE_HTML.search(text) and (converted := self._from_html(text)):
+            return converted
+        text = re.sub(r"&#?\w{1,10};", lambda entity: unescape(entity[0]), text)
+        return self._from_plain("\n".join(line.strip() for line in text.split("\n")))
+
+    def _from_plain(self, text: str) -> str:
+        return _lines(MATHS.sub(lambda maths: self._hold(in_dollars(maths)), text))
+
+    def _from_html(self, html: str) -> str:
+        if "$" in html or "\\" in html:
+            html = MATHS_IN_HTML.sub(self._hold_html_maths, html)
+        html = with_text_escaped(html)
+        if (text := only_paragraphs(html)) is not None:
+            return _lines(text)
+        # Editors split a run of bold at will, and `**a****b**` is not Markdown.
+        html = re.sub(r"</(b|strong|i|em|u|sup|sub)><\1>", "", html)
+        markdown = self._converter.markdown(html, self._limits.import_max_depth)
+        return re.sub(r"(?<! ) *+\n(?: *+\n)++", "\n\n", markdown).strip()
+
+    def _hold_html_maths(self, found: re.Match[str]) -> str:
+        if found["code"] or found["tag"]:
+            return found[0]
+        tex = re.sub(TAG, " ", with_text_escaped(in_dollars(found)))
+        return self._hold(unescape(tex).replace("\xa0", " "))
+
+    def _address(self, source: str) -> str:
+        return self.album.address(source, self._attached)
+
+    def _hold(self, maths: str) -> str:
+        self._held.append(maths)
+        return f"\ufdd0{len(self._held) - 1}\ufdd1"
+
+    def _release(self, token: re.Match[str]) -> str:
+        index = int(token[1][:9])
+        return self._held[index] if index < len(self._held) else ""
+
+
+def _lines(text: str) -> str:
+    """Markdown that keeps the text's line breaks and indentation."""
+    if "\n" not in text:
+        return escape(text)
+    text = "\n".join(line.rstrip() for line in text.expandtabs(4).strip().split("\n"))
+    text = re.sub("(?m)^ +", lambda indent: "\xa0" * len(indent[0]), text)
+    paragraphs = re.split("\n\n+", text)
+    return "\n\n".join(escape(paragraph).replace("\n", "  \n") for paragraph in paragraphs)

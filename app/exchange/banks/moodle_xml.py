@@ -1,0 +1,236 @@
+"""Moodle XML, the one export of Moodle's that carries everything, images included."""
+
+import io
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from html import escape
+from typing import Any
+
+from lxml import etree
+
+from app.core.errors import Invalid, TooLarge
+from app.exchange.banks import entries
+from app.exchange.banks.entries import Answer, Entry, Form
+from app.exchange.banks.markup import Markup, Style
+from app.exchange.files import ImportLimits, Unreadable, quoted
+
+Element = etree._Element
+
+STYLES: dict[str, Style] = {
+    "html": "html",
+    "markdown": "markdown",
+    "plain_text": "plain",
+    "moodle_auto_format": "auto",
+}
+YES = ("1", "true")
+# What Moodle puts in every new question says no more than the score does.
+STOCK_FEEDBACK = re.compile(r"(?:Your answer|Câu trả lời của bạn|Votre réponse)\b[\w ]{0,30}\.?")
+# No entity is expanded and nothing is fetched. The size limit stands in for libxml2's own.
+SAFELY = {"resolve_entities": False, "no_network": True, "load_dtd": False, "huge_tree": True}
+
+
+def read_moodle_xml(data: bytes, limits: ImportLimits) -> Iterator[Entry]:
+    category: tuple[str, ...] = ()
+    for element in _questions(data, limits):
+        if element.get("type") == "category":
+            category = entries.category_path(_inner(element.find("category")))
+            continue
+        name = _inner(element.find("name"))
+        where = f"line {element.sourceline}" + (f", {quoted(name, 80)}" if name else "")
+        yield Entry(where, partial(_question, element), category, _value(element, "idnumber"))
+
+
+def _questions(data: bytes, limits: ImportLimits) -> Iterator[Element]:
+    events = etree.iterparse(
+        io.BytesIO(data.lstrip()), ("start", "end"), remove_comments=True, **SAFELY
+    )
+    depth = 0
+    too_deep = TooLarge(f"The XML is nested more than {limits.import_max_depth} deep.")
+    try:
+        for event, element in events:
+            depth += 1 if event == "start" else -1
+            if depth > limits.import_max_depth:
+                raise too_deep
+            if event == "start" and depth == 1:
+                _check_root(element)
+            elif event == "end" and element.tag == "question":
+                yield element
+    except etree.XMLSyntaxError as error:
+        if error.msg.startswith("Excessive depth"):  # the parser reads ahead of its events
+            raise too_deep from None
+        raise Invalid(f"The XML is not well formed: {error.msg}.", {"line": error.lineno}) from None
+
+
+def _check_root(root: Element) -> None:
+    declared: Any = root.getroottree().docinfo.internalDTD
+    if declared is not None and (declared.entities() or declared.system_url):
+        raise Invalid("The XML declares entities or a DTD, which are not read. Remove its DOCTYPE.")
+    if root.tag != "quiz":
+        raise Invalid(f"This is not Moodle XML: it starts with {quoted(root.tag)}, not “quiz”.")
+
+
+def _value(parent: Element, name: str, default: str = "") -> str:
+    return (parent.findtext(name) or "").strip() or default
+
+
+def _inner(holder: Element | None) -> str:
+    """The content of a holder's <text>. Hand-written files leave out that element, or the CDATA."""
+    if holder is None:
+        return ""
+    if (text := holder.find("text")) is None:
+        return (holder.text or "").strip()
+    if len(text) == 0:
+        return (text.text or "").strip()
+    children = (etree.tostring(child, encoding="unicode") for child in text)
+    return (escape(text.text or "") + "".join(children)).strip()
+
+
+def _question(element: Element, entry: Entry, markup: Markup) -> Form:
+    kind = element.get("type", "")
+    if kind not in TYPES:
+        raise Unreadable(f"Questions of Moodle's type {quoted(kind)} cannot be imported.")
+    question = Question(element, entry, markup)
+    if any(_inner(hint) for hint in element.iterfind("hint")):
+        entry.notes.append("Its hints were left out.")
+    if not (points := entries.number(_value(element, "defaultgrade", "1"))):
+        entry.notes.append("It was worth 0 points, and is now worth 1.")
+    name = _inner(element.find("name"))
+    form = TYPES[kind](question)
+    if question.overall and form["type"] != "single_choice":
+        entry.notes.append("Its feedback for a right, partly right or wrong response was left out.")
+    return form | {
+        "title": name,
+        "text": question.text(element.find("questiontext")) or markup.markdown(name, "plain"),
+        "points": points or 1,
+        "feedback": question.feedback(element.find("generalfeedback")),
+        "tags": [name for tag in element.iterfind("tags/tag") if (name := _inner(tag))],
+    }
+
+
+class Question:
+    def __init__(self, element: Element, entry: Entry, markup: Markup) -> None:
+        self._element, self._entry, self._markup = element, entry, markup
+        stem = element.find("questiontext")
+        self._style = STYLES.get("" if stem is None else stem.get("format", ""), "auto")
+        self.overall = {
+            outcome: text
+            for outcome in ("correct", "partiallycorrect", "incorrect")
+            if (text := self.feedback(element.find(f"{outcome}feedback")))
+            and not STOCK_FEEDBACK.fullmatch(text)
+        }
+
+    def text(self, holder: Element | None) -> str:
+        return "" if holder is None else self._markup.markdown(*self._source(holder))
+
+    def feedback(self, holder: Element | None) -> str:
+        return "" if holder is None else self._entry.feedback(self._markup, *self._source(holder))
+
+    def _source(self, holder: Element) -> tuple[str, Style, dict[str, str]]:
+        attached = {
+            (file.get("path", "/") + file.get("name", "")).lstrip("/"): file.text or ""
+            for file in holder.iterchildren("file")
+        }
+        return _inner(holder), STYLES.get(holder.get("format", ""), self._style), attached
+
+    def _answers(self, text: Callable[[Element], str]) -> list[Answer]:
+        return [
+            Answer(
+                text(answer),
+                entries.percent(answer.get("fraction") or "0"),
+                self.feedback(answer.find("feedback")),
+            )
+            for answer in self._element.iterchildren("answer")
+        ]
+
+    def _options(self) -> list[Answer]:
+        """Without the rows of Moodle's form that were left empty."""
+        return [each for each in self._answers(self.text) if each.text or each.credit > 0]
+
+    def _shuffle(self) -> Form:
+        is_fixed = _value(self._element, "shuffleanswers", "1").lower() not in YES
+        return {"shuffle": False} if is_fixed else {}
+
+    def multichoice(self) -> Form:
+        several = _value(self._element, "single", "1").lower() not in YES
+        options = self._options()
+        if not several:
+            options = [self._with_overall_feedback(option) for option in options]
+        return entries.choice(options, self._entry, several=several) | self._shuffle()
+
+    def _with_overall_feedback(self, option: Answer) -> Answer:
+        outcome = "correct" if option.credit == 1 else "partiallycorrect"
+        overall = self.overall.get(outcome if option.credit > 0 else "incorrect", "")
+        return option._replace(feedback=f"{option.feedback}\n\n{overall}".strip())
+
+    def ticks(self, scheme: str) -> Form:
+        options = [
+            {"text": each.text, "correct": each.credit > 0, "feedback": each.feedback or None}
+            for each in self._options()
+        ]
+        return {"type": "multiple_choice", "scheme": scheme, "options": options} | self._shuffle()
+
+    def truefalse(self) -> Form:
+        answers = self._answers(lambda answer: _inner(answer).lower())
+        if len(answers) != 2 or sum(answer.credit == 1 for answer in answers) != 1:
+            raise Unreadable("It needs two answers, true and false, of which one is right.")
+        # Old exports have the words in the site's language, with true first.
+        true, false = reversed(answers) if answers[0].text == "false" else answers
+        return entries.true_false(true.credit == 1, (true.feedback, false.feedback))
+
+    def shortanswer(self) -> Form:
+        case_sensitive = _value(self._element, "usecase").lower() in YES
+        return entries.short_text(self._answers(_inner)) | {"case_sensitive": case_sensitive}
+
+    def numerical(self) -> Form:
+        keys = []
+        elements = self._element.iterchildren("answer")
+        for element, answer in zip(elements, self._answers(_inner), strict=True):
+            accepted: Form = entries.ANY_NUMBER
+            if answer.text != "*":
+                tolerance = entries.margin(_value(element, "tolerance"))
+                accepted = {"value": entries.number(answer.text)} | tolerance
+            keys.append(entries.key(accepted, answer))
+        if unit := _value(self._element, "units/unit/unit_name"):
+            self._entry.notes.append(f"Units were left out: the answer is a number of {unit}.")
+        return {"type": "numeric", "answers": keys}
+
+    def matching(self, style: Style) -> Form:
+        pairs = [
+            (self.text(each), self._match(each.find("answer"), style))
+            for each in self._element.iterchildren("subquestion")
+        ]
+        return entries.matching(pairs)
+
+    def _match(self, answer: Element | None, style: Style) -> str:
+        if answer is None:
+            return ""
+        text, _, attached = self._source(answer)
+        return self._markup.markdown(text, style, attached)
+
+    def ordering(self) -> Form:
+        """Here an answer's fraction is its place."""
+        items = [each.text for each in sorted(self._options(), key=lambda each: each.credit)]
+        strict = _value(self._element, "gradingtype") == "ALL_OR_NOTHING"
+        scheme = "all_or_nothing" if strict else "proportional"
+        return {"type": "ordering", "items": items, "scheme": scheme}
+
+    def essay(self) -> Form:
+        if _inner(self._element.find("responsetemplate")):
+            self._entry.notes.append("Its response template was left out.")
+        return {"type": "essay", "guidance": self.feedback(self._element.find("graderinfo"))}
+
+
+TYPES: dict[str, Callable[[Question], Form]] = {
+    "multichoice": Question.multichoice,
+    "multichoiceset": partial(Question.ticks, scheme="all_or_nothing"),
+    "oumultiresponse": partial(Question.ticks, scheme="proportional"),
+    "truefalse": Question.truefalse,
+    "shortanswer": Question.shortanswer,
+    "numerical": Question.numerical,
+    "matching": partial(Question.matching, style="auto"),
+    "match": partial(Question.matching, style="auto"),
+    "ddmatch": partial(Question.matching, style="html"),
+    "ordering": Question.ordering,
+    "essay": Question.essay,
+}

@@ -1,0 +1,81 @@
+"""What every reader shares: its limits, its text, and its account of what it left out."""
+
+import re
+from dataclasses import dataclass
+from typing import IO, NamedTuple
+
+import webencodings
+from marshmallow import ValidationError
+
+from app.core.errors import Invalid, TooLarge
+
+MEGABYTE = 1024 * 1024
+
+
+@dataclass(frozen=True)
+class ImportLimits:
+    import_max_bytes: int = 32 * MEGABYTE
+    import_max_unpacked_bytes: int = 64 * MEGABYTE
+    import_max_entries: int = 50_000
+    """Questions in a bank, or filled rows in a sheet."""
+    import_max_columns: int = 256
+    import_max_depth: int = 100
+    """How deeply XML and HTML elements may nest."""
+    import_max_text_chars: int = 200_000
+    """One text with its markup, not counting embedded images."""
+    import_max_image_bytes: int = 5 * MEGABYTE
+
+    def check_size(self, data: bytes) -> None:
+        if len(data) > self.import_max_bytes:
+            raise TooLarge(f"The file is larger than {megabytes(self.import_max_bytes)}. Split it.")
+
+    def check_count(self, count: int, things: str) -> None:
+        if count > self.import_max_entries:
+            most = self.import_max_entries
+            raise TooLarge(f"The file has more than {most:,} {things}. Split it.")
+
+
+class Remark(NamedTuple):
+    """A place in a file, and what its author should know about it."""
+
+    where: str
+    reason: str
+
+
+class Unreadable(Exception):
+    """One question or row cannot be taken. The rest of the file still can."""
+
+    @classmethod
+    def of(cls, error: ValidationError) -> "Unreadable":
+        return cls(Invalid.fields(error.messages).message)
+
+
+def megabytes(size: int) -> str:
+    return f"{size / MEGABYTE:.3g} MB"
+
+
+def take(file: IO[bytes], limits: ImportLimits) -> bytes:
+    """A file's bytes, reading no further than it takes to see that there are too many."""
+    data = file.read(limits.import_max_bytes + 1)
+    limits.check_size(data)
+    return data
+
+
+def text_of(data: bytes) -> str:
+    """The text of a Unicode file, with every line ending in a plain newline."""
+    advice = "Save it as UTF-8 (in Excel: CSV UTF-8, or XLSX)."
+    try:
+        text: str = webencodings.decode(data, "utf-8", errors="strict")[0]
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise Invalid(f"Line {line} is not UTF-8 text. {advice}", {"line": line}) from None
+    if "\0" in text:
+        raise Invalid(f"The file holds NUL bytes, so it is not UTF-8 text. {advice}")
+    # Files that were joined end to end have a byte-order mark in the middle.
+    return re.sub("\r\n?", "\n", text).replace("\ufeff", "")
+
+
+def quoted(text: str, longest: int = 40) -> str:
+    """The start of an author's text, for a message."""
+    words = " ".join(text[: 4 * longest].split())
+    return f"“{words}”" if len(words) <= longest else f"“{words[:longest]}…”"

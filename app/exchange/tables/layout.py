@@ -1,0 +1,52 @@
+"""Finding a sheet's columns by their headings, in English or Vietnamese."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+
+from app.exchange.tables.cells import Cell
+
+LONGEST_HEADING = 100
+
+
+def bare(words: str) -> str:
+    """`Họ và Tên (*)` as `hovaten`: without case, accents, spacing, punctuation or asides."""
+    words = re.sub(r"(?<=\S)\s*\([^()]{2,}\)", "", words[:LONGEST_HEADING])
+    letters = unicodedata.normalize("NFKD", words.casefold().replace("đ", "d"))
+    return "".join(filter(str.isalnum, letters))
+
+
+class Layout:
+    """The columns of one kind of sheet.
+
+    `headings` gives each column's headings, separated by commas, the most telling first. A row is
+    the header once it has one column out of each group in `required`.
+    """
+
+    def __init__(
+        self,
+        headings: Mapping[str, str],
+        required: Sequence[Iterable[str]],
+        runs_on: str | None = None,
+    ) -> None:
+        self.required = [list(group) for group in required]
+        self.runs_on = runs_on
+        """A column whose heading people merge over the next column as well."""
+        self._columns = {
+            bare(heading): (column, rank)
+            for column, names in headings.items()
+            for rank, heading in enumerate(names.split(","))
+        }
+
+    def candidates(self, cells: Sequence[Cell]) -> dict[str, list[int]]:
+        """For each column, the positions of the cells with its most telling heading."""
+        ranked: dict[str, dict[int, list[int]]] = {}
+        for position, cell in enumerate(cells):
+            if known := self._columns.get(bare(cell.text)):
+                column, rank = known
+                ranked.setdefault(column, {}).setdefault(rank, []).append(position)
+        return {column: ranks[min(ranks)] for column, ranks in ranked.items()}
+
+    def missing(self, columns: Iterable[str]) -> list[str]:
+        found = set(columns)
+        return [group[0] for group in self.required if found.isdisjoint(group)]

@@ -1,0 +1,42 @@
+from hypothesis import given, settings
+
+from app.exchange.banks.bank import Destination
+from app.exchange.banks.formats import read_bank
+from app.exchange.banks.gift_writer import write_gift
+from app.quizzes.question_schemas import load_question
+from tests.exchange.questions import quizzes
+from tests.exchange.reading import SAMPLES, only, read
+
+
+def without_option_ids(questions):
+    for question in questions:
+        for part in question.get("options") or question.get("statements") or ():
+            del part["id"]
+    return questions
+
+
+@settings(max_examples=200)
+@given(quizzes())
+def test_export_then_import_gives_the_same_questions(questions):
+    questions = [question | {"skill_id": "sk"} for question in questions]
+    to = Destination(skills={"sk": "A/B: c"}, question_ids=frozenset(q["id"] for q in questions))
+    bank = read(write_gift(questions, to.skills, {}), "gift", to=to)
+    assert not bank.skipped
+    assert without_option_ids(bank.questions) == without_option_ids(questions)
+
+
+def test_images_and_skills_travel_to_another_course():
+    bank = read_bank((SAMPLES / "shapes.xml").read_bytes())
+    skills = {skill["id"]: "Speed in km/h" for skill in bank.skills}
+    gift = write_gift(bank.questions, skills, {image["name"]: image for image in bank.images})
+    moved = read(gift, "gift", to=Destination("another"))
+    assert moved.images == bank.images
+    assert moved.questions[0]["text"] == bank.questions[0]["text"]
+    assert moved.skills == [{"id": moved.questions[0]["skill_id"], "name": "Speed in km/h"}]
+
+
+def test_a_tolerance_in_percent_is_written_as_the_same_interval():
+    key = {"value": "-200", "tolerance_percent": "1.5"}
+    question = load_question({"id": "q", "type": "numeric", "text": "How far?", "answers": [key]})
+    answers = only(write_gift([question], {}, {}), "gift")["answers"]
+    assert answers == [{"value": "-200", "tolerance": "3"}]

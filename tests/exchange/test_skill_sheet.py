@@ -1,0 +1,29 @@
+import pytest
+
+from app.core.errors import Invalid
+from app.exchange.files import ImportLimits
+from app.exchange.ids import SkillIds
+from app.exchange.skill_sheet import read_skills
+
+
+def skills(text):
+    return read_skills(text.encode(), SkillIds("c", {"sk_add": "Addition"}), ImportLimits()).skills
+
+
+def test_prerequisites_are_ids_or_names_from_the_sheet_or_the_course():
+    first, second = skills(
+        'Mã,Kỹ năng,Tiên quyết\n,Ratios,"addition; Halves, thirds"\nh,"Halves, thirds",sk_add'
+    )
+    assert first["prerequisites"] == ["sk_add", "h"]
+    assert second == {"id": "h", "name": "Halves, thirds", "prerequisites": ["sk_add"]}
+
+
+def test_a_skill_that_the_course_has_keeps_its_id():
+    assert skills("name\nADDITION") == [{"id": "sk_add", "name": "ADDITION"}]
+
+
+def test_every_faulty_row_is_named_and_nothing_is_taken():
+    with pytest.raises(Invalid) as refusal:
+        skills("name,prerequisites\nRatios,Halfs\nratios,\n,Addition")
+    assert refusal.value.details.keys() == {"row 2", "row 3", "row 4"}
+    assert "Halfs" in refusal.value.details["row 2"][0]
