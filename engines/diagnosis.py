@@ -62,33 +62,37 @@ def survey(
     rules: MasteryRules,
 ) -> Survey:
     """Walk down from `goals`, in one sweep that visits no skill twice."""
-    blockers = _possible_blockers(state, cleared, graph, rules)
-    marked = sorted(
-        blockers.union(filter(graph.place.__contains__, goals)), key=graph.place.__getitem__
-    )
-    found = Survey({name: 1 << place for place, name in enumerate(marked)}, {}, 0)
-    if not marked:
+    rank, needs, by_rank = graph.rank, graph.prerequisite_ranks, graph.by_rank
+    sources = [goal for goal in goals if goal in rank]
+    blockers = _possible_blockers(state, cleared, graph, rules) if sources else set()
+    marked = sorted(blockers.union(sources), key=graph.place.__getitem__)
+    bit = {name: 1 << place for place, name in enumerate(marked)}
+    found = Survey(bit, dict.fromkeys(sources, 0), 0)
+    if not blockers:
         return found
 
-    rank, needs = graph.rank, graph.prerequisite_ranks
-    stops = {rank[name]: name for name in (*cleared, *marked) if name in rank}
-    ranks = [rank[name] for name in marked]
+    highest = max(map(rank.__getitem__, sources))
+    above = [0] * highest
+    for goal in sources:
+        for need in needs[rank[goal]]:
+            above[need] |= bit[goal]
     # Beneath the lowest skill that could block, there is nothing to find.
-    lowest, highest = min(ranks), max(ranks)
-    above = [0] * (highest + 1)
-    for here in range(highest, lowest - 1, -1):
-        mask = above[here]
-        if here in stops:
-            name = stops[here]
+    lowest, met = min(map(rank.__getitem__, blockers)), state.skills
+    span = slice(lowest, highest)
+    # Each mask is read after every skill that could add to it.
+    sweep = zip(reversed(by_rank[span]), reversed(needs[span]), reversed(above), strict=False)
+    for name, its_needs, mask in sweep:
+        if not mask:
+            continue
+        if name in met:
             if name in cleared:
-                mask = 0
-            if name in goals or (mask and name in blockers):
-                found.above[name] = mask if name in blockers else 0
-                found.blocked |= found.above[name]
-                mask |= found.bit[name]
-        if mask:
-            for need in needs[here]:
-                above[need] |= mask
+                continue
+            if name in blockers:
+                found.above[name] = mask
+                found.blocked |= mask
+                mask |= bit[name]
+        for need in its_needs:
+            above[need] |= mask
     return found
 
 

@@ -6,7 +6,7 @@ last of all review. A skill with nothing to offer is passed over at every stage.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, filterfalse
 
 from engines.diagnosis import survey
 from engines.library import NEVER, Activity, Shelf
@@ -19,6 +19,7 @@ class RecommendationRules:
     # Among roots, those under this mastery come first.
     urgent_gap_mastery: float = 0.55
     recheck_after_failed_quizzes: int = 3
+    confirm_same_quiz_after_hours: float = 24.0
     recommended_success_chance: float = 0.75
     # What a completion rate of 100% is worth, against a miss of the chance above.
     recommended_completion_weight: float = 0.25
@@ -41,12 +42,14 @@ class Router:
         self.shelf, self.rules, self.policy = shelf, rules, policy
         self.state, self.graph = shelf.state, shelf.library.graph
         self.cleared = self.state.cleared(rules)
+        self._looked_at: set[str] = set()
 
     def route(self) -> Route | None:
         for skill_id, goal in self._trouble():
             if route := self._check(skill_id) or self._remediate(skill_id, goal):
                 return route
-        return self._advance() or self._review()
+        built_upon = self.graph.beneath(self.cleared)
+        return self._confirm(built_upon) or self._advance(built_upon) or self._review()
 
     def _trouble(self) -> Iterator[tuple[str, str]]:
         """Weak skills, most pressing first, each with the goal that it serves."""
@@ -91,19 +94,29 @@ class Router:
         return route
 
     def _check_unknown(self, skill_id: str) -> Route | None:
-        implied: set[str] | None = None
-        for need in self._foundations(skill_id):
-            if self._is_known(need) or self._is_thin(need):
-                continue
-            # A quiz that left the skill unknown once would do so again.
-            if not (quizzes := list(filter(self.shelf.is_new, self._quizzes(need)))):
-                continue
-            if implied is None:
-                skills = self.state.skills
-                mastered = (name for name in self.cleared if skills[name].is_mastered(self.rules))
-                implied = self.graph.beneath(mastered)
-            if need not in implied:
-                return Route("check", need, quizzes, False, Reason.CHECK, skill_id)
+        """The nearest prerequisite that nothing is known of, nor implied by later success."""
+        skills = self.state.skills
+        mastered: set[str] | None = None
+        # A mastered skill vouches for all beneath it, down to one that has gone wrong.
+        dead_ends = self.state.goals.keys() - self.cleared
+        queue = [skill_id]
+        for above in queue:
+            for need in self.graph.prerequisites[above]:
+                if need in self._looked_at or need in self.cleared:
+                    continue
+                self._looked_at.add(need)
+                if mastered is None:
+                    mastered = {
+                        name for name in self.cleared if skills[name].is_mastered(self.rules)
+                    }
+                if mastered and self.graph.leads_up_to(need, mastered, dead_ends):
+                    continue
+                queue.append(need)
+                if self._is_known(need) or self._is_thin(need):
+                    continue
+                # A quiz that left the skill unknown once would do so again.
+                if quizzes := list(filter(self.shelf.is_new, self._quizzes(need))):
+                    return Route("check", need, quizzes, False, Reason.CHECK, skill_id)
         return None
 
     def _check_again(self, skill_id: str) -> Route | None:
@@ -125,16 +138,6 @@ class Router:
         reason = Reason.CHECK_AGAIN if need in self.cleared else Reason.CHECK
         return Route("check", need, self._quizzes(need), False, reason, skill_id)
 
-    def _foundations(self, skill_id: str) -> Iterator[str]:
-        """Its prerequisites, nearest first, going no deeper than a cleared one."""
-        queue, seen = [skill_id], {skill_id}
-        for above in queue:
-            for need in self.graph.prerequisites[above]:
-                if need not in seen and need not in self.cleared:
-                    seen.add(need)
-                    queue.append(need)
-                    yield need
-
     def _remediate(self, skill_id: str, goal: str) -> Route | None:
         """Read after a failed quiz; practise after reading."""
         skill, activities = self.state.skills[skill_id], self.shelf.on(skill_id)
@@ -150,12 +153,27 @@ class Router:
         reason = Reason.LEARN if goal == skill_id else Reason.LEARN_FOR_GOAL
         return Route("remediate", skill_id, activities, lesson_first, reason, goal)
 
-    def _advance(self) -> Route | None:
-        behind = self.cleared | self.graph.beneath(self.cleared)
+    def _confirm(self, built_upon: set[str]) -> Route | None:
+        """A goal that is cleared but not mastered earns its mastery on a different quiz.
+
+        The same quiz will do once it has been left a while. One that later work has built on
+        needs no confirming: that would be going backwards.
+        """
+        goals, skills = self.state.goals, self.state.skills
+        rested = self.shelf.last_active_at() - 3600 * self.policy.confirm_same_quiz_after_hours
+        unconfirmed = (goals.keys() & self.cleared) - built_upon
+        for goal in sorted(unconfirmed, key=lambda goal: (goals[goal], goal), reverse=True):
+            before = max(skills[goal].last_quiz_at, rested)
+            if quizzes := [q for q in self._quizzes(goal) if self.shelf.done_at(q) < before]:
+                return Route("review", goal, quizzes, False, Reason.CONFIRM, goal)
+        return None
+
+    def _advance(self, built_upon: set[str]) -> Route | None:
+        behind = self.cleared | built_upon
         prerequisites, offered = self.graph.prerequisites, self.shelf.library.by_skill
         unready = []
-        for skill_id in self._onward():
-            if skill_id in behind or skill_id not in offered:
+        for skill_id in filterfalse(behind.__contains__, self._onward()):
+            if skill_id not in offered:
                 continue
             if not all(need in behind or self._is_thin(need) for need in prerequisites[skill_id]):
                 unready.append(skill_id)

@@ -1,7 +1,8 @@
 """A course's skills, and which of them need which."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from graphlib import CycleError, TopologicalSorter
+from itertools import compress
 
 
 def find_cycle(prerequisites: Mapping[str, Sequence[str]]) -> list[str] | None:
@@ -47,9 +48,30 @@ class SkillGraph:
 
     def beneath(self, skills: Iterable[str]) -> set[str]:
         """Everything that these skills need, directly or not."""
-        found: set[str] = set()
-        layer = {skill for skill in skills if skill in self.place}
-        while layer:
-            layer = set().union(*map(self.prerequisites.__getitem__, layer)) - found
-            found |= layer
-        return found
+        ranks = [self.rank[skill] for skill in skills if skill in self.rank]
+        needed = [False] * max(ranks, default=0)
+        for here in ranks:
+            for need in self.prerequisite_ranks[here]:
+                needed[need] = True
+        # Each flag is read after every skill that could set it.
+        from_the_top = reversed(self.prerequisite_ranks[: len(needed)])
+        for needs in compress(from_the_top, reversed(needed)):
+            for need in needs:
+                needed[need] = True
+        return set(compress(self.by_rank, needed))
+
+    def leads_up_to(self, skill: str, tops: Set[str], dead_ends: set[str]) -> bool:
+        """Whether one of `tops` needs this skill, by a path that avoids `dead_ends`.
+
+        A search that fails adds all it met to `dead_ends`, so that the next need not meet them.
+        """
+        stack, seen = [skill], {skill}
+        while stack:
+            for above in self.dependents[stack.pop()]:
+                if above in tops:
+                    return True
+                if above not in seen and above not in dead_ends:
+                    seen.add(above)
+                    stack.append(above)
+        dead_ends |= seen
+        return False

@@ -1,0 +1,64 @@
+"""A learner and a small course, for tests of the learner engines."""
+
+from engines.diagnosis import diagnose
+from engines.evidence import Evidence
+from engines.learner import Attempt, LearnerState, fold
+from engines.mastery import MasteryRules
+from engines.prediction import Calibration
+from engines.recommendation import Activity, Library, RecommendationRules, recommend
+from engines.skill_graph import SkillGraph
+
+RULES = MasteryRules()
+CHAIN = {"division": [], "fractions": ["division"], "ratios": ["fractions"]}
+
+
+def reading(skill, name="read", **fields):
+    return Activity(f"{name}:{skill}", "reading", name, skill, **fields)
+
+
+def quiz(skill, name="quiz", **fields):
+    return Activity(f"{name}:{skill}", "quiz", name, skill, f"{name}:{skill}", **fields)
+
+
+class Pupil:
+    """By default every skill has ten questions, one reading and one quiz."""
+
+    def __init__(self, prerequisites=CHAIN, activities=None, counts=None):
+        self.graph = SkillGraph(prerequisites, dict.fromkeys(prerequisites, 10) | (counts or {}))
+        if activities is None:
+            activities = [make(skill) for skill in prerequisites for make in (reading, quiz)]
+        self.library = Library(self.graph, {s: s.title() for s in prerequisites}, activities)
+        self.state, self.calibration = LearnerState(), Calibration()
+        self.finished, self.closed, self.now = {}, set(), 0.0
+
+    def takes(self, skill, marks, name="quiz"):
+        """`marks` is like "1101", one digit for each answer."""
+        self.now += 60
+        evidence = [Evidence(f"{skill}{n}", (skill,), float(m), 1.0) for n, m in enumerate(marks)]
+        fold(self.state, Attempt(f"{name}:{skill}", self.now, evidence), self.calibration, RULES)
+        return self
+
+    def reads(self, skill, name="read"):
+        self.now += 60
+        self.finished[f"{name}:{skill}"] = self.now
+        return self
+
+    def gaps(self):
+        found = diagnose(self.state, self.graph, RULES)
+        return {gap.skill_id: (gap.is_root, gap.blocks) for gap in found}
+
+    def advice(self, locale="en"):
+        return recommend(
+            self.state,
+            self.finished,
+            self.library,
+            self.calibration,
+            lambda quiz_id: quiz_id not in self.closed,
+            locale,
+            RULES,
+            RecommendationRules(),
+        )
+
+    def next(self):
+        advice = self.advice()
+        return advice.kind, advice.top.activity_id

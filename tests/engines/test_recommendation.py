@@ -1,0 +1,188 @@
+import random
+from itertools import pairwise
+from string import Formatter
+
+import pytest
+
+from engines.prediction import Belief
+from engines.reasons import WORDING, Reason
+from engines.recommendation import Activity
+from tests.engines.classroom import CHAIN, RULES, Pupil, quiz, reading
+from tests.engines.test_diagnosis import random_course
+
+
+def test_a_new_learner_begins_at_the_beginning_and_practises_after_reading():
+    pupil = Pupil()
+    assert pupil.next() == ("advance", "read:division")
+    assert pupil.reads("division").next() == ("advance", "quiz:division")
+    assert pupil.takes("division", "11111").next() == ("advance", "read:fractions")
+
+
+def test_the_root_is_remediated_by_reading_then_practice():
+    pupil = Pupil().takes("division", "00000").takes("fractions", "00000")
+    assert pupil.next() == ("remediate", "read:division")
+    assert pupil.reads("division").next() == ("remediate", "quiz:division")
+    assert pupil.takes("division", "00100").next() == ("remediate", "read:division")
+    assert pupil.reads("division").takes("division", "11111").advice().skill_id == "fractions"
+
+
+def test_the_reason_names_both_skills_in_the_learners_language():
+    pupil = Pupil().takes("division", "000").takes("fractions", "000")
+    assert pupil.advice().reason == "Fractions builds on Division, so go over Division first."
+    assert pupil.advice("vi_VN").reason.startswith("Division là nền tảng của Fractions")
+    assert pupil.advice("fr").reason == pupil.advice().reason
+
+
+@pytest.mark.parametrize("reason", Reason)
+def test_every_language_names_the_same_skills(reason):
+    named = {
+        frozenset(name for _, name, _, _ in Formatter().parse(words[reason]) if name)
+        for words in WORDING.values()
+    }
+    assert len(named) == 1
+    assert "skill" in named.pop()
+
+
+def test_the_latest_goal_comes_first():
+    pupil = Pupil({"a": [], "b": []}).takes("a", "00000").takes("b", "11000")
+    assert pupil.advice().skill_id == "b"
+
+
+def test_among_roots_the_urgent_come_first_and_then_those_that_block_most():
+    needs = {"narrow": [], "wide": [], "mid": ["wide"], "top": ["narrow", "mid"]}
+    for marks, chosen in (("00100", "wide"), ("11111100011", "narrow")):
+        pupil = Pupil(needs).takes("wide", marks + "0").takes("narrow", "000")
+        pupil.takes("mid", "000").takes("top", "000")
+        assert pupil.gaps()["wide"] == (True, ["mid", "top"])
+        assert pupil.advice().skill_id == chosen
+
+
+def test_a_failed_quiz_checks_the_nearest_unknown_prerequisite():
+    assert Pupil().takes("ratios", "00000").next() == ("check", "quiz:fractions")
+
+
+def test_a_check_looks_past_a_skill_that_cannot_be_known():
+    pupil = Pupil(counts={"fractions": 2}).takes("ratios", "00000")
+    assert pupil.next() == ("check", "quiz:division")
+
+
+def test_a_check_that_gave_too_little_evidence_is_not_repeated():
+    pupil = Pupil().takes("fractions", "000").takes("division", "1")
+    assert pupil.next() == ("remediate", "read:fractions")
+
+
+def test_what_lies_beneath_a_mastered_skill_is_checked_only_after_three_failures():
+    pupil = Pupil({"base": [], "left": ["base"], "right": ["base"]}).takes("left", "11111")
+    assert pupil.takes("right", "000").next() == ("remediate", "read:right")
+    assert pupil.takes("right", "000").takes("right", "000").next() == ("check", "quiz:base")
+
+
+def test_three_failures_check_the_weakest_cleared_prerequisite_once():
+    pupil = Pupil({"a": [], "b": [], "top": ["a", "b"]}).takes("a", "11111").takes("b", "11110")
+    pupil.takes("top", "000").takes("top", "000")
+    assert pupil.next() == ("remediate", "read:top")
+    assert pupil.takes("top", "000").next() == ("check", "quiz:b")
+    assert pupil.takes("b", "11111").next() == ("remediate", "read:top")
+
+
+@pytest.mark.parametrize("length", [1, 3, 5, 10])
+def test_a_perfect_retake_never_sends_anyone_backwards(length):
+    pupil = Pupil().takes("fractions", "0" * length).takes("fractions", "0" * length)
+    assert pupil.takes("fractions", "1" * length).advice().skill_id in {"fractions", "ratios"}
+
+
+def test_a_cleared_goal_is_confirmed_on_another_quiz_if_there_is_one():
+    lessons = [reading("ratios"), quiz("fractions")]
+    for activities, expected in (
+        (lessons, ("advance", "read:ratios")),
+        ([*lessons, quiz("fractions", "other")], ("review", "other:fractions")),
+    ):
+        pupil = Pupil(activities=activities).takes("fractions", "00000").takes("fractions", "11111")
+        assert pupil.next() == expected
+
+
+def test_a_root_without_material_gives_way_to_the_next_gap():
+    pupil = Pupil(activities=[reading("fractions")]).takes("division", "000")
+    assert pupil.takes("fractions", "000").next() == ("remediate", "read:fractions")
+
+
+def test_finishing_a_roots_only_reading_moves_the_advice_on():
+    pupil = Pupil(activities=[reading("division"), reading("fractions")])
+    pupil.takes("division", "000").takes("fractions", "000")
+    assert pupil.next() == ("remediate", "read:division")
+    assert pupil.reads("division").next() == ("remediate", "read:fractions")
+
+
+def test_a_closed_quiz_is_never_advised():
+    pupil = Pupil(activities=[quiz("division")]).takes("division", "000")
+    pupil.closed.add("quiz:division")
+    assert pupil.advice() is None
+
+
+def test_a_recommendable_quiz_needs_no_activity():
+    top = Pupil(activities=[Activity(None, "quiz", "Drill", "division", "drill")]).advice().top
+    assert (top.activity_id, top.quiz_id) == (None, "drill")
+
+
+def test_with_everything_mastered_review_goes_round():
+    pupil = Pupil()
+    for skill in CHAIN:
+        pupil.takes(skill, "11111")
+    for skill in CHAIN:
+        assert pupil.next() == ("review", f"quiz:{skill}")
+        pupil.takes(skill, "11111")
+
+
+def test_quizzes_are_ranked_by_how_near_success_is_to_three_in_four():
+    easiness = {"hard": -4, "trivial": 9, "fit": 1.5, "stiff": 0}
+    pupil = Pupil(activities=[quiz("division", name, question_ids=(name,)) for name in easiness])
+    pupil.calibration.questions = {name: Belief(mean, 0.1) for name, mean in easiness.items()}
+    advice = pupil.advice()
+    assert [each.title for each in (advice.top, *advice.alternatives)] == [
+        "fit",
+        "stiff",
+        "trivial",
+    ]
+
+
+def test_the_lesson_that_others_finish_comes_first_and_an_unread_one_next_time():
+    rates = {"dull": 0.2, "good": 0.9}
+    lessons = [reading("division", name, completion_rate=rate) for name, rate in rates.items()]
+    pupil = Pupil(activities=[*lessons, quiz("division")]).takes("division", "000")
+    assert pupil.advice().top.title == "good"
+    assert pupil.reads("division", "good").takes("division", "000").advice().top.title == "dull"
+
+
+def follow(pupil, marks):
+    advice = pupil.advice()
+    if advice.top.quiz_id:
+        pupil.takes(advice.skill_id, marks)
+    else:
+        pupil.reads(advice.skill_id)
+    return advice.top.activity_id
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_whoever_follows_the_advice_and_learns_clears_the_course_without_a_loop(seed):
+    rng = random.Random(seed)
+    for _ in range(25):
+        needs = random_course(rng)
+        pupil = Pupil(needs)
+        done = [follow(pupil, rng.choices("01", k=5)) for _ in range(20)]
+        done += [follow(pupil, "11111") for _ in range(3 * len(needs))]
+        cleared = pupil.state.cleared(RULES)
+        assert cleared | pupil.graph.beneath(cleared) == set(needs)
+        assert all(first != second for first, second in pairwise(done))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_there_is_advice_whenever_the_course_has_anything_to_offer(seed):
+    rng = random.Random(seed)
+    for _ in range(25):
+        needs = random_course(rng)
+        everything = [make(skill) for skill in needs for make in (reading, quiz)]
+        stock = rng.sample(everything, rng.randint(1, len(needs)))
+        pupil = Pupil(needs, stock, counts={skill: rng.randint(0, 5) for skill in needs})
+        for _ in range(15):
+            pupil.takes(rng.choice(list(needs)), rng.choices("01", k=rng.randint(1, 5)), "exam")
+            assert follow(pupil, "01") in {activity.id for activity in stock}
