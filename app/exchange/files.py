@@ -1,6 +1,7 @@
 """What every reader shares: its limits, its text, and its account of what it left out."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import IO, NamedTuple
 
@@ -73,6 +74,15 @@ def text_of(data: bytes) -> str:
         raise Invalid(f"The file holds NUL bytes, so it is not UTF-8 text. {advice}")
     # Files that were joined end to end have a byte-order mark in the middle.
     return re.sub("\r\n?", "\n", text).replace("\ufeff", "")
+
+
+def tidy(text: str) -> str:
+    """One form for what looks the same: accents composed, and no-break spaces plain."""
+    if text.isascii():
+        return text
+    # Composing takes quadratic time on a pile of accents, so it goes a word at a time.
+    composed = re.sub(r"\S{1,200}", lambda word: unicodedata.normalize("NFC", word[0]), text)
+    return composed.replace("\xa0", " ")
 
 
 def quoted(text: str, longest: int = 40) -> str:

@@ -1,8 +1,9 @@
 """Ids for imported things: the same on every import, and different in every course."""
 
 import re
-import unicodedata
 from hashlib import blake2b
+
+from app.exchange.files import tidy
 
 
 def stable_id(prefix: str, *parts: str, size: int = 10) -> str:
@@ -17,7 +18,7 @@ def is_made(id: str) -> bool:
 
 def same(words: str) -> str:
     """One spelling for names that differ only in case, spacing or how accents were typed."""
-    return unicodedata.normalize("NFC", " ".join(words[:1000].split())).casefold()
+    return tidy(" ".join(words.split())).casefold()
 
 
 class SkillIds:

@@ -1,13 +1,12 @@
 """A class list, as a school office keeps it."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, field
 
 from marshmallow import ValidationError, fields
 
 from app.core.fields import BaseSchema, Id, Locale, Text
-from app.exchange.files import ImportLimits, Remark, Unreadable, quoted
+from app.exchange.files import ImportLimits, Remark, Unreadable, quoted, tidy
 from app.exchange.tables.cells import Row, Table
 from app.exchange.tables.layout import Layout, bare
 from app.exchange.tables.reading import read_table
@@ -98,4 +97,4 @@ def _name(row: Row, family_first: bool) -> str:
     if whole := row["name"]:
         # Beside a Tên column, Họ và tên is either the whole name or all but its last word.
         name = whole if row["given name"] in whole else f"{whole} {row['given name']}"
-    return unicodedata.normalize("NFC", " ".join(name[:1000].split()))
+    return tidy(" ".join(name.split()))

@@ -1,14 +1,13 @@
 """The Aiken format: a question, options lettered from A, and a line such as `ANSWER: B`."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from textwrap import dedent
 
 from app.exchange.banks.entries import Entry, Form
 from app.exchange.banks.markup import Markup
-from app.exchange.files import Unreadable, quoted, text_of
+from app.exchange.files import Unreadable, quoted, text_of, tidy
 
 OPTION = re.compile(r"\s*\(?([A-Za-z]) ?(?:\)|\.(?![A-Za-z]\.))(.*)")
 # Typists set short options side by side, with tabs or runs of spaces between them.
@@ -113,7 +112,7 @@ def _labelled(label: re.Pattern[str], line: str) -> str | None:
     """What follows a label such as `Đáp án:`, however its accents were typed."""
     if ":" not in line and "：" not in line:
         return None
-    found = label.match(unicodedata.normalize("NFC", line[:100]) + line[100:])
+    found = label.match(tidy(line))
     return found[1].strip() if found else None
 
 

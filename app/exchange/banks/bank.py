@@ -12,7 +12,7 @@ from marshmallow import ValidationError
 from app.exchange.banks.entries import Entry, Form
 from app.exchange.banks.images import REFERENCE, Image
 from app.exchange.banks.markup import Markup
-from app.exchange.files import ImportLimits, Remark, Unreadable
+from app.exchange.files import ImportLimits, Remark, Unreadable, tidy
 from app.exchange.ids import SkillIds, is_made, same, stable_id
 from app.quizzes.question_schemas import load_question
 
@@ -74,7 +74,7 @@ def gather(found: Iterable[Entry | Remark], to: Destination, limits: ImportLimit
 
 def _valid(form: Form) -> Form:
     try:
-        return load_question(form | {"title": form.get("title", "")[:500]})
+        return load_question(form | {"title": tidy(form.get("title", "")[:500])})
     except ValidationError as error:
         raise Unreadable.of(error) from None
 
@@ -134,7 +134,7 @@ class BankSkills:
         known = self._ids.find(path[-1])
         if known and (len(path) == 1 or not is_made(known) or known == self._ids.make(path[-1])):
             return known
-        self._paths.setdefault(id, path)
+        self._paths.setdefault(id, tuple(map(tidy, path)))
         return id
 
     def new(self) -> list[dict[str, str]]:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from app.exchange.banks.markup import Markup, Style
-from app.exchange.files import Unreadable, quoted
+from app.exchange.files import Unreadable, quoted, tidy
 from engines.grading.numerals import read_number
 
 Form = dict[str, Any]
@@ -90,7 +90,10 @@ def true_false(
 
 
 def short_text(answers: Iterable[Answer]) -> Form:
-    return {"type": "short_text", "answers": [key({"text": each.text}, each) for each in answers]}
+    return {
+        "type": "short_text",
+        "answers": [key({"text": tidy(each.text)}, each) for each in answers],
+    }
 
 
 def matching(pairs: Sequence[tuple[str, str]]) -> Form:

@@ -35,7 +35,7 @@ def with_text_escaped(html: str) -> str:
         )
         return angle[0] if is_tag else angle[0].replace("<", "&lt;")
 
-    return ANGLE.sub(judge, html)
+    return ANGLE.sub(judge, re.sub(r"&(?=#\d{9})", "&amp;", html))
 
 
 def only_paragraphs(html: str) -> str | None:
@@ -66,6 +66,10 @@ class Converter(MarkdownConverter):
             depth = depths[id(element)] = depths.get(id(element.parent), 0) + 1
             if depth > max_depth:
                 raise Unreadable(f"Its HTML is nested more than {max_depth} deep.")
+            # markdownify counts with these, whatever they hold.
+            for count, digits in (("colspan", "[0-9]{1,2}"), ("start", "[0-9]{1,6}")):
+                if not re.fullmatch(digits, str(element.get(count, "1"))):
+                    del element[count]
             if element.name in ("audio", "video", "iframe", "object", "embed", "svg"):
                 raise Unreadable(f"It embeds <{element.name}>, and only images can be imported.")
         text: str = self.convert_soup(soup)

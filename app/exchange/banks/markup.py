@@ -9,7 +9,7 @@ from app.exchange.banks.escaping import escape
 from app.exchange.banks.html_text import TAG, Converter, only_paragraphs, with_text_escaped
 from app.exchange.banks.images import ATTACHED, Album
 from app.exchange.banks.maths import MATHS, TEX, in_dollars
-from app.exchange.files import ImportLimits, Unreadable
+from app.exchange.files import ImportLimits, Unreadable, tidy
 
 # "auto" is Moodle's default: typed text, in which HTML works too.
 Style = Literal["plain", "markdown", "html", "auto"]
@@ -21,7 +21,7 @@ EMBEDDED_IMAGE = re.compile(r"(?<=[\"'(])data:image/[\w+.-]+;base64,([A-Za-z0-9+
 ATTACHED_IMAGE = re.compile(rf"(?<=\]\(){ATTACHED}[^\s()]+")
 # Unicode sets these two aside for a program's own use.
 HELD = re.compile("\ufdd0([0-9]+)\ufdd1")
-MOST_TAGS = 5000
+MOST_TAGS = 3000
 
 
 class Markup:
@@ -42,7 +42,7 @@ class Markup:
         self._attached, self._held = attached or {}, []
         if style == "markdown":
             return ATTACHED_IMAGE.sub(lambda source: self._address(source[0]), text)
-        text = text.replace("\ufdd0", "")
+        text = tidy(text).replace("\ufdd0", "")
         if style == "auto":
             converted = self._from_auto(text)
         else:

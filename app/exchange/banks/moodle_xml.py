@@ -25,7 +25,10 @@ STYLES: dict[str, Style] = {
 }
 YES = ("1", "true")
 # What Moodle puts in every new question says no more than the score does.
-STOCK_FEEDBACK = re.compile(r"(?:Your answer|Câu trả lời của bạn|Votre réponse)\b[\w ]{0,30}\.?")
+STOCK_FEEDBACK = re.compile(
+    r"(?:Your answer is (?:in|partially )?correct|Votre réponse est (?:in|partiellement )?correcte"
+    r"|Câu trả lời của bạn (?:là )?(?:đúng|sai|đúng một phần|(?:không )?chính xác))\.?"
+)
 # No entity is expanded and nothing is fetched. The size limit stands in for libxml2's own.
 SAFELY = {"resolve_entities": False, "no_network": True, "load_dtd": False, "huge_tree": True}
 

@@ -26,6 +26,8 @@ def markdown(text, style):
             "b**oo**k, f**oo**d",
         ),
         ("<b>Note:</b>read <b>a</b><b>ll</b>", "**Note**:read **all**"),
+        ('<ol start="²"><li>one</li></ol>', "1. one"),
+        pytest.param("&#" + "9" * 5000, "&#" + "9" * 5000, id="no such character"),
         ("2*<i>x</i>*4", r"2\**x*\*4"),
         ("<pre>if a:\n    $b = \\(c\\)</pre>", "```\nif a:\n    $b = \\(c\\)\n```"),
         ("<table><tr><td>x</td><td>|y|</td></tr></table>", "| x | \\|y\\| |\n| --- | --- |"),
@@ -46,6 +48,7 @@ def test_html_becomes_markdown_that_means_the_same(html, expected):
     [
         ("3*4=12 in snake_case, for $5 or $10", "3*4=12 in snake_case, for $5 or $10"),
         ("2*3*4 and $a*b*c$", r"2\*3\*4 and $a*b*c$"),
+        ("Vie\u0323\u0302t\xa0Nam", "Việt Nam"),
         ("> 5", r"\> 5"),
         ("1945.", r"1945\."),
         ("if a:\n  b", "if a:  \n\xa0\xa0b"),

@@ -1,0 +1,100 @@
+"""How long reading a bank or a roster takes, and how that grows with its size.
+
+python benchmarks/import_files.py [--sizes 2500 10000] [--memory]
+"""
+
+import argparse
+import time
+import tracemalloc
+from collections.abc import Callable
+from functools import partial
+
+from app.exchange.banks.formats import read_bank
+from app.exchange.files import ImportLimits
+from app.exchange.roster_sheet import read_roster
+from app.exchange.tables.writing import write_table
+
+
+def gift(size: int) -> bytes:
+    return "".join(
+        f"$CATEGORY: Unit {n // 100}\n\n::Q{n}:: Tổng của ${n} + 1$ là bao nhiêu? "
+        f"{{={n + 1} ~{n}#Add one. ~{n + 2} ~{n + 3}}}\n\n"
+        for n in range(size)
+    ).encode()
+
+
+def aiken(size: int) -> bytes:
+    return "".join(
+        f"What is {n} + 1?\nA. {n + 1}\nB. {n}\nC. {n + 2}\nD. {n + 3}\nANSWER: A\n\n"
+        for n in range(size)
+    ).encode()
+
+
+def moodle_xml(size: int) -> bytes:
+    """As Moodle's editor writes it: every text is HTML, and every question has maths and bold."""
+
+    def html(text: str) -> str:
+        return f'<text><![CDATA[<p dir="ltr" style="text-align: left;">{text}<br></p>]]></text>'
+
+    def question(n: int) -> str:
+        stem = html(rf"What is the <strong>sum</strong> \({n} + 1\)?")
+        answers = "".join(
+            f'<answer fraction="{100 * (step == 1)}" format="html">{html(str(n + step))}</answer>'
+            for step in range(4)
+        )
+        return (
+            f'<question type="multichoice"><name><text>Q{n}</text></name>'
+            f'<questiontext format="html">{stem}</questiontext>{answers}</question>\n'
+        )
+
+    return f"<quiz>{''.join(map(question, range(size)))}</quiz>".encode()
+
+
+def sheet(format: str, size: int) -> bytes:
+    rows = [[f"What is {n} + 1?", *(str(n + step) for step in range(4)), "B"] for n in range(size)]
+    return write_table(format, "Questions", ["question", *"ABCD", "answer"], rows)
+
+
+def roster(format: str, size: int) -> bytes:
+    rows = [[f"{n:06}", f"Học Sinh {n}"] for n in range(size)]
+    return write_table(format, "Class", ["Mã", "Họ tên"], rows)
+
+
+FILES: dict[str, Callable[[int], bytes]] = {
+    "GIFT": gift,
+    "Aiken": aiken,
+    "Moodle XML": moodle_xml,
+    "CSV questions": partial(sheet, "csv"),
+    "XLSX questions": partial(sheet, "xlsx"),
+    "CSV roster": partial(roster, "csv"),
+    "XLSX roster": partial(roster, "xlsx"),
+}
+
+
+def count(name: str, data: bytes) -> int:
+    if "roster" in name:
+        return len(read_roster(data, ImportLimits()).students)
+    return len(read_bank(data).questions)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[2500, 10_000])
+    parser.add_argument("--memory", action="store_true", help="also trace memory, in a second run")
+    options = parser.parse_args()
+    for name, make in FILES.items():
+        for size in options.sizes:
+            data, wall, cpu = make(size), time.perf_counter(), time.process_time()
+            assert count(name, data) == size
+            wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+            line = f"{name:15}{size:7,}  {wall:5.2f} s  {cpu:5.2f} s CPU"
+            if options.memory:
+                tracemalloc.start()
+                count(name, data)
+                line += f"  {tracemalloc.get_traced_memory()[1] / 2**20:5.1f} MB of Python objects"
+                tracemalloc.stop()
+            print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()
