@@ -10,7 +10,7 @@ from typing import Any
 from marshmallow import ValidationError
 
 from app.exchange.banks.entries import Entry, Form
-from app.exchange.banks.images import REFERENCE, Image
+from app.exchange.banks.images import REFERENCE, WEB_IMAGE, Image
 from app.exchange.banks.markup import Markup
 from app.exchange.files import ImportLimits, Remark, Unreadable, tidy
 from app.exchange.ids import SkillIds, is_made, same, stable_id
@@ -64,6 +64,8 @@ def gather(found: Iterable[Entry | Remark], to: Destination, limits: ImportLimit
             bank.skipped.append(Remark(entry.where, str(fault)))
             continue
         bank.questions.append(skills.assign(question, entry.category))
+        if WEB_IMAGE.search(str(question)):
+            entry.notes.append("It has an image from a web site, which students are not shown.")
         bank.notes += [Remark(entry.where, note) for note in dict.fromkeys(entry.notes)]
     bank.skills = skills.new()
     if images := markup.album.images:

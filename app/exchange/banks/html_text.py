@@ -18,6 +18,9 @@ TAG = (
 ANGLE = re.compile(rf"{TAG}|<(?![!?])")
 NEEDS_NO_END = {"br", "hr", "img", "p", "li", "td", "th", "tr", "col", "wbr", "mspace"}
 WRAPPER = re.compile(r"</?(?:(?P<block>p|div)|(?P<line>br)|span|font|o:p)(?:\s[^<>]*)?/?>", re.I)
+STARS = {"b": 2, "strong": 2, "u": 2, "i": 1, "em": 1}
+STRESSED = re.compile(rf"<({'|'.join(STARS)})>([^\W_][^<>]*+(?<=[^\W_]))</\1>")
+STAR = "\ufdd2"  # stands for a star that is markup, while the text around it is escaped
 DECORATED = re.compile(r"underline|line-through|bold|italic|vertical-align: ?su")
 RAISED = dict(
     zip("0123456789+-−=()abdehiknmorstxy ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ᵃᵇᵈᵉʰⁱᵏⁿᵐᵒʳˢᵗˣʸ ", strict=True)
@@ -39,9 +42,14 @@ def with_text_escaped(html: str) -> str:
 
 
 def only_paragraphs(html: str) -> str | None:
-    """The lines of HTML that has nothing but paragraphs, as most has. It needs no parser."""
+    """The lines of HTML that has only paragraphs and stressed words, as most has.
+
+    Such HTML needs no parser, which would take most of an import's time.
+    """
     if DECORATED.search(html) and "style" in html:
         return None
+    if "*" not in html and "\\" not in html:
+        html = STRESSED.sub(lambda words: words[2].join([STAR * STARS[words[1]]] * 2), html)
     text = WRAPPER.sub(
         lambda tag: "\n\n" if tag["block"] else "\n" if tag["line"] else "", " ".join(html.split())
     )

@@ -19,6 +19,7 @@ SIGNATURES = {
     "image/svg+xml": re.compile(rb"(?:\xef\xbb\xbf)?\s*(?=<).{0,4000}?<svg[\s>]", re.DOTALL),
 }
 REFERENCE = re.compile(r"\]\(image:([^\s()]+)\)")
+WEB_IMAGE = re.compile(r"!\[[^\[\]]*\]\(https?:", re.IGNORECASE)
 
 Image = dict[str, str]
 

@@ -6,7 +6,7 @@ from html import unescape
 from typing import Literal
 
 from app.exchange.banks.escaping import escape
-from app.exchange.banks.html_text import TAG, Converter, only_paragraphs, with_text_escaped
+from app.exchange.banks.html_text import STAR, TAG, Converter, only_paragraphs, with_text_escaped
 from app.exchange.banks.images import ATTACHED, Album
 from app.exchange.banks.maths import MATHS, TEX, in_dollars
 from app.exchange.files import ImportLimits, Unreadable, tidy
@@ -21,6 +21,7 @@ EMBEDDED_IMAGE = re.compile(r"(?<=[\"'(])data:image/[\w+.-]+;base64,([A-Za-z0-9+
 ATTACHED_IMAGE = re.compile(rf"(?<=\]\(){ATTACHED}[^\s()]+")
 # Unicode sets these two aside for a program's own use.
 HELD = re.compile("\ufdd0([0-9]+)\ufdd1")
+TOUCHING = re.compile("[0-9$\ufdd0\ufdd1]")
 MOST_TAGS = 3000
 
 
@@ -63,10 +64,10 @@ class Markup:
         if "$" in html or "\\" in html:
             html = MATHS_IN_HTML.sub(self._hold_html_maths, html)
         html = with_text_escaped(html)
-        if (text := only_paragraphs(html)) is not None:
-            return _lines(text)
         # Editors split a run of bold at will, and `**a****b**` is not Markdown.
         html = re.sub(r"</(b|strong|i|em|u|sup|sub)><\1>", "", html)
+        if (text := only_paragraphs(html)) is not None:
+            return _lines(text).replace(STAR, "*")
         markdown = self._converter.markdown(html, self._limits.import_max_depth)
         return re.sub(r"(?<! ) *+\n(?: *+\n)++", "\n\n", markdown).strip()
 
@@ -85,7 +86,12 @@ class Markup:
 
     def _release(self, token: re.Match[str]) -> str:
         index = int(token[1][:9])
-        return self._held[index] if index < len(self._held) else ""
+        maths = self._held[index] if index < len(self._held) else ""
+        start, end = token.span()
+        before, after = token.string[start - 1 : start], token.string[end : end + 1]
+        # Dollars that touch a number, or another formula, would be shown as money.
+        touches = TOUCHING.search(before + after) or (maths[1:2].isdigit() and after.isalpha())
+        return rf"\({maths[1:-1]}\)" if touches and re.match(r"\$[^$]", maths) else maths
 
 
 def _lines(text: str) -> str:

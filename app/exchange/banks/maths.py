@@ -12,8 +12,8 @@ TEX = (
     r"|\\\[(?P<display>(?:(?!\\\[).)+?)\\\]"
     r"|\$\$(?P<double>(?:[^$]|\$(?!\$))+?)\$\$"
     # "$5 and $10" is money. A pair of dollars is maths if it hugs its text or holds a command.
-    r"|\$(?P<single>(?=[^\s$]|[^$\n]*\\[a-zA-Z])(?:(?!</|<br|\n\n)[^$])+?)"
-    r"(?:(?<![\s\\])\$(?!\d)|(?<= )\$(?![\w])))"
+    r"|\$(?:(?P<command>(?=[^$\n]*\\[a-zA-Z]))|(?=\S))(?P<single>(?:(?!</|<br|\n\n)[^$])+?)"
+    r"(?<!\\)(?(command)|(?<!\s))\$(?!\d))"
 )
 MATHS = re.compile(TEX, re.DOTALL)
 
@@ -42,11 +42,10 @@ ROWS |= {"msqrt": r"\sqrt{%s}"}
 
 def in_dollars(maths: re.Match[str]) -> str:
     """A match of TEX, in the delimiters of our Markdown."""
-    if maths["inline"]:
-        return f"${' '.join(maths['inline'].split())}$"
-    if display := maths["display"] or maths["double"]:
-        return f"$${' '.join(display.split())}$$"
-    return maths[0]
+    inline = maths["inline"] or maths["single"]
+    dollars = "$" if inline else "$$"
+    tex = " ".join((inline or maths["display"] or maths["double"]).split())
+    return f"{dollars}{tex}{dollars}" if tex else " "
 
 
 def tex_of(element: Tag) -> str:

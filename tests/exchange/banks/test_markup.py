@@ -49,6 +49,8 @@ def test_html_becomes_markdown_that_means_the_same(html, expected):
         ("3*4=12 in snake_case, for $5 or $10", "3*4=12 in snake_case, for $5 or $10"),
         ("2*3*4 and $a*b*c$", r"2\*3\*4 and $a*b*c$"),
         ("Vie\u0323\u0302t\xa0Nam", "Việt Nam"),
+        (r"$ \pi $ is not 5$ or 6$", r"$\pi$ is not 5$ or 6$"),
+        (r"2\(x\) and \(a\)\(b\)", r"2\(x\) and \(a\)\(b\)"),
         ("> 5", r"\> 5"),
         ("1945.", r"1945\."),
         ("if a:\n  b", "if a:  \n\xa0\xa0b"),
