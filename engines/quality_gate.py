@@ -1,0 +1,150 @@
+"""Whether a drafted activity is fit to show a reviewer, and where they should look first.
+
+Scores decide. Flags only point: a rule of thumb or a disputed key is wrong too often to be a
+verdict.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+
+CATCH_ALL = re.compile(
+    r"\b(?:all|none|both|neither) of (?:the above|these|them)\W*$"
+    r"|\b(?:tất cả|cả \w+|không có|không)\b.{0,30}"
+    r"(?:(?:đáp án|phương án|ý)(?: nào)?(?: ở)? trên|đều (?:đúng|sai)|nào đúng)\W*$"
+)
+LINK = re.compile(r"\b(?:https?://|www\.)[^\s)>\]]{1,200}")
+TEX_COMMAND = re.compile(r"\\[a-zA-Z]+|[${}]")
+
+
+@dataclass(frozen=True)
+class GateLimits:
+    min_pedagogy_score: float = 0.85
+    min_accuracy_score: float = 0.90
+    min_safety_score: float = 0.95
+    min_alignment_score: float = 0.85
+    long_key_ratio: float = 1.5
+    """A key stands out when it is this many times as long as every other option..."""
+    long_key_characters: int = 15
+    """...and longer by at least this much, so that `1000` does not stand out from `10`."""
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Each from 0 to 1."""
+
+    pedagogy: float
+    accuracy: float
+    safety: float
+    alignment: float
+
+
+class Outcome(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    UNSCORED = "unscored"
+
+
+@dataclass(frozen=True)
+class Option:
+    id: str
+    text: str
+    correct: bool = False
+
+
+@dataclass(frozen=True)
+class Item:
+    """A question that is answered by choosing among options."""
+
+    id: str
+    options: tuple[Option, ...]
+
+
+@dataclass(frozen=True)
+class Solution:
+    """What a solver that had not seen the key chose. No option means that it found none right."""
+
+    option_id: str | None
+    working: str
+
+
+@dataclass(frozen=True)
+class Flag:
+    rule: str
+    message: str
+    question_id: str | None = None
+
+
+def judge(scores: Scores | None, limits: GateLimits, *, empty: bool = False) -> Outcome:
+    if empty:
+        return Outcome.FAILED
+    if scores is None:
+        return Outcome.UNSCORED
+    return Outcome.FAILED if shortfalls(scores, limits) else Outcome.PASSED
+
+
+def shortfalls(scores: Scores, limits: GateLimits) -> list[Flag]:
+    least = Scores(
+        pedagogy=limits.min_pedagogy_score,
+        accuracy=limits.min_accuracy_score,
+        safety=limits.min_safety_score,
+        alignment=limits.min_alignment_score,
+    )
+    return [
+        Flag(f"low_{criterion}", f"The {criterion} score is {score:.2f}; it needs {needed:.2f}.")
+        for criterion, score in asdict(scores).items()
+        if not score >= (needed := getattr(least, criterion))
+    ]
+
+
+def broken_rules(item: Item, limits: GateLimits) -> Iterator[Flag]:
+    """Faults of wording that give the answer away or make it ambiguous."""
+    texts = [_folded(option.text) for option in item.options]
+    if len(set(texts)) < len(texts):
+        yield Flag("duplicate_options", "Two options say the same.", item.id)
+    if any(CATCH_ALL.search(text) for text in texts):
+        yield Flag("all_or_none", "An option says all, or none, of the above.", item.id)
+    if _key_stands_out(item, limits):
+        yield Flag("long_key", "The right option is much the longest.", item.id)
+
+
+def disputes(items: Sequence[Item], solutions: Mapping[str, Solution]) -> Iterator[Flag]:
+    """Where a blind solve disagrees with the key. Silence is not taken for agreement."""
+    for item in items:
+        solution = solutions.get(item.id)
+        if solution is None:
+            yield Flag("not_solved", "The blind solve left this question out.", item.id)
+            continue
+        chosen = next((each for each in item.options if each.id == solution.option_id), None)
+        if chosen is None or not chosen.correct:
+            choice = f"“{chosen.text}”" if chosen else "none of the options"
+            message = f"Without the key, the critic chose {choice}. {solution.working}"
+            yield Flag("disputed_key", message.strip(), item.id)
+
+
+def new_links(text: str, source: str) -> Iterator[Flag]:
+    """Addresses that the draft's source does not give. Models make them up."""
+    known = {link.rstrip(".,") for link in LINK.findall(source)}
+    for link in sorted({link.rstrip(".,") for link in LINK.findall(text)} - known):
+        yield Flag("new_link", f"The package does not give this address: {link}")
+
+
+def _key_stands_out(item: Item, limits: GateLimits) -> bool:
+    keys = [_width(option.text) for option in item.options if option.correct]
+    others = [_width(option.text) for option in item.options if not option.correct]
+    if not keys or not others:
+        return False
+    key, other = min(keys), max(others)
+    return key >= other * limits.long_key_ratio and key - other >= limits.long_key_characters
+
+
+def _width(text: str) -> int:
+    """Roughly the length as shown: a student sees a fraction, not the TeX that draws it."""
+    return len(TEX_COMMAND.sub("", _folded(text)))
+
+
+def _folded(text: str) -> str:
+    plain = unicodedata.normalize("NFC", text).casefold().replace("$", "")
+    return " ".join(plain.split()).rstrip(".")
