@@ -1,0 +1,89 @@
+"""Which model plays which role, and where it is served."""
+
+import re
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal
+from urllib.parse import urlsplit
+
+from app.core.settings import BadSetting
+
+TokenLimitField = Literal["max_completion_tokens", "max_tokens"]
+HEADER_VALUE = re.compile(r"[!-~]*")
+
+
+class Role(StrEnum):
+    GENERATOR = "generator"
+    CRITIC = "critic"
+    EVOLVER = "evolver"
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    base_url: str = field(repr=False)
+    model: str
+    api_key: str = field(repr=False)
+    token_limit_field: TokenLimitField
+
+    @property
+    def host(self) -> str:
+        """The part of the address that is safe to show."""
+        return urlsplit(self.base_url).netloc.rpartition("@")[2]
+
+
+@dataclass(frozen=True)
+class LlmSettings:
+    llm_base_url: str = field(default="", repr=False)
+    llm_model: str = ""
+    llm_api_key: str = field(default="", repr=False)
+    llm_token_limit_field: TokenLimitField = "max_completion_tokens"
+    llm_token_limit: int = 8000
+    llm_timeout_seconds: float = 300
+    llm_prompts_dir: str = ""
+
+    llm_generator_base_url: str = field(default="", repr=False)
+    llm_generator_model: str = ""
+    llm_generator_api_key: str = field(default="", repr=False)
+    llm_generator_token_limit_field: TokenLimitField | None = None
+
+    llm_critic_base_url: str = field(default="", repr=False)
+    llm_critic_model: str = ""
+    llm_critic_api_key: str = field(default="", repr=False)
+    llm_critic_token_limit_field: TokenLimitField | None = None
+
+    llm_evolver_base_url: str = field(default="", repr=False)
+    llm_evolver_model: str = ""
+    llm_evolver_api_key: str = field(default="", repr=False)
+    llm_evolver_token_limit_field: TokenLimitField | None = None
+
+    def endpoint(self, role: Role) -> Endpoint | None:
+        """None when no model plays this role. There is no default provider to send lessons to."""
+        base_url = (getattr(self, f"llm_{role}_base_url") or self.llm_base_url).strip()
+        model = (getattr(self, f"llm_{role}_model") or self.llm_model).strip()
+        if not model and not base_url:
+            return None
+        if not model:
+            raise BadSetting(f"The {role} has an endpoint but no model. Set QUIZLOOP_LLM_MODEL.")
+        if not _is_web_address(base_url):
+            raise BadSetting(
+                f"The {role} has a model but no usable endpoint. Set QUIZLOOP_LLM_BASE_URL to an "
+                "address such as http://localhost:11434/v1."
+            )
+        limit_field = getattr(self, f"llm_{role}_token_limit_field") or self.llm_token_limit_field
+        return Endpoint(base_url, model, self._api_key(role, base_url), limit_field)
+
+    def _api_key(self, role: Role, base_url: str) -> str:
+        """The shared key belongs to the shared endpoint: another provider must never be sent it."""
+        elsewhere = self.llm_base_url and base_url.rstrip("/") != self.llm_base_url.rstrip("/ ")
+        key: str = getattr(self, f"llm_{role}_api_key") or ("" if elsewhere else self.llm_api_key)
+        if not HEADER_VALUE.fullmatch(key.strip()):
+            raise BadSetting(f"The {role}'s API key holds a space or a character outside ASCII.")
+        return key.strip()
+
+
+def _is_web_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
