@@ -1,0 +1,1 @@
+from tests.llm.conftest import provider  # noqa: F401
