@@ -8,12 +8,22 @@ from typing import Any
 import babel
 from marshmallow import Schema, ValidationError, fields, validate
 
+from app.core.errors import Invalid
+
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 ID = re.compile("[^/\x00-\x1f\x7f-\x9f\ud800-\udfff]{1,128}")
 
 
 class BaseSchema(Schema):
     """Unknown fields are refused, so that a misspelt one is not silently ignored."""
+
+
+def load(schema: Schema, data: Any) -> dict[str, Any]:
+    try:
+        loaded: dict[str, Any] = schema.load(data)
+    except ValidationError as error:
+        raise Invalid.fields(error.messages) from None
+    return loaded
 
 
 class Text(fields.String):
@@ -87,6 +97,36 @@ class Time(fields.DateTime):
         return None if value is None else str(value.isoformat()).replace("+00:00", "Z")
 
 
+class WholeNumber(fields.Integer):
+    """Takes digits as text, which is how YAML and forms give them, but never rounds a fraction."""
+
+    def _format_num(self, value: Any) -> int:
+        if isinstance(value, float) and not value.is_integer():
+            raise ValueError(value)
+        return int(value)
+
+
 def count(least: int = 0, most: int = 1_000_000, **options: Any) -> fields.Integer:
-    """A whole number in a JSON body, bounded so that it fits its column."""
-    return fields.Integer(strict=True, validate=validate.Range(least, most), **options)
+    """Bounded, so that it fits its column."""
+    return WholeNumber(validate=validate.Range(least, most), **options)
+
+
+class Many(fields.List[Any]):
+    """A list whose length is checked before its items are, so that a huge one is refused fast."""
+
+    def __init__(self, item: fields.Field[Any], most: int, **options: Any) -> None:
+        super().__init__(item, metadata={"maxItems": most}, **options)
+        self.most = most
+
+    def _deserialize(
+        self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **kwargs: Any
+    ) -> list[Any]:
+        if not isinstance(value, list):
+            raise self.make_error("invalid")
+        if len(value) > self.most:
+            raise ValidationError(f"More than {self.most:,} items.")
+        return super()._deserialize(value, attr, data, **kwargs)
+
+
+def one_of(*choices: str, **options: Any) -> fields.String:
+    return fields.String(validate=validate.OneOf([str(choice) for choice in choices]), **options)

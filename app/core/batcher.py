@@ -1,0 +1,66 @@
+"""Group commit: requests that arrive together share their statements and one flush to disk."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from queue import Empty, SimpleQueue
+from typing import Generic, TypeVar
+
+from app.core.database import is_outage
+from app.core.errors import Unavailable
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+PATIENCE_SECONDS = 25
+IDLE_SECONDS = 30
+
+
+class Batcher(Generic[Item, Result]):
+    """Call it with one item; `work` gets that and whatever else is waiting. Nobody waits for more.
+
+    `work` returns a result, or an exception to raise, for each item.
+    """
+
+    def __init__(self, work: Callable[[list[Item]], Sequence[Result | Exception]]) -> None:
+        self._work = work
+        self._waiting: SimpleQueue[tuple[Item, Future[Result]]] = SimpleQueue()
+        self._serving = threading.Lock()
+
+    def __call__(self, item: Item) -> Result:
+        future: Future[Result] = Future()
+        self._waiting.put((item, future))
+        if self._serving.acquire(blocking=False):
+            threading.Thread(target=self._serve, name="batcher", daemon=True).start()
+        try:
+            return future.result(PATIENCE_SECONDS)
+        except TimeoutError:
+            raise Unavailable("The database is not answering. Try again.") from None
+
+    def _serve(self) -> None:
+        while True:
+            try:
+                batch = [self._waiting.get(timeout=IDLE_SECONDS)]
+            except Empty:
+                self._serving.release()
+                # An item may have come just before the release, and started no thread.
+                if self._waiting.empty() or not self._serving.acquire(blocking=False):
+                    return
+                continue
+            batch += [self._waiting.get() for _ in range(self._waiting.qsize())]
+            self._settle(batch)
+
+    def _settle(self, batch: list[tuple[Item, Future[Result]]]) -> None:
+        try:
+            results = self._work([item for item, _ in batch])
+        except Exception as error:
+            if len(batch) > 1 and not is_outage(error):
+                for alone in batch:
+                    self._settle([alone])
+                return
+            results = [error] * len(batch)
+        for (_, future), result in zip(batch, results, strict=True):
+            if isinstance(result, Exception):
+                future.set_exception(result)
+            else:
+                future.set_result(result)

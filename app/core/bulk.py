@@ -1,0 +1,90 @@
+"""Many rows in one statement, in the form that each database takes fastest.
+
+PostgreSQL gets all rows as one JSON parameter; SQLite gets `executemany`.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from operator import itemgetter
+from typing import Any, Literal
+
+import msgspec
+from sqlalchemy import Connection, Dialect, Table
+
+Rows = Sequence[Mapping[str, Any]]
+Action = Literal["insert", "ignore", "upsert", "update"]
+
+
+def write(
+    connection: Connection, table: Table, action: Action, rows: Rows, shared: Mapping[str, Any]
+) -> None:
+    """Every row has the same keys. `shared` holds the columns whose value is the same in all."""
+    own, dialect = tuple(rows[0]), connection.dialect
+    changed = (*own, *shared)
+    if action != "update":
+        shared = _defaults(table, changed) | dict(shared)
+    sql = _sql(dialect, table, action, own, tuple(shared), changed)
+    common = [_to_driver(dialect, table, name)(value) for name, value in shared.items()]
+    if dialect.name == "postgresql":
+        payload = msgspec.json.encode(rows).decode()
+        connection.exec_driver_sql(sql, {"rows": payload, **dict(zip(shared, common, strict=True))})
+        return
+    columns = [map(_to_driver(dialect, table, name), map(itemgetter(name), rows)) for name in own]
+    connection.exec_driver_sql(sql, [(*row, *common) for row in zip(*columns, strict=True)])
+
+
+def _defaults(table: Table, given: tuple[str, ...]) -> dict[str, Any]:
+    defaults: dict[str, Any] = {
+        column.name: column.default
+        for column in table.columns
+        if column.default is not None and column.name not in given
+    }
+    return {name: d.arg(None) if d.is_callable else d.arg for name, d in defaults.items()}
+
+
+@cache
+def _to_driver(dialect: Dialect, table: Table, name: str) -> Any:
+    return table.c[name].type.dialect_impl(dialect).bind_processor(dialect) or (lambda value: value)
+
+
+@cache
+def _sql(
+    dialect: Dialect,
+    table: Table,
+    action: Action,
+    own: tuple[str, ...],
+    shared: tuple[str, ...],
+    changed: tuple[str, ...],
+) -> str:
+    def kind(name: str) -> str:
+        return table.c[name].type.compile(dialect)
+
+    if dialect.name == "postgresql":
+        value = {name: f'given."{name}"' for name in own}
+        value |= {name: f"%({name})s::{kind(name)}" for name in shared}
+        shape = ", ".join(f'"{name}" {kind(name)}' for name in own)
+        source = f"FROM json_to_recordset(%(rows)s::json) AS given({shape})"
+    else:
+        value = {name: f"?{place}" for place, name in enumerate((*own, *shared), 1)}
+        source = ""
+    key = [column.name for column in table.primary_key]
+    others = [name for name in changed if name not in (*key, "organization_id")]
+
+    if action == "update":
+        assign = ", ".join(f'"{name}" = {value[name]}' for name in others)
+        match = " AND ".join(f'{table}."{n}" = {value[n]}' for n in {*key, "organization_id"})
+        return f"UPDATE {table} SET {assign} {source} WHERE {match}"
+    names = ", ".join(f'"{name}"' for name in value)
+    values = ", ".join(value.values())
+    insert = f"INSERT INTO {table} ({names}) " + (
+        f"SELECT {values} {source}" if source else f"VALUES ({values})"
+    )
+    if action == "insert":
+        return insert
+    if action == "ignore" or not others:
+        return f"{insert} ON CONFLICT DO NOTHING"
+    assign = ", ".join(f'"{name}" = excluded."{name}"' for name in others)
+    return (
+        f"{insert} ON CONFLICT ({', '.join(key)}) DO UPDATE SET {assign}"
+        f" WHERE {table}.organization_id = excluded.organization_id"
+    )

@@ -1,0 +1,101 @@
+"""Connections to SQLite or PostgreSQL, and how to tell an outage from an error."""
+
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from app.core.scope import refuse_unscoped
+from app.core.settings import BadSetting
+
+POSTGRES_SESSION = """
+    SET TIME ZONE 'UTC';
+    SET statement_timeout = '30s';
+    SET lock_timeout = '5s';
+    SET idle_in_transaction_session_timeout = '60s';
+    SET jit = off;
+    SET enable_seqscan = off;
+"""  # A scan that was planned while a table was small would be kept as the table grows.
+
+
+class Database:
+    """Two pools: `reader` commits nothing and saves the round trips of a transaction."""
+
+    def __init__(self, address: str) -> None:
+        self.url = _parse(address)
+        self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        connect = _sqlite if self.is_sqlite else _postgres
+        self.reader = connect(self.url, writes=False)
+        self.writer = connect(self.url, writes=True)
+        for engine in (self.reader, self.writer):
+            event.listen(engine, "before_cursor_execute", refuse_unscoped)
+
+    def close(self) -> None:
+        self.reader.dispose()
+        self.writer.dispose()
+
+
+def is_outage(error: BaseException) -> bool:
+    """A lost or refused connection, as opposed to an error on a live one."""
+    return isinstance(error, DBAPIError) and (
+        error.connection_invalidated or error.statement is None
+    )
+
+
+def _parse(address: str) -> URL:
+    try:
+        url = make_url(address)
+    except (ArgumentError, ValueError):
+        url = URL.create("unreadable")
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        return url
+    raise BadSetting("DATABASE_URL must be postgresql://… or sqlite:///path/to/file.")
+
+
+def _postgres(url: URL, writes: bool) -> Engine:
+    engine = create_engine(
+        url,
+        isolation_level="READ COMMITTED" if writes else "AUTOCOMMIT",
+        pool_size=5,
+        max_overflow=5,
+        pool_timeout=10,
+        pool_use_lifo=True,
+        hide_parameters=True,
+        connect_args={"connect_timeout": 3, "tcp_user_timeout": 10_000},
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: Any) -> None:
+        connection.execute(POSTGRES_SESSION + f"SET default_transaction_read_only = {not writes}")
+        connection.commit()
+
+    return engine
+
+
+def _sqlite(url: URL, writes: bool) -> Engine:
+    # With one writing connection, this process's writers queue for it instead of polling the lock.
+    engine = create_engine(
+        url,
+        pool_size=1 if writes else 8,
+        max_overflow=0 if writes else 32,
+        pool_use_lifo=True,
+        hide_parameters=True,
+        connect_args={"timeout": 20, "isolation_level": None},
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: Any) -> None:
+        connection.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+            + ("PRAGMA cache_size = -20000" if writes else "PRAGMA query_only = ON")
+        )
+
+    if writes:
+
+        @event.listens_for(engine, "begin")
+        def take_the_write_lock(connection: Connection) -> None:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+    return engine

@@ -1,0 +1,73 @@
+"""Lists come a page at a time, after a cursor, so that a page costs the same wherever it lies."""
+
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Generic, TypeVar
+
+from marshmallow import Schema, fields, validate
+from sqlalchemy import Select, func, select
+
+from app.core.errors import Invalid
+from app.core.fields import UNSTORABLE, BaseSchema, Text
+from app.core.session import Db
+
+Item = TypeVar("Item")
+Other = TypeVar("Other")
+
+
+class PageQuery(BaseSchema):
+    limit = fields.Integer(load_default=100, validate=validate.Range(1, 1000))
+    cursor = Text(max_length=1000, metadata={"description": "The `next` of the page before."})
+
+
+@dataclass(frozen=True)
+class Page(Generic[Item]):
+    items: list[Item]
+    total: int
+    next: str | None = None
+
+    def map(self, change: Callable[[Item], Other]) -> "Page[Other]":
+        return Page([change(item) for item in self.items], self.total, self.next)
+
+
+@cache
+def page_of(item: type[Schema]) -> type[Schema]:
+    shape: dict[str, Any] = {
+        "items": fields.List(fields.Nested(item), required=True),
+        "total": fields.Integer(required=True),
+        "next": fields.String(required=True, allow_none=True),
+    }
+    return Schema.from_dict(shape, name=item.__name__.removesuffix("Schema") + "Page")
+
+
+def paginate(
+    db: Db, rows: Select[Any], key: Any, query: Mapping[str, Any], *, newest_first: bool = False
+) -> Page[Any]:
+    """`key` is a unique text column among those selected. `query` may hold limit and cursor."""
+    limit = query.get("limit", 100)
+    total = db.scalar(select(func.count()).select_from(rows.subquery())) or 0
+    if cursor := query.get("cursor"):
+        rows = rows.where(key < _decode(cursor) if newest_first else key > _decode(cursor))
+    found = db.execute(rows.order_by(key.desc() if newest_first else key).limit(limit + 1))
+    items = list(found.scalars() if len(rows.column_descriptions) == 1 else found)
+    if len(items) <= limit:
+        return Page(items, total)
+    last = getattr(items[limit - 1], key.key)
+    return Page(items[:limit], total, urlsafe_b64encode(last.encode()).decode().rstrip("="))
+
+
+def matching(model: Any, query: Mapping[str, Any], *names: str) -> list[Any]:
+    """The conditions for those of the named filters that the query holds."""
+    return [getattr(model, name) == query[name] for name in names if query.get(name) is not None]
+
+
+def _decode(cursor: str) -> str:
+    try:
+        key = urlsafe_b64decode(cursor + "==").decode()
+    except ValueError:
+        key = ""
+    if not key or UNSTORABLE.search(key):
+        raise Invalid.field("cursor", "Not the `next` of any page.")
+    return key

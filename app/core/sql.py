@@ -1,0 +1,69 @@
+"""Lists as one JSON parameter: a statement's text, and so its plan, is the same for any length."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from sqlalchemy import JSON, Boolean, ColumnElement, SelectBase, bindparam, column, literal_column
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement, GenericFunction
+
+from app.core.tables import Document
+
+Values = Iterable[Any] | str
+_JSON_TEXT = Document()
+
+
+def among(key: Any, values: Values | SelectBase) -> ColumnElement[bool]:
+    """`key IN values`, for text keys. A string names a parameter of a prebuilt statement."""
+    if isinstance(values, SelectBase):
+        return _AmongRows(key, values.scalar_subquery()).as_comparison(1, 2)
+    return _AmongValues(key, _parameter(values)).as_comparison(1, 2)
+
+
+def listed(rows: Values, width: int) -> list[ColumnElement[str]]:
+    """The text columns of a list of tuples, to select from."""
+    table = _Elements(_parameter(rows)).table_valued(column("value", JSON))
+    return [table.c.value[index].as_string() for index in range(width)]
+
+
+def constant(word: str) -> ColumnElement[str]:
+    """A word written into the SQL: a partial index cannot be matched against a parameter."""
+    assert word.isidentifier()
+    return literal_column(f"'{word}'")
+
+
+def _parameter(values: Values) -> ColumnElement[Any]:
+    if isinstance(values, str):
+        return bindparam(values, type_=_JSON_TEXT)
+    return bindparam(None, list(values), type_=_JSON_TEXT)
+
+
+class _AmongValues(FunctionElement[bool]):
+    type = Boolean()
+    inherit_cache = True
+
+
+class _AmongRows(FunctionElement[bool]):
+    type = Boolean()
+    inherit_cache = True
+
+
+class _Elements(GenericFunction[Any]):
+    name = "elements"
+    inherit_cache = True
+
+
+def _spell(construct: type, dialect: str, template: str) -> None:
+    @compiles(construct, dialect)
+    def compile_(element: FunctionElement[Any], compiler: SQLCompiler, **options: Any) -> str:
+        return template.format(*(compiler.process(part, **options) for part in element.clauses))
+
+
+# `= ANY(ARRAY(…))` makes PostgreSQL look each key up, where `IN` would let it plan a join.
+_spell(_AmongValues, "postgresql", "{} = ANY(ARRAY(SELECT json_array_elements_text({}::json)))")
+_spell(_AmongValues, "sqlite", "{} IN (SELECT value FROM json_each({}))")
+_spell(_AmongRows, "postgresql", "{} = ANY(ARRAY{})")
+_spell(_AmongRows, "sqlite", "{} IN {}")
+_spell(_Elements, "postgresql", "json_array_elements({}::json)")
+_spell(_Elements, "sqlite", "json_each({})")

@@ -1,0 +1,93 @@
+"""The base of every table, and column types that behave alike on SQLite and PostgreSQL."""
+
+from datetime import UTC, datetime
+from typing import Any, ClassVar
+
+import msgspec
+from sqlalchemy import DateTime, Dialect, Double, ForeignKeyConstraint, Index, MetaData, Text, text
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+from sqlalchemy.types import TypeDecorator
+
+# Byte order on both databases: ids sort the same everywhere, and compare fast.
+STRING = Text().with_variant(Text(collation="C"), "postgresql")
+
+
+class Moment(TypeDecorator[datetime]):
+    """A time in UTC. SQLite stores no zone, so it is put back on reading."""
+
+    impl = DateTime(timezone=True)
+    cache_ok = True
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+class Document(TypeDecorator[Any]):
+    """JSON text, read back as `shape`. Assign a new value to change one: edits are not tracked."""
+
+    impl = Text
+    cache_ok = True
+
+    def __init__(self, shape: Any = Any) -> None:
+        super().__init__()
+        self.shape = shape
+        self._decode = msgspec.json.Decoder(shape).decode
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
+        return None if value is None else msgspec.json.encode(value).decode()
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
+        return None if value is None else self._decode(value)
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_name)s",
+            "ck": "ck_%(table_name)s_%(constraint_name)s",
+        }
+    )
+    type_annotation_map: ClassVar = {
+        str: STRING,
+        float: Double,
+        datetime: Moment,
+        dict[str, Any]: Document,
+        list[str]: Document,
+    }
+
+
+class Owned(Base):
+    """A row of one organisation. A session sees no other organisation's rows."""
+
+    __abstract__ = True
+
+    organization_id: Mapped[str] = mapped_column()
+
+
+class Named(Owned):
+    """A row keyed by ids that clients choose, which are unique only within an organisation.
+
+    The organisation comes last in every key. Were it first, PostgreSQL would use it alone on a
+    table that has no statistics yet, and read all of a school's rows to find one.
+    """
+
+    __abstract__ = True
+
+    organization_id: Mapped[str] = mapped_column(primary_key=True, sort_order=1)
+
+
+def refers(column: str, table: str, *, cascade: bool = False) -> ForeignKeyConstraint:
+    """A reference to a `Named` row, which can only be one of the same organisation."""
+    return ForeignKeyConstraint(
+        [column, "organization_id"],
+        [f"{table}.id", f"{table}.organization_id"],
+        ondelete="CASCADE" if cascade else None,
+    )
+
+
+def partial_index(name: str, *columns: str, where: str, unique: bool = False) -> Index:
+    only = text(where)
+    return Index(name, *columns, unique=unique, postgresql_where=only, sqlite_where=only)
