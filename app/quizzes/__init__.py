@@ -1,0 +1,1 @@
+"""Quizzes, their questions' versions, and the rules for taking them."""

@@ -1,0 +1,1 @@
+"""Classes, and who may see what because of them."""

@@ -1,0 +1,28 @@
+from sqlalchemy import Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from app.core.tables import Named, refers
+
+
+class SchoolClass(Named):
+    __tablename__ = "lrn_classes"
+    __table_args__ = (refers("course_id", "cur_courses"),)
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    course_id: Mapped[str] = mapped_column(index=True)
+    retired: Mapped[bool] = mapped_column(default=False)
+
+
+class ClassMember(Named):
+    __tablename__ = "lrn_class_members"
+    __table_args__ = (
+        refers("class_id", "lrn_classes"),
+        refers("user_id", "iam_users", cascade=True),
+        Index(None, "class_id"),
+    )
+
+    user_id: Mapped[str] = mapped_column(primary_key=True)
+    class_id: Mapped[str] = mapped_column(primary_key=True)
+    # "student" or "teacher": the user's role. A change of role ends the membership.
+    role: Mapped[str]

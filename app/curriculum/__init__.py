@@ -1,0 +1,1 @@
+"""Courses: skills and their prerequisites, activities, knowledge packages and images."""

@@ -1,0 +1,77 @@
+"""Saving a list of a course's parts: what is given is written, and what is left out stays."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import select
+
+from app.core.collections import first_repeat, grouped
+from app.core.errors import Conflict, Invalid
+from app.core.session import Db
+from app.core.sql import among
+from app.curriculum.models import CoursePart
+
+Fields = Mapping[str, Any]
+
+
+def save_parts(
+    db: Db,
+    model: type[CoursePart],
+    kind: str,
+    course_id: str,
+    given: Sequence[Fields],
+    within: str = "course_id",
+) -> None:
+    """Keys that are no columns of `model` are ignored. Parts are ordered `within` that column."""
+    if not given:
+        return
+    if twice := first_repeat(part["id"] for part in given):
+        raise Invalid(f"The {kind} id {twice!r} is used twice.", {"id": twice})
+    ids = [part["id"] for part in given]
+    elsewhere = select(model.id, model.course_id).where(among(model.id, ids))
+    if taken := db.execute(elsewhere.where(model.course_id != course_id).limit(1)).first():
+        raise Conflict(
+            f"The {kind} id {taken.id!r} belongs to the course {taken.course_id!r}.",
+            {"id": taken.id, "course_id": taken.course_id},
+        )
+    names = [name for name in model.__table__.columns.keys() if name != "organization_id"]  # noqa: SIM118
+    stored = select(*(getattr(model, name) for name in names)).filter_by(course_id=course_id)
+    before = {row.id: row._asdict() for row in db.execute(stored)}
+    blank = {name: _default(model, name) for name in names} | {"course_id": course_id}
+    rows = [
+        before.get(part["id"], blank) | {name: part[name] for name in names if name in part}
+        for part in given
+    ]
+    siblings = grouped(before.values(), lambda row: row[within])
+    for parent, group in grouped(rows, lambda row: row[within]).items():
+        _place(group, {row["id"]: row["position"] for row in siblings.get(parent, ())})
+    db.insert_many(model, [row for row in rows if row["id"] not in before])
+    db.update_many(model, [row for row in rows if before.get(row["id"], row) != row])
+
+
+def ids_in(db: Db, model: type[CoursePart], course_id: str) -> set[str]:
+    return set(db.scalars(select(model.id).filter_by(course_id=course_id)))
+
+
+def require(id: str | None, known: Collection[str], kind: str, path: str) -> None:
+    if id is not None and id not in known:
+        raise Invalid.field(path, f"This course has no {kind} {id!r}.")
+
+
+def without_nulls(row: object, *names: str) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(row, name)) is not None}
+
+
+def _place(rows: list[dict[str, Any]], positions: dict[str, int]) -> None:
+    """A list that names every sibling sets their order. Otherwise new ones go last."""
+    if positions.keys() <= {row["id"] for row in rows}:
+        positions = {}
+    last = max(positions.values(), default=-1)
+    for row in rows:
+        if row["id"] not in positions:
+            row["position"] = last = last + 1
+
+
+def _default(model: type[CoursePart], name: str) -> Any:
+    default: Any = model.__table__.columns[name].default
+    return default and (default.arg(None) if default.is_callable else default.arg)

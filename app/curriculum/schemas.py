@@ -1,0 +1,116 @@
+import base64
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, validate, validates, validates_schema
+
+from app.classes.schemas import CourseFilter
+from app.core.fields import BaseSchema, Id, Locale, Many, Text, count, one_of
+from app.quizzes.schemas import QuizSchema
+
+MAX_COURSE_BYTES = 32 * 1024 * 1024
+MAX_PARTS = 20_000
+IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml")
+
+
+def title(**options: Any) -> Text:
+    return Text(500, min_length=1, **options)
+
+
+def statements() -> Many:
+    return Many(Text(5000), 100)
+
+
+class IndicatorSchema(BaseSchema):
+    id = Id(required=True)
+    name = title(required=True)
+
+
+class SkillSchema(IndicatorSchema):
+    description = Text(5000, allow_none=True)
+    prerequisites = Many(Id(), 5000)
+    indicators = Many(fields.Nested(IndicatorSchema), 1000)
+    retired = fields.Boolean()
+
+
+class MiniConceptSchema(BaseSchema):
+    id = Id()
+    title = title(required=True)
+    description = Text(5000)
+
+
+class ConceptSchema(MiniConceptSchema):
+    mini_concepts = Many(fields.Nested(MiniConceptSchema), 20)
+
+
+class PackageSchema(BaseSchema):
+    id = Id(required=True)
+    skill_id = Id(required=True)
+    title = title(required=True)
+    definition = Text(20_000, min_length=1, required=True)
+    core_principles = statements()
+    mental_model = Text(20_000)
+    visual_analogy = Text(20_000)
+    examples = statements()
+    counter_examples = statements()
+    common_misconceptions = statements()
+    concepts = Many(fields.Nested(ConceptSchema), 20)
+    retired = fields.Boolean()
+
+
+class ActivitySchema(BaseSchema):
+    id = Id(required=True)
+    course_id = Id(dump_only=True)
+    type = one_of("reading", "video", "quiz", required=True)
+    title = title(required=True)
+    skill_id = Id(required=True)
+    body = Text(200_000, allow_none=True)
+    url = Text(2000, allow_none=True, validate=validate.URL(schemes={"http", "https"}))
+    quiz_id = Id(allow_none=True)
+    expected_seconds = count(1, allow_none=True)
+    knowledge_package_id = Id(allow_none=True)
+    status = one_of("active", "draft", "retired")
+
+    @validates_schema
+    def has_its_content(self, activity: dict[str, Any], **_: Any) -> None:
+        kind = activity["type"]
+        needed = {"reading": ("body", "url"), "video": ("url",), "quiz": ("quiz_id",)}[kind]
+        if not any(map(activity.get, needed)):
+            raise ValidationError(f"A {kind} activity needs this.", needed[0])
+        if kind != "quiz" and activity.get("quiz_id"):
+            raise ValidationError("Only a quiz activity has this.", "quiz_id")
+
+
+class ImageSchema(BaseSchema):
+    name = Id(required=True)
+    media_type = one_of(*IMAGE_TYPES, required=True)
+    data = Text(MAX_COURSE_BYTES, required=True, metadata={"contentEncoding": "base64"})
+
+    @validates("data")
+    def is_base64(self, value: str, **_: Any) -> None:
+        try:
+            base64.b64decode("".join(value.split()), validate=True)
+        except ValueError:
+            raise ValidationError("Not base64.") from None
+
+
+class CourseSchema(BaseSchema):
+    title = title(metadata={"description": "Required for a new course."})
+    locale = Locale()
+    retired = fields.Boolean()
+    skills = Many(fields.Nested(SkillSchema), MAX_PARTS)
+    quizzes = Many(fields.Nested(QuizSchema), MAX_PARTS)
+    knowledge_packages = Many(fields.Nested(PackageSchema), MAX_PARTS)
+    activities = Many(fields.Nested(ActivitySchema), MAX_PARTS)
+    images = Many(fields.Nested(ImageSchema), MAX_PARTS)
+
+
+class CourseSummarySchema(Schema):
+    id = fields.String(required=True)
+    title = fields.String(required=True)
+    locale = fields.String(required=True)
+    retired = fields.Boolean(required=True)
+
+
+class ActivityQuery(CourseFilter):
+    skill_id = Id()
+    status = one_of("active", "draft", "retired")

@@ -1,0 +1,67 @@
+"""A whole course, in and out. What `read_course` returns, `CourseSchema` loads."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sqlalchemy import select
+
+from app.classes.access import need_course, sees_course
+from app.core.clock import new_id
+from app.core.errors import Invalid, NotFound
+from app.core.paging import Page, paginate
+from app.core.session import Db
+from app.curriculum.activities import read_activities, save_activities
+from app.curriculum.models import Course, Image
+from app.curriculum.packages import read_packages, save_packages
+from app.curriculum.parts import Fields, without_nulls
+from app.curriculum.skills import read_skills, save_skills
+from app.curriculum.syllabus import editing
+from app.identity.actor import Actor, Role
+from app.quizzes.authoring import read_quizzes, save_quizzes
+
+OWN_FIELDS = ("title", "locale", "retired")
+
+
+def save_course(db: Db, actor: Actor, course_id: str, given: Fields) -> Course:
+    """Creates or updates, and removes nothing that `given` leaves out."""
+    if db.find(Course, course_id) is None:
+        if "title" not in given:
+            raise Invalid.field("title", "A new course needs a title.")
+        owner_id = actor.id if actor.role is Role.TEACHER else None
+        row = {"id": course_id, "title": given["title"], "revision": new_id("rev")}
+        db.insert_missing(Course, [row], owner_id=owner_id)
+    need_course(db, actor, course_id)
+    with editing(db, course_id) as course:
+        for name in given.keys() & OWN_FIELDS:
+            setattr(course, name, given[name])
+        save_skills(db, course_id, given.get("skills", ()))
+        save_quizzes(db, actor, course_id, given.get("quizzes", ()))
+        save_packages(db, actor, course_id, given.get("knowledge_packages", ()))
+        save_activities(db, course_id, given.get("activities", ()))
+        images = {image["name"]: image for image in given.get("images", ())}
+        db.upsert_many(Image, list(images.values()), course_id=course_id)
+    return course
+
+
+def read_course(db: Db, actor: Actor, course_id: str) -> dict[str, Any]:
+    course = need_course(db, actor, course_id)
+    images = db.scalars(select(Image).filter_by(course_id=course_id).order_by(Image.name))
+    return {
+        **without_nulls(course, *OWN_FIELDS),
+        "skills": read_skills(db, course_id),
+        "quizzes": read_quizzes(db, course_id),
+        "knowledge_packages": read_packages(db, course_id),
+        "activities": read_activities(db, course_id),
+        "images": [without_nulls(image, "name", "media_type", "data") for image in images],
+    }
+
+
+def list_courses(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Course]:
+    return paginate(db, select(Course).where(sees_course(actor)), Course.id, query)
+
+
+def need_image(db: Db, actor: Actor, course_id: str, name: str) -> Image:
+    need_course(db, actor, course_id)
+    if found := db.scalar(select(Image).filter_by(course_id=course_id, name=name)):
+        return found
+    raise NotFound("image", name)

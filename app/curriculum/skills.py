@@ -1,0 +1,63 @@
+"""A course's skills, their indicators and their prerequisites."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import delete, select
+
+from app.core.collections import grouped
+from app.core.errors import Invalid
+from app.core.session import Db
+from app.core.sql import among
+from app.curriculum.models import Indicator, Skill, SkillDependency
+from app.curriculum.parts import Fields, ids_in, require, save_parts, without_nulls
+from app.curriculum.syllabus import prerequisites
+from engines.skill_graph import find_cycle
+
+
+def save_skills(db: Db, course_id: str, skills: Sequence[Fields]) -> None:
+    """A skill's list of prerequisites, where it is given, replaces the one before."""
+    save_parts(db, Skill, "skill", course_id, skills)
+    indicators = [
+        {**indicator, "skill_id": skill["id"]}
+        for skill in skills
+        for indicator in skill.get("indicators", ())
+    ]
+    save_parts(db, Indicator, "indicator", course_id, indicators, within="skill_id")
+
+    known = ids_in(db, Skill, course_id)
+    for place, skill in enumerate(skills):
+        for need in skill.get("prerequisites", ()):
+            require(need, known, "skill", f"skills.{place}.prerequisites")
+    given = {skill["id"]: skill["prerequisites"] for skill in skills if "prerequisites" in skill}
+    if cycle := find_cycle(prerequisites(db, course_id) | given):
+        raise Invalid(
+            f"The prerequisites go round in a cycle: {' needs '.join(cycle)}.",
+            {"cycle": cycle},
+            code="prerequisite_cycle",
+        )
+    db.execute(delete(SkillDependency).where(among(SkillDependency.skill_id, given)))
+    edges = [
+        {"skill_id": skill_id, "prerequisite_id": need, "position": place}
+        for skill_id, needs in given.items()
+        for place, need in enumerate(dict.fromkeys(needs))
+    ]
+    db.insert_many(SkillDependency, edges, course_id=course_id)
+
+
+def read_skills(db: Db, course_id: str) -> list[dict[str, Any]]:
+    needs = prerequisites(db, course_id)
+    indicators = grouped(
+        db.scalars(select(Indicator).filter_by(course_id=course_id).order_by(Indicator.position)),
+        lambda indicator: indicator.skill_id,
+    )
+    return [
+        {
+            **without_nulls(skill, "id", "name", "description", "retired"),
+            "prerequisites": needs.get(skill.id, []),
+            "indicators": [{"id": i.id, "name": i.name} for i in indicators.get(skill.id, ())],
+        }
+        for skill in db.scalars(
+            select(Skill).filter_by(course_id=course_id).order_by(Skill.position)
+        )
+    ]

@@ -1,0 +1,120 @@
+"""All that the hot path needs to know of a course, kept in process under the course's revision."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import select
+
+from app.core.cache import immutable
+from app.core.clock import new_id
+from app.core.session import Db
+from app.core.sql import among
+from app.curriculum.models import Activity, Course, Indicator, Skill, SkillDependency
+from app.quizzes.models import Assignment, Extension, Question, Quiz
+from app.quizzes.terms import Allowance, Terms, Window
+from engines import library
+from engines.skill_graph import SkillGraph
+
+
+@dataclass(frozen=True)
+class Syllabus:
+    course_id: str
+    graph: SkillGraph
+    skill_names: dict[str, str]
+    # Indicator id to skill id.
+    indicators: dict[str, str]
+    quizzes: dict[str, Terms]
+    library: library.Library
+
+
+@contextmanager
+def editing(db: Db, course_id: str) -> Iterator[Course]:
+    """Wrap every change to a course's parts in this: it locks the course and renews its revision.
+
+    It does so before too, so that a syllabus read half way is kept under a key that nobody uses.
+    """
+    course = db.need(Course, course_id, "course", lock=True)
+    course.revision = new_id("rev")
+    yield course
+    course.revision = new_id("rev")
+    db.flush()
+
+
+def syllabus_of(db: Db, course_id: str) -> Syllabus:
+    return load_syllabus(db, course_id, db.need(Course, course_id, "course").revision)
+
+
+@immutable(200_000, size=lambda kept: 100 + len(kept.skill_names) + 10 * len(kept.quizzes))
+def load_syllabus(db: Db, course_id: str, revision: str) -> Syllabus:
+    skills = select(Skill.id, Skill.name).filter_by(course_id=course_id, retired=False)
+    names = dict(db.execute(skills.order_by(Skill.position)).all())
+    shown_by = select(Indicator.id, Indicator.skill_id).filter_by(course_id=course_id)
+    indicators = dict(db.execute(shown_by).all())
+    asked: dict[str, dict[str, str | None]] = {}
+    questions = select(Question.quiz_id, Question.id, Question.skill_id, Question.indicator_id)
+    for quiz_id, id, skill_id, indicator_id in db.execute(
+        questions.filter_by(course_id=course_id, retired=False).order_by(Question.position)
+    ):
+        asked.setdefault(quiz_id, {})[id] = indicators.get(indicator_id or "", skill_id)
+    needs = prerequisites(db, course_id)
+    counts = Counter(skill for quiz in asked.values() for skill in quiz.values() if skill)
+    graph = SkillGraph({id: needs.get(id, ()) for id in names}, counts)
+    quizzes = _terms(db, course_id)
+    shelf = library.Library(graph, names, _candidates(db, course_id, quizzes, asked))
+    return Syllabus(course_id, graph, names, indicators, quizzes, shelf)
+
+
+def prerequisites(db: Db, course_id: str) -> dict[str, list[str]]:
+    edges = select(SkillDependency.skill_id, SkillDependency.prerequisite_id)
+    needs: dict[str, list[str]] = {}
+    for skill_id, need in db.execute(
+        edges.filter_by(course_id=course_id).order_by(SkillDependency.position)
+    ):
+        needs.setdefault(skill_id, []).append(need)
+    return needs
+
+
+def _terms(db: Db, course_id: str) -> dict[str, Terms]:
+    own: Any = select(
+        *(Quiz.id, Quiz.title, Quiz.paper_id, Quiz.max_attempts, Quiz.opens_at, Quiz.closes_at),
+        *(Quiz.show_answers, Quiz.counts, Quiz.recommendable, Quiz.retired),
+    )
+    rows = db.execute(own.filter_by(course_id=course_id).order_by(Quiz.position))
+    quizzes = {row[0]: Terms(*row) for row in rows}
+    for one in db.scalars(select(Assignment).where(among(Assignment.quiz_id, quizzes))):
+        quizzes[one.quiz_id].by_class[one.class_id] = Window(one.opens_at, one.closes_at)
+    for more in db.scalars(select(Extension).where(among(Extension.quiz_id, quizzes))):
+        allowance = Allowance(more.closes_at, more.extra_attempts)
+        quizzes[more.quiz_id].by_student[more.student_id] = allowance
+    return quizzes
+
+
+def _candidates(
+    db: Db, course_id: str, quizzes: dict[str, Terms], asked: dict[str, dict[str, str | None]]
+) -> list[library.Activity]:
+    """Active activities, and quizzes that say they may be recommended. Never an exam."""
+    active = select(
+        *(Activity.id, Activity.type, Activity.title, Activity.skill_id),
+        *(Activity.quiz_id, Activity.completion_rate),
+    ).filter_by(course_id=course_id, status="active")
+    found = [
+        library.Activity(
+            id, type, title, skill_id, quiz_id, tuple(asked.get(quiz_id or "", ())), rate
+        )
+        for id, type, title, skill_id, quiz_id, rate in db.execute(
+            active.order_by(Activity.position)
+        )
+        if quiz_id is None or (quiz_id in quizzes and quiz_id in asked)
+    ]
+    offered = {activity.quiz_id for activity in found}
+    for quiz in quizzes.values():
+        if quiz.recommendable and quiz.id not in offered:
+            questions = asked.get(quiz.id, {})
+            found += [
+                library.Activity(None, "quiz", quiz.title, skill_id, quiz.id, tuple(questions))
+                for skill_id in dict.fromkeys(filter(None, questions.values()))
+            ]
+    return found

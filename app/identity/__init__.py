@@ -1,0 +1,1 @@
+"""Organisations, their users, and the secrets that stand for them."""

@@ -1,0 +1,98 @@
+"""Organisations and their users."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from argon2 import PasswordHasher
+from sqlalchemy import delete, select
+
+from app.classes.models import ClassMember
+from app.core.clock import new_id
+from app.core.collections import first_repeat
+from app.core.errors import Conflict, Invalid
+from app.core.paging import Page, matching, paginate
+from app.core.runtime import Runtime
+from app.core.session import Db
+from app.core.sql import among
+from app.identity import tokens
+from app.identity.actor import Role
+from app.identity.models import Organization, User
+
+# OWASP's recommended argon2id parameters. The library's own take 64 MB for each login.
+PASSWORDS = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+FIRST_ADMIN = "admin"
+DEFAULTS = {"email": None, "locale": None, "password_hash": None, "retired": False}
+
+
+@dataclass(frozen=True)
+class NewOrganization:
+    id: str
+    name: str
+    admin_id: str
+    admin_token: str
+
+
+@dataclass(frozen=True)
+class SavedUsers:
+    created: int
+    updated: int
+
+
+def create_organization(runtime: Runtime, name: str) -> NewOrganization:
+    with runtime.writing(new_id("org")) as db:
+        db.add(Organization(id=db.organization_id, name=name))
+        save_users(db, [{"id": FIRST_ADMIN, "name": "Administrator", "role": Role.ADMIN}])
+        [issued] = tokens.issue(db, [FIRST_ADMIN])
+    return NewOrganization(db.organization_id, name, FIRST_ADMIN, issued.token)
+
+
+def save_users(db: Db, users: Sequence[Mapping[str, Any]]) -> SavedUsers:
+    """Creates or updates. A field that is left out keeps its value."""
+    if twice := first_repeat(user["id"] for user in users):
+        raise Invalid.field("users", f"The id {twice!r} is given twice.")
+    # Hashing is slow, so it comes before the first statement takes any lock.
+    given = sorted((_with_password_hashed(user) for user in users), key=lambda user: user["id"])
+    columns = [getattr(User, name) for name in ("id", "name", "role", *DEFAULTS)]
+    found = db.execute(select(*columns).where(among(User.id, (user["id"] for user in given))))
+    before = {row.id: row._asdict() for row in found}
+    rows = [DEFAULTS | before.get(user["id"], {}) | user for user in given]
+    db.upsert_many(User, rows)
+    _withdraw_what_changed(db, [(before[row["id"]], row) for row in rows if row["id"] in before])
+    return SavedUsers(created=len(rows) - len(before), updated=len(before))
+
+
+def change_user(db: Db, user_id: str, changes: Mapping[str, Any]) -> User:
+    get_user(db, user_id)
+    save_users(db, [{**changes, "id": user_id}])
+    return get_user(db, user_id)
+
+
+def get_user(db: Db, user_id: str) -> User:
+    return db.need(User, user_id, "user")
+
+
+def list_users(db: Db, query: Mapping[str, Any]) -> Page[User]:
+    return paginate(db, select(User).where(*matching(User, query, "role")), User.id, query)
+
+
+def _with_password_hashed(user: Mapping[str, Any]) -> dict[str, Any]:
+    row = dict(user)
+    if password := row.pop("password", None):
+        row["password_hash"] = PASSWORDS.hash(password)
+    return row
+
+
+def _withdraw_what_changed(db: Db, changes: list[tuple[dict[str, Any], dict[str, Any]]]) -> None:
+    def whose(field: str) -> list[str]:
+        return [new["id"] for old, new in changes if old[field] != new[field]]
+
+    if new_role := whose("role"):
+        db.execute(delete(ClassMember).where(among(ClassMember.user_id, new_role)))
+    if retired := whose("retired"):
+        tokens.revoke_all(db, retired)
+    if new_password := whose("password_hash"):
+        tokens.revoke_all(db, new_password, tokens.Purpose.SESSION, tokens.Purpose.LOGIN_LINK)
+    admin = select(User.id).where(User.role == Role.ADMIN, ~User.retired).limit(1)
+    if (new_role or retired) and db.scalar(admin) is None:
+        raise Conflict("That would leave the organisation without an admin.")
