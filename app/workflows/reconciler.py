@@ -1,0 +1,96 @@
+"""Finds in SQL the work that no message is coming for, and rings again.
+
+It travels on the queue that it watches, and compares leases with the time it was sent. So a
+lease whose message is merely waiting in that queue is never taken for lost.
+"""
+
+import time
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, and_, bindparam, or_, select, update
+
+from app.core.broker import Queue
+from app.core.collections import chunked, grouped
+from app.core.runtime import Runtime
+from app.core.session import EVERY_ORGANIZATION, Db
+from app.core.sql import among
+from app.workflows import journal
+from app.workflows.chains import Ticket, insist, launch
+from app.workflows.definition import WorkflowType, workflow_types
+from app.workflows.models import Workflow
+from app.workflows.settings import WorkflowSettings
+from app.workflows.states import LEASED, Status, has_status
+
+# A task that left the queue just ahead of this one may not have locked its rows yet.
+HEAD_START_SECONDS = 0.2
+MOST_AT_ONCE = 2000
+
+ANY_PENDING = (
+    select(Workflow.id)
+    .where(has_status(Status.PENDING), Workflow.workflow_type == bindparam("type"))
+    .limit(1)
+)
+
+
+def reconcile(runtime: Runtime, queue: Queue, sent_at: datetime) -> None:
+    kinds = workflow_types().values()
+    steps = [
+        and_(Workflow.workflow_type == kind.name, Workflow.step.in_(places))
+        for kind in kinds
+        if (places := [place for place, step in enumerate(kind.steps) if step.queue == queue])
+    ]
+    if not steps:
+        return
+    lost = and_(has_status(*LEASED), Workflow.lease_expires_at < sent_at, or_(*steps))
+    with runtime.reading(EVERY_ORGANIZATION) as db:
+        for kind in kinds:
+            if kind.steps[0].queue == queue and db.scalar(ANY_PENDING, {"type": kind.name}):
+                insist(runtime, kind)
+        stalled = set(db.scalars(select(Workflow.organization_id).where(lost)))
+    if stalled:
+        time.sleep(HEAD_START_SECONDS)
+    for organization_id in stalled:
+        with runtime.writing(organization_id) as db:
+            _recover(db, lost)
+
+
+def restart(db: Db, workflows: list[Workflow]) -> None:
+    """Give locked, leased workflows new tokens, and chains from where they stand."""
+    settings = db.settings.of(WorkflowSettings)
+
+    def is_suspect(workflow: Workflow) -> bool:
+        return workflow.lost_leases >= settings.suspect_after_lost_leases
+
+    def company(workflow: Workflow) -> tuple[str, int, str | None]:
+        alone = is_suspect(workflow) or workflow.retry_count or not _kind(workflow).in_cohorts
+        return workflow.workflow_type, workflow.step, workflow.id if alone else None
+
+    for group in grouped(workflows, company).values():
+        first = group[0]
+        for cohort in chunked(group, settings.cohort_size):
+            ticket = Ticket.new(((db.organization_id, one.id) for one in cohort), is_suspect(first))
+            lease = ticket.lease(db, first.due_at)
+            db.execute(update(Workflow).where(among(Workflow.id, ticket.ids)).values(lease))
+            launch(db, _kind(first), first.step, ticket, first.retry_count, first.due_at)
+
+
+def _recover(db: Db, lost: ColumnElement[bool]) -> None:
+    # A step that is running holds its rows locked, however long it takes, and is skipped.
+    locked = select(Workflow).where(lost).with_for_update(key_share=True, skip_locked=True)
+    settings, survivors = db.settings.of(WorkflowSettings), []
+    for workflow in db.scalars(locked.limit(MOST_AT_ONCE)).all():
+        suspect = workflow.lost_leases >= settings.suspect_after_lost_leases
+        workflow.crashes += bool(suspect and workflow.step_started_at)
+        workflow.lost_leases += 1
+        if workflow.crashes < settings.max_crashes:
+            survivors.append(workflow)
+            continue
+        kind, cause = _kind(workflow), f"Its worker died {workflow.crashes} times while running it."
+        journal.give_up(db, kind, workflow.id, kind.steps[workflow.step].name, cause)
+    message = "A worker or a message was lost. Going on from the last checkpoint."
+    journal.note(db, [workflow.id for workflow in survivors], "warn", message)
+    restart(db, survivors)
+
+
+def _kind(workflow: Workflow) -> WorkflowType:
+    return workflow_types()[workflow.workflow_type]

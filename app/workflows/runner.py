@@ -1,0 +1,129 @@
+"""Runs one step for one cohort. Every workflow type, and a cohort of any size, comes this way."""
+
+import logging
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from typing import Any
+
+from celery.exceptions import SoftTimeLimitExceeded
+from sqlalchemy.exc import SQLAlchemyError
+
+from app.core.clock import now
+from app.core.database import is_outage
+from app.core.runtime import Runtime
+from app.workflows import leases
+from app.workflows.chains import Ticket, launch, relaunch
+from app.workflows.checkpoints import Turn, hold, record
+from app.workflows.claim import claim
+from app.workflows.definition import locate
+from app.workflows.failures import RetryPolicy, fail
+from app.workflows.states import Event, transition
+
+log = logging.getLogger(__name__)
+
+OUTAGE_PAUSE = timedelta(seconds=1)
+OUTAGE_PATIENCE_SECONDS = 20
+
+# With one suspect at a time in a process, a death under a mark points at one workflow.
+ONE_SUSPECT = threading.Lock()
+
+
+def run_step(
+    runtime: Runtime, task: str, task_id: str, ticket: Ticket | None, policy: RetryPolicy
+) -> Ticket | None:
+    """Without a ticket, claim a cohort. Returns the next task's ticket; None ends the chain."""
+    kind, place = locate(task)
+    try:
+        ticket = ticket or claim(runtime, kind)
+        if ticket is None:
+            return None
+        return Attempt(runtime, Turn(kind, place, ticket, task_id), policy).run()
+    except SQLAlchemyError as error:
+        # Not even a failure could be written down. That is nobody's fault and uses no retry.
+        log.warning("The database is unavailable, so %s waits: %s", task, error)
+        if ticket:
+            retries = policy.retries_so_far or 0
+            relaunch(runtime, kind, place, ticket, retries, now() + OUTAGE_PAUSE)
+        return None
+
+
+@dataclass
+class Attempt:
+    runtime: Runtime
+    turn: Turn
+    policy: RetryPolicy
+    began: datetime = field(default_factory=now)
+    prepared: Any = None
+
+    def run(self) -> Ticket | None:
+        ticket = self.turn.ticket
+        if ticket.suspect or self.turn.step.prepare:
+            onward = self._under_a_mark()
+        else:
+            onward = {owner: self._commit(owner, ids) for owner, ids in ticket.members.items()}
+        members = {owner: ids for owner, ids in onward.items() if ids}
+        return replace(ticket, members=members) if members else None
+
+    def _commit(self, organization_id: str, ids: Sequence[str]) -> list[str]:
+        """The step and its checkpoints, in one transaction. Returns who goes on."""
+        try:
+            with self.runtime.writing(organization_id) as db:
+                if not (runs := hold(db, self.turn, ids)):
+                    return []
+                runs[0].prepared = self.prepared
+                return record(db, self.turn, runs, self.turn.step.work(db, runs), self.began)
+        except Exception as error:
+            if is_outage(error):
+                raise
+            # Dealt with outside this block, so that the halves' traces stand alone.
+            raised = error
+        if len(ids) == 1:
+            fail(self.runtime, self.turn, self.policy, (organization_id, ids[0]), raised)
+            return []
+        # A bulk error names no member, so halve the cohort until the one that raises is alone.
+        halves = ids[: len(ids) // 2], ids[len(ids) // 2 :]
+        if isinstance(raised, SoftTimeLimitExceeded):
+            for half in halves:
+                self._split_off(organization_id, half)
+            return []
+        return [id for half in halves for id in self._commit(organization_id, half)]
+
+    def _split_off(self, organization_id: str, ids: Sequence[str]) -> None:
+        """This task's time is used up, so these get a chain, and a time limit, of their own."""
+        with self.runtime.writing(organization_id) as db:
+            if runs := hold(db, self.turn, ids):
+                ticket = Ticket.new((organization_id, run.id) for run in runs)
+                transition(db, ticket.ids, Event.STEP_SUCCESS, **ticket.lease(db))
+                launch(db, self.turn.kind, self.turn.place, ticket)
+
+    def _under_a_mark(self) -> dict[str, list[str]]:
+        with ONE_SUSPECT if self.turn.ticket.suspect else nullcontext():
+            if not (run := leases.mark_started(self.runtime, self.turn)):
+                return {}
+            try:
+                if prepare := self.turn.step.prepare:
+                    with leases.renewing(self.runtime, self.turn):
+                        self.prepared = prepare(self.runtime, run)
+            except Exception as error:
+                if is_outage(error):
+                    self._outlast_the_outage()
+                    raise
+                fail(self.runtime, self.turn, self.policy, (run.organization_id, run.id), error)
+                return {}
+            try:
+                return {run.organization_id: self._commit(run.organization_id, [run.id])}
+            except SQLAlchemyError:
+                self._outlast_the_outage()
+                raise
+
+    def _outlast_the_outage(self) -> None:
+        """A mark left standing would read as a crash, and this worker is alive."""
+        for _ in range(OUTAGE_PATIENCE_SECONDS):
+            with suppress(SQLAlchemyError):
+                leases.clear_mark(self.runtime, self.turn)
+                return
+            time.sleep(1)

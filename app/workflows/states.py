@@ -1,0 +1,66 @@
+"""The transition table. `transition` is the only way that a workflow's status changes."""
+
+from collections.abc import Iterable
+from enum import Enum, StrEnum
+from typing import Any
+
+from sqlalchemy import ColumnElement, update
+
+from app.core.clock import now
+from app.core.session import Db
+from app.core.sql import among, constant
+from app.workflows.models import Workflow
+
+
+class Status(StrEnum):
+    PENDING = "pending"
+    RUNNING = "running"
+    RETRYING = "retrying"
+    WAITING_HUMAN = "waiting_human"
+    COMPLETED = "completed"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+LEASED = (Status.RUNNING, Status.RETRYING)
+UNFINISHED = (Status.PENDING, *LEASED, Status.WAITING_HUMAN, Status.FAILED)
+
+
+class Event(Enum):
+    """Each is its name, the statuses that it applies to, and the status that it leads to."""
+
+    START = "start", (Status.PENDING,), Status.RUNNING
+    STEP_SUCCESS = "step_success", (Status.RUNNING,), Status.RUNNING
+    STEP_FAIL = "step_fail", (Status.RUNNING,), Status.RETRYING
+    RETRY_TIMEOUT = "retry_timeout", (Status.RETRYING,), Status.RUNNING
+    GIVE_UP = "give_up", LEASED, Status.FAILED
+    WAIT = "wait", (Status.RUNNING,), Status.WAITING_HUMAN
+    DECISION = "decision", (Status.WAITING_HUMAN,), Status.RUNNING
+    ALL_STEPS_COMPLETE = "all_steps_complete", (Status.RUNNING,), Status.COMPLETED
+    MANUAL_RESUME = "manual_resume", (Status.FAILED,), Status.RUNNING
+    CANCEL_SIGNAL = "cancel_signal", UNFINISHED, Status.CANCELLED
+
+    def __init__(self, _: str, sources: tuple[Status, ...], target: Status) -> None:
+        self.sources, self.target = sources, target
+
+
+def has_status(*statuses: str) -> ColumnElement[bool]:
+    """Spelt so that both databases see that the index of open workflows serves."""
+    wanted = Workflow.status.in_([constant(status) for status in statuses])
+    if Status.COMPLETED in statuses:
+        return wanted
+    return wanted & (Workflow.status != constant(Status.COMPLETED))
+
+
+def transition(db: Db, ids: Iterable[str], event: Event, **columns: Any) -> int:
+    """Moves those of the workflows that the event applies to, and says how many they were."""
+    if event.target not in LEASED:
+        columns |= {"lease_token": None, "lease_expires_at": None}
+    if event.target in (Status.COMPLETED, Status.CANCELLED):
+        columns["completed_at"] = now()
+    moved: Any = db.execute(
+        update(Workflow)
+        .where(among(Workflow.id, ids), among(Workflow.status, event.sources))
+        .values(status=event.target.value, updated_at=now(), **columns)
+    )
+    return int(moved.rowcount)

@@ -1,0 +1,58 @@
+"""The Celery app and its beat schedule."""
+
+import pkgutil
+import time
+from importlib import import_module
+from typing import Any
+
+from celery import Celery
+from celery.beat import BeatLazyFunc
+
+import tasks
+from app.core.broker import Queue, broker_url
+from app.core.settings import Settings
+from app.workflows.definition import workflow_types
+from app.workflows.settings import WorkflowSettings
+from tasks.declare import PERIODIC
+from tasks.reconcile import reconcile
+
+
+def create_celery(settings: Settings) -> Celery:
+    for module in pkgutil.iter_modules(tasks.__path__, "tasks."):
+        import_module(module.name)
+    celery = Celery("quizloop", broker=broker_url(settings))
+    celery.conf.update(
+        # Results and redelivery are the database's business. Left to Redis, a restart stops the
+        # worker, and a long countdown runs a task several times.
+        task_ignore_result=True,
+        broker_transport_options={"ack_emulation": False},
+        broker_connection_max_retries=None,
+        broker_connection_retry_on_startup=True,
+        worker_cancel_long_running_tasks_on_connection_loss=False,
+        task_default_queue=Queue.JOBS.value,
+        worker_hijack_root_logger=False,
+        worker_redirect_stdouts=False,
+        worker_send_task_events=bool(settings.redis_url),
+        beat_scheduler="celery.beat:Scheduler",
+        beat_schedule=beat_schedule(settings),
+    )
+    # Threads that Celery starts look their app up here.
+    celery.set_default()
+    return celery
+
+
+def beat_schedule(settings: Settings) -> dict[str, Any]:
+    every = settings.of(WorkflowSettings).reconcile_seconds
+    watched = {step.queue for kind in workflow_types().values() for step in kind.steps}
+    schedule = {
+        f"reconcile {queue}": _entry(reconcile.name, queue, every)
+        | {"args": (queue.value, BeatLazyFunc(time.time))}
+        for queue in watched
+    }
+    return schedule | {j.task: _entry(j.task, j.queue, j.seconds(settings)) for j in PERIODIC}
+
+
+def _entry(task: str, queue: Queue, seconds: float) -> dict[str, Any]:
+    # What piles up while the workers are down is dropped, not worked through.
+    options = {"queue": queue.value, "expires": max(60, seconds)}
+    return {"task": task, "schedule": seconds, "options": options}
