@@ -1,0 +1,1 @@
+"""What is known of each learner: evidence, mastery, gaps and advice."""

@@ -1,0 +1,107 @@
+"""Asks the recommendation engine, and keeps what it says."""
+
+from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import aliased
+
+from app.classes.access import Enrolment, enrolments
+from app.core.clock import new_id, now
+from app.core.session import Db
+from app.core.sql import among, listed
+from app.learners.courses import CourseModel, course_models
+from app.learners.models import Recommendation
+from app.learners.store import Key, Learner, handed, load_learners
+from engines.mastery import MasteryRules
+from engines.recommendation import Advice, RecommendationRules, recommend
+
+
+def _current() -> Any:
+    student, course = listed("learners", 2)
+    one = aliased(Recommendation)
+    own = select(one.id).where(one.student_id == student, one.course_id == course)
+    latest = own.order_by(one.as_of.desc()).limit(1).scalar_subquery()
+    ids = select(latest).where(student.is_not(None))
+    return select(Recommendation).where(among(Recommendation.id, ids))
+
+
+CURRENT = _current()
+
+
+def current(db: Db, keys: Iterable[Key]) -> dict[Key, Recommendation]:
+    rows = db.scalars(CURRENT, {"learners": list(keys)})
+    return {(row.student_id, row.course_id): row for row in rows}
+
+
+def advise(db: Db, learners: Collection[Learner]) -> dict[Key, dict[str, Any]]:
+    """What each learner should do now, as the columns of a recommendation."""
+    courses = course_models(db, (learner.course_id for learner in learners))
+    classes = enrolments(db, (learner.student_id for learner in learners))
+    at = now()
+    return {
+        (learner.student_id, learner.course_id): _columns(
+            _ask(db, learner, courses[learner.course_id], classes[learner.student_id], at)
+        )
+        for learner in learners
+    }
+
+
+def advise_after(db: Db, submission_ids: Sequence[str]) -> dict[str, str]:
+    """Exactly one recommendation for each submission. Returns their ids."""
+    submissions = handed(db, submission_ids)
+    learners = load_learners(db, {submission.learner for submission in submissions}, lock=True)
+    advice, at = advise(db, learners.values()), now()
+    rows = [
+        {
+            "id": new_id("rec", at),
+            "student_id": one.student_id,
+            "course_id": one.course_id,
+            "submission_id": one.id,
+            "as_of": at if one.id == learners[one.learner].folded_through else one.submitted_at,
+            **advice[one.learner],
+        }
+        for one in submissions
+    ]
+    db.insert_many(Recommendation, rows)
+    return {row["submission_id"]: row["id"] for row in rows}
+
+
+def mend_current(db: Db, learners: Collection[Learner]) -> None:
+    """After a replay of locked learners: the current advice rested on a state that is gone."""
+    advice = advise(db, learners)
+    rows = [{"id": row.id, **advice[key]} for key, row in current(db, advice).items()]
+    db.update_many(Recommendation, rows)
+
+
+def _ask(
+    db: Db, learner: Learner, course: CourseModel, classes: list[Enrolment], at: datetime
+) -> Advice | None:
+    own = [enrolment for enrolment in classes if enrolment.course_id == learner.course_id]
+
+    def may_open(quiz_id: str) -> bool:
+        terms, taken = course.syllabus.quizzes[quiz_id], learner.state.quizzes.get(quiz_id)
+        used = taken.attempts if taken else 0
+        return any(terms.is_open(each.class_id, learner.student_id, used, at) for each in own)
+
+    return recommend(
+        *(learner.state, learner.finished, course.syllabus.library, course.calibration, may_open),
+        own[0].locale if own else course.locale,
+        db.settings.of(MasteryRules),
+        db.settings.of(RecommendationRules),
+    )
+
+
+def _columns(advice: Advice | None) -> dict[str, Any]:
+    top = advice.top if advice else None
+    return {
+        "kind": advice.kind if advice and top else None,
+        "skill_id": advice and advice.skill_id,
+        "reason": advice and advice.reason,
+        "activity_id": top and top.activity_id,
+        "quiz_id": top and top.quiz_id,
+        "type": top and top.type,
+        "title": top and top.title,
+        "alternatives": advice.alternatives if advice else [],
+    }

@@ -1,0 +1,40 @@
+"""What the learner engines need of a course: its syllabus and its current calibration."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from app.core.cache import immutable
+from app.core.session import Db
+from app.core.sql import among
+from app.curriculum.models import Course
+from app.curriculum.syllabus import Syllabus, load_syllabus
+from app.learners.models import CalibrationVersion
+from engines.prediction import Calibration
+
+VERSIONS = select(Course.id, Course.revision, Course.calibration_version, Course.locale).where(
+    among(Course.id, "ids")
+)
+
+
+@dataclass(frozen=True)
+class CourseModel:
+    syllabus: Syllabus
+    calibration: Calibration
+    locale: str
+
+
+def course_models(db: Db, course_ids: Iterable[str]) -> dict[str, CourseModel]:
+    return {
+        id: CourseModel(load_syllabus(db, id, revision), _calibration(db, id, version), locale)
+        for id, revision, version, locale in db.execute(
+            VERSIONS, {"ids": list(set(course_ids))}
+        ).all()
+    }
+
+
+@immutable(300_000, size=lambda calibration: 100 + len(calibration.questions))
+def _calibration(db: Db, course_id: str, version: int) -> Calibration:
+    stored = select(CalibrationVersion.calibration).filter_by(course_id=course_id, version=version)
+    return db.scalar(stored) or Calibration()

@@ -1,0 +1,86 @@
+"""Turns graded answers into evidence, and reads it back for the fold."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import select
+
+from app.core.session import Db
+from app.core.sql import among
+from app.learners.courses import course_models
+from app.learners.models import EvidenceRecord
+from app.quizzes.papers import load_paper
+from app.submissions.models import Answer, Submission
+from engines.evidence import Evidence, EvidenceRules, is_too_fast, seconds_spent, weigh
+
+SITTINGS = select(
+    *(Submission.id, Submission.course_id, Submission.paper_id, Submission.met_paper_id),
+    *(Submission.seconds_spent, Submission.started_at, Submission.submitted_at),
+).where(among(Submission.id, "ids"))
+SCORES = select(Answer.submission_id, Answer.question_id, Answer.score).where(
+    among(Answer.submission_id, "ids"), Answer.score.is_not(None)
+)
+STORED = (
+    select(EvidenceRecord.submission_id, EvidenceRecord.question_id, EvidenceRecord.skill_id)
+    .add_columns(EvidenceRecord.outcome, EvidenceRecord.weight)
+    .where(among(EvidenceRecord.submission_id, "ids"))
+    .order_by(EvidenceRecord.position)
+)
+
+
+@dataclass(slots=True)
+class Recorded:
+    count: int = 0
+    warnings: list[str] = field(default_factory=list)
+
+
+def record(db: Db, submission_ids: Sequence[str]) -> dict[str, Recorded]:
+    """One record for each scored answer whose question shows a skill and is not voided."""
+    rules = db.settings.of(EvidenceRules)
+    sittings = db.execute(SITTINGS, {"ids": submission_ids}).all()
+    scores = {
+        (id, asked): score for id, asked, score in db.execute(SCORES, {"ids": submission_ids})
+    }
+    courses = course_models(db, (sitting.course_id for sitting in sittings))
+    rows: list[dict[str, Any]] = []
+    recorded = {}
+    for id, course_id, paper_id, met_paper_id, own_times, started_at, submitted_at in sittings:
+        paper, indicators = load_paper(db, paper_id), courses[course_id].syllabus.indicators
+        met = load_paper(db, met_paper_id).questions if met_paper_id else ()
+        quiz_seconds = (submitted_at - started_at).total_seconds() if started_at else None
+        recorded[id] = result = Recorded()
+        for position, (question_id, question) in enumerate(paper.questions.items()):
+            skill_id = indicators.get(question.indicator_id or "", question.skill_id)
+            score = scores.get((id, question_id))
+            if skill_id is None or score is None or question.voided:
+                continue
+            own = own_times.get(question_id) if own_times else None
+            seconds = seconds_spent(own, quiz_seconds, len(paper.questions))
+            weight = weigh(seconds, question_id in met, rules)
+            if is_too_fast(seconds, rules):
+                result.warnings.append(
+                    f"Anomaly detected in question {question_id}: time spent {seconds:.1f}s is "
+                    f"below threshold {rules.too_fast_seconds:g}s. Weight adjusted to {weight:g}."
+                )
+            result.count += 1
+            rows.append(
+                {
+                    "submission_id": id,
+                    "question_id": question_id,
+                    "position": position,
+                    "skill_id": skill_id,
+                    "outcome": min(1.0, score / paper.points[question_id]),
+                    "weight": weight,
+                }
+            )
+    db.insert_many(EvidenceRecord, rows)
+    return recorded
+
+
+def evidence_of(db: Db, submission_ids: Iterable[str]) -> dict[str, list[Evidence]]:
+    """Each submission's evidence, in the order its questions were asked."""
+    found: dict[str, list[Evidence]] = {id: [] for id in submission_ids}
+    for id, question_id, skill_id, outcome, weight in db.execute(STORED, {"ids": list(found)}):
+        found[id].append(Evidence(question_id, (skill_id,), outcome, weight))
+    return found

@@ -1,0 +1,78 @@
+"""A learner's state is a fold of their evidence, in the order it was handed in.
+
+New evidence is folded onto the stored state. Evidence that is late or changed replays the learner.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from app.core.session import Db
+from app.core.sql import among
+from app.learners import advice
+from app.learners.courses import course_models
+from app.learners.evidence import evidence_of
+from app.learners.models import Diagnosis, MasteryChange
+from app.learners.store import HANDED, Handed, Key, enlist, handed, load_learners, save_states
+from app.submissions.models import Submission
+from engines.diagnosis import diagnose
+from engines.learner import LearnerState, fold
+from engines.mastery import MasteryRules
+
+
+def fold_in(db: Db, submission_ids: Sequence[str]) -> dict[str, int]:
+    """Returns how many skills each submission bears on."""
+    rules = db.settings.of(MasteryRules)
+    submissions, evidence = handed(db, submission_ids), evidence_of(db, submission_ids)
+    courses = course_models(db, (submission.course_id for submission in submissions))
+    keys = {submission.learner for submission in submissions}
+    enlist(db, keys)
+    learners = load_learners(db, keys, lock=True)
+    changes = []
+    late: dict[Key, str] = {}
+    for submission in submissions:
+        learner, updates = learners[submission.learner], []
+        if submission.id < learner.folded_through:
+            late.setdefault(submission.learner, submission.id)
+        else:
+            attempt = submission.attempt(evidence[submission.id])
+            updates = fold(learner.state, attempt, courses[learner.course_id].calibration, rules)
+            learner.folded_through = submission.id
+        changes.append({"submission_id": submission.id, "updates": updates})
+    db.insert_many(MasteryChange, changes)
+    save_states(db, learners.values())
+    replay(db, late)
+    return {s.id: len({e.skill_ids for e in evidence[s.id]}) for s in submissions}
+
+
+def replay(db: Db, since: Mapping[Key, str]) -> None:
+    """Fold these learners again from the start, and renew their current advice.
+
+    `since` holds each one's first submission whose mastery changes and gaps are to be written
+    again, or "" for all. A submission whose mastery step has not committed is left out.
+    """
+    if not since:
+        return
+    rules = db.settings.of(MasteryRules)
+    learners = load_learners(db, since.keys(), lock=True)
+    courses = course_models(db, (course_id for _, course_id in since))
+    folded = HANDED.join_from(Submission, MasteryChange).where(
+        among(Submission.student_id, {student_id for student_id, _ in since})
+    )
+    history = [one for row in db.execute(folded) if (one := Handed(*row)).learner in since]
+    evidence = evidence_of(db, (submission.id for submission in history))
+    for learner in learners.values():
+        learner.state, learner.folded_through = LearnerState(), ""
+    changes, diagnoses = [], []
+    for submission in history:
+        learner, course = learners[submission.learner], courses[submission.course_id]
+        attempt = submission.attempt(evidence[submission.id])
+        updates = fold(learner.state, attempt, course.calibration, rules)
+        learner.folded_through = submission.id
+        if submission.id >= since[submission.learner]:
+            gaps = diagnose(learner.state, course.syllabus.graph, rules)
+            changes.append({"submission_id": submission.id, "updates": updates})
+            diagnoses.append({"submission_id": submission.id, "gaps": gaps})
+    db.update_many(MasteryChange, changes)
+    db.update_many(Diagnosis, diagnoses)
+    replayed = [learner for learner in learners.values() if learner.folded_through]
+    save_states(db, replayed)
+    advice.mend_current(db, replayed)

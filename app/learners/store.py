@@ -1,0 +1,97 @@
+"""Loading, locking and saving learners. A learner is one student in one course."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from app.core.session import Db
+from app.core.sql import among
+from app.learners.models import LearnerModel, SkillStates
+from app.submissions.models import Submission
+from engines.evidence import Evidence
+from engines.learner import Attempt, LearnerState
+
+# A student's id and a course's.
+Key = tuple[str, str]
+
+
+@dataclass(slots=True)
+class Learner:
+    student_id: str
+    course_id: str
+    state: LearnerState = field(default_factory=LearnerState)
+    folded_through: str = ""
+    finished: dict[str, float] = field(default_factory=dict)
+
+
+class Handed(NamedTuple):
+    """A submission, as a point in a learner's history."""
+
+    id: str
+    student_id: str
+    course_id: str
+    quiz_id: str
+    submitted_at: datetime
+
+    @property
+    def learner(self) -> Key:
+        return self.student_id, self.course_id
+
+    def attempt(self, evidence: list[Evidence]) -> Attempt:
+        return Attempt(self.quiz_id, self.submitted_at.timestamp(), evidence)
+
+
+HANDED = select(*(getattr(Submission, name) for name in Handed._fields)).order_by(Submission.id)
+HANDED_BY_ID = HANDED.where(among(Submission.id, "ids"))
+MODELS = (
+    select(LearnerModel.student_id, LearnerModel.course_id, LearnerModel.finished)
+    .where(among(LearnerModel.student_id, "students"), among(LearnerModel.course_id, "courses"))
+    .order_by(LearnerModel.student_id, LearnerModel.course_id)
+)
+LOCKED_MODELS = MODELS.with_for_update(key_share=True)
+STATES = select(
+    SkillStates.student_id, SkillStates.course_id, SkillStates.state, SkillStates.folded_through
+).where(among(SkillStates.student_id, "students"), among(SkillStates.course_id, "courses"))
+
+
+def handed(db: Db, submission_ids: Iterable[str]) -> list[Handed]:
+    """In the order they were handed in."""
+    return [Handed(*row) for row in db.execute(HANDED_BY_ID, {"ids": list(submission_ids)})]
+
+
+def enlist(db: Db, keys: Iterable[Key]) -> None:
+    """Make the rows that `load_learners` locks, for learners who may be new."""
+    rows = [{"student_id": student, "course_id": course} for student, course in sorted(set(keys))]
+    db.insert_missing(LearnerModel, rows)
+
+
+def load_learners(db: Db, keys: Collection[Key], *, lock: bool = False) -> dict[Key, Learner]:
+    """Locks are taken in id order, and before the states are read, so no update is lost."""
+    learners = {key: Learner(*key) for key in keys}
+    wanted = {
+        "students": list({student for student, _ in keys}),
+        "courses": list({course for _, course in keys}),
+    }
+    for student, course, finished in db.execute(LOCKED_MODELS if lock else MODELS, wanted):
+        if finished and (learner := learners.get((student, course))):
+            learner.finished = finished
+    for student, course, state, folded_through in db.execute(STATES, wanted):
+        if learner := learners.get((student, course)):
+            learner.state, learner.folded_through = state, folded_through
+    return learners
+
+
+def save_states(db: Db, learners: Iterable[Learner]) -> None:
+    rows = [
+        {
+            "student_id": learner.student_id,
+            "course_id": learner.course_id,
+            "state": learner.state,
+            "folded_through": learner.folded_through,
+        }
+        for learner in learners
+    ]
+    db.upsert_many(SkillStates, rows)

@@ -1,0 +1,74 @@
+"""What a student hands in, and the receipt that they get for it."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+import msgspec
+
+from app.core.errors import Invalid
+from app.identity.actor import Actor
+from app.quizzes.papers import Paper
+from engines.grading import InvalidResponse, Response
+
+
+@dataclass(slots=True)
+class HandIn:
+    student: Actor
+    quiz_id: str
+    class_id: str | None
+    started_at: datetime | None
+    idempotency_key: str | None
+    # By question id: the fields of a `Response`, as they were given.
+    responses: dict[str, dict[str, Any]]
+    seconds_spent: dict[str, float]
+    # Of the quiz and the responses. Times are left out: a retry may have read its clock again.
+    digest: str
+
+    @classmethod
+    def of(
+        cls, student: Actor, body: Mapping[str, Any], idempotency_key: str | None = None
+    ) -> "HandIn":
+        """From what `HandInSchema` loads."""
+        responses: dict[str, dict[str, Any]] = {}
+        seconds = {}
+        for place, answer in enumerate(body["answers"]):
+            given = {name: value for name, value in answer.items() if value is not None}
+            id = given.pop("question_id")
+            if id in responses:
+                raise Invalid.field(f"answers.{place}.question_id", f"{id!r} is answered twice.")
+            if "time_spent_seconds" in given:
+                seconds[id] = given.pop("time_spent_seconds")
+            responses[id] = given
+        content = msgspec.json.encode([body["quiz_id"], responses], order="sorted")
+        digest = hashlib.blake2b(content, digest_size=12).hexdigest()
+        return cls(
+            *(student, body["quiz_id"], body.get("class_id"), body.get("started_at")),
+            *(idempotency_key, responses, seconds, digest),
+        )
+
+    @property
+    def sitting(self) -> str:
+        """What tells one go at a quiz from another: when it began, or else its answers."""
+        return self.started_at.isoformat() if self.started_at else self.digest
+
+    def check_against(self, paper: Paper) -> None:
+        for place, (id, given) in enumerate(self.responses.items()):
+            if (question := paper.questions.get(id)) is None:
+                problem = f"The quiz has no question {id!r}."
+                raise Invalid.field(f"answers.{place}.question_id", problem)
+            try:
+                question.check(Response(**given))
+            except InvalidResponse as error:
+                raise Invalid.field(f"answers.{place}.{error.field}", error.message) from None
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    submission_id: str
+    workflow_id: str
+    attempt_number: int
+    late: bool
+    locale: str

@@ -1,0 +1,73 @@
+from datetime import datetime
+
+from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from app.core.tables import Document, Owned, partial_index, refers
+from engines.grading import Response
+
+
+class Submission(Owned):
+    __tablename__ = "lrn_submissions"
+    __table_args__ = (
+        refers("student_id", "iam_users"),
+        refers("quiz_id", "lrn_quizzes"),
+        UniqueConstraint("student_id", "quiz_id", "attempt_number", "organization_id"),
+        Index(None, "quiz_id", "id"),
+        partial_index(
+            "uq_lrn_submissions_idempotency_key",
+            *("student_id", "idempotency_key", "organization_id"),
+            where="idempotency_key IS NOT NULL",
+            unique=True,
+        ),
+    )
+
+    # Sorts in the order of handing in, which is the order that a learner's state is folded in.
+    id: Mapped[str] = mapped_column(primary_key=True)
+    workflow_id: Mapped[str]
+    student_id: Mapped[str]
+    quiz_id: Mapped[str]
+    class_id: Mapped[str]
+    course_id: Mapped[str]
+    attempt_number: Mapped[int]
+
+    # The answers as they were typed, and the locale they were typed in, for any later regrade.
+    responses: Mapped[dict[str, Response]] = mapped_column(Document(dict[str, Response]))
+    seconds_spent: Mapped[dict[str, float] | None] = mapped_column(Document(dict[str, float]))
+    locale: Mapped[str]
+    paper_id: Mapped[str]
+    # The paper of this student's attempt before, if that was recent enough to be remembered.
+    met_paper_id: Mapped[str | None]
+
+    # How a repeat is recognised; see `repeats`.
+    idempotency_key: Mapped[str | None]
+    sitting: Mapped[str]
+    digest: Mapped[str]
+
+    status: Mapped[str] = mapped_column(default="submitted")
+    score: Mapped[float | None]
+    max_score: Mapped[float]
+    late: Mapped[bool]
+    late_accepted: Mapped[bool] = mapped_column(default=False)
+    after_keys_shown: Mapped[bool]
+    started_at: Mapped[datetime | None]
+    submitted_at: Mapped[datetime]
+    graded_at: Mapped[datetime | None]
+
+
+class OfSubmission(Owned):
+    __abstract__ = True
+
+    submission_id: Mapped[str] = mapped_column(
+        ForeignKey("lrn_submissions.id", ondelete="CASCADE"), primary_key=True, sort_order=-1
+    )
+
+
+class Answer(OfSubmission):
+    """How one question of the paper was graded. A score of null awaits marking."""
+
+    __tablename__ = "lrn_submission_answers"
+
+    question_id: Mapped[str] = mapped_column(primary_key=True)
+    score: Mapped[float | None]
+    feedback: Mapped[str | None]

@@ -1,0 +1,93 @@
+"""A student's earlier attempts: how many there were, and whether this one only repeats one."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import select, union_all
+from sqlalchemy.orm import aliased
+
+from app.core.errors import Conflict
+from app.core.session import Db
+from app.core.sql import among, listed
+from app.submissions.handin import HandIn, Receipt
+from app.submissions.models import Submission
+from app.submissions.settings import IntakeSettings
+
+
+class Earlier(NamedTuple):
+    id: str
+    workflow_id: str
+    attempt_number: int
+    late: bool
+    locale: str
+    student_id: str
+    quiz_id: str
+    paper_id: str
+    idempotency_key: str | None
+    sitting: str
+    digest: str
+    submitted_at: datetime
+
+    @property
+    def receipt(self) -> Receipt:
+        return Receipt(self.id, self.workflow_id, self.attempt_number, self.late, self.locale)
+
+
+def _that_matter() -> Any:
+    """For each hand-in: the latest attempt, the latest of the same sitting, and the same key's."""
+    student, quiz, sitting, key = listed("handins", 4)
+    one = aliased(Submission)
+    own = select(one.id).where(one.student_id == student).limit(1)
+    attempts = own.where(one.quiz_id == quiz).order_by(one.attempt_number.desc())
+    wanted = (
+        attempts,
+        attempts.where(one.sitting == sitting),
+        own.where(one.idempotency_key == key),
+    )
+    ids = union_all(*(select(q.scalar_subquery()).where(student.is_not(None)) for q in wanted))
+    columns = [getattr(Submission, name) for name in Earlier._fields]
+    return select(*columns).where(among(Submission.id, ids)).order_by(Submission.attempt_number)
+
+
+THAT_MATTER = _that_matter()
+
+
+class History:
+    """True for as long as the students' rows stay locked."""
+
+    def __init__(self, db: Db, handins: Sequence[HandIn]) -> None:
+        self._window = db.settings.of(IntakeSettings).repeat_seconds
+        self._latest: dict[tuple[str, str], Earlier] = {}
+        self._by_sitting: dict[tuple[str, str, str], Earlier] = {}
+        self._by_key: dict[tuple[str, str | None], Earlier] = {}
+        wanted = [(h.student.id, h.quiz_id, h.sitting, h.idempotency_key) for h in handins]
+        for row in db.execute(THAT_MATTER, {"handins": wanted}):
+            self.add(Earlier(*row))
+
+    def add(self, attempt: Earlier) -> None:
+        self._latest[attempt.student_id, attempt.quiz_id] = attempt
+        self._by_sitting[attempt.student_id, attempt.quiz_id, attempt.sitting] = attempt
+        self._by_key[attempt.student_id, attempt.idempotency_key] = attempt
+
+    def latest(self, handin: HandIn) -> Earlier | None:
+        return self._latest.get((handin.student.id, handin.quiz_id))
+
+    def repeated_by(self, handin: HandIn, at: datetime) -> Earlier | None:
+        if handin.idempotency_key:
+            first = self._by_key.get((handin.student.id, handin.idempotency_key))
+        else:
+            first = self._by_sitting.get((handin.student.id, handin.quiz_id, handin.sitting))
+        if first is None:
+            return None
+        if first.digest != handin.digest:
+            same = "Idempotency-Key" if handin.idempotency_key else "started_at"
+            raise Conflict(
+                f"Other answers were already handed in with this {same}.",
+                {"submission_id": first.id},
+                code="different_answers",
+            )
+        is_named = handin.idempotency_key or handin.started_at
+        return (
+            first if is_named or (at - first.submitted_at).total_seconds() <= self._window else None
+        )

@@ -1,0 +1,102 @@
+"""What is known so far about a submission."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import func, select
+
+from app.classes.access import sees_submission
+from app.core.clock import now
+from app.core.errors import NotFound
+from app.core.paging import Page, matching, paginate
+from app.core.session import Db
+from app.curriculum.models import Course
+from app.curriculum.syllabus import load_syllabus
+from app.identity.actor import Actor, Role
+from app.learners.models import Diagnosis, MasteryChange, Recommendation
+from app.quizzes.papers import load_paper
+from app.quizzes.terms import Terms
+from app.submissions.models import Answer, Submission
+from app.workflows.models import Workflow
+from engines.diagnosis import Gap
+from engines.grading import Response
+from engines.learner import MasteryUpdate
+
+SO_FAR = (
+    select(Submission, Workflow.status, Course.revision)
+    .add_columns(MasteryChange.updates, Diagnosis.gaps, Recommendation)
+    .join_from(Submission, Workflow, Workflow.id == Submission.workflow_id)
+    .join_from(Submission, Course, Course.id == Submission.course_id)
+    .outerjoin_from(Submission, MasteryChange)
+    .outerjoin_from(Submission, Diagnosis)
+    .outerjoin_from(Submission, Recommendation)
+)
+
+
+@dataclass(slots=True)
+class AnswerResult:
+    question_id: str
+    max_score: float
+    response: Response | None
+    # All null while the keys are withheld. An essay's score is null until it is marked.
+    score: float | None = None
+    is_correct: bool | None = None
+    feedback: str | None = None
+    key: dict[str, Any] | None = None
+
+
+@dataclass(slots=True)
+class Results:
+    submission: Submission
+    workflow_status: str
+    keys_shown: bool
+    answers: list[AnswerResult]
+    mastery_updates: list[MasteryUpdate]
+    gaps: list[Gap]
+    recommendation: Recommendation | None
+
+
+def results(db: Db, actor: Actor, submission_id: str) -> Results:
+    row = db.execute(SO_FAR.where(Submission.id == submission_id, sees_submission(actor))).first()
+    if row is None:
+        raise NotFound("submission", submission_id)
+    submission, workflow_status, revision, updates, gaps, advice = row
+    terms = load_syllabus(db, submission.course_id, revision).quizzes[submission.quiz_id]
+    shown = actor.role is not Role.STUDENT or _shows_keys(db, terms, submission)
+    answers = [] if submission.status == "submitted" else _answers(db, submission, shown)
+    recommendation = advice if advice and advice.kind else None
+    return Results(
+        submission, workflow_status, shown, answers, updates or [], gaps or [], recommendation
+    )
+
+
+def list_submissions(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Submission]:
+    names = ("student_id", "quiz_id", "class_id", "course_id", "status", "late")
+    rows = select(Submission).where(sees_submission(actor), *matching(Submission, query, *names))
+    return paginate(db, rows, Submission.id, query, newest_first=True)
+
+
+def _shows_keys(db: Db, terms: Terms, submission: Submission) -> bool:
+    used = submission.attempt_number
+    if terms.attempts_left(submission.student_id, used):
+        latest = select(func.max(Submission.attempt_number)).where(
+            Submission.student_id == submission.student_id, Submission.quiz_id == terms.id
+        )
+        used = db.scalar(latest) or used
+    return terms.shows_keys(submission.student_id, used, now())
+
+
+def _answers(db: Db, submission: Submission, keys_shown: bool) -> list[AnswerResult]:
+    paper = load_paper(db, submission.paper_id)
+    answers = {
+        id: AnswerResult(id, points, submission.responses.get(id))
+        for id, points in paper.points.items()
+    }
+    if keys_shown:
+        graded = select(Answer.question_id, Answer.score, Answer.feedback)
+        for id, score, feedback in db.execute(graded.filter_by(submission_id=submission.id)):
+            answer = answers[id]
+            answer.score, answer.feedback, answer.key = score, feedback, paper.questions[id].key()
+            answer.is_correct = None if score is None else score >= answer.max_score
+    return list(answers.values())

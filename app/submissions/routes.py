@@ -1,0 +1,91 @@
+from functools import partial
+from typing import Any
+
+from flask import Flask, Response, current_app, request
+
+from app.core.batcher import Batcher
+from app.core.errors import Invalid
+from app.core.paging import Page, page_of
+from app.identity.actor import CLASSROOM, STUDENTS
+from app.submissions import intake, results, schemas
+from app.submissions.handin import HandIn, Receipt
+from app.submissions.models import Submission
+from app.web.api import Api, Call, json_response
+
+api = Api("submissions")
+
+RECEIVED = {
+    "en": "Submission received and queued for processing.",
+    "vi": "Bài làm đã được ghi nhận và đang được chấm tự động.",
+}
+MAX_KEY_LENGTH = 255
+IDEMPOTENCY_KEY = {
+    "in": "header",
+    "name": "Idempotency-Key",
+    "description": "Send the same key with a retry, and it gets the first reply again.",
+    "schema": {"type": "string", "maxLength": MAX_KEY_LENGTH},
+}
+
+
+def install(web: Flask) -> None:
+    web.extensions["hand_in"] = Batcher(partial(intake.accept, web.extensions["runtime"]))
+
+
+def hand_in(handin: HandIn) -> Receipt:
+    """It commits on its own, with whatever else arrives now. Hold no transaction around it."""
+    receipt: Receipt = current_app.extensions["hand_in"](handin)
+    return receipt
+
+
+@api.operation(
+    "POST /submissions",
+    STUDENTS,
+    body=schemas.HandInSchema,
+    reply=schemas.AcceptedSchema,
+    status=202,
+    doc={"parameters": [IDEMPOTENCY_KEY]},
+)
+def submit(call: Call) -> Response:
+    """Hand in a quiz. The reply means that it is stored, and will be processed exactly once."""
+    key = request.environ.get("HTTP_IDEMPOTENCY_KEY") or None
+    if key and (len(key) > MAX_KEY_LENGTH or "\0" in key):
+        raise Invalid.field("Idempotency-Key", f"At most {MAX_KEY_LENGTH} characters, and no NUL.")
+    return json_response(_accepted(hand_in(HandIn.of(call.actor, call.body, key))), 202)
+
+
+@api.operation("GET /submissions/<submission_id>/results", CLASSROOM, reply=schemas.ResultsSchema)
+def get_results(call: Call, submission_id: str) -> results.Results:
+    """What is known so far: the score, mastery changes, gaps and a recommendation."""
+    return results.results(call.db, call.actor, submission_id)
+
+
+@api.operation(
+    "GET /submissions",
+    CLASSROOM,
+    query=schemas.SubmissionQuery,
+    reply=page_of(schemas.SubmissionSchema),
+)
+def list_submissions(call: Call) -> Page[Submission]:
+    """List submissions, newest first."""
+    return results.list_submissions(call.db, call.actor, call.query)
+
+
+def _accepted(receipt: Receipt) -> dict[str, Any]:
+    submission_id, workflow_id = receipt.submission_id, receipt.workflow_id
+    return {
+        "status": "accepted",
+        "message": RECEIVED.get(receipt.locale.partition("_")[0], RECEIVED["en"]),
+        "submission_id": submission_id,
+        "workflow_id": workflow_id,
+        "urls": {
+            "status": f"/api/workflows/{workflow_id}/status",
+            "results": f"/api/submissions/{submission_id}/results",
+        },
+        "submission": {
+            "id": submission_id,
+            "attempt_number": receipt.attempt_number,
+            "status": "submitted",
+            "late": receipt.late,
+        },
+        "workflow": {"id": workflow_id, "status": "queued"},
+    }

@@ -1,0 +1,713 @@
+"""The initial schema"""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+STRING = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
+
+
+def upgrade() -> None:
+    op.create_table(
+        "evd_learner_skill_states",
+        sa.Column("student_id", STRING, nullable=False),
+        sa.Column("course_id", STRING, nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("folded_through", STRING, nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.PrimaryKeyConstraint(
+            "student_id", "course_id", "organization_id", name=op.f("pk_evd_learner_skill_states")
+        ),
+    )
+    op.create_table(
+        "iam_organizations",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("name", STRING, nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_iam_organizations")),
+    )
+    op.create_table(
+        "lrn_quiz_papers",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("version_ids", sa.Text(), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.PrimaryKeyConstraint("id", "organization_id", name=op.f("pk_lrn_quiz_papers")),
+    )
+    op.create_table(
+        "ops_workflows",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("workflow_type", STRING, nullable=False),
+        sa.Column("trigger_type", STRING, nullable=False),
+        sa.Column("trigger_id", STRING, nullable=True),
+        sa.Column("course_id", STRING, nullable=True),
+        sa.Column("exclusive_key", STRING, nullable=True),
+        sa.Column("status", STRING, nullable=False),
+        sa.Column("priority", sa.Integer(), nullable=False),
+        sa.Column("input_data", sa.Text(), nullable=True),
+        sa.Column("output_data", sa.Text(), nullable=True),
+        sa.Column("error_message", STRING, nullable=True),
+        sa.Column("step", sa.Integer(), nullable=False),
+        sa.Column("checkpoints", sa.Integer(), nullable=False),
+        sa.Column("retry_count", sa.Integer(), nullable=False),
+        sa.Column("due_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("lease_token", STRING, nullable=True),
+        sa.Column("lease_expires_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("lost_leases", sa.Integer(), nullable=False),
+        sa.Column("step_started_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("crashes", sa.Integer(), nullable=False),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("completed_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("updated_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_ops_workflows")),
+    )
+    with op.batch_alter_table("ops_workflows", schema=None) as batch_op:
+        batch_op.create_index(
+            "ix_ops_workflows_open",
+            ["status", "workflow_type", "organization_id", "priority", "id"],
+            unique=False,
+            postgresql_where=sa.text("status <> 'completed'"),
+            sqlite_where=sa.text("status <> 'completed'"),
+        )
+        batch_op.create_index(
+            "ix_ops_workflows_rare",
+            ["workflow_type", "organization_id", "id"],
+            unique=False,
+            postgresql_where=sa.text("trigger_type <> 'submission'"),
+            sqlite_where=sa.text("trigger_type <> 'submission'"),
+        )
+        batch_op.create_index(
+            "uq_ops_workflows_exclusive_key",
+            ["exclusive_key", "workflow_type", "organization_id"],
+            unique=True,
+            postgresql_where=sa.text("exclusive_key IS NOT NULL AND completed_at IS NULL"),
+            sqlite_where=sa.text("exclusive_key IS NOT NULL AND completed_at IS NULL"),
+        )
+
+    op.create_table(
+        "cur_courses",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("title", STRING, nullable=False),
+        sa.Column("locale", STRING, nullable=False),
+        sa.Column("owner_id", STRING, nullable=True),
+        sa.Column("revision", STRING, nullable=False),
+        sa.Column("calibration_version", sa.Integer(), nullable=False),
+        sa.Column("retired", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["organization_id"],
+            ["iam_organizations.id"],
+            name=op.f("fk_cur_courses_organization_id"),
+        ),
+        sa.PrimaryKeyConstraint("id", "organization_id", name=op.f("pk_cur_courses")),
+    )
+    op.create_table(
+        "iam_users",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("name", STRING, nullable=False),
+        sa.Column("role", STRING, nullable=False),
+        sa.Column("email", STRING, nullable=True),
+        sa.Column("locale", STRING, nullable=True),
+        sa.Column("password_hash", STRING, nullable=True),
+        sa.Column("retired", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["organization_id"], ["iam_organizations.id"], name=op.f("fk_iam_users_organization_id")
+        ),
+        sa.PrimaryKeyConstraint("id", "organization_id", name=op.f("pk_iam_users")),
+    )
+    with op.batch_alter_table("iam_users", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_iam_users_email"), ["email"], unique=False)
+
+    op.create_table(
+        "ops_workflow_context",
+        sa.Column("workflow_id", STRING, nullable=False),
+        sa.Column("context_json", sa.Text(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["workflow_id"],
+            ["ops_workflows.id"],
+            name=op.f("fk_ops_workflow_context_workflow_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("workflow_id", name=op.f("pk_ops_workflow_context")),
+    )
+    op.create_table(
+        "ops_workflow_logs",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("workflow_id", STRING, nullable=False),
+        sa.Column("level", STRING, nullable=False),
+        sa.Column("message", STRING, nullable=False),
+        sa.Column("trace", STRING, nullable=True),
+        sa.Column("task_id", STRING, nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["workflow_id"],
+            ["ops_workflows.id"],
+            name=op.f("fk_ops_workflow_logs_workflow_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_ops_workflow_logs")),
+    )
+    with op.batch_alter_table("ops_workflow_logs", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_ops_workflow_logs_workflow_id"), ["workflow_id"], unique=False
+        )
+
+    op.create_table(
+        "ops_workflow_steps",
+        sa.Column("workflow_id", STRING, nullable=False),
+        sa.Column("sequence", sa.Integer(), nullable=False),
+        sa.Column("step_name", STRING, nullable=False),
+        sa.Column("status", STRING, nullable=False),
+        sa.Column("retry_count", sa.Integer(), nullable=False),
+        sa.Column("summary", STRING, nullable=True),
+        sa.Column("warnings", sa.Text(), nullable=True),
+        sa.Column("task_id", STRING, nullable=True),
+        sa.Column("cohort_size", sa.Integer(), nullable=False),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("completed_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["workflow_id"],
+            ["ops_workflows.id"],
+            name=op.f("fk_ops_workflow_steps_workflow_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("workflow_id", "sequence", name=op.f("pk_ops_workflow_steps")),
+    )
+    op.create_table(
+        "cur_images",
+        sa.Column("course_id", STRING, nullable=False),
+        sa.Column("name", STRING, nullable=False),
+        sa.Column("media_type", STRING, nullable=False),
+        sa.Column("data", STRING, nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["course_id", "organization_id"],
+            ["cur_courses.id", "cur_courses.organization_id"],
+            name=op.f("fk_cur_images_course_id"),
+        ),
+        sa.PrimaryKeyConstraint("course_id", "name", "organization_id", name=op.f("pk_cur_images")),
+    )
+    op.create_table(
+        "cur_skills",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("course_id", STRING, nullable=False),
+        sa.Column("name", STRING, nullable=False),
+        sa.Column("description", STRING, nullable=True),
+        sa.Column("retired", sa.Boolean(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["course_id", "organization_id"],
+            ["cur_courses.id", "cur_courses.organization_id"],
+            name=op.f("fk_cur_skills_course_id"),
+        ),
+        sa.PrimaryKeyConstraint("id", "organization_id", name=op.f("pk_cur_skills")),
+    )
+    with op.batch_alter_table("cur_skills", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_cur_skills_course_id"), ["course_id"], unique=False)
+
+    op.create_table(
+        "evd_calibrations",
+        sa.Column("course_id", STRING, nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("calibration", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["course_id", "organization_id"],
+            ["cur_courses.id", "cur_courses.organization_id"],
+            name=op.f("fk_evd_calibrations_course_id"),
+        ),
+        sa.PrimaryKeyConstraint(
+            "course_id", "version", "organization_id", name=op.f("pk_evd_calibrations")
+        ),
+    )
+    op.create_table(
+        "evd_learner_models",
+        sa.Column("student_id", STRING, nullable=False),
+        sa.Column("course_id", STRING, nullable=False),
+        sa.Column("finished", sa.Text(), nullable=True),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["student_id", "organization_id"],
+            ["iam_users.id", "iam_users.organization_id"],
+            name=op.f("fk_evd_learner_models_student_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint(
+            "student_id", "course_id", "organization_id", name=op.f("pk_evd_learner_models")
+        ),
+    )
+    op.create_table(
+        "iam_tokens",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("digest", STRING, nullable=False),
+        sa.Column("user_id", STRING, nullable=False),
+        sa.Column("purpose", STRING, nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id", "organization_id"],
+            ["iam_users.id", "iam_users.organization_id"],
+            name=op.f("fk_iam_tokens_user_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_iam_tokens")),
+        sa.UniqueConstraint("digest", name=op.f("uq_iam_tokens_digest")),
+    )
+    with op.batch_alter_table("iam_tokens", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_iam_tokens_user_id"), ["user_id"], unique=False)
+
+    op.create_table(
+        "lrn_classes",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("name", STRING, nullable=False),
+        sa.Column("course_id", STRING, nullable=False),
+        sa.Column("retired", sa.Boolean(), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["course_id", "organization_id"],
+            ["cur_courses.id", "cur_courses.organization_id"],
+            name=op.f("fk_lrn_classes_course_id"),
+        ),
+        sa.PrimaryKeyConstraint("id", "organization_id", name=op.f("pk_lrn_classes")),
+    )
+    with op.batch_alter_table("lrn_classes", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_lrn_classes_course_id"), ["course_id"], unique=False)
+
+    op.create_table(
+        "lrn_quizzes",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("course_id", STRING, nullable=False),
+        sa.Column("title", STRING, nullable=False),
+        sa.Column("max_attempts", sa.Integer(), nullable=True),
+        sa.Column("opens_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("closes_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("show_answers", STRING, nullable=False),
+        sa.Column("counts", STRING, nullable=False),
+        sa.Column("recommendable", sa.Boolean(), nullable=False),
+        sa.Column("retired", sa.Boolean(), nullable=False),
+        sa.Column("paper_id", STRING, nullable=True),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["course_id", "organization_id"],
+            ["cur_courses.id", "cur_courses.organization_id"],
+            name=op.f("fk_lrn_quizzes_course_id"),
+        ),
+        sa.PrimaryKeyConstraint("id", "organization_id", name=op.f("pk_lrn_quizzes")),
+    )
+    with op.batch_alter_table("lrn_quizzes", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_lrn_quizzes_course_id"), ["course_id"], unique=False)
+
+    op.create_table(
+        "cur_indicators",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("course_id", STRING, nullable=False),
+        sa.Column("skill_id", STRING, nullable=False),
+        sa.Column("name", STRING, nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["skill_id", "organization_id"],
+            ["cur_skills.id", "cur_skills.organization_id"],
+            name=op.f("fk_cur_indicators_skill_id"),
+        ),
+        sa.PrimaryKeyConstraint("id", "organization_id", name=op.f("pk_cur_indicators")),
+    )
+    with op.batch_alter_table("cur_indicators", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_cur_indicators_course_id"), ["course_id"], unique=False
+        )
+
+    op.create_table(
+        "cur_knowledge_packages",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("course_id", STRING, nullable=False),
+        sa.Column("skill_id", STRING, nullable=False),
+        sa.Column("title", STRING, nullable=False),
+        sa.Column("current_version", sa.Integer(), nullable=False),
+        sa.Column("retired", sa.Boolean(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["skill_id", "organization_id"],
+            ["cur_skills.id", "cur_skills.organization_id"],
+            name=op.f("fk_cur_knowledge_packages_skill_id"),
+        ),
+        sa.PrimaryKeyConstraint("id", "organization_id", name=op.f("pk_cur_knowledge_packages")),
+    )
+    with op.batch_alter_table("cur_knowledge_packages", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_cur_knowledge_packages_course_id"), ["course_id"], unique=False
+        )
+
+    op.create_table(
+        "cur_skill_dependencies",
+        sa.Column("skill_id", STRING, nullable=False),
+        sa.Column("prerequisite_id", STRING, nullable=False),
+        sa.Column("course_id", STRING, nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["prerequisite_id", "organization_id"],
+            ["cur_skills.id", "cur_skills.organization_id"],
+            name=op.f("fk_cur_skill_dependencies_prerequisite_id"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["skill_id", "organization_id"],
+            ["cur_skills.id", "cur_skills.organization_id"],
+            name=op.f("fk_cur_skill_dependencies_skill_id"),
+        ),
+        sa.PrimaryKeyConstraint(
+            "skill_id", "prerequisite_id", "organization_id", name=op.f("pk_cur_skill_dependencies")
+        ),
+    )
+    with op.batch_alter_table("cur_skill_dependencies", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_cur_skill_dependencies_course_id"), ["course_id"], unique=False
+        )
+
+    op.create_table(
+        "lrn_assignments",
+        sa.Column("quiz_id", STRING, nullable=False),
+        sa.Column("class_id", STRING, nullable=False),
+        sa.Column("opens_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("closes_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["class_id", "organization_id"],
+            ["lrn_classes.id", "lrn_classes.organization_id"],
+            name=op.f("fk_lrn_assignments_class_id"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["quiz_id", "organization_id"],
+            ["lrn_quizzes.id", "lrn_quizzes.organization_id"],
+            name=op.f("fk_lrn_assignments_quiz_id"),
+        ),
+        sa.PrimaryKeyConstraint(
+            "quiz_id", "class_id", "organization_id", name=op.f("pk_lrn_assignments")
+        ),
+    )
+    op.create_table(
+        "lrn_class_members",
+        sa.Column("user_id", STRING, nullable=False),
+        sa.Column("class_id", STRING, nullable=False),
+        sa.Column("role", STRING, nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["class_id", "organization_id"],
+            ["lrn_classes.id", "lrn_classes.organization_id"],
+            name=op.f("fk_lrn_class_members_class_id"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id", "organization_id"],
+            ["iam_users.id", "iam_users.organization_id"],
+            name=op.f("fk_lrn_class_members_user_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint(
+            "user_id", "class_id", "organization_id", name=op.f("pk_lrn_class_members")
+        ),
+    )
+    with op.batch_alter_table("lrn_class_members", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_lrn_class_members_class_id"), ["class_id"], unique=False
+        )
+
+    op.create_table(
+        "lrn_extensions",
+        sa.Column("quiz_id", STRING, nullable=False),
+        sa.Column("student_id", STRING, nullable=False),
+        sa.Column("closes_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("extra_attempts", sa.Integer(), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["quiz_id", "organization_id"],
+            ["lrn_quizzes.id", "lrn_quizzes.organization_id"],
+            name=op.f("fk_lrn_extensions_quiz_id"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["student_id", "organization_id"],
+            ["iam_users.id", "iam_users.organization_id"],
+            name=op.f("fk_lrn_extensions_student_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint(
+            "quiz_id", "student_id", "organization_id", name=op.f("pk_lrn_extensions")
+        ),
+    )
+    op.create_table(
+        "lrn_questions",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("course_id", STRING, nullable=False),
+        sa.Column("quiz_id", STRING, nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("version_id", STRING, nullable=False),
+        sa.Column("skill_id", STRING, nullable=True),
+        sa.Column("indicator_id", STRING, nullable=True),
+        sa.Column("retired", sa.Boolean(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["quiz_id", "organization_id"],
+            ["lrn_quizzes.id", "lrn_quizzes.organization_id"],
+            name=op.f("fk_lrn_questions_quiz_id"),
+        ),
+        sa.PrimaryKeyConstraint("id", "organization_id", name=op.f("pk_lrn_questions")),
+    )
+    with op.batch_alter_table("lrn_questions", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_lrn_questions_course_id"), ["course_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_lrn_questions_quiz_id"), ["quiz_id"], unique=False)
+
+    op.create_table(
+        "lrn_submissions",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("workflow_id", STRING, nullable=False),
+        sa.Column("student_id", STRING, nullable=False),
+        sa.Column("quiz_id", STRING, nullable=False),
+        sa.Column("class_id", STRING, nullable=False),
+        sa.Column("course_id", STRING, nullable=False),
+        sa.Column("attempt_number", sa.Integer(), nullable=False),
+        sa.Column("responses", sa.Text(), nullable=False),
+        sa.Column("seconds_spent", sa.Text(), nullable=True),
+        sa.Column("locale", STRING, nullable=False),
+        sa.Column("paper_id", STRING, nullable=False),
+        sa.Column("met_paper_id", STRING, nullable=True),
+        sa.Column("idempotency_key", STRING, nullable=True),
+        sa.Column("sitting", STRING, nullable=False),
+        sa.Column("digest", STRING, nullable=False),
+        sa.Column("status", STRING, nullable=False),
+        sa.Column("score", sa.Double(), nullable=True),
+        sa.Column("max_score", sa.Double(), nullable=False),
+        sa.Column("late", sa.Boolean(), nullable=False),
+        sa.Column("late_accepted", sa.Boolean(), nullable=False),
+        sa.Column("after_keys_shown", sa.Boolean(), nullable=False),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("submitted_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("graded_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["quiz_id", "organization_id"],
+            ["lrn_quizzes.id", "lrn_quizzes.organization_id"],
+            name=op.f("fk_lrn_submissions_quiz_id"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["student_id", "organization_id"],
+            ["iam_users.id", "iam_users.organization_id"],
+            name=op.f("fk_lrn_submissions_student_id"),
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_lrn_submissions")),
+        sa.UniqueConstraint(
+            "student_id",
+            "quiz_id",
+            "attempt_number",
+            "organization_id",
+            name=op.f("uq_lrn_submissions_student_id"),
+        ),
+    )
+    with op.batch_alter_table("lrn_submissions", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_lrn_submissions_quiz_id"), ["quiz_id", "id"], unique=False
+        )
+        batch_op.create_index(
+            "uq_lrn_submissions_idempotency_key",
+            ["student_id", "idempotency_key", "organization_id"],
+            unique=True,
+            postgresql_where=sa.text("idempotency_key IS NOT NULL"),
+            sqlite_where=sa.text("idempotency_key IS NOT NULL"),
+        )
+
+    op.create_table(
+        "cf_learning_activities",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("course_id", STRING, nullable=False),
+        sa.Column("type", STRING, nullable=False),
+        sa.Column("title", STRING, nullable=False),
+        sa.Column("skill_id", STRING, nullable=False),
+        sa.Column("body", STRING, nullable=True),
+        sa.Column("url", STRING, nullable=True),
+        sa.Column("quiz_id", STRING, nullable=True),
+        sa.Column("expected_seconds", sa.Integer(), nullable=True),
+        sa.Column("knowledge_package_id", STRING, nullable=True),
+        sa.Column("status", STRING, nullable=False),
+        sa.Column("completion_rate", sa.Double(), nullable=True),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["knowledge_package_id", "organization_id"],
+            ["cur_knowledge_packages.id", "cur_knowledge_packages.organization_id"],
+            name=op.f("fk_cf_learning_activities_knowledge_package_id"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["quiz_id", "organization_id"],
+            ["lrn_quizzes.id", "lrn_quizzes.organization_id"],
+            name=op.f("fk_cf_learning_activities_quiz_id"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["skill_id", "organization_id"],
+            ["cur_skills.id", "cur_skills.organization_id"],
+            name=op.f("fk_cf_learning_activities_skill_id"),
+        ),
+        sa.PrimaryKeyConstraint("id", "organization_id", name=op.f("pk_cf_learning_activities")),
+    )
+    with op.batch_alter_table("cf_learning_activities", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_cf_learning_activities_course_id"), ["course_id"], unique=False
+        )
+        batch_op.create_index(
+            batch_op.f("ix_cf_learning_activities_knowledge_package_id"),
+            ["knowledge_package_id"],
+            unique=False,
+        )
+
+    op.create_table(
+        "cur_knowledge_package_versions",
+        sa.Column("knowledge_package_id", STRING, nullable=False),
+        sa.Column("version_number", sa.Integer(), nullable=False),
+        sa.Column("content", sa.Text(), nullable=False),
+        sa.Column("evolution_reason", STRING, nullable=True),
+        sa.Column("created_by", STRING, nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["knowledge_package_id", "organization_id"],
+            ["cur_knowledge_packages.id", "cur_knowledge_packages.organization_id"],
+            name=op.f("fk_cur_knowledge_package_versions_knowledge_package_id"),
+        ),
+        sa.PrimaryKeyConstraint(
+            "knowledge_package_id",
+            "version_number",
+            "organization_id",
+            name=op.f("pk_cur_knowledge_package_versions"),
+        ),
+    )
+    op.create_table(
+        "evd_diagnoses",
+        sa.Column("submission_id", STRING, nullable=False),
+        sa.Column("gaps", sa.Text(), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["submission_id"],
+            ["lrn_submissions.id"],
+            name=op.f("fk_evd_diagnoses_submission_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("submission_id", name=op.f("pk_evd_diagnoses")),
+    )
+    op.create_table(
+        "evd_evidence",
+        sa.Column("submission_id", STRING, nullable=False),
+        sa.Column("question_id", STRING, nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("skill_id", STRING, nullable=False),
+        sa.Column("outcome", sa.Double(), nullable=False),
+        sa.Column("weight", sa.Double(), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["submission_id"],
+            ["lrn_submissions.id"],
+            name=op.f("fk_evd_evidence_submission_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("submission_id", "question_id", name=op.f("pk_evd_evidence")),
+    )
+    op.create_table(
+        "evd_mastery_changes",
+        sa.Column("submission_id", STRING, nullable=False),
+        sa.Column("updates", sa.Text(), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["submission_id"],
+            ["lrn_submissions.id"],
+            name=op.f("fk_evd_mastery_changes_submission_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("submission_id", name=op.f("pk_evd_mastery_changes")),
+    )
+    op.create_table(
+        "lrn_question_versions",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("question_id", STRING, nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("form", sa.Text(), nullable=False),
+        sa.Column("created_by", STRING, nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["question_id", "organization_id"],
+            ["lrn_questions.id", "lrn_questions.organization_id"],
+            name=op.f("fk_lrn_question_versions_question_id"),
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_lrn_question_versions")),
+        sa.UniqueConstraint(
+            "question_id",
+            "version",
+            "organization_id",
+            name=op.f("uq_lrn_question_versions_question_id"),
+        ),
+    )
+    op.create_table(
+        "lrn_submission_answers",
+        sa.Column("submission_id", STRING, nullable=False),
+        sa.Column("question_id", STRING, nullable=False),
+        sa.Column("score", sa.Double(), nullable=True),
+        sa.Column("feedback", STRING, nullable=True),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["submission_id"],
+            ["lrn_submissions.id"],
+            name=op.f("fk_lrn_submission_answers_submission_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint(
+            "submission_id", "question_id", name=op.f("pk_lrn_submission_answers")
+        ),
+    )
+    op.create_table(
+        "rec_recommendations",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("student_id", STRING, nullable=False),
+        sa.Column("course_id", STRING, nullable=False),
+        sa.Column("submission_id", STRING, nullable=True),
+        sa.Column("as_of", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("kind", STRING, nullable=True),
+        sa.Column("skill_id", STRING, nullable=True),
+        sa.Column("activity_id", STRING, nullable=True),
+        sa.Column("quiz_id", STRING, nullable=True),
+        sa.Column("type", STRING, nullable=True),
+        sa.Column("title", STRING, nullable=True),
+        sa.Column("reason", STRING, nullable=True),
+        sa.Column("alternatives", sa.Text(), nullable=False),
+        sa.Column("followed_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["submission_id"],
+            ["lrn_submissions.id"],
+            name=op.f("fk_rec_recommendations_submission_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_rec_recommendations")),
+        sa.UniqueConstraint("submission_id", name=op.f("uq_rec_recommendations_submission_id")),
+    )
+    with op.batch_alter_table("rec_recommendations", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_rec_recommendations_student_id"),
+            ["student_id", "course_id", "as_of"],
+            unique=False,
+        )
+
+
+def downgrade() -> None:
+    raise NotImplementedError("There is no schema before this one.")
