@@ -1,4 +1,82 @@
+"""Tests share running servers, and each gets an organisation of its own."""
+
+import shutil
+from contextlib import ExitStack, closing
+
+import pytest
 from hypothesis import settings
+
+from tests.support.servers import Postgres, Redis, postgres_programs
+from tests.support.site import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+DATABASES = ("sqlite", "postgres")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not postgres_programs():
+        pytest.skip("PostgreSQL's server programs are not installed")
+    with closing(Postgres()) as server:
+        yield server
+
+
+@pytest.fixture
+def redis():
+    if not shutil.which("redis-server"):
+        pytest.skip("redis-server is not installed")
+    with closing(Redis()) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def sqlite_site(tmp_path_factory):
+    with closing(Site(tmp_path_factory.mktemp("site"))) as site:
+        site.start("serve")
+        yield site
+
+
+@pytest.fixture(scope="session")
+def postgres_site(tmp_path_factory, postgres):
+    with closing(
+        Site(tmp_path_factory.mktemp("site"), DATABASE_URL=postgres.new_database())
+    ) as site:
+        site.start("serve")
+        yield site
+
+
+@pytest.fixture(params=DATABASES)
+def database(request):
+    return request.param
+
+
+@pytest.fixture
+def site(request, database):
+    """`quizloop serve` with default settings, once on each database."""
+    return request.getfixturevalue(f"{database}_site")
+
+
+@pytest.fixture
+def school(site):
+    return site.new_school()
+
+
+@pytest.fixture
+def sqlite_school(sqlite_site):
+    """For what does not depend on the database."""
+    return sqlite_site.new_school()
+
+
+@pytest.fixture
+def new_site(request, tmp_path_factory):
+    """Makes a site of the test's own, with nothing running: for other settings, or for killing."""
+
+    def make(database="sqlite", **variables):
+        if database == "postgres":
+            variables["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
+        return sites.enter_context(closing(Site(tmp_path_factory.mktemp("site"), **variables)))
+
+    with ExitStack() as sites:
+        yield make

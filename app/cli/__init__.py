@@ -47,6 +47,12 @@ class LazyGroup(click.Group):
             return super().invoke(ctx)
         except Refusal as refusal:
             raise click.ClickException(refusal.message) from None
+        except Exception as error:
+            # By name, since most commands' start-up should not pay for importing SQLAlchemy.
+            if type(error).__module__ != "sqlalchemy.exc" or not hasattr(error, "orig"):
+                raise
+            hint = "Check DATABASE_URL, and that `quizloop db upgrade` has been run."
+            raise click.ClickException(f"The database said: {error.orig}\n{hint}") from None
 
 
 @click.group(cls=LazyGroup, name="quizloop")

@@ -1,0 +1,73 @@
+"""What commands share: the runtime, the choice of organisation, and printing."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import click
+import msgspec
+from sqlalchemy import or_, select
+
+from app.core.errors import NotFound, Refusal
+from app.core.logs import configure_logging
+from app.core.runtime import Runtime, process_runtime
+from app.core.session import EVERY_ORGANIZATION, Db
+from app.core.settings import Settings
+from app.identity.actor import Actor
+from app.identity.models import Organization
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+org_option = click.option(
+    "--org", metavar="ID", help="The organisation's id or name. Not needed if there is only one."
+)
+host_option = click.option("--host", default="127.0.0.1", show_default=True)
+
+
+def port_option(default: int, **options: Any) -> Callable[[Command], Command]:
+    return click.option(
+        "--port", type=click.IntRange(0, 65535), default=default, show_default=True, **options
+    )
+
+
+def start() -> Runtime:
+    runtime = process_runtime()
+    configure_logging(runtime.settings)
+    return runtime
+
+
+def start_scaled() -> Runtime:
+    if not Settings.load().redis_url:
+        raise Refusal("REDIS_URL is not set. To run without Redis, use `quizloop serve`.")
+    return start()
+
+
+def operator(org: str | None) -> Actor:
+    rows = select(Organization.id).limit(2)
+    if org:
+        rows = rows.where(or_(Organization.id == org, Organization.name == org))
+    with start().reading(EVERY_ORGANIZATION) as db:
+        ids = db.scalars(rows).all()
+    if len(ids) > 1:
+        raise Refusal("Say which organisation, with --org ID. See `quizloop org list`.")
+    if not ids:
+        raise NotFound("organisation", org) if org else Refusal("Run `quizloop org create` first.")
+    return Actor.operator(ids[0])
+
+
+@contextmanager
+def reading(org: str | None) -> Iterator[tuple[Db, Actor]]:
+    actor = operator(org)
+    with start().reading(actor.organization_id) as db:
+        yield db, actor
+
+
+@contextmanager
+def writing(org: str | None) -> Iterator[tuple[Db, Actor]]:
+    actor = operator(org)
+    with start().writing(actor.organization_id) as db:
+        yield db, actor
+
+
+def print_json(data: Any) -> None:
+    click.echo(msgspec.json.format(msgspec.json.encode(data), indent=2))

@@ -1,0 +1,39 @@
+import click
+from sqlalchemy import select
+
+from app.cli.common import print_json, start
+from app.core.fields import load
+from app.core.session import EVERY_ORGANIZATION
+from app.hosting.migrations import upgrade
+from app.identity.models import Organization
+from app.identity.schemas import NameSchema
+from app.identity.service import create_organization
+
+
+@click.group("org")
+def command() -> None:
+    """Create and list organisations."""
+
+
+@command.command()
+@click.argument("name")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def create(name: str, as_json: bool) -> None:
+    """Create an organisation with one admin, and print that admin's token."""
+    runtime = start()
+    if runtime.database.is_sqlite:
+        upgrade(runtime)
+    made = create_organization(runtime, load(NameSchema(), {"name": name})["name"])
+    if as_json:
+        print_json(made)
+    else:
+        click.echo(f"Organisation: {made.id}\nAdmin: {made.admin_id}")
+        click.echo(f"Admin token (shown only now): {made.admin_token}")
+
+
+@command.command("list")
+def list_() -> None:
+    """List organisations."""
+    with start().reading(EVERY_ORGANIZATION) as db:
+        for organization in db.scalars(select(Organization).order_by(Organization.id)):
+            click.echo(f"{organization.id}  {organization.name}")

@@ -1,0 +1,26 @@
+import os
+import sys
+
+import click
+
+from app.cli.common import start_scaled
+from app.core.broker import Queue
+from app.hosting.scaled import run_workers
+
+
+@click.command("worker")
+@click.option(
+    "--concurrency",
+    type=click.IntRange(1),
+    help="Grading processes.  [default: one a core, up to 4]",
+)
+@click.option("--queues", default=",".join(Queue), show_default=True, help="Separated by commas.")
+def command(concurrency: int | None, queues: str) -> None:
+    """Run workflows. Each queue has its own pool, so slow work never holds up grading."""
+    try:
+        chosen = [Queue(name) for name in dict.fromkeys(queues.replace(",", " ").split())]
+    except ValueError:
+        chosen = []
+    if not chosen:
+        raise click.BadParameter(f"choose from {', '.join(Queue)}", param_hint="--queues")
+    sys.exit(run_workers(start_scaled(), chosen, concurrency or min(4, os.cpu_count() or 1)))

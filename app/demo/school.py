@@ -1,0 +1,92 @@
+"""Sets up the sample school: its course, its people and a few weeks' worth of answers."""
+
+import random
+import secrets
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any
+
+from app.classes.service import save_class
+from app.core.fields import load
+from app.core.runtime import Runtime
+from app.curriculum.course_yaml import parse_yaml
+from app.curriculum.schemas import CourseSchema
+from app.curriculum.service import save_course
+from app.curriculum.syllabus import syllabus_of
+from app.identity import tokens
+from app.identity.actor import Actor, Role
+from app.identity.service import create_organization, save_users
+from app.quizzes.papers import load_paper
+from app.submissions.handin import HandIn
+from app.submissions.intake import accept
+from engines.grading import Question
+from engines.grading.question import RESPONSE_FIELDS
+
+COURSE_ID = "maths"
+CLASS_ID = "cl_2B8d4k"
+STUDENT_IDS = ["student", *(f"student{number}" for number in range(2, 25))]
+# The skills that the class has been quizzed on, in order, and the ones that a student may lack.
+TAUGHT = ("add", "mul", "div", "factors", "order", "neg", "frac")
+WEAK_SPOTS = ("sk_div", None, "sk_frac", None, "sk_div", "sk_neg", None, "sk_mul")
+
+
+@dataclass(frozen=True)
+class DemoSchool:
+    # By role: the user who logs in has the role's name for an id.
+    passwords: dict[str, str]
+    tokens: dict[str, str]
+    skill_names: dict[str, str]
+
+
+def build(runtime: Runtime) -> DemoSchool:
+    operator = Actor.operator(create_organization(runtime, "Sample School").id)
+    course = load(CourseSchema(), parse_yaml((files("app.demo") / "course.yaml").read_bytes()))
+    passwords = {role.value: secrets.token_urlsafe(9) for role in Role}
+    people = [
+        {"id": role, "name": f"Sample {role.title()}", "role": role, "password": password}
+        for role, password in passwords.items()
+    ]
+    people += [
+        {"id": id, "name": f"Sample Student {number:02}", "role": Role.STUDENT}
+        for number, id in enumerate(STUDENT_IDS[1:], 2)
+    ]
+    room = {"name": "Class 6A", "course_id": COURSE_ID, "student_ids": STUDENT_IDS}
+    with runtime.writing(operator.organization_id) as db:
+        save_users(db, people)
+        save_course(db, operator, COURSE_ID, course)
+        save_class(db, operator, CLASS_ID, room | {"teacher_ids": ["teacher"]})
+        issued = {one.user_id: one.token for one in tokens.issue(db, list(passwords))}
+    for reply in accept(runtime, _history(runtime, operator.organization_id)):
+        if isinstance(reply, Exception):
+            raise reply
+    return DemoSchool(passwords, issued, {skill["id"]: skill["name"] for skill in course["skills"]})
+
+
+def _history(runtime: Runtime, organization_id: str) -> list[HandIn]:
+    """Each student is sound except on one skill at most, and on whatever rests on it."""
+    dice, handins = random.Random(6), []
+    with runtime.reading(organization_id) as db:
+        syllabus = syllabus_of(db, COURSE_ID)
+        for quiz_id in (f"qz_{skill}_{number}" for skill in TAUGHT for number in (1, 2)):
+            questions = load_paper(db, syllabus.quizzes[quiz_id].paper_id).questions.values()
+            skill_id = f"sk_{quiz_id.split('_')[1]}"
+            needs = {skill_id, *syllabus.graph.beneath([skill_id])}
+            for place, student_id in enumerate(STUDENT_IDS):
+                if student_id == "student" and skill_id not in ("sk_add", "sk_mul", "sk_div"):
+                    continue  # Left for whoever tries the demo.
+                chance = 0.25 if WEAK_SPOTS[place % len(WEAK_SPOTS)] in needs else 0.93
+                answers = [_answer(one, dice.random() < chance, dice) for one in questions]
+                student = Actor(organization_id, student_id, Role.STUDENT)
+                handins.append(HandIn.of(student, {"quiz_id": quiz_id, "answers": answers}))
+    return handins
+
+
+def _answer(question: Question, knows: bool, dice: random.Random) -> dict[str, Any]:
+    given = {name: value for name, value in question.key().items() if name in RESPONSE_FIELDS}
+    if not knows and "selected_option_id" in given:
+        options = [option["id"] for option in question.for_student()["options"]]
+        options.remove(given["selected_option_id"])
+        given = {"selected_option_id": dice.choice(options)}
+    elif not knows:
+        given = {"answer_text": str(dice.randint(101, 104))} if question.type == "numeric" else {}
+    return {"question_id": question.id, "time_spent_seconds": dice.randint(8, 60), **given}

@@ -1,0 +1,1 @@
+"""Runs the roles: all in one process, or each in its own."""

@@ -1,0 +1,91 @@
+"""Web, workers and beat as threads of one process. The workers are real; only the broker is not."""
+
+import logging
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from celery.beat import EmbeddedService
+from waitress.server import create_server
+
+from app.core.broker import Queue
+from app.core.errors import Refusal
+from app.core.runtime import Runtime
+from app.core.settings import Settings
+from app.curriculum.schemas import MAX_COURSE_BYTES
+from app.hosting.celery_app import QUIET, load_celery
+from app.hosting.migrations import upgrade
+from app.hosting.settings import HostingSettings
+from app.web.factory import create_app
+
+
+def forget_redis() -> None:
+    """Call it before the runtime is made: these workers share a process, and need no Redis."""
+    os.environ["REDIS_URL"] = ""
+
+
+@contextmanager
+def running(runtime: Runtime, host: str, port: int) -> Iterator[str]:
+    """Yields its address. Work that an exit cuts short goes on at the next start."""
+    upgrade(runtime)
+    server = _listen(runtime, host, port)
+    for queue in Queue:
+        _in_background(_worker(runtime.settings, queue).start, f"worker-{queue}")
+    beat = EmbeddedService(load_celery(runtime.settings), thread=True)
+    beat.start()
+    _in_background(server.run, "web")
+    try:
+        yield f"http://{host}:{getattr(server, 'effective_port', port)}"
+    finally:
+        server.task_dispatcher.shutdown(cancel_pending=False)
+
+
+def wait_for_a_signal() -> None:
+    stop = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    stop.wait()
+
+
+def _listen(runtime: Runtime, host: str, port: int) -> Any:
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    try:
+        return create_server(
+            create_app(runtime),
+            host=host,
+            port=port,
+            threads=runtime.settings.of(HostingSettings).web_threads,
+            connection_limit=900,
+            asyncore_use_poll=True,
+            max_request_body_size=4 * MAX_COURSE_BYTES,
+            clear_untrusted_proxy_headers=False,
+        )
+    except (OSError, ValueError) as error:
+        raise Refusal(f"Cannot listen on {host}:{port}: {error}. Try --port.") from None
+
+
+def _worker(settings: Settings, queue: Queue) -> Any:
+    celery, is_grading = load_celery(settings), queue is Queue.GRADING
+    celery.conf.update(
+        broker_transport_options={"polling_interval": 0.02 if is_grading else 0.2},
+        worker_prefetch_multiplier=0,
+        worker_enable_remote_control=False,
+        worker_timer_precision=0.05 if is_grading else 1,
+    )
+    # SQLite has one writer, so grading gains nothing from a second thread.
+    threads = 1 if is_grading else settings.of(HostingSettings).threads_for(queue)
+    return celery.WorkController(
+        hostname=f"{queue}@embedded",
+        queues=[queue.value],
+        pool="solo" if is_grading else "threads",
+        concurrency=threads,
+        without_heartbeat=True,
+        **QUIET,
+    )
+
+
+def _in_background(run: Any, name: str) -> None:
+    threading.Thread(target=run, name=name, daemon=True).start()

@@ -1,0 +1,104 @@
+"""Throw-away PostgreSQL and Redis servers on loopback."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+import psycopg
+
+
+def until(probe, what="the condition", seconds=60, pause=0.03):
+    """Waits for `probe` to return something true, and returns that."""
+    deadline = time.monotonic() + seconds
+    while not (found := probe()):
+        assert time.monotonic() < deadline, f"{what}: not within {seconds} s"
+        time.sleep(pause)
+    return found
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def kill(process):
+    """SIGKILL for a process that was started in a session of its own, and its children."""
+    with suppress(ProcessLookupError):
+        if process.returncode is None:
+            os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+
+
+def postgres_programs():
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    found = debian[-1] if debian else shutil.which("initdb")
+    return found and Path(found).resolve().parent
+
+
+class Postgres:
+    def __init__(self, durable=False):
+        self.port, self.durable = free_port(), durable
+        self.folder = tempfile.mkdtemp(prefix="quizloop-pg-")
+        # PostgreSQL refuses to run as root.
+        self.user = "postgres" if os.geteuid() == 0 else None
+        if self.user:
+            shutil.chown(self.folder, self.user)
+        self._run("initdb", "-N", "-A", "trust", "-E", "UTF8", "-U", "postgres", self.folder)
+        self.start()
+
+    def start(self):
+        options = f"-p {self.port} -k {self.folder} -h 127.0.0.1 -c max_connections=300"
+        options += "" if self.durable else " -c fsync=off"
+        self._run("pg_ctl", "-D", self.folder, "-l", "log", "-w", "start", "-o", options)
+
+    def stop(self):
+        if Path(self.folder, "postmaster.pid").exists():
+            self._run("pg_ctl", "-D", self.folder, "-m", "immediate", "stop")
+
+    def close(self):
+        self.stop()
+        shutil.rmtree(self.folder)
+
+    def new_database(self):
+        server, name = f"postgresql://postgres@127.0.0.1:{self.port}", f"test_{uuid.uuid4().hex}"
+        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{server}/{name}"
+
+    def _run(self, program, *arguments):
+        command = [postgres_programs() / program, *arguments]
+        quiet = {"stdout": subprocess.DEVNULL, "cwd": self.folder}
+        subprocess.run(command, check=True, user=self.user, **quiet)
+
+
+class Redis:
+    def __init__(self):
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+        self.start()
+
+    def start(self):
+        command = ["redis-server", "--port", str(self.port), "--bind", "127.0.0.1", "--save", ""]
+        self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL, start_new_session=True)
+        until(lambda: listens(self.port), "Redis")
+
+    def freeze(self):
+        self.process.send_signal(signal.SIGSTOP)
+
+    def thaw(self):
+        self.process.send_signal(signal.SIGCONT)
+
+    def close(self):
+        kill(self.process)

@@ -1,0 +1,98 @@
+"""An installation of quizloop, run as real processes and driven from outside."""
+
+import os
+import subprocess
+import sys
+from functools import cached_property
+from pathlib import Path
+
+import requests
+from sqlalchemy import text
+
+from app.core.runtime import Runtime
+from app.core.settings import Settings
+from app.hosting.migrations import upgrade
+from app.identity.service import create_organization
+from app.web.factory import create_app
+from tests.support.school import School
+from tests.support.servers import free_port, kill, until
+
+ROOT = Path(__file__).parents[2]
+QUIZLOOP = (sys.executable, "-m", "app.cli")
+
+
+class Site:
+    """`settings` are environment variables. Without DATABASE_URL it is SQLite, in `folder`."""
+
+    def __init__(self, folder, **settings):
+        self.folder, self.port = Path(folder), free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        ours = ("QUIZLOOP_", "DATABASE_URL", "REDIS_URL")
+        self.env = {k: v for k, v in os.environ.items() if not k.startswith(ours)} | {
+            "PYTHONPATH": str(ROOT),
+            "QUIZLOOP_DATA_DIR": str(folder),
+            "QUIZLOOP_SECRET_KEY": os.urandom(32).hex(),
+            **{name: str(value) for name, value in settings.items()},
+        }
+        self.processes = []
+        self.log = self.folder / "log"
+        self.log.touch()
+        # For the test's own use. Without Redis, what it rings for waits for the reconciler.
+        self.runtime = Runtime(Settings(self.env))
+        upgrade(self.runtime)
+
+    def start(self, role, *arguments, program=QUIZLOOP):
+        serves = role in ("serve", "web")
+        port = ("--port", str(self.port)) if serves else ()
+        with self.log.open("ab") as log:
+            process = subprocess.Popen(
+                [*program, role, *arguments, *port],
+                env=self.env,
+                cwd=self.folder,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        self.processes.append(process)
+        if serves:
+            until(lambda: self._is_up(process), "/healthz", pause=0.1)
+        return process
+
+    def cli(self, *arguments, check=True, **options):
+        command = [*QUIZLOOP, *map(str, arguments)]
+        done = subprocess.run(
+            command, env=self.env, cwd=self.folder, capture_output=True, text=True, **options
+        )
+        assert not check or done.returncode == 0, done.stderr
+        return done
+
+    def new_school(self, name="School", in_process=False):
+        """`in_process` calls the app through Flask's test client instead of a server."""
+        made = create_organization(self.runtime, name)
+        return School(self, made.id, made.admin_token, in_process)
+
+    @cached_property
+    def app(self):
+        return create_app(self.runtime)
+
+    def sql(self, statement, **values):
+        """Runs on the whole database, which other tests' organisations may share."""
+        database = self.runtime.database
+        engine = database.reader if statement.upper().startswith("SELECT") else database.writer
+        with engine.begin() as connection:
+            result = connection.execute(text(statement), values)
+            return result.all() if result.returns_rows else None
+
+    def close(self):
+        for process in self.processes:
+            kill(process)
+        self.runtime.database.close()
+
+    def _is_up(self, process):
+        assert process.poll() is None, self.log.read_text()
+        try:
+            with requests.Session() as http:
+                http.trust_env = False
+                return http.get(f"{self.url}/healthz", timeout=5).ok
+        except requests.RequestException:
+            return False
