@@ -20,7 +20,7 @@ from flask_babel import Babel, Domain, get_locale
 LANGUAGES = {"en": "English", "vi": "Tiếng Việt"}
 CATALOGUES = Path(__file__).parent / "translations"
 
-_A_YEAR = 365 * 24 * 3600
+A_YEAR = 365 * 24 * 3600
 
 
 def install(app: Flask) -> None:
@@ -30,7 +30,7 @@ def install(app: Flask) -> None:
 
 def remember_choice(response: Response) -> Response:
     if (chosen := request.args.get("lang")) in LANGUAGES:
-        response.set_cookie("language", chosen, max_age=_A_YEAR, httponly=True, samesite="Lax")
+        response.set_cookie("language", chosen, max_age=A_YEAR, httponly=True, samesite="Lax")
     return response
 
 

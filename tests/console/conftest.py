@@ -6,6 +6,7 @@ from playwright.sync_api import sync_playwright
 
 from app.console.shell import make_shell
 from tests.console.browser import DESK, Visitor
+from tests.console.reader import credentials
 
 
 @pytest.fixture(scope="package")
@@ -32,6 +33,24 @@ def visit(chromium):
     for visitor in visitors:
         visitor.page.context.close()
     assert [text for visitor in visitors for text in visitor.complaints] == []
+
+
+@pytest.fixture
+def sign_in(visit):
+    """`sign_in(client)` is a browser in which that user has just come through the login page."""
+
+    def sign_in(client, viewport=DESK, **options):
+        visitor = visit(client.school.site.url, viewport, **options)
+        visitor.page.goto("/login")
+        for name, value in credentials(client).items():
+            for field in visitor.page.locator(f"[name={name}]").all():
+                field.fill(value)
+        with visitor.page.expect_navigation():
+            visitor.page.keyboard.press("Enter")
+        assert "/login" not in visitor.page.url
+        return visitor
+
+    return sign_in
 
 
 @pytest.fixture(scope="package")

@@ -1,0 +1,134 @@
+"""How a page is declared. It cannot be declared without saying which roles may open it.
+
+    area = Area("users")
+
+    @area.page("GET /users/new", ADMINS)
+    def new(call: Call) -> str: ...
+
+    @area.page("POST /users/new", ADMINS, form=new)
+    def create(call: Call) -> Response: ...
+
+A view takes the API's `Call`. When a POST is refused nothing is stored, and its `form` is shown
+again with the cause, what was typed, and each field's problem.
+"""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from flask import Blueprint, Response, flash, g, make_response, redirect, request, url_for
+from flask_babel import gettext
+from flask_wtf.csrf import validate_csrf
+from wtforms import ValidationError
+
+from app.console import sessions
+from app.core.errors import Forbidden, NotFound, Refusal
+from app.core.fields import UNSTORABLE
+from app.identity.actor import Role
+from app.web.api import MEGABYTE, Call, runtime
+
+View = TypeVar("View", bound=Callable[..., Any])
+
+# In place of roles, for the pages by which one signs in. Their views take no `Call`.
+PUBLIC = None
+
+
+@dataclass
+class ConsolePage:
+    view: Callable[..., Any]
+    roles: Collection[Role] | None
+    form: Callable[..., Any] | None
+    max_bytes: int
+
+    def __call__(self, **path: str) -> Response:
+        request.max_content_length = request.max_form_memory_size = self.max_bytes
+        if self.roles is not PUBLIC:
+            g.viewer = sessions.viewer()
+            if not g.viewer:
+                return self._to_login()
+            if g.viewer.role not in self.roles:
+                raise Forbidden(gettext("This page is for another role."))
+        try:
+            _check_request()
+            return self._run(self.view, path)
+        except (Forbidden, NotFound):
+            raise
+        except Refusal as refusal:
+            if not self.form:
+                raise
+            g.refusal, g.problems = refusal, refusal.details
+            return refused(self._run(self.form, path, read_only=True), refusal)
+
+    def _run(
+        self, view: Callable[..., Any], path: dict[str, str], read_only: bool = False
+    ) -> Response:
+        if self.roles is PUBLIC:
+            return make_response(view(**path))
+        with Call(g.viewer) as call:
+            if read_only:
+                call.db = call.enter_context(runtime().reading(call.actor.organization_id))
+            return make_response(view(call, **path))
+
+    def _to_login(self) -> Response:
+        can_return = (request.method == "GET" or self.form) and request.path != "/"
+        back = request.url.removeprefix(request.host_url[:-1]) if can_return else None
+        return go(url_for("console.login.form", next=back))
+
+
+class Area(Blueprint):
+    """Pages that belong together. Their endpoints are `console.NAME.VIEW`."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, __name__)
+
+    def page(
+        self,
+        route: str,
+        roles: Collection[Role] | None,
+        *,
+        form: Callable[..., Any] | None = None,
+        max_bytes: int = MEGABYTE,
+    ) -> Callable[[View], View]:
+        method, path = route.split()
+
+        def declare(view: View) -> View:
+            page = ConsolePage(view, roles, form, max_bytes)
+            self.add_url_rule(path, view.__name__, page, methods=[method])
+            return view
+
+        return declare
+
+
+def go(url: str, message: str | None = None) -> Response:
+    """Ends a POST that worked."""
+    if message:
+        flash(message, "good")
+    return make_response(redirect(url, 303))
+
+
+def typed(*names: str) -> dict[str, str]:
+    """Those of the form's fields that are not blank, ready for a schema."""
+    given = {name: request.form.get(name, "").replace("\r\n", "\n").strip() for name in names}
+    return {name: text for name, text in given.items() if text}
+
+
+def filters() -> dict[str, str]:
+    """The query's parameters that are not blank, ready for a schema."""
+    return {name: text for name, text in request.args.items() if text and name != "lang"}
+
+
+def refused(response: Response, refusal: Refusal) -> Response:
+    response.status_code = refusal.status
+    if refusal.retry_after is not None:
+        response.headers["Retry-After"] = str(refusal.retry_after)
+    return response
+
+
+def _check_request() -> None:
+    if request.method == "POST":
+        try:
+            validate_csrf(request.form.get("csrf_token"))
+        except ValidationError:
+            raise Refusal(gettext("This form was out of date. Please send it again.")) from None
+    if any(UNSTORABLE.search(text) for texts in request.values.listvalues() for text in texts):
+        raise Refusal(gettext("The text holds a character that cannot be stored."))

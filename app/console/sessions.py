@@ -1,0 +1,53 @@
+"""Who is signed in. The cookie holds a token's secret, so revoking the token ends the session."""
+
+from flask import Flask, request, session
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
+from flask.wrappers import Request
+from sqlalchemy import delete
+
+from app.console.settings import ConsoleSettings
+from app.core.clock import now
+from app.core.session import Db
+from app.identity import tokens
+from app.identity.actor import Actor
+from app.identity.models import Token
+from app.identity.tokens import Purpose
+from app.web.api import runtime
+
+
+class ConsoleCookie(SecureCookieSessionInterface):
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        return None if request.path.startswith("/api/") else super().open_session(app, request)
+
+    def get_cookie_name(self, app: Flask) -> str:
+        return "quizloop"
+
+    def get_cookie_samesite(self, app: Flask) -> str:
+        return "Lax"
+
+    def get_cookie_secure(self, app: Flask) -> bool:
+        """Not always: a school's own network often has no certificate."""
+        return request.is_secure
+
+
+def holder(secret: str | None, purpose: Purpose) -> Actor | None:
+    found = tokens.holders(runtime(), [secret], purpose)[0] if secret else None
+    return found if isinstance(found, Actor) else None
+
+
+def viewer() -> Actor | None:
+    return holder(session.get("token"), Purpose.SESSION)
+
+
+def sign_in(db: Db, user_id: str) -> None:
+    ended = (Token.user_id == user_id, Token.purpose == Purpose.SESSION, Token.expires_at < now())
+    db.execute(delete(Token).where(*ended))
+    seconds = db.settings.of(ConsoleSettings).session_seconds
+    [issued] = tokens.issue(db, [user_id], seconds, Purpose.SESSION)
+    session.clear()
+    session["token"] = issued.token
+
+
+def sign_out(db: Db) -> None:
+    tokens.spend(db, session["token"])
+    session.clear()

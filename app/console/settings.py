@@ -1,0 +1,16 @@
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ConsoleSettings:
+    session_seconds: int = 12 * 3600
+    # Wrong passwords for one login, within the window: from one address, and from all of them.
+    # An address has no limit of its own, since a whole school may share one.
+    login_window_seconds: int = 300
+    login_tries_per_address: int = 10
+    login_tries: int = 50
+    # Where the admin's link to Flower leads. Unset, there is no link.
+    flower_url: str = ""
+
+
+SECTIONS = (ConsoleSettings,)
