@@ -14,8 +14,8 @@ class Link:
 
     @property
     def is_current(self) -> bool:
-        """A link stands for every page of its blueprint."""
-        return self.endpoint.rpartition(".")[0] == request.blueprint
+        """A link stands for every page of its area, and of areas like `classes_reports`."""
+        return self.endpoint.rpartition(".")[0] == (request.blueprint or "").partition("_")[0]
 
 
 _CLASSES = Link("console.classes.index", lazy_gettext("Classes"), "people")
@@ -26,8 +26,8 @@ _REVIEWS = Link("console.reviews.index", lazy_gettext("Reviews"), "check")
 MENUS = {
     "student": [
         Link("console.study.index", lazy_gettext("Next step"), "arrow"),
-        Link("console.quizzes.index", lazy_gettext("Quizzes"), "pen"),
-        Link("console.skills.index", lazy_gettext("My skills"), "graph"),
+        Link("console.practice.index", lazy_gettext("Quizzes"), "pen"),
+        Link("console.progress.index", lazy_gettext("My skills"), "graph"),
     ],
     "teacher": [_CLASSES, _COURSES, _MARKING, _REVIEWS],
     "volunteer": [_REVIEWS],

@@ -5,6 +5,10 @@ from typing import Literal
 
 from flask_babel import lazy_gettext
 
+from app.core.settings import Settings
+from engines.mastery import MasteryRules
+from engines.routing import RecommendationRules
+
 Level = Literal["mastered", "growing", "weak", "unsure", "unseen"]
 
 LEVEL_NAMES: dict[Level, str] = {
@@ -32,6 +36,11 @@ class Scale:
         if mastery >= self.mastered_at:
             return "mastered"
         return "weak" if mastery < self.weak_under else "growing"
+
+
+def scale_of(settings: Settings) -> Scale:
+    rules, urgent = settings.of(MasteryRules), settings.of(RecommendationRules).urgent_gap_mastery
+    return Scale(rules.mastery_threshold, urgent, rules.mastery_min_answers)
 
 
 def percent(share: float) -> int:

@@ -3,7 +3,7 @@ import { stopwatch } from "./stopwatch.js";
 
 const form = document.querySelector("form[data-keep]");
 const questions = [...form.querySelectorAll("[data-question]")];
-const fields = [...form.elements].filter((field) => field.name && field.name !== "csrf_token");
+const fields = [...form.elements].filter((field) => field.name?.includes("/"));
 const isTick = (field) => field.type === "radio" || field.type === "checkbox";
 
 function restore() {
