@@ -54,13 +54,31 @@ def paginate(
     items = list(found.scalars() if len(rows.column_descriptions) == 1 else found)
     if len(items) <= limit:
         return Page(items, total)
-    last = getattr(items[limit - 1], key.key)
-    return Page(items[:limit], total, urlsafe_b64encode(last.encode()).decode().rstrip("="))
+    return Page(items[:limit], total, _encode(getattr(items[limit - 1], key.key)))
+
+
+def paginate_list(
+    items: list[Item], key: Callable[[Item], str], query: Mapping[str, Any]
+) -> Page[Item]:
+    """For a list that is worked out in process. Without a limit in `query`, all of it."""
+    start = 0
+    if cursor := query.get("cursor"):
+        keys, last = list(map(key, items)), _decode(cursor)
+        if last not in keys:
+            raise Invalid.field("cursor", "The list has changed. Begin again at its first page.")
+        start = keys.index(last) + 1
+    end = start + query.get("limit", len(items))
+    following = _encode(key(items[end - 1])) if end < len(items) else None
+    return Page(items[start:end], len(items), following)
 
 
 def matching(model: Any, query: Mapping[str, Any], *names: str) -> list[Any]:
     """The conditions for those of the named filters that the query holds."""
     return [getattr(model, name) == query[name] for name in names if query.get(name) is not None]
+
+
+def _encode(key: str) -> str:
+    return urlsafe_b64encode(key.encode()).decode().rstrip("=")
 
 
 def _decode(cursor: str) -> str:
