@@ -34,6 +34,7 @@ class Library:
         self.graph = graph
         self.skill_names = skill_names
         self.by_skill: dict[str, list[Activity]] = {}
+        self.quiz_ids = {activity.quiz_id for activity in activities if activity.quiz_id}
         for activity in activities:
             if activity.skill_id in graph:
                 self.by_skill.setdefault(activity.skill_id, []).append(activity)

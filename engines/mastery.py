@@ -54,6 +54,11 @@ class SkillState(Struct, array_like=True, gc=False):
             and self.mastery >= rules.mastery_threshold
         )
 
+    def standing(self, rules: MasteryRules) -> str:
+        if not self.is_known(rules):
+            return "not_enough_evidence"
+        return "mastered" if self.is_mastered(rules) else "learning"
+
     def is_cleared(self, rules: MasteryRules) -> bool:
         """Good enough to build on. Mastery is slow to recover, and routing need not wait for it."""
         return self.evidence_count >= rules.mastery_min_answers and (

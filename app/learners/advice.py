@@ -1,7 +1,9 @@
 """Asks the recommendation engine, and keeps what it says."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import astuple
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from sqlalchemy import select
@@ -14,8 +16,9 @@ from app.core.sql import among, listed
 from app.learners.courses import CourseModel, course_models
 from app.learners.models import Recommendation
 from app.learners.store import Key, Learner, handed, load_learners
+from app.submissions.models import Submission
 from engines.mastery import MasteryRules
-from engines.recommendation import Advice, RecommendationRules, recommend
+from engines.recommendation import Advice, Choice, RecommendationRules, recommend
 
 
 def _current() -> Any:
@@ -27,7 +30,27 @@ def _current() -> Any:
     return select(Recommendation).where(among(Recommendation.id, ids))
 
 
+def _taken_on_advice() -> Any:
+    """Recommendations that stood when these submissions came in, and named their quiz."""
+    one = aliased(Recommendation)
+    stood = (
+        select(one.id)
+        .where(one.student_id == Submission.student_id, one.course_id == Submission.course_id)
+        .where(one.as_of < Submission.submitted_at)
+        .order_by(one.as_of.desc())
+        .limit(1)
+        .correlate(Submission)
+    )
+    return (
+        select(Recommendation.id, Submission.submitted_at)
+        .join_from(Submission, Recommendation, Recommendation.id == stood.scalar_subquery())
+        .where(among(Submission.id, "ids"), Recommendation.quiz_id == Submission.quiz_id)
+        .where(Recommendation.followed_at.is_(None))
+    )
+
+
 CURRENT = _current()
+TAKEN_ON_ADVICE = _taken_on_advice()
 
 
 def current(db: Db, keys: Iterable[Key]) -> dict[Key, Recommendation]:
@@ -35,9 +58,11 @@ def current(db: Db, keys: Iterable[Key]) -> dict[Key, Recommendation]:
     return {(row.student_id, row.course_id): row for row in rows}
 
 
-def advise(db: Db, learners: Collection[Learner]) -> dict[Key, dict[str, Any]]:
+def advise(
+    db: Db, learners: Collection[Learner], courses: Mapping[str, CourseModel] | None = None
+) -> dict[Key, dict[str, Any]]:
     """What each learner should do now, as the columns of a recommendation."""
-    courses = course_models(db, (learner.course_id for learner in learners))
+    courses = courses or course_models(db, (learner.course_id for learner in learners))
     classes = enrolments(db, (learner.student_id for learner in learners))
     at = now()
     return {
@@ -52,7 +77,14 @@ def advise_after(db: Db, submission_ids: Sequence[str]) -> dict[str, str]:
     """Exactly one recommendation for each submission. Returns their ids."""
     submissions = handed(db, submission_ids)
     learners = load_learners(db, {submission.learner for submission in submissions}, lock=True)
-    advice, at = advise(db, learners.values()), now()
+    courses = course_models(db, (submission.course_id for submission in submissions))
+    advice, at = advise(db, learners.values(), courses), now()
+    offered = [
+        s.id for s in submissions if s.quiz_id in courses[s.course_id].syllabus.library.quiz_ids
+    ]
+    if offered:
+        taken = db.execute(TAKEN_ON_ADVICE, {"ids": offered})
+        db.update_many(Recommendation, [{"id": id, "followed_at": when} for id, when in taken])
     rows = [
         {
             "id": new_id("rec", at),
@@ -66,6 +98,32 @@ def advise_after(db: Db, submission_ids: Sequence[str]) -> dict[str, str]:
     ]
     db.insert_many(Recommendation, rows)
     return {row["submission_id"]: row["id"] for row in rows}
+
+
+def give(db: Db, advice: Mapping[Key, Mapping[str, Any]]) -> None:
+    """Store advice that no submission caused, for locked learners."""
+    at = now()
+    rows = [
+        {"id": new_id("rec", at), "student_id": student_id, "course_id": course_id, **columns}
+        for (student_id, course_id), columns in advice.items()
+    ]
+    db.insert_many(Recommendation, rows, as_of=at)
+
+
+def still_stands(stored: Recommendation | None, fresh: Mapping[str, Any]) -> bool:
+    """Advice that has been followed never stands, and nor does any that would now be different.
+
+    A new calibration may swap the top match with an alternative, which is no reason to renew it.
+    """
+    if stored is None or stored.followed_at:
+        return False
+
+    def gist(column: Callable[[str], Any]) -> tuple[Any, ...]:
+        top = Choice(*map(column, ("activity_id", "quiz_id", "type", "title")))
+        choices = set(map(astuple, (top, *column("alternatives"))))
+        return column("skill_id"), column("reason"), top.type, choices
+
+    return gist(partial(getattr, stored)) == gist(fresh.__getitem__)
 
 
 def mend_current(db: Db, learners: Collection[Learner]) -> None:

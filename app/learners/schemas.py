@@ -1,6 +1,9 @@
 from marshmallow import Schema, fields
 
-from app.core.fields import Time, one_of
+from app.core.fields import BaseSchema, Id, Time, one_of
+from app.core.paging import PageQuery
+
+STANDINGS = ("mastered", "learning", "not_enough_evidence")
 
 
 class MasteryUpdateSchema(Schema):
@@ -32,3 +35,43 @@ class RecommendationSchema(ChoiceSchema):
     alternatives = fields.List(fields.Nested(ChoiceSchema), required=True)
     submission_id = fields.String(allow_none=True)
     followed_at = Time(allow_none=True)
+    as_of = Time()
+
+
+class CourseQuery(BaseSchema):
+    course_id = Id(metadata={"description": "Not needed if the learner has only one course."})
+
+
+class LearnerQuery(CourseQuery, PageQuery):
+    pass
+
+
+class SkillQuery(LearnerQuery):
+    skill_id = Id()
+
+
+class SkillMasterySchema(Schema):
+    skill_id = fields.String(required=True)
+    name = fields.String(required=True)
+    mastery = fields.Float(required=True)
+    evidence_count = fields.Integer(required=True)
+    status = one_of(*STANDINGS, required=True)
+    last_answered_at = Time(required=True)
+
+
+class FromSubmission(Schema):
+    submission_id = fields.String(required=True)
+    quiz_id = fields.String(required=True)
+    submitted_at = Time(required=True)
+
+
+class MomentSchema(FromSubmission):
+    mastery_updates = fields.List(fields.Nested(MasteryUpdateSchema), required=True)
+
+
+class CountedAnswerSchema(FromSubmission):
+    question_id = fields.String(required=True)
+    question_text = fields.String(required=True)
+    skill_id = fields.String(required=True)
+    weight = fields.Float(required=True)
+    outcome = fields.Float(required=True, allow_none=True)

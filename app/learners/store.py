@@ -1,12 +1,13 @@
 """Loading, locking and saving learners. A learner is one student in one course."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import select
 
+from app.core.collections import chunked
 from app.core.session import Db
 from app.core.sql import among
 from app.learners.models import LearnerModel, SkillStates
@@ -16,6 +17,8 @@ from engines.learner import Attempt, LearnerState
 
 # A student's id and a course's.
 Key = tuple[str, str]
+# How many learners a job that has many holds in memory together.
+LEARNERS_AT_ONCE = 500
 
 
 @dataclass(slots=True)
@@ -82,6 +85,12 @@ def load_learners(db: Db, keys: Collection[Key], *, lock: bool = False) -> dict[
         if learner := learners.get((student, course)):
             learner.state, learner.folded_through = state, folded_through
     return learners
+
+
+def each_learner(db: Db, keys: Iterable[Key]) -> Iterator[Learner]:
+    """For reading any number of them, in the order given."""
+    for some in chunked(list(keys), LEARNERS_AT_ONCE):
+        yield from load_learners(db, some).values()
 
 
 def save_states(db: Db, learners: Iterable[Learner]) -> None:

@@ -1,0 +1,99 @@
+"""What a learner, or their teacher, may know of where they stand in a course."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from operator import attrgetter
+from typing import Any
+
+from sqlalchemy import select
+
+from app.classes.access import need_course, need_student, sees_class
+from app.classes.models import ClassMember, SchoolClass
+from app.core.errors import Invalid, NotFound
+from app.core.paging import Page, paginate, paginate_list
+from app.core.session import Db
+from app.curriculum.syllabus import syllabus_of
+from app.identity.actor import Actor
+from app.learners import folding
+from app.learners.following import finish_activities, up_to_date
+from app.learners.models import Recommendation
+from app.learners.store import Key, load_learners
+from engines.diagnosis import Gap, diagnose
+from engines.mastery import MasteryRules
+
+__all__ = ["finish_activities"]
+
+# It may hold `course_id`, which a learner with one course can do without, `limit` and `cursor`.
+Query = Mapping[str, Any]
+
+
+@dataclass(slots=True)
+class SkillMastery:
+    skill_id: str
+    name: str
+    mastery: float
+    evidence_count: int
+    status: str
+    last_answered_at: datetime
+
+
+def need_learner(db: Db, actor: Actor, student_id: str, query: Query) -> Key:
+    course_id = query.get("course_id")
+    need_student(db, actor, student_id, course_id)
+    if course_id:
+        return student_id, need_course(db, actor, course_id).id
+    taken = (
+        select(SchoolClass.course_id)
+        .join_from(SchoolClass, ClassMember)
+        .where(ClassMember.user_id == student_id, sees_class(actor), ~SchoolClass.retired)
+    )
+    course_ids = sorted(set(db.scalars(taken)))
+    if not course_ids:
+        raise NotFound("course for the learner", student_id)
+    if len(course_ids) > 1:
+        raise Invalid.field("course_id", f"Say which course: {', '.join(course_ids)}.")
+    return student_id, course_ids[0]
+
+
+def mastery(db: Db, actor: Actor, student_id: str, query: Query) -> Page[SkillMastery]:
+    """The skills that have evidence, in course order."""
+    _, course_id = key = need_learner(db, actor, student_id, query)
+    skills, rules = load_learners(db, [key])[key].state.skills, db.settings.of(MasteryRules)
+    items = [
+        SkillMastery(
+            *(skill_id, name, skill.mastery, skill.evidence_count, skill.standing(rules)),
+            datetime.fromtimestamp(skill.last_quiz_at, UTC),
+        )
+        for skill_id, name in syllabus_of(db, course_id).skill_names.items()
+        if (skill := skills.get(skill_id))
+    ]
+    return paginate_list(items, attrgetter("skill_id"), query)
+
+
+def gaps(db: Db, actor: Actor, student_id: str, query: Query) -> Page[Gap]:
+    """Roots first."""
+    _, course_id = key = need_learner(db, actor, student_id, query)
+    state, graph = load_learners(db, [key])[key].state, syllabus_of(db, course_id).graph
+    found = diagnose(state, graph, db.settings.of(MasteryRules))
+    return paginate_list(found, attrgetter("skill_id"), query)
+
+
+def recommendation(db: Db, actor: Actor, student_id: str, query: Query) -> Recommendation | None:
+    """None when the course has nothing that the learner may open."""
+    current = up_to_date(db, need_learner(db, actor, student_id, query))
+    return current if current.kind else None
+
+
+def recommendations(db: Db, actor: Actor, student_id: str, query: Query) -> Page[Recommendation]:
+    """All that they were ever advised, newest first."""
+    _, course_id = need_learner(db, actor, student_id, query)
+    own = select(Recommendation).filter_by(student_id=student_id, course_id=course_id)
+    given = own.where(Recommendation.kind.is_not(None))
+    return paginate(db, given, Recommendation.id, query, newest_first=True)
+
+
+def replay_learner(db: Db, actor: Actor, student_id: str, query: Query) -> Page[SkillMastery]:
+    """Work their mastery out again from the evidence, under today's calibration and settings."""
+    folding.replay(db, {need_learner(db, actor, student_id, query): ""})
+    return mastery(db, actor, student_id, {"course_id": query.get("course_id")})
