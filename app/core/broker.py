@@ -41,7 +41,9 @@ class Broker:
             task_publish_retry=False,
             broker_transport_options={**TIMEOUTS, "max_retries": 0},
         )
-        self.flags = RedisFlags(settings.redis_url) if settings.redis_url else LocalFlags()
+        url = settings.redis_url
+        self.redis = Redis.from_url(url, retry=Retry(NoBackoff(), 0), **TIMEOUTS) if url else None
+        self.flags = RedisFlags(self.redis) if self.redis else LocalFlags()
         self._sender = ThreadPoolExecutor(1, "doorbell")
         self._unsent: set[str] = set()
 
@@ -62,8 +64,8 @@ class Broker:
 class RedisFlags:
     """Flags that expire, shared by every process."""
 
-    def __init__(self, url: str) -> None:
-        self.redis = Redis.from_url(url, retry=Retry(NoBackoff(), 0), **TIMEOUTS)
+    def __init__(self, redis: Redis) -> None:
+        self.redis = redis
 
     def hoist(self, name: str, seconds: float) -> bool:
         """False if it was already up."""

@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import psycopg
+import redis
 
 
 def until(probe, what="the condition", seconds=60, pause=0.03):
@@ -93,6 +94,10 @@ class Redis:
         command = ["redis-server", "--port", str(self.port), "--bind", "127.0.0.1", "--save", ""]
         self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL, start_new_session=True)
         until(lambda: listens(self.port), "Redis")
+
+    def flush(self):
+        with redis.Redis(port=self.port, host="127.0.0.1") as client:
+            client.flushall()
 
     def freeze(self):
         self.process.send_signal(signal.SIGSTOP)

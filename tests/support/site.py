@@ -27,7 +27,7 @@ class Site:
     def __init__(self, folder, **settings):
         self.folder, self.port = Path(folder), free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        ours = ("QUIZLOOP_", "DATABASE_URL", "REDIS_URL")
+        ours = ("QUIZLOOP_", "DATABASE_URL", "REDIS_URL", "PYTHONDONTWRITEBYTECODE")
         self.env = {k: v for k, v in os.environ.items() if not k.startswith(ours)} | {
             "PYTHONPATH": str(ROOT),
             "QUIZLOOP_DATA_DIR": str(folder),
