@@ -64,7 +64,7 @@ class Item:
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
-    students: int
+    submissions: int
     alpha: float | None
     items: list[Item]
 

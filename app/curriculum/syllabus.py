@@ -87,7 +87,7 @@ def _terms(db: Db, course_id: str) -> dict[str, Terms]:
     for one in db.scalars(select(Assignment).where(among(Assignment.quiz_id, quizzes))):
         quizzes[one.quiz_id].by_class[one.class_id] = Window(one.opens_at, one.closes_at)
     for more in db.scalars(select(Extension).where(among(Extension.quiz_id, quizzes))):
-        allowance = Allowance(more.closes_at, more.extra_attempts)
+        allowance = Allowance(more.closes_at, more.extra_attempts, more.after_keys_shown)
         quizzes[more.quiz_id].by_student[more.student_id] = allowance
     return quizzes
 

@@ -23,6 +23,8 @@ class Quiz(CoursePart):
     retired: Mapped[bool] = mapped_column(default=False)
     # The questions as they stand now. Null only inside the transaction that makes the quiz.
     paper_id: Mapped[str | None]
+    # The questions as they stood at the last regrade. No older version is graded against again.
+    regraded_paper_id: Mapped[str | None]
 
 
 class Question(CoursePart):
@@ -90,3 +92,5 @@ class Extension(Named):
     student_id: Mapped[str] = mapped_column(primary_key=True)
     closes_at: Mapped[datetime | None]
     extra_attempts: Mapped[int] = mapped_column(default=0)
+    # It was given when the keys were already out.
+    after_keys_shown: Mapped[bool] = mapped_column(default=False)

@@ -1,8 +1,10 @@
 """A paper is a quiz's questions as they stood at one time. It never changes, so it is cached."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
+from typing import NamedTuple
 
 from sqlalchemy import select
 
@@ -13,28 +15,80 @@ from app.quizzes.models import QuestionVersion, QuizPaper
 from engines.grading import Question, build_question, total
 
 
+class Version(NamedTuple):
+    number: int
+    id: str
+    question: Question
+
+
 @dataclass(frozen=True)
 class Paper:
     id: str
-    # By id, in the order they are asked.
+    # All by question id, in the order they are asked.
+    versions: dict[str, Version]
     questions: dict[str, Question]
     points: dict[str, float]
     max_score: float
 
+    @classmethod
+    def of(cls, versions: Sequence[Version]) -> "Paper":
+        questions = {version.question.id: version.question for version in versions}
+        points = {id: float(question.points) for id, question in questions.items()}
+        by_question = dict(zip(questions, versions, strict=True))
+        id = _digest([version.id for version in versions])
+        return cls(id, by_question, questions, points, total(points.values()))
 
-@immutable(20_000, size=lambda paper: len(paper.questions) + 1)
+    @property
+    def version_ids(self) -> list[str]:
+        return [version.id for version in self.versions.values()]
+
+
+kept = immutable(20_000, size=lambda paper: len(paper.questions) + 1)
+
+
+@kept
 def load_paper(db: Db, paper_id: str) -> Paper:
     ids = db.need(QuizPaper, paper_id, "paper").version_ids
-    rows = select(QuestionVersion.id, QuestionVersion.form).where(among(QuestionVersion.id, ids))
-    forms = dict(db.execute(rows).all())
-    questions = {forms[id]["id"]: build_question(forms[id]) for id in ids}
-    points = {id: float(question.points) for id, question in questions.items()}
-    return Paper(paper_id, questions, points, total(points.values()))
+    rows = select(QuestionVersion.id, QuestionVersion.version, QuestionVersion.form)
+    versions = {
+        id: Version(number, id, build_question(form))
+        for id, number, form in db.execute(rows.where(among(QuestionVersion.id, ids)))
+    }
+    return Paper.of([versions[id] for id in ids])
+
+
+@kept
+def renewed_paper(db: Db, paper_id: str, newer_id: str) -> Paper:
+    """The same questions, each at the later of its versions on the two papers. It is not stored.
+
+    No question ever goes back, so regrades may overlap and end in any order.
+    """
+    own, newer = load_paper(db, paper_id).versions, load_paper(db, newer_id).versions
+    return Paper.of(
+        [
+            max(version, newer.get(id, version), key=attrgetter("number"))
+            for id, version in own.items()
+        ]
+    )
+
+
+def max_scores(db: Db, paper_ids: Iterable[str]) -> dict[str, float]:
+    """Of any number of papers, in two statements and without building their questions."""
+    stored = select(QuizPaper.id, QuizPaper.version_ids).where(among(QuizPaper.id, paper_ids))
+    papers = dict(db.execute(stored).all())
+    asked = among(QuestionVersion.id, (id for ids in papers.values() for id in ids))
+    forms = db.execute(select(QuestionVersion.id, QuestionVersion.form).where(asked))
+    points = {id: form.get("points", 1) for id, form in forms}
+    return {paper_id: total(points[id] for id in ids) for paper_id, ids in papers.items()}
 
 
 def store_papers(db: Db, papers: Sequence[Sequence[str]]) -> list[str]:
     """Takes each paper's version ids and returns its id. An unchanged paper keeps its id."""
-    ids = [hashlib.sha256(" ".join(paper).encode()).hexdigest()[:20] for paper in papers]
+    ids = [_digest(paper) for paper in papers]
     rows = [{"id": id, "version_ids": paper} for id, paper in zip(ids, papers, strict=True)]
     db.insert_missing(QuizPaper, rows)
     return ids
+
+
+def _digest(version_ids: Sequence[str]) -> str:
+    return hashlib.sha256(" ".join(version_ids).encode()).hexdigest()[:20]

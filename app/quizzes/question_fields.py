@@ -8,9 +8,9 @@ from typing import Any
 
 from apispec import APISpec
 from apispec.ext.marshmallow import MarshmallowPlugin
-from marshmallow import Schema, ValidationError, fields
+from marshmallow import Schema, ValidationError, fields, validate
 
-from app.core.fields import Text
+from app.core.fields import Many, Text
 
 DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,3})?")
 LONGEST_NUMBER = 100
@@ -32,20 +32,12 @@ class Wording(Text):
         )
 
 
-class Items(fields.List[Any]):
-    """A list whose length is checked before its members, so that a huge one is refused at once."""
+class Items(Many):
+    """A list that is required if it cannot be empty."""
 
-    def __init__(self, member: fields.Field[Any], least: int, most: int, **options: Any) -> None:
-        limits = {"minItems": least, "maxItems": most}
-        super().__init__(member, required=least > 0, metadata=limits, **options)
-        self.least, self.most = least, most
-
-    def _deserialize(
-        self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **kwargs: Any
-    ) -> list[Any]:
-        if isinstance(value, list | tuple) and not self.least <= len(value) <= self.most:
-            raise ValidationError(f"Needs {self.least} to {self.most} entries.")
-        return super()._deserialize(value, attr, data, **kwargs)
+    def __init__(self, member: fields.Field[Any], least: int, most: int) -> None:
+        enough = validate.Length(min=least, error="Needs at least {min} entries.")
+        super().__init__(member, most, required=least > 0, validate=enough)
 
 
 class ExactNumber(fields.Field[str]):

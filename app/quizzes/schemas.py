@@ -1,8 +1,9 @@
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, validates_schema
+from marshmallow import INCLUDE, Schema, ValidationError, fields, post_dump, validates_schema
 
 from app.core.fields import BaseSchema, Id, Many, Text, Time, count, one_of
+from app.core.paging import PageQuery
 from app.quizzes.authoring import MAX_QUESTIONS
 from app.quizzes.question_schemas import QuestionField
 
@@ -45,3 +46,73 @@ class QuizViewSchema(Schema):
     recommendable = fields.Boolean()
     retired = fields.Boolean()
     questions = fields.List(fields.Raw(), allow_none=True)
+
+
+class QuizChangeSchema(QuizSchema):
+    title = Text(500, min_length=1)
+
+    class Meta:
+        exclude = ("id",)
+
+
+class AssignmentSchema(WindowSchema):
+    quiz_id = fields.String(dump_only=True)
+    class_id = fields.String(dump_only=True)
+
+
+class ExtensionSchema(BaseSchema):
+    quiz_id = fields.String(dump_only=True)
+    student_id = fields.String(dump_only=True)
+    closes_at = Time(allow_none=True)
+    extra_attempts = count(0, 1000, allow_none=True)
+    after_keys_shown = fields.Boolean(dump_only=True)
+
+    @validates_schema
+    def gives_something(self, data: dict[str, Any], **_: Any) -> None:
+        if not any(data.values()):
+            raise ValidationError("Give a later closes_at, extra_attempts, or both.", "closes_at")
+
+
+class QuestionQuery(PageQuery):
+    course_id = Id()
+    quiz_id = Id()
+    skill_id = Id()
+    untagged = fields.Boolean(metadata={"description": "Only those that show no skill."})
+    retired = fields.Boolean(load_default=False)
+
+
+class QuestionChangeSchema(Schema):
+    """Any fields of a question, as in a course. A list replaces the old one; null removes."""
+
+    voided = fields.Boolean()
+    retired = fields.Boolean()
+
+    class Meta:
+        unknown = INCLUDE
+
+
+class QuestionViewSchema(Schema):
+    """A question as in a course, with where it stands."""
+
+    id = fields.String(required=True)
+    type = fields.String(required=True)
+    text = fields.String(required=True)
+    course_id = fields.String(required=True)
+    quiz_id = fields.String(required=True)
+    version = fields.Integer(required=True)
+    retired = fields.Boolean(required=True)
+
+    class Meta:
+        unknown = INCLUDE
+
+    @post_dump(pass_original=True)
+    def with_the_fields_of_its_type(self, _: Any, view: Any, **__: Any) -> Any:
+        return view
+
+
+class QuestionVersionSchema(Schema):
+    version = fields.Integer(required=True)
+    created_by = fields.String(required=True)
+    created_at = Time(required=True)
+    changed = fields.List(fields.String(), required=True)
+    question = QuestionField(required=True)

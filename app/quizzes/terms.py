@@ -20,6 +20,7 @@ class Window(NamedTuple):
 class Allowance(NamedTuple):
     closes_at: datetime | None = None
     extra_attempts: int = 0
+    after_keys_shown: bool = False
 
 
 NO_ALLOWANCE = Allowance()
@@ -61,13 +62,21 @@ class Terms:
         in_time = window.has_opened(at) and not window.has_closed(at)
         return in_time and not self.retired and self.attempts_left(student_id, used) != 0
 
-    def shows_keys(self, student_id: str, used: int, at: datetime) -> bool:
+    def shows_keys(self, class_id: str, student_id: str, used: int, at: datetime) -> bool:
         """Not while anyone, in any class, may still be sitting it against the clock."""
         if self.show_answers != "auto":
             return self.show_answers == "always"
-        if self.last_close:
-            return self.last_close < at
-        return not self.attempts_left(student_id, used)
+        if self.last_close and at <= self.last_close:
+            return False
+        has_close = self.window(class_id, student_id).closes_at is not None
+        return has_close or not self.attempts_left(student_id, used)
+
+    def comes_after_keys(self, class_id: str, student_id: str, used: int, at: datetime) -> bool:
+        """Whether work handed in now could have been done with the keys in sight."""
+        if self.by_student.get(student_id, NO_ALLOWANCE).after_keys_shown:
+            return True
+        had_the_chance = used > 0 or self.window(class_id, student_id).has_closed(at)
+        return had_the_chance and self.shows_keys(class_id, student_id, used, at)
 
     @cached_property
     def last_close(self) -> datetime | None:

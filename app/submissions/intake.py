@@ -86,7 +86,7 @@ def _admit(
         "digest": handin.digest,
         "max_score": paper.max_score,
         "late": late,
-        "after_keys_shown": (late or used > 0) and terms.shows_keys(student_id, used, at),
+        "after_keys_shown": terms.comes_after_keys(enrolment.class_id, student_id, used, at),
         "started_at": handin.started_at,
         "submitted_at": at,
     }

@@ -84,7 +84,7 @@ def _shows_keys(db: Db, terms: Terms, submission: Submission) -> bool:
             Submission.student_id == submission.student_id, Submission.quiz_id == terms.id
         )
         used = db.scalar(latest) or used
-    return terms.shows_keys(submission.student_id, used, now())
+    return terms.shows_keys(submission.class_id, submission.student_id, used, now())
 
 
 def _answers(db: Db, submission: Submission, keys_shown: bool) -> list[AnswerResult]:

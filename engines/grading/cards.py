@@ -27,3 +27,12 @@ def dealt(texts: Mapping[str, str]) -> list[dict[str, str]]:
     That is now and then the right order, and must be: never dealing it would be a hint.
     """
     return [{"id": id, "text": texts[id]} for id in sorted(texts)]
+
+
+def reworded(before: Iterable[str], after: Iterable[str]) -> dict[str, str]:
+    """Old ids to new, where a text has given its place to a new one, as when a typo is mended."""
+    old, new = list(before), list(after)
+    gone, come = set(old) - set(new), set(new) - set(old)
+    if len(old) != len(new):
+        return {}
+    return {was: now for was, now in zip(old, new, strict=True) if was in gone and now in come}

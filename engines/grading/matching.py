@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engines.grading.cards import card_id, cards, dealt
+from engines.grading.cards import card_id, cards, dealt, reworded
 from engines.grading.question import Grade, Question, Response
 from engines.grading.scores import credit_for
 
@@ -37,6 +37,12 @@ class Matching(Question):
 
     def key(self) -> dict[str, Any]:
         return {"matches": dict(self._key)}
+
+    def carry(self, response: Response, earlier: Question) -> Response:
+        if not isinstance(earlier, Matching) or not response.matches:
+            return response
+        ids = reworded(earlier.prompts, self.prompts) | reworded(earlier.choices, self.choices)
+        return Response(matches={ids.get(p, p): ids.get(c, c) for p, c in response.matches.items()})
 
     def _grade(self, response: Response, locale: str) -> Grade:
         matches = response.matches or {}

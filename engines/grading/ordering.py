@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from engines.grading.cards import cards, dealt
+from engines.grading.cards import cards, dealt, reworded
 from engines.grading.question import Grade, InvalidResponse, Question, Response
 from engines.grading.scores import credit_for
 
@@ -34,6 +34,12 @@ class Ordering(Question):
 
     def key(self) -> dict[str, Any]:
         return {"order": list(self.items)}
+
+    def carry(self, response: Response, earlier: Question) -> Response:
+        if not isinstance(earlier, Ordering) or not response.order:
+            return response
+        ids = reworded(earlier.items, self.items)
+        return Response(order=[ids.get(id, id) for id in response.order])
 
     def _grade(self, response: Response, locale: str) -> Grade:
         # Any one item is in order by itself, so the first earns nothing.

@@ -85,6 +85,10 @@ class Question(ABC):
         """The question as it is asked. Titles and tags stay behind: they often name the answer."""
         return {"id": self.id, "type": self.type, "text": self.text, "points": float(self.points)}
 
+    def carry(self, response: Response, earlier: "Question") -> Response:
+        """The response to an earlier version, in this version's ids."""
+        return response
+
     def gist(self, response: Response, locale: str) -> Hashable:
         """A value shared by responses that say the same; None if blank or not to be tallied."""
         return None

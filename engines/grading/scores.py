@@ -19,6 +19,13 @@ def total(scores: Iterable[Decimal | float]) -> float:
     return float(round(sum(map(exact, scores), ZERO), TOTAL_PLACES))
 
 
+def rescaled(score: float, out_of: float, points: Decimal | float) -> Decimal:
+    """The same share of a question or a quiz that is now worth `points`."""
+    if exact(out_of) == exact(points) or not out_of:
+        return exact(score)
+    return round(exact(score) * exact(points) / exact(out_of), SCORE_PLACES)
+
+
 def credit_for(scheme: str, right: int, parts: int) -> Decimal:
     """The share of the points for getting `right` of a question's `parts` right."""
     if scheme == "all_or_nothing":

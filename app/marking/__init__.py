@@ -1,0 +1,1 @@
+"""What follows grading: marks, regrades, the gradebook and item analysis."""

@@ -1,0 +1,60 @@
+"""Item analysis of a quiz, over the submissions that the asker may see."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sqlalchemy import select
+
+from app.classes.access import need_class, need_part, sees_submission
+from app.core.paging import matching
+from app.core.session import Db
+from app.core.sql import among
+from app.identity.actor import Actor
+from app.quizzes.models import Quiz
+from app.quizzes.papers import Paper, load_paper
+from app.submissions.grading import BLANK
+from app.submissions.models import Answer, Submission
+from engines.item_analysis import Analysis, AnalysisSettings, Scored, analyse
+
+
+def analyse_quiz(db: Db, actor: Actor, quiz_id: str, query: Mapping[str, Any]) -> Analysis:
+    """By default of first attempts, since later ones have often seen the keys."""
+    quiz = need_part(db, actor, Quiz, quiz_id, "quiz")
+    assert quiz.paper_id
+    paper = load_paper(db, quiz.paper_id)
+    if query.get("class_id"):
+        need_class(db, actor, query["class_id"])
+    chosen = _chosen(db, actor, quiz_id, query)
+    scores: dict[str, dict[str, float]] = {id: {} for id in chosen}
+    given = select(Answer.submission_id, Answer.question_id, Answer.score)
+    for id, question_id, score in db.execute(given.where(among(Answer.submission_id, chosen))):
+        if score is not None and question_id in paper.questions:
+            scores[id][question_id] = score
+    scripts = select(Submission.id, Submission.paper_id, Submission.responses, Submission.locale)
+    rows = db.execute(scripts.where(among(Submission.id, chosen)).order_by(Submission.id)).all()
+    papers = [_scored(scores[row.id], load_paper(db, row.paper_id), paper, row) for row in rows]
+    return analyse(list(paper.questions.values()), papers, db.settings.of(AnalysisSettings))
+
+
+def _chosen(db: Db, actor: Actor, quiz_id: str, query: Mapping[str, Any]) -> list[str]:
+    graded = select(Submission.student_id, Submission.id).filter_by(quiz_id=quiz_id)
+    graded = graded.where(Submission.score.is_not(None), sees_submission(actor))
+    rows = db.execute(graded.where(*matching(Submission, query, "class_id"))).all()
+    attempts = query.get("attempts", "first")
+    if attempts == "all":
+        return [row.id for row in rows]
+    # Of each student's, the one that comes last in this order stays.
+    return list(dict(sorted(rows, reverse=attempts == "first")).values())
+
+
+def _scored(scores: Mapping[str, float], sat: Paper, now: Paper, script: Any) -> dict[str, Scored]:
+    """In today's points. A question that was voided when it was sat shows nothing."""
+    return {
+        id: Scored(
+            script.responses.get(id, BLANK),
+            score if sat.points[id] == now.points[id] else score / sat.points[id] * now.points[id],
+            script.locale,
+        )
+        for id, score in scores.items()
+        if now.questions[id].voided or not sat.questions[id].voided
+    }

@@ -1,0 +1,113 @@
+"""A class's students by its course's quizzes, with the attempt that counts in each cell."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import select
+
+from app.classes.access import need_class
+from app.classes.models import ClassMember
+from app.core.collections import grouped
+from app.core.session import Db
+from app.core.sql import among
+from app.identity.actor import Actor, Role
+from app.identity.models import User
+from app.quizzes.models import Quiz
+from app.quizzes.papers import max_scores
+from app.submissions.models import Submission
+from engines.grading import total
+from engines.grading.scores import rescaled
+
+ATTEMPTS = select(
+    *(Submission.id, Submission.student_id, Submission.quiz_id, Submission.status),
+    *(Submission.score, Submission.max_score, Submission.late, Submission.late_accepted),
+    Submission.after_keys_shown,
+).order_by(Submission.attempt_number)
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    id: str
+    title: str
+    max_score: float
+    counts: str
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    # Null while no graded attempt counts.
+    score: float | None
+    # Of the paper that was sat, which may have had other questions than the quiz has now.
+    max_score: float
+    attempts: int
+    # The attempt that counts; for a mean, or if none does, the latest.
+    submission_id: str
+    # Grading or marking is still to come, so the score may change.
+    pending: bool
+    # There is late work that counts only once it is accepted.
+    late: bool
+    after_keys_shown: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    student_id: str
+    name: str
+    # By quiz id. A quiz that was not attempted has no cell.
+    cells: dict[str, Cell]
+    total: float
+
+
+@dataclass(frozen=True, slots=True)
+class Gradebook:
+    class_id: str
+    class_name: str
+    quizzes: list[Column]
+    students: list[Line]
+
+
+def gradebook(db: Db, actor: Actor, class_id: str) -> Gradebook:
+    """Work that a student did in another class of the course came with them."""
+    school_class = need_class(db, actor, class_id)
+    members = select(User.id, User.name).join_from(ClassMember, User).order_by(User.id)
+    members = members.where(ClassMember.class_id == class_id, ClassMember.role == Role.STUDENT)
+    names = dict(db.execute(members).all())
+    own = ATTEMPTS.where(among(Submission.student_id, names))
+    attempts = grouped(
+        db.execute(own.where(Submission.course_id == school_class.course_id)),
+        lambda attempt: (attempt.student_id, attempt.quiz_id),
+    )
+    columns = _columns(db, school_class.course_id, {quiz_id for _, quiz_id in attempts})
+    lines = []
+    for id, name in names.items():
+        cells = {q.id: _cell(made, q.counts) for q in columns if (made := attempts.get((id, q.id)))}
+        lines.append(Line(id, name, cells, total(cell.score or 0 for cell in cells.values())))
+    return Gradebook(class_id, school_class.name, columns, lines)
+
+
+def _columns(db: Db, course_id: str, taken: set[str]) -> list[Column]:
+    """A retired quiz keeps its column for as long as it holds someone's work."""
+    shown = select(Quiz).filter_by(course_id=course_id).where(~Quiz.retired | among(Quiz.id, taken))
+    quizzes = db.scalars(shown.order_by(Quiz.position)).all()
+    points = max_scores(db, (quiz.paper_id for quiz in quizzes if quiz.paper_id))
+    return [Column(q.id, q.title, points[q.paper_id or ""], q.counts) for q in quizzes]
+
+
+def _cell(attempts: Sequence[Any], counts: str) -> Cell:
+    in_time = [one for one in attempts if not one.late or one.late_accepted]
+    eligible = {"first": in_time[:1], "last": in_time[-1:]}.get(counts, in_time)
+    counted = [one for one in eligible if one.score is not None]
+    if counts == "highest" and counted:
+        counted = [max(counted, key=lambda one: one.score / (one.max_score or 1))]
+    shown = (counted or attempts)[-1]
+    scores = [rescaled(one.score, one.max_score, shown.max_score) for one in counted]
+    return Cell(
+        score=total(score / len(scores) for score in scores) if scores else None,
+        max_score=shown.max_score,
+        attempts=len(attempts),
+        submission_id=shown.id,
+        pending=any(one.status != "graded" for one in eligible),
+        late=len(in_time) < len(attempts),
+        after_keys_shown=any(one.after_keys_shown for one in counted),
+    )

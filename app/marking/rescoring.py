@@ -1,0 +1,63 @@
+"""Scores submissions again, and mends all that rested on the old scores.
+
+A mark and a regrade both come this way. A submission's own workflow may be anywhere: running,
+failed, cancelled or done. What it has written is rewritten, and the rest is left for it to do.
+"""
+
+from collections.abc import Iterable, Mapping
+
+from sqlalchemy import delete, select
+
+from app.core.session import Db
+from app.core.sql import among
+from app.learners import evidence, folding
+from app.learners.models import EvidenceRecord
+from app.learners.store import Key, handed
+from app.marking.models import Mark
+from app.submissions import grading
+from app.submissions.grading import Graded
+from app.submissions.models import Answer, Submission
+from app.submissions.steps import POST_QUIZ
+from app.workflows.models import Workflow
+from engines.grading import Grade
+from engines.grading.scores import rescaled
+
+GRADING, EVIDENCE, MASTERY = map(
+    POST_QUIZ.place_of, ("Grade Submission", "Process Evidence", "Calculate Mastery")
+)
+
+
+def hold(db: Db, submission_ids: Iterable[str]) -> dict[str, int]:
+    """Stop the submissions' workflows where they are. Returns the graded ones' next steps."""
+    own = select(Submission.workflow_id).where(among(Submission.id, submission_ids))
+    steps = select(Workflow.trigger_id, Workflow.step).where(among(Workflow.id, own))
+    held = db.execute(steps.order_by(Workflow.id).with_for_update(key_share=True, of=Workflow))
+    return {id: step for id, step in held if id and step > GRADING}
+
+
+def with_marks(db: Db, graded: list[Graded]) -> list[Graded]:
+    """A teacher's mark outranks the key. Only a voided question outranks a mark."""
+    by_id = {one.submission_id: one for one in graded}
+    marks = select(Mark).where(among(Mark.submission_id, by_id)).order_by(Mark.id)
+    latest = {(mark.submission_id, mark.question_id): mark for mark in db.scalars(marks)}
+    for (submission_id, question_id), mark in latest.items():
+        one = by_id[submission_id]
+        question = one.paper.questions[question_id]
+        if mark.score is not None and not question.voided:
+            score = rescaled(mark.score, mark.max_score, question.points)
+            grade = Grade(score, mark.feedback or one.grades[question_id].feedback)
+            by_id[submission_id] = one.but(question_id, grade)
+    return list(by_id.values())
+
+
+def rewrite(db: Db, graded: list[Graded], steps: Mapping[str, int]) -> None:
+    """`steps` is what `hold` returned, in this transaction."""
+    db.execute(delete(Answer).where(among(Answer.submission_id, steps)))
+    grading.store(db, graded)
+    weighed = [id for id, step in steps.items() if step > EVIDENCE]
+    db.execute(delete(EvidenceRecord).where(among(EvidenceRecord.submission_id, weighed)))
+    evidence.record(db, weighed)
+    since: dict[Key, str] = {}
+    for submission in handed(db, (id for id, step in steps.items() if step > MASTERY)):
+        since.setdefault(submission.learner, submission.id)
+    folding.replay(db, since)

@@ -1,0 +1,127 @@
+"""A teacher's hand on single submissions: marking, overriding, and accepting late work."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import select
+
+from app.classes.access import need_submission, sees_submission
+from app.core.clock import new_id
+from app.core.errors import Conflict, Invalid, NotFound
+from app.core.paging import Page, matching, paginate
+from app.core.session import Db
+from app.core.sql import constant
+from app.identity.actor import Actor
+from app.identity.models import User
+from app.marking import rescoring
+from app.marking.models import Mark
+from app.quizzes.papers import load_paper
+from app.submissions import grading
+from app.submissions.models import Answer, Submission
+from engines.grading.essay import Essay
+
+
+@dataclass(frozen=True)
+class Unmarked:
+    submission_id: str
+    question_id: str
+    quiz_id: str
+    class_id: str
+    course_id: str
+    student_id: str
+    student_name: str
+    submitted_at: datetime
+    question_text: str
+    guidance: str | None
+    answer_text: str | None
+    max_score: float
+
+
+def marking_queue(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Unmarked]:
+    """The answers that await marking, oldest first."""
+    place = (Answer.submission_id + "/" + Answer.question_id).label("place")
+    rows: Any = (
+        select(Submission, Answer.question_id, User.name, place)
+        .join_from(Submission, Answer)
+        .join_from(Submission, User)
+        .where(Submission.status == constant("awaiting_marking"), Answer.score.is_(None))
+        .where(sees_submission(actor), *matching(Answer, query, "question_id"))
+        .where(*matching(Submission, query, "quiz_id", "class_id", "course_id", "student_id"))
+    )
+    return paginate(db, rows, place, query).map(lambda row: _unmarked(db, *row[:3]))
+
+
+def mark(
+    db: Db,
+    actor: Actor,
+    submission_id: str,
+    question_id: str,
+    score: float | None,
+    feedback: str | None = None,
+) -> Mark:
+    """Mastery, gaps and advice follow in this transaction. A score of None withdraws the mark."""
+    need_submission(db, actor, submission_id)
+    if not (steps := rescoring.hold(db, [submission_id])):
+        raise Conflict("This submission is not graded yet. Try again shortly.", code="not_graded")
+    graded = grading.grade(db, steps)
+    _check_mark(graded[0], question_id, score)
+    answer = select(Answer.score).filter_by(submission_id=submission_id, question_id=question_id)
+    given = Mark(
+        id=new_id("mark"),
+        submission_id=submission_id,
+        question_id=question_id,
+        score=score,
+        max_score=graded[0].paper.points[question_id],
+        previous_score=db.scalar(answer),
+        feedback=feedback,
+        marked_by=actor.id,
+    )
+    db.add(given)
+    rescoring.rewrite(db, rescoring.with_marks(db, graded), steps)
+    return given
+
+
+def list_marks(db: Db, actor: Actor, submission_id: str, query: Mapping[str, Any]) -> Page[Mark]:
+    need_submission(db, actor, submission_id)
+    return paginate(db, select(Mark).filter_by(submission_id=submission_id), Mark.id, query)
+
+
+def accept_late(db: Db, actor: Actor, submission_id: str, *, accepted: bool = True) -> Submission:
+    submission = need_submission(db, actor, submission_id)
+    if not submission.late:
+        raise Conflict("This submission was handed in on time.", code="not_late")
+    submission.late_accepted = accepted
+    return submission
+
+
+def _check_mark(graded: grading.Graded, question_id: str, score: float | None) -> None:
+    question = graded.paper.questions.get(question_id)
+    if question is None:
+        raise NotFound("question", question_id)
+    if score is None:
+        return
+    if question.voided:
+        raise Conflict("The question is voided, so everyone has its points.", code="voided")
+    if not 0 <= score <= graded.paper.points[question_id]:
+        raise Invalid.field("score", f"Must be from 0 to {question.points}.")
+
+
+def _unmarked(db: Db, submission: Submission, question_id: str, student_name: str) -> Unmarked:
+    paper = load_paper(db, submission.paper_id)
+    question = paper.questions[question_id]
+    return Unmarked(
+        submission_id=submission.id,
+        question_id=question_id,
+        quiz_id=submission.quiz_id,
+        class_id=submission.class_id,
+        course_id=submission.course_id,
+        student_id=submission.student_id,
+        student_name=student_name,
+        submitted_at=submission.submitted_at,
+        question_text=question.text,
+        guidance=question.guidance if isinstance(question, Essay) else None,
+        answer_text=submission.responses[question_id].answer_text,
+        max_score=paper.points[question_id],
+    )

@@ -1,0 +1,105 @@
+"""The regrade workflow. It goes in short pieces, each of which leaves its learners consistent.
+
+It need not chase hand-ins that arrive while it runs: from the moment it was asked for, the grade
+step itself brings their papers up to `Quiz.regraded_paper_id`.
+"""
+
+import time
+from collections.abc import Sequence
+
+from sqlalchemy import Row, func, select, tuple_
+
+from app.core.session import Db
+from app.core.sql import among
+from app.marking import rescoring
+from app.marking.models import ScoreChange
+from app.marking.settings import RegradeSettings
+from app.quizzes.papers import renewed_paper
+from app.submissions import grading
+from app.submissions.models import Submission
+from app.workflows.definition import Outcome, Run, Step, Then, WorkflowType, each
+
+FIRST_PIECE = 20
+# By student, so that someone with many attempts is replayed once and not in every piece.
+IN_TURN = (Submission.student_id, Submission.attempt_number)
+
+
+def find_submissions(db: Db, run: Run) -> Outcome:
+    """It notes the papers to pass over: an overlapping regrade may yet make other outdated ones."""
+    papers = select(Submission.paper_id, func.count()).filter_by(quiz_id=run.trigger_id)
+    counts, newest = (
+        dict(db.execute(papers.group_by(Submission.paper_id)).all()),
+        run.input["paper_id"],
+    )
+    current = {newest, *(id for id in counts if renewed_paper(db, id, newest).id == id)}
+    progress = {"done": 0, "total": sum(counts[id] for id in counts.keys() - current), "changed": 0}
+    context = {"current_papers": sorted(current), "after": ["", 0], "size": FIRST_PIECE}
+    summary = f"Submissions to regrade: {progress['total']}."
+    return Outcome(summary, context=context | {"progress": progress})
+
+
+def regrade_a_piece(db: Db, run: Run) -> Outcome:
+    began, size, progress = time.monotonic(), run.context["size"], dict(run.context["progress"])
+    piece = _next_piece(db, run)
+    progress["changed"] += _regrade(db, run, [row.id for row in piece])
+    progress["done"] += len(piece)
+    # The count was only a forecast: hand-ins and other regrades go on meanwhile.
+    progress["total"] = max(progress["total"], progress["done"])
+    if len(piece) == size:
+        size = _next_size(size, time.monotonic() - began, db.settings.of(RegradeSettings))
+        context = {"progress": progress, "after": list(piece[-1][1:]), "size": size}
+        return Outcome(context=context, then=Then.AGAIN)
+    progress["total"] = progress["done"]
+    output = {
+        "dry_run": run.input["dry_run"],
+        "requested_by": run.input["requested_by"],
+        "submissions": progress["done"],
+        "changed": progress["changed"],
+        "changes_url": f"/api/regrades/{run.id}/changes",
+    }
+    verb = "would change" if run.input["dry_run"] else "changed"
+    summary = f"Scores that {verb}: {progress['changed']}."
+    return Outcome(summary, context={"progress": progress}, output=output)
+
+
+REGRADE = WorkflowType(
+    "regrade",
+    title="Regrade",
+    id_prefix="wf_regrade",
+    steps=(
+        Step("Find Submissions", "regrade.find", each(find_submissions)),
+        Step("Regrade Submissions", "regrade.rescore", each(regrade_a_piece)),
+    ),
+)
+WORKFLOWS = (REGRADE,)
+
+
+def _next_piece(db: Db, run: Run) -> Sequence[Row[str, str, int]]:
+    rows = select(Submission.id, *IN_TURN).filter_by(quiz_id=run.trigger_id)
+    rows = rows.where(Submission.paper_id.not_in(run.context["current_papers"]))
+    rows = rows.where(tuple_(*IN_TURN) > tuple(run.context["after"]))
+    return db.execute(rows.order_by(*IN_TURN).limit(run.context["size"])).all()
+
+
+def _regrade(db: Db, run: Run, submission_ids: list[str]) -> int:
+    """Returns how many scores changed."""
+    steps = rescoring.hold(db, submission_ids)
+    scores = select(Submission.id, Submission.score, Submission.max_score)
+    before = {row.id: row for row in db.execute(scores.where(among(Submission.id, steps)))}
+    graded = rescoring.with_marks(db, grading.grade(db, steps, run.input["paper_id"]))
+    changes = [
+        {"submission_id": old.id, "before": old.score, "max_before": old.max_score}
+        | {"after": new.score, "max_after": new.paper.max_score}
+        for new in graded
+        if (old := before[new.submission_id])[1:] != (new.score, new.paper.max_score)
+    ]
+    db.insert_many(ScoreChange, changes, workflow_id=run.id)
+    if not run.input["dry_run"]:
+        rescoring.rewrite(db, graded, steps)
+    return len(changes)
+
+
+def _next_size(size: int, seconds: float, settings: RegradeSettings) -> int:
+    """A submission costs as much as its learner's whole history, which only trying can tell."""
+    fitting = int(size * settings.regrade_piece_seconds / max(seconds, 0.001))
+    return max(1, min(max(fitting, size // 2), size * 3, settings.regrade_largest_piece))

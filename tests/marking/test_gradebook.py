@@ -1,0 +1,60 @@
+from app.identity.actor import Actor
+from app.marking.gradebook import gradebook
+from tests.marking.sittings import ESSAY, WRITTEN, course_with, mark_url
+from tests.support.courses import choice, ladder, picks
+from tests.support.statements import statements
+
+
+def cell(teacher):
+    return teacher.get("/api/classes/class/gradebook")["students"][0]["cells"]["quiz0"]
+
+
+def test_the_quiz_says_which_attempt_counts(school):
+    teacher, [student] = school.open_class(ladder(questions=10))
+    for right in (5, 9, 4):
+        student.take("quiz0", picks(0, "a" * right))
+    assert cell(teacher)["score"] == 9
+    for counts, score in {"first": 5, "last": 4, "mean": 6, "highest": 9}.items():
+        teacher.patch("/api/quizzes/quiz0", {"counts": counts})
+        assert (cell(teacher)["score"], cell(teacher)["attempts"]) == (score, 3)
+
+
+def test_attempts_at_papers_of_different_length_are_compared_by_share(sqlite_school):
+    teacher, [student] = sqlite_school.open_class(ladder())
+    student.take("quiz0", picks(0, "aaa"))
+    teacher.patch("/api/quizzes/quiz0", {"questions": [choice("added", points=4)]})
+    student.take("quiz0", picks(0, "aaaa"))
+    assert (cell(teacher)["score"], cell(teacher)["max_score"]) == (3, 4)
+    teacher.patch("/api/quizzes/quiz0", {"counts": "mean"})
+    assert (cell(teacher)["score"], cell(teacher)["max_score"]) == (5, 8)
+
+
+def test_late_work_counts_once_it_is_accepted(school):
+    teacher, [student] = school.open_class(ladder(closes_at="2001-01-01T00:00:00Z"))
+    taken = student.take("quiz0", picks(0, "aaab"))
+    assert (cell(teacher)["score"], cell(teacher)["late"]) == (None, True)
+
+    url = f"/api/submissions/{taken['submission_id']}"
+    student.refused(403, "PATCH", url, {"late_accepted": True})
+    assert teacher.patch(url, {"late_accepted": True})["late_accepted"]
+    assert (cell(teacher)["score"], cell(teacher)["late"]) == (3, False)
+
+
+def test_a_cell_is_pending_while_an_essay_is(sqlite_school):
+    teacher, [student] = sqlite_school.open_class(course_with(ESSAY))
+    taken = student.take("quiz0", [*picks(0, "aa"), WRITTEN])
+    assert (cell(teacher)["score"], cell(teacher)["pending"]) == (2, True)
+    teacher.put(mark_url(taken, "essay"), {"score": 3})
+    assert (cell(teacher)["score"], cell(teacher)["pending"]) == (5, False)
+
+
+def test_a_larger_gradebook_takes_no_more_statements(sqlite_site):
+    counts = []
+    for size in (1, 8):
+        school = sqlite_site.new_school()
+        school.open_class(ladder(skills=size), size)
+        with statements(sqlite_site) as sent, school.reading() as db:
+            book = gradebook(db, Actor.operator(school.id), "class")
+        assert [quiz.max_score for quiz in book.quizzes] == [4] * len(book.students) == [4] * size
+        counts.append(len(sent))
+    assert counts[0] == counts[1]
