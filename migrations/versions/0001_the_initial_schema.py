@@ -311,6 +311,7 @@ def upgrade() -> None:
         sa.Column("recommendable", sa.Boolean(), nullable=False),
         sa.Column("retired", sa.Boolean(), nullable=False),
         sa.Column("paper_id", STRING, nullable=True),
+        sa.Column("regraded_paper_id", STRING, nullable=True),
         sa.Column("position", sa.Integer(), nullable=False),
         sa.Column("organization_id", STRING, nullable=False),
         sa.ForeignKeyConstraint(
@@ -444,6 +445,7 @@ def upgrade() -> None:
         sa.Column("student_id", STRING, nullable=False),
         sa.Column("closes_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("extra_attempts", sa.Integer(), nullable=False),
+        sa.Column("after_keys_shown", sa.Boolean(), nullable=False),
         sa.Column("organization_id", STRING, nullable=False),
         sa.ForeignKeyConstraint(
             ["quiz_id", "organization_id"],
@@ -532,6 +534,13 @@ def upgrade() -> None:
     with op.batch_alter_table("lrn_submissions", schema=None) as batch_op:
         batch_op.create_index(
             batch_op.f("ix_lrn_submissions_quiz_id"), ["quiz_id", "id"], unique=False
+        )
+        batch_op.create_index(
+            "ix_lrn_submissions_unmarked",
+            ["id"],
+            unique=False,
+            postgresql_where=sa.text("status = 'awaiting_marking'"),
+            sqlite_where=sa.text("status = 'awaiting_marking'"),
         )
         batch_op.create_index(
             "uq_lrn_submissions_idempotency_key",
@@ -649,6 +658,26 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("submission_id", name=op.f("pk_evd_mastery_changes")),
     )
     op.create_table(
+        "lrn_marks",
+        sa.Column("submission_id", STRING, nullable=False),
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("question_id", STRING, nullable=False),
+        sa.Column("score", sa.Double(), nullable=True),
+        sa.Column("max_score", sa.Double(), nullable=False),
+        sa.Column("previous_score", sa.Double(), nullable=True),
+        sa.Column("feedback", STRING, nullable=True),
+        sa.Column("marked_by", STRING, nullable=False),
+        sa.Column("marked_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["submission_id"],
+            ["lrn_submissions.id"],
+            name=op.f("fk_lrn_marks_submission_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("submission_id", "id", name=op.f("pk_lrn_marks")),
+    )
+    op.create_table(
         "lrn_question_versions",
         sa.Column("id", STRING, nullable=False),
         sa.Column("question_id", STRING, nullable=False),
@@ -670,6 +699,34 @@ def upgrade() -> None:
             name=op.f("uq_lrn_question_versions_question_id"),
         ),
     )
+    op.create_table(
+        "lrn_score_changes",
+        sa.Column("workflow_id", STRING, nullable=False),
+        sa.Column("submission_id", STRING, nullable=False),
+        sa.Column("before", sa.Double(), nullable=False),
+        sa.Column("after", sa.Double(), nullable=False),
+        sa.Column("max_before", sa.Double(), nullable=False),
+        sa.Column("max_after", sa.Double(), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["submission_id"],
+            ["lrn_submissions.id"],
+            name=op.f("fk_lrn_score_changes_submission_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["workflow_id"],
+            ["ops_workflows.id"],
+            name=op.f("fk_lrn_score_changes_workflow_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("workflow_id", "submission_id", name=op.f("pk_lrn_score_changes")),
+    )
+    with op.batch_alter_table("lrn_score_changes", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_lrn_score_changes_submission_id"), ["submission_id"], unique=False
+        )
+
     op.create_table(
         "lrn_submission_answers",
         sa.Column("submission_id", STRING, nullable=False),
