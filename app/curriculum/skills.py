@@ -30,12 +30,7 @@ def save_skills(db: Db, course_id: str, skills: Sequence[Fields]) -> None:
         for need in skill.get("prerequisites", ()):
             require(need, known, "skill", f"skills.{place}.prerequisites")
     given = {skill["id"]: skill["prerequisites"] for skill in skills if "prerequisites" in skill}
-    if cycle := find_cycle(prerequisites(db, course_id) | given):
-        raise Invalid(
-            f"The prerequisites go round in a cycle: {' needs '.join(cycle)}.",
-            {"cycle": cycle},
-            code="prerequisite_cycle",
-        )
+    refuse_cycle(prerequisites(db, course_id) | given, {})
     db.execute(delete(SkillDependency).where(among(SkillDependency.skill_id, given)))
     edges = [
         {"skill_id": skill_id, "prerequisite_id": need, "position": place}
@@ -43,6 +38,17 @@ def save_skills(db: Db, course_id: str, skills: Sequence[Fields]) -> None:
         for place, need in enumerate(dict.fromkeys(needs))
     ]
     db.insert_many(SkillDependency, edges, course_id=course_id)
+
+
+def refuse_cycle(needs: dict[str, list[str]], names: dict[str, str]) -> None:
+    """The message calls a skill by its id, unless `names` has a name for it."""
+    if cycle := find_cycle(needs):
+        spelled_out = " needs ".join(names.get(id, id) for id in cycle)
+        raise Invalid(
+            f"The prerequisites go round in a cycle: {spelled_out}.",
+            {"cycle": cycle},
+            code="prerequisite_cycle",
+        )
 
 
 def read_skills(db: Db, course_id: str) -> list[dict[str, Any]]:
