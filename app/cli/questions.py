@@ -1,43 +1,81 @@
-"""`quizloop questions`: question banks."""
+"""`convert` and `template` need no database, so the other commands import what they need."""
 
 import json
-from typing import IO
+from typing import IO, Any
 
 import click
 
+from app.cli.files import file_argument, output_argument, preview_option, read_file, table_format
 from app.core.settings import Settings
+from app.exchange import templates
 from app.exchange.banks.bank import Destination
 from app.exchange.banks.formats import read_bank
-from app.exchange.banks.sheet_layout import TEMPLATE
-from app.exchange.files import ImportLimits, take
-from app.exchange.tables.writing import write_table
+from app.exchange.files import ImportLimits
 
 format_option = click.option(
     "--format", help="gift, aiken, moodle-xml, csv or xlsx. By default, the file tells."
 )
+org_option = click.option("--org", metavar="ID", help="Not needed if there is one organisation.")
 
 
-@click.group()
+@click.group("questions")
 def command() -> None:
-    """Convert and import question banks."""
+    """Convert, import and export question banks."""
 
 
 @command.command()
-@click.argument("file", type=click.File("rb"))
+@file_argument
 @format_option
 @click.option("--course", default="", help="The course they are for: each gets ids of its own.")
-@click.option("--quiz", default="", help="Likewise, the quiz.")
-def convert(file: IO[bytes], format: str | None, course: str, quiz: str) -> None:
+def convert(file: IO[bytes], format: str | None, course: str) -> None:
     """Print a bank as JSON, with what was skipped and why. Needs no database."""
-    limits = Settings.load().of(ImportLimits)
-    name = getattr(file, "name", "")
-    bank = read_bank(take(file, limits), name, format, Destination(course, quiz), limits)
+    name, data = read_file(file)
+    bank = read_bank(data, name, format, Destination(course), Settings.load().of(ImportLimits))
     click.echo(json.dumps(bank.as_json(), ensure_ascii=False, indent=2).encode())
 
 
 @command.command()
-@click.argument("file", type=click.File("wb", lazy=True))
-def template(file: IO[bytes]) -> None:
-    """Write a question sheet to fill in, as FILE.xlsx or FILE.csv."""
-    format = "xlsx" if file.name.lower().endswith(".xlsx") else "csv"
-    file.write(write_table(format, "Questions", *TEMPLATE))
+@output_argument
+def template(output: IO[bytes]) -> None:
+    """Write a question sheet to fill in, as OUTPUT.xlsx or OUTPUT.csv."""
+    output.write(templates.template(f"questions.{table_format(output)}").data)
+
+
+@command.command("import")
+@click.argument("course_id")
+@file_argument
+@format_option
+@click.option("--quiz", "quiz_id", metavar="ID", help="The quiz to make or add to.")
+@click.option("--title", help="The quiz's title. By default, the file's name.")
+@click.option("--skill", help="The skill of questions that have no category or tag.")
+@click.option("--opens-at", metavar="TIME")
+@click.option("--closes-at", metavar="TIME")
+@click.option("--max-attempts", type=int)
+@preview_option
+@org_option
+def import_(course_id: str, file: IO[bytes], org: str | None, **given: Any) -> None:
+    """Import a bank into a course. Importing it again makes no duplicates."""
+    from app.cli.common import print_json, writing
+    from app.core.fields import load
+    from app.exchange.bank_import import import_bank
+    from app.exchange.schemas import BankOptions, ImportedBankSchema
+
+    options = load(BankOptions(), {name: v for name, v in given.items() if v is not None})
+    with writing(org) as (db, actor):
+        imported = import_bank(db, actor, course_id, read_file(file), options)
+    long_parts = () if imported.preview else ("quizzes.questions", "images")
+    print_json(ImportedBankSchema(exclude=long_parts).dump(imported))
+
+
+@command.command()
+@click.argument("quiz_id")
+@output_argument
+@org_option
+def export(quiz_id: str, output: IO[bytes], org: str | None) -> None:
+    """Write a quiz as GIFT."""
+    from app.cli.common import reading
+    from app.exchange.exports import quiz_gift
+
+    with reading(org) as (db, actor):
+        gift = quiz_gift(db, actor, quiz_id)
+    output.write(gift.data)

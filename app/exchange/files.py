@@ -36,6 +36,19 @@ class ImportLimits:
             raise TooLarge(f"The file has more than {most:,} {things}. Split it.")
 
 
+class File(NamedTuple):
+    """An upload or a download."""
+
+    name: str
+    data: bytes
+
+    @classmethod
+    def named(cls, title: str, ending: str, data: bytes) -> "File":
+        """After a user's title, less what a header or a file system would take for syntax."""
+        words = re.sub(r"[^\w(),+-]+", " ", tidy(title))[:80].strip(" -")
+        return cls(f"{words or 'export'}.{ending}", data)
+
+
 class Remark(NamedTuple):
     """A place in a file, and what its author should know about it."""
 

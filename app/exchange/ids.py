@@ -1,6 +1,7 @@
 """Ids for imported things: the same on every import, and different in every course."""
 
 import re
+from collections import Counter
 from hashlib import blake2b
 
 from app.exchange.files import tidy
@@ -9,6 +10,11 @@ from app.exchange.files import tidy
 def stable_id(prefix: str, *parts: str, size: int = 10) -> str:
     identity = "\0".join(parts).encode(errors="replace")
     return f"{prefix}_{blake2b(identity, digest_size=size).hexdigest()}"
+
+
+def unique(id: str, seen: Counter[str]) -> str:
+    seen[id] += 1
+    return id if seen[id] == 1 else f"{id}_{seen[id]}"
 
 
 def is_made(id: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from marshmallow import ValidationError, fields
+from marshmallow import ValidationError, validate
 
 from app.core.fields import BaseSchema, Id, Locale, Text
 from app.exchange.files import ImportLimits, Remark, Unreadable, quoted, tidy
@@ -39,7 +39,7 @@ ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
 class StudentSchema(BaseSchema):
     id = Id(required=True)
     name = Text(200, min_length=1, required=True)
-    email = fields.Email()
+    email = Text(254, validate=validate.Email())
     locale = Locale()
 
 

@@ -9,11 +9,11 @@ from typing import Any
 
 from marshmallow import ValidationError
 
-from app.exchange.banks.entries import Entry, Form
+from app.exchange.banks.entries import Entry, Form, asked, parts_of
 from app.exchange.banks.images import REFERENCE, WEB_IMAGE, Image
 from app.exchange.banks.markup import Markup
 from app.exchange.files import ImportLimits, Remark, Unreadable, tidy
-from app.exchange.ids import SkillIds, is_made, same, stable_id
+from app.exchange.ids import SkillIds, is_made, same, stable_id, unique
 from app.quizzes.question_schemas import load_question
 
 DEFAULT_CATEGORY = re.compile("(?:Default for|Mặc định cho) ")
@@ -21,15 +21,15 @@ DEFAULT_CATEGORY = re.compile("(?:Default for|Mặc định cho) ")
 
 @dataclass(frozen=True)
 class Destination:
-    """The quiz that the questions are for. With the defaults, it is a new one of a new course."""
+    """The course that the questions are for."""
 
     course_id: str = ""
-    quiz_id: str = ""
     locale: str = "en"
     skills: dict[str, str] = field(default_factory=dict)
     """The names of the course's skills, by id."""
     indicator_ids: frozenset[str] = frozenset()
-    question_ids: frozenset[str] = frozenset()
+    default_skill: str = ""
+    """A name or id, for questions that have no category or tag."""
 
 
 @dataclass
@@ -41,10 +41,17 @@ class Bank:
     skipped: list[Remark] = field(default_factory=list)
     notes: list[Remark] = field(default_factory=list)
     """What was changed in, or left out of, the questions that were read."""
+    source_ids: dict[str, str] = field(default_factory=dict)
+    """The id that the file gave a question, by ours."""
 
     def as_json(self) -> dict[str, Any]:
-        remarks = {"skipped": self.skipped, "notes": self.notes}
-        return vars(self) | {name: [r._asdict() for r in each] for name, each in remarks.items()}
+        return {
+            "questions": self.questions,
+            "skills": self.skills,
+            "images": self.images,
+            "skipped": [remark._asdict() for remark in self.skipped],
+            "notes": [remark._asdict() for remark in self.notes],
+        }
 
 
 def gather(found: Iterable[Entry | Remark], to: Destination, limits: ImportLimits) -> Bank:
@@ -64,6 +71,7 @@ def gather(found: Iterable[Entry | Remark], to: Destination, limits: ImportLimit
             bank.skipped.append(Remark(entry.where, str(fault)))
             continue
         bank.questions.append(skills.assign(question, entry.category))
+        bank.source_ids[question["id"]] = entry.source_id
         if WEB_IMAGE.search(str(question)):
             entry.notes.append("It has an image from a web site, which students are not shown.")
         bank.notes += [Remark(entry.where, note) for note in dict.fromkeys(entry.notes)]
@@ -83,26 +91,13 @@ def _valid(form: Form) -> Form:
 
 def _with_ids(form: Form, entry: Entry, to: Destination, seen: Counter[str]) -> Form:
     """A question is known by its own id, or else by what it asks: a mended key keeps its id."""
-    parts = form.get("options") or form.get("statements") or []
-    asked = [part["text"] for part in parts] + [pair["prompt"] for pair in form.get("pairs", ())]
-    identity = (
-        [entry.source_id] if entry.source_id else [form["type"], form["text"], *sorted(asked)]
-    )
-    if entry.source_id in to.question_ids and not seen[entry.source_id]:
-        id = entry.source_id
-        seen[id] += 1
-    else:
-        id = _unique(stable_id("q", to.course_id, to.quiz_id, *identity), seen)
+    identity = (entry.source_id,) if entry.source_id else asked(form)
+    id = unique(stable_id("q", to.course_id, *identity), seen)
     # An id made from the text does not give away that the key was written first.
     texts = Counter[str]()
-    for part in parts:
-        part["id"] = _unique(stable_id("o", id, part["text"], size=4), texts)
+    for part in parts_of(form):
+        part["id"] = unique(stable_id("o", id, part["text"], size=4), texts)
     return form | {"id": id}
-
-
-def _unique(id: str, seen: Counter[str]) -> str:
-    seen[id] += 1
-    return id if seen[id] == 1 else f"{id}_{seen[id]}"
 
 
 class BankSkills:
@@ -124,6 +119,8 @@ class BankSkills:
         named = tuple(name for name in category if not DEFAULT_CATEGORY.match(name))
         default = tuple(DEFAULT_CATEGORY.sub("", name, 1) for name in category[-1:])
         path = named or tuple(question.get("tags", ())[:1]) or default
+        if not path and self._to.default_skill:
+            path = (self._to.default_skill,)
         if path and not question.keys() & {"skill_id", "indicator_id"}:
             question["skill_id"] = self._id(path)
         return question

@@ -44,6 +44,19 @@ class Answer(NamedTuple):
     feedback: str = ""
 
 
+def parts_of(form: Form) -> list[Form]:
+    """The parts of a question that have ids of their own."""
+    parts: list[Form] = form.get("options") or form.get("statements") or []
+    return parts
+
+
+def asked(form: Form) -> tuple[str, ...]:
+    """What a question asks, whatever its key and the order of its options."""
+    texts = [part["text"] for part in parts_of(form)] + form.get("items", [])
+    texts += [pair["prompt"] for pair in form.get("pairs", ())]
+    return (form["type"], form["text"], *sorted(texts))
+
+
 def category_path(written: str) -> tuple[str, ...]:
     """`$course$/top/Algebra/Fractions` without Moodle's own levels. `//` stands for a slash."""
     names = [name.replace("//", "/").strip() for name in re.split("(?<!/)/(?!/)", written)]

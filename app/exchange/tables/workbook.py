@@ -11,8 +11,6 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-import openpyxl
-
 from app.core.errors import Invalid, Refusal, TooLarge
 from app.exchange.files import ImportLimits, Remark, megabytes
 from app.exchange.tables.cells import BLANK, Cell, Grid
@@ -27,6 +25,8 @@ warnings.filterwarnings("ignore", module="openpyxl")
 
 class Workbook:
     def __init__(self, data: bytes, limits: ImportLimits) -> None:
+        import openpyxl  # slow to load, and most processes never read a workbook
+
         # An empty cell left of a filled or styled one costs time but no bytes, so count them too.
         self._cells_left = limits.import_max_entries * limits.import_max_columns
         with _as_refusal():

@@ -14,11 +14,6 @@ from app.exchange.tables.formulas import guard
 Value = str | int | float | Decimal | None
 Rows = Iterable[Sequence[Value]]
 
-MEDIA_TYPES = {
-    "csv": "text/csv; charset=utf-8",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-}
-
 
 def write_table(format: str, title: str, header: Sequence[str], rows: Rows) -> bytes:
     return write_csv(header, rows) if format == "csv" else write_xlsx(title, header, rows)

@@ -19,10 +19,11 @@ def without_option_ids(questions):
 @given(quizzes())
 def test_export_then_import_gives_the_same_questions(questions):
     questions = [question | {"skill_id": "sk"} for question in questions]
-    to = Destination(skills={"sk": "A/B: c"}, question_ids=frozenset(q["id"] for q in questions))
+    to = Destination(skills={"sk": "A/B: c"})
     bank = read(write_gift(questions, to.skills, {}), "gift", to=to)
     assert not bank.skipped
-    assert without_option_ids(bank.questions) == without_option_ids(questions)
+    read_back = [question | {"id": bank.source_ids[question["id"]]} for question in bank.questions]
+    assert without_option_ids(read_back) == without_option_ids(questions)
 
 
 def test_images_and_skills_travel_to_another_course():

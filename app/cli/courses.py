@@ -1,0 +1,76 @@
+from typing import IO
+
+import click
+import msgspec
+
+from app.cli.common import org_option, print_json, reading, writing
+from app.cli.files import file_argument, output_argument, preview_option, read_file
+from app.core.errors import Invalid
+from app.core.fields import BaseSchema, Id, load
+from app.core.paging import page_of
+from app.curriculum import service
+from app.curriculum.course_yaml import parse_yaml
+from app.curriculum.schemas import CourseSchema, CourseSummarySchema
+from app.exchange.exports import course_yaml
+from app.exchange.files import text_of
+from app.exchange.schemas import ImportedSkillsSchema
+from app.exchange.skill_import import import_skills
+
+
+@click.group("courses")
+def command() -> None:
+    """Load and export courses and skills."""
+
+
+@command.command("list")
+@click.option("--cursor")
+@org_option
+def list_(cursor: str | None, org: str | None) -> None:
+    """List courses, 1,000 at a time."""
+    with reading(org) as (db, actor):
+        page = service.list_courses(db, actor, {"cursor": cursor, "limit": 1000})
+    print_json(page_of(CourseSummarySchema)().dump(page))
+
+
+@command.command("load")
+@click.argument("course_id")
+@file_argument
+@org_option
+def load_(course_id: str, file: IO[bytes], org: str | None) -> None:
+    """Create or update a course from YAML or JSON: all or nothing."""
+    name, data = read_file(file)
+    load(BaseSchema.from_dict({"course_id": Id()})(), {"course_id": course_id})
+    course = load(CourseSchema(), _parse_json(data) if name.endswith(".json") else parse_yaml(data))
+    with writing(org) as (db, actor):
+        saved = service.save_course(db, actor, course_id, course)
+    print_json(CourseSummarySchema().dump(saved))
+
+
+@command.command()
+@click.argument("course_id")
+@output_argument
+@org_option
+def export(course_id: str, output: IO[bytes], org: str | None) -> None:
+    """Write a whole course as YAML that `load` accepts."""
+    with reading(org) as (db, actor):
+        course = course_yaml(db, actor, course_id)
+    output.write(course.data)
+
+
+@command.command()
+@click.argument("course_id")
+@file_argument
+@preview_option
+@org_option
+def skills(course_id: str, file: IO[bytes], preview: bool, org: str | None) -> None:
+    """Import skills and their prerequisites from CSV or XLSX."""
+    with writing(org) as (db, actor):
+        imported = import_skills(db, actor, course_id, read_file(file), preview=preview)
+    print_json(ImportedSkillsSchema().dump(imported))
+
+
+def _parse_json(data: bytes) -> object:
+    try:
+        return msgspec.json.decode(text_of(data))
+    except (ValueError, RecursionError) as error:
+        raise Invalid(f"This is not JSON: {error}") from None

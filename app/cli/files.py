@@ -1,0 +1,22 @@
+"""What the commands that import and export files share."""
+
+from pathlib import Path
+from typing import IO
+
+import click
+
+from app.core.settings import Settings
+from app.exchange.files import File, ImportLimits, take
+
+file_argument = click.argument("file", type=click.File("rb"))
+output_argument = click.argument("output", type=click.File("wb", lazy=True), default="-")
+preview_option = click.option("--preview", is_flag=True, help="Show the result, but store nothing.")
+
+
+def read_file(file: IO[bytes]) -> File:
+    name = Path(getattr(file, "name", "")).name
+    return File(name, take(file, Settings.load().of(ImportLimits)))
+
+
+def table_format(output: IO[bytes]) -> str:
+    return "xlsx" if getattr(output, "name", "").lower().endswith(".xlsx") else "csv"

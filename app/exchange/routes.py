@@ -1,0 +1,89 @@
+"""The readers load XML, HTML and spreadsheet libraries, so each view imports its own service."""
+
+from typing import Any
+
+from flask import Response, request
+from marshmallow import Schema
+
+from app.core.fields import load
+from app.exchange import schemas
+from app.exchange.files import File
+from app.exchange.transfer import describe_download, describe_upload, download, uploaded
+from app.identity.actor import STAFF
+from app.web.api import Api, Call
+
+api = Api("exchange")
+
+
+def upload_with(options: type[Schema]) -> tuple[File, dict[str, Any]]:
+    """Options stand in the query or the form. A misspelt `preview` is refused, not ignored."""
+    file = uploaded()
+    return file, load(options(), request.values.to_dict())
+
+
+@api.operation(
+    "POST /courses/<course_id>/questions/import",
+    STAFF,
+    reply=schemas.ImportedBankSchema,
+    doc=describe_upload(schemas.BankOptions),
+)
+def import_questions(call: Call, course_id: str) -> object:
+    """Import a question bank: GIFT, Aiken, Moodle XML, CSV or XLSX.
+
+    Importing a file again updates its questions and makes no duplicates.
+    """
+    from app.exchange.bank_import import import_bank
+
+    return import_bank(call.db, call.actor, course_id, *upload_with(schemas.BankOptions))
+
+
+@api.operation(
+    "POST /courses/<course_id>/skills/import",
+    STAFF,
+    reply=schemas.ImportedSkillsSchema,
+    doc=describe_upload(schemas.PreviewOption),
+)
+def import_skills(call: Call, course_id: str) -> object:
+    """Import skills and their prerequisites from CSV or XLSX: all or nothing."""
+    from app.exchange.skill_import import import_skills
+
+    file, options = upload_with(schemas.PreviewOption)
+    return import_skills(call.db, call.actor, course_id, file, **options)
+
+
+@api.operation(
+    "POST /classes/<class_id>/roster",
+    STAFF,
+    reply=schemas.ImportedRosterSchema,
+    doc=describe_upload(schemas.PreviewOption),
+)
+def import_roster(call: Call, class_id: str) -> object:
+    """Add the students of a CSV or XLSX list. New ones get a login link, shown only now."""
+    from app.exchange.roster_import import import_roster
+
+    file, options = upload_with(schemas.PreviewOption)
+    return import_roster(call.db, call.actor, class_id, file, request.url_root, **options)
+
+
+@api.operation("GET /templates/<name>", STAFF, doc=describe_download("csv", "xlsx"))
+def template(call: Call, name: str) -> Response:
+    """A sheet to fill in: `questions`, `roster` or `skills`, ending in `.csv` or `.xlsx`."""
+    from app.exchange.templates import template
+
+    return download(template(name))
+
+
+@api.operation("GET /quizzes/<quiz_id>/export.gift", STAFF, doc=describe_download("gift"))
+def export_quiz(call: Call, quiz_id: str) -> Response:
+    """A quiz as GIFT, keys included."""
+    from app.exchange.exports import quiz_gift
+
+    return download(quiz_gift(call.db, call.actor, quiz_id))
+
+
+@api.operation("GET /courses/<course_id>/export.yaml", STAFF, doc=describe_download("yaml"))
+def export_course(call: Call, course_id: str) -> Response:
+    """A whole course as YAML that PUT accepts."""
+    from app.exchange.exports import course_yaml
+
+    return download(course_yaml(call.db, call.actor, course_id))

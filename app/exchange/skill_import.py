@@ -1,0 +1,59 @@
+"""A sheet of skills into a course."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import select
+
+from app.classes.access import need_course
+from app.core.fields import load
+from app.core.session import Db
+from app.curriculum.models import Skill
+from app.curriculum.schemas import CourseSchema
+from app.curriculum.service import save_course
+from app.curriculum.skills import refuse_cycle
+from app.curriculum.syllabus import prerequisites
+from app.exchange.files import File, ImportLimits, Remark
+from app.exchange.ids import SkillIds
+from app.exchange.skill_sheet import read_skills
+from app.identity.actor import Actor
+
+
+@dataclass(frozen=True)
+class ImportedSkills:
+    preview: bool
+    skills: list[dict[str, Any]]
+    created: int
+    notes: list[Remark]
+
+
+def import_skills(
+    db: Db, actor: Actor, course_id: str, file: File, *, preview: bool = False
+) -> ImportedSkills:
+    with db.runtime.reading(db.organization_id) as reader:
+        names = skill_names(reader, need_course(reader, actor, course_id).id)
+        needs = prerequisites(reader, course_id)
+    sheet = read_skills(file.data, SkillIds(course_id, names), db.settings.of(ImportLimits))
+    course = load(CourseSchema(), {"skills": sheet.skills})
+    _refuse_cycle_by_name(sheet.skills, names, needs)
+    # A preview saves and undoes, so that it meets every clash that saving would.
+    with db.begin_nested() as trial:
+        save_course(db, actor, course_id, course)
+        if preview:
+            trial.rollback()
+    created = sum(skill["id"] not in names for skill in sheet.skills)
+    return ImportedSkills(preview, sheet.skills, created, sheet.notes)
+
+
+def _refuse_cycle_by_name(
+    skills: list[dict[str, Any]], names: dict[str, str], needs: dict[str, list[str]]
+) -> None:
+    """Saving would spell it out in ids, which the sheet's author may never have seen."""
+    given = {skill["id"]: skill["prerequisites"] for skill in skills if "prerequisites" in skill}
+    refuse_cycle(needs | given, names | {skill["id"]: skill["name"] for skill in skills})
+
+
+def skill_names(db: Db, course_id: str) -> dict[str, str]:
+    """By id, with those in use first, since a name finds the first skill that has it."""
+    skills = select(Skill.id, Skill.name).filter_by(course_id=course_id)
+    return dict(db.execute(skills.order_by(Skill.retired, Skill.position)).all())

@@ -1,0 +1,2 @@
+def upload(name, content):
+    return {"files": {"file": (name, content.encode() if isinstance(content, str) else content)}}
