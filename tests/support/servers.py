@@ -64,6 +64,10 @@ class Postgres:
         options += "" if self.durable else " -c fsync=off"
         self._run("pg_ctl", "-D", self.folder, "-l", "log", "-w", "start", "-o", options)
 
+    @property
+    def pid(self):
+        return int(Path(self.folder, "postmaster.pid").read_text().split()[0])
+
     def stop(self):
         if Path(self.folder, "postmaster.pid").exists():
             self._run("pg_ctl", "-D", self.folder, "-m", "immediate", "stop")
