@@ -2,8 +2,9 @@ from typing import IO
 
 import click
 
-from app.cli.common import org_option, print_json, writing
-from app.cli.files import file_argument, preview_option, read_file
+from app.cli.common import org_option, print_json, reading, writing
+from app.cli.files import file_argument, output_argument, preview_option, read_file, table_format
+from app.exchange.class_sheets import gradebook_sheet, mastery_sheet
 from app.exchange.roster_import import import_roster
 from app.exchange.schemas import ImportedRosterSchema
 
@@ -24,3 +25,25 @@ def roster(class_id: str, file: IO[bytes], url: str, preview: bool, org: str | N
     with writing(org) as (db, actor):
         imported = import_roster(db, actor, class_id, read_file(file), url, preview=preview)
     print_json(ImportedRosterSchema().dump(imported))
+
+
+@command.command()
+@click.argument("class_id")
+@output_argument
+@org_option
+def gradebook(class_id: str, output: IO[bytes], org: str | None) -> None:
+    """Write a class's scores as OUTPUT.xlsx or OUTPUT.csv."""
+    with reading(org) as (db, actor):
+        sheet = gradebook_sheet(db, actor, class_id, table_format(output))
+    output.write(sheet.data)
+
+
+@command.command()
+@click.argument("class_id")
+@output_argument
+@org_option
+def mastery(class_id: str, output: IO[bytes], org: str | None) -> None:
+    """Write a class's mastery of each skill as OUTPUT.xlsx or OUTPUT.csv."""
+    with reading(org) as (db, actor):
+        sheet = mastery_sheet(db, actor, class_id, table_format(output))
+    output.write(sheet.data)

@@ -87,3 +87,26 @@ def export_course(call: Call, course_id: str) -> Response:
     from app.exchange.exports import course_yaml
 
     return download(course_yaml(call.db, call.actor, course_id))
+
+
+def _declare_class_sheets(format: str) -> None:
+    def gradebook(call: Call, class_id: str) -> Response:
+        """A class's scores: a row for each student and a column for each quiz."""
+        from app.exchange.class_sheets import gradebook_sheet
+
+        return download(gradebook_sheet(call.db, call.actor, class_id, format))
+
+    def mastery(call: Call, class_id: str) -> Response:
+        """A class's mastery: a row for each student and a column for each skill."""
+        from app.exchange.class_sheets import mastery_sheet
+
+        return download(mastery_sheet(call.db, call.actor, class_id, format))
+
+    for view in (gradebook, mastery):
+        route = f"GET /classes/<class_id>/{view.__name__}.{format}"
+        view.__name__ += f"_{format}"
+        api.operation(route, STAFF, doc=describe_download(format))(view)
+
+
+_declare_class_sheets("csv")
+_declare_class_sheets("xlsx")

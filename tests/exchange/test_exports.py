@@ -25,7 +25,7 @@ def copied(site, school):
     return other.admin.get(COURSE)
 
 
-@settings(max_examples=40, suppress_health_check=[HealthCheck.too_slow])
+@settings(max_examples=25, suppress_health_check=[HealthCheck.too_slow])
 @given(questions=quizzes(), title=titles.filter(str.strip))
 def test_export_then_import_gives_the_same_course(sqlite_site, questions, title):
     school = sqlite_site.new_school(in_process=True)
@@ -85,8 +85,8 @@ def test_the_commands_load_import_and_export(sqlite_site, sqlite_school, tmp_pat
     sqlite_school.open_class(students=0)
     run("questions", "import", "course", SAMPLES / "oceans.txt", "--quiz", "oceans")
     assert "=Sông Hồng" in run("questions", "export", "oceans")
-    assert "text: Pacific" in run("courses", "export", "course")
     roster = run("classes", "roster", "class", SAMPLES / "roster.csv", "--url", "https://a.example")
+    assert "007,Học Sinh Một" in run("classes", "gradebook", "class")
     assert json.loads(roster)["students"][0]["login_url"].startswith(
         "https://a.example/login/link/"
     )

@@ -21,12 +21,15 @@ def write_table(format: str, title: str, header: Sequence[str], rows: Rows) -> b
 
 def write_csv(header: Sequence[str], rows: Rows) -> bytes:
     file = io.StringIO()
-    csv.writer(file).writerows(
-        [guard(value) if isinstance(value, str) else value for value in row]
-        for row in (header, *rows)
-    )
+    csv.writer(file).writerows(map(_csv_cell, row) for row in (header, *rows))
     # Without a byte-order mark, Excel reads the file in the computer's old code page.
     return file.getvalue().encode("utf-8-sig")
+
+
+def _csv_cell(value: Value) -> Value:
+    if isinstance(value, str):
+        return guard(value)
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def write_xlsx(title: str, header: Sequence[str], rows: Rows) -> bytes:
