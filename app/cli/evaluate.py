@@ -1,6 +1,7 @@
 """`quizloop evaluate`: runs the learner model over response logs. It needs no database."""
 
 import csv
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -31,8 +32,8 @@ def command(train: Path, test: Path, predictions: Path | None) -> None:
     """
     if predictions and predictions.exists() and any(map(predictions.samefile, (train, test))):
         raise Invalid(f"--predictions would overwrite the log {predictions}.")
-    training = [(row.student_id, row.evidence) for row in read_responses(train)]
-    rows = list(read_responses(test))
+    training = [(row.student_id, row.evidence) for row in _read(train)]
+    rows = list(_read(test))
     students = {row.student_id for row in rows}
     calibration = calibrate(training)
     forecasts = forecast(
@@ -55,6 +56,10 @@ def command(train: Path, test: Path, predictions: Path | None) -> None:
         found = accuracy(chances, forecasts.outcomes)
         auc = "n/a" if found.auc is None else f"{found.auc:.4f}"
         click.echo(f"{name:16}{auc:>8}{found.log_loss:11.4f}{found.calibration_error:20.4f}")
+
+
+def _read(path: Path) -> Iterator[Response]:
+    return read_responses(path.open("rb"), path.name)
 
 
 def _write(path: Path, rows: list[Response], chances: list[float]) -> None:

@@ -5,17 +5,19 @@ New evidence is folded onto the stored state. Evidence that is late or changed r
 
 from collections.abc import Mapping, Sequence
 
+from app.core.collections import chunked
 from app.core.session import Db
-from app.core.sql import among
 from app.learners import advice
 from app.learners.courses import course_models
 from app.learners.evidence import evidence_of
 from app.learners.models import Diagnosis, MasteryChange
-from app.learners.store import HANDED, Handed, Key, enlist, handed, load_learners, save_states
-from app.submissions.models import Submission
+from app.learners.store import Key, enlist, folded, handed, load_learners, save_states
 from engines.diagnosis import diagnose
 from engines.learner import LearnerState, fold
 from engines.mastery import MasteryRules
+
+# A replay holds its learners' whole histories in memory.
+REPLAYED_AT_ONCE = 25
 
 
 def fold_in(db: Db, submission_ids: Sequence[str]) -> dict[str, int]:
@@ -49,15 +51,15 @@ def replay(db: Db, since: Mapping[Key, str]) -> None:
     `since` holds each one's first submission whose mastery changes and gaps are to be written
     again, or "" for all. A submission whose mastery step has not committed is left out.
     """
-    if not since:
-        return
+    for some in chunked(sorted(since), REPLAYED_AT_ONCE):
+        _replay(db, {key: since[key] for key in some})
+
+
+def _replay(db: Db, since: Mapping[Key, str]) -> None:
     rules = db.settings.of(MasteryRules)
     learners = load_learners(db, since.keys(), lock=True)
     courses = course_models(db, (course_id for _, course_id in since))
-    folded = HANDED.join_from(Submission, MasteryChange).where(
-        among(Submission.student_id, {student_id for student_id, _ in since})
-    )
-    history = [one for row in db.execute(folded) if (one := Handed(*row)).learner in since]
+    history = folded(db, since.keys())
     evidence = evidence_of(db, (submission.id for submission in history))
     for learner in learners.values():
         learner.state, learner.folded_through = LearnerState(), ""

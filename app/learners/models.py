@@ -1,6 +1,6 @@
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, Index
+from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.core.clock import now
@@ -10,6 +10,9 @@ from engines.diagnosis import Gap
 from engines.learner import LearnerState, MasteryUpdate
 from engines.prediction import Calibration
 from engines.recommendation import Choice
+
+# A question's id, its skills' ids, and the outcome.
+PastAnswer = tuple[str, tuple[str, ...], float]
 
 
 class EvidenceRecord(OfSubmission):
@@ -55,9 +58,11 @@ class SkillStates(Named):
 
     student_id: Mapped[str] = mapped_column(primary_key=True)
     course_id: Mapped[str] = mapped_column(primary_key=True)
-    state: Mapped[LearnerState] = mapped_column(Document(LearnerState))
     # The latest submission in the fold.
     folded_through: Mapped[str]
+    # How often it has been written. A course's sum moves whenever its evidence does.
+    saves: Mapped[int]
+    state: Mapped[LearnerState] = mapped_column(Document(LearnerState))
 
 
 class CalibrationVersion(Named):
@@ -66,8 +71,46 @@ class CalibrationVersion(Named):
 
     course_id: Mapped[str] = mapped_column(primary_key=True)
     version: Mapped[int] = mapped_column(primary_key=True)
+    # When the reading of the evidence began, and the course's sum of `SkillStates.saves` then.
+    as_of: Mapped[datetime]
+    saves: Mapped[int] = mapped_column(BigInteger)
+    answers: Mapped[int]
     calibration: Mapped[Calibration] = mapped_column(Document(Calibration))
+
+
+class ResponseImport(Owned):
+    """A log of answers from before the course was here. It serves calibration and nothing else."""
+
+    __tablename__ = "evd_response_imports"
+    __table_args__ = (
+        refers("course_id", "cur_courses"),
+        UniqueConstraint("course_id", "digest", "organization_id"),
+    )
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    course_id: Mapped[str]
+    # Of the answers, so that a log that is sent twice does not count twice.
+    digest: Mapped[str]
+    name: Mapped[str]
+    students: Mapped[int]
+    answers: Mapped[int]
+    # Kept for what they say of their skills.
+    answers_to_unknown_questions: Mapped[int]
+    # Neither their question nor any of their skills is the course's.
+    skipped: Mapped[int]
     created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class ImportedHistory(Owned):
+    """One past student's answers, in order. Who they were is not kept."""
+
+    __tablename__ = "evd_imported_histories"
+
+    import_id: Mapped[str] = mapped_column(
+        ForeignKey("evd_response_imports.id", ondelete="CASCADE"), primary_key=True
+    )
+    number: Mapped[int] = mapped_column(primary_key=True)
+    answers: Mapped[list[PastAnswer]] = mapped_column(Document(list[PastAnswer]))
 
 
 class Recommendation(Owned):

@@ -7,18 +7,20 @@ import sys
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from operator import itemgetter
-from pathlib import Path
+from typing import IO, cast
 
-from app.core.errors import Invalid
+from app.core.errors import Invalid, TooLarge
 from engines.evidence import Evidence
 
 COLUMNS = ("student_id", "item_id", "skill_ids", "correct")
 DELIMITERS = ",;\t|"
 # Exports often put a title and a date above the header.
 LINES_SEARCHED_FOR_HEADER = 20
+# Where the number of lines is limited: the longest, and the most that they may average.
+LONGEST_LINE, CHARACTERS_PER_LINE = 65_536, 200
 WORDS_FOR_OUTCOMES = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 
 
@@ -29,18 +31,35 @@ class Response:
     evidence: Evidence
 
 
-def read_responses(path: Path) -> Iterator[Response]:
+def read_responses(file: IO[bytes], name: str, most_lines: int | None = None) -> Iterator[Response]:
     """One row at a time. Such logs have no times, so every answer has full weight."""
     try:
-        with path.open("rb") as file:
-            stream = gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
-            yield from _responses(io.TextIOWrapper(stream, encoding="utf-8-sig", newline=""))
+        peekable = io.BufferedReader(cast(io.RawIOBase, file))
+        zipped = peekable.peek(2).startswith(b"\x1f\x8b")
+        stream = gzip.GzipFile(fileobj=peekable) if zipped else peekable
+        with peekable, io.TextIOWrapper(stream, encoding="utf-8-sig", newline="") as text:
+            yield from _responses(_lines(text, most_lines) if most_lines else text)
     except Invalid as fault:
-        raise Invalid(f"{path.name}: {fault.message}") from None
+        raise Invalid(f"{name}: {fault.message}") from None
     except UnicodeDecodeError:
-        raise Invalid(f"{path.name} is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
+        raise Invalid(f"{name} is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
     except (OSError, EOFError, zlib.error) as error:
-        raise Invalid(f"{path.name} cannot be read: {error}.") from None
+        raise Invalid(f"{name} cannot be read: {error}.") from None
+
+
+def _lines(text: IO[str], most: int) -> Iterator[str]:
+    """A small gzipped file can hold any amount of text, so it is counted as it is unpacked."""
+    room = most * CHARACTERS_PER_LINE
+    for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE), ""), 1):
+        room -= len(line)
+        if len(line) == LONGEST_LINE:
+            raise Invalid(f"line {number} is longer than {LONGEST_LINE:,} characters.")
+        if number > most or room < 0:
+            raise TooLarge(
+                f"A log holds at most {most:,} lines and {most * CHARACTERS_PER_LINE:,} "
+                "characters. Split it by student."
+            )
+        yield line
 
 
 def _responses(lines: Iterator[str]) -> Iterator[Response]:

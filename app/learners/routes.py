@@ -1,13 +1,21 @@
-from flask import Response
+from flask import Response, request
 
-from app.core.paging import Page, page_of
+from app.core.errors import Invalid
+from app.core.paging import Page, PageQuery, page_of
 from app.identity.actor import CLASSROOM, STAFF
-from app.learners import history, schemas, service
-from app.learners.models import Recommendation
-from app.web.api import Api, Call, json_response
+from app.learners import history, past_responses, schemas, service, updates
+from app.learners.models import Recommendation, ResponseImport
+from app.web.api import MEGABYTE, Api, Call, json_response, runtime
+from app.workflows.schemas import StartedSchema
 from engines.diagnosis import Gap
 
 api = Api("learners")
+
+LOG_UPLOAD = {
+    "type": "object",
+    "properties": {"file": {"type": "string", "format": "binary"}},
+    "required": ["file"],
+}
 
 
 @api.operation(
@@ -86,3 +94,59 @@ def get_evidence(call: Call, student_id: str) -> Page[history.CountedAnswer]:
 def replay_learner(call: Call, student_id: str) -> Page[service.SkillMastery]:
     """Work a learner's mastery, gaps and advice out again from their evidence."""
     return service.replay_learner(call.db, call.actor, student_id, call.query)
+
+
+@api.operation("POST /courses/<course_id>/replay", STAFF, reply=StartedSchema, status=202)
+def replay_course(call: Call, course_id: str) -> dict[str, str]:
+    """Replay every learner of a course, under its current calibration and today's settings."""
+    started = updates.update_course(call.db, call.actor, course_id, calibrate=False, replay=True)
+    return {"workflow_id": started}
+
+
+@api.operation("POST /courses/<course_id>/calibration", STAFF, reply=StartedSchema, status=202)
+def calibrate_course(call: Call, course_id: str) -> dict[str, str]:
+    """Calibrate a course now, without waiting for the schedule."""
+    started = updates.update_course(call.db, call.actor, course_id, calibrate=True, replay=False)
+    return {"workflow_id": started}
+
+
+@api.operation("GET /courses/<course_id>/calibration", STAFF, reply=schemas.CalibrationSchema)
+def get_calibration(call: Call, course_id: str) -> updates.CalibrationReport:
+    """A course's current calibration: how hard each question has proved, hardest first."""
+    return updates.current_calibration(call.db, call.actor, course_id)
+
+
+@api.operation(
+    "POST /courses/<course_id>/past-responses",
+    STAFF,
+    reply=schemas.ImportStartedSchema,
+    status=202,
+    max_bytes=32 * MEGABYTE,
+    doc={"requestBody": {"content": {"multipart/form-data": {"schema": LOG_UPLOAD}}}},
+)
+def import_past_responses(call: Call, course_id: str) -> past_responses.ImportStarted:
+    """Calibrate a course on a CSV of student_id, item_id, skill_ids and correct."""
+    if (file := request.files.get("file")) is None:
+        raise Invalid.field("file", "Send the log as the multipart field `file`.")
+    with runtime().reading(call.actor.organization_id) as db:
+        past = past_responses.read_log(db, call.actor, course_id, file.stream, file.filename or "")
+    return past_responses.save_import(call.db, call.actor, past)
+
+
+@api.operation(
+    "GET /courses/<course_id>/past-responses",
+    STAFF,
+    query=PageQuery,
+    reply=page_of(schemas.ResponseImportSchema),
+)
+def list_past_responses(call: Call, course_id: str) -> Page[ResponseImport]:
+    """List the logs that a course is calibrated on."""
+    return past_responses.list_imports(call.db, call.actor, course_id, call.query)
+
+
+@api.operation(
+    "DELETE /courses/<course_id>/past-responses/<import_id>", STAFF, reply=StartedSchema, status=202
+)
+def remove_past_responses(call: Call, course_id: str, import_id: str) -> dict[str, str]:
+    """Remove a log, and calibrate the course without it."""
+    return {"workflow_id": past_responses.remove_import(call.db, call.actor, course_id, import_id)}

@@ -59,6 +59,35 @@ class SkillMasterySchema(Schema):
     last_answered_at = Time(required=True)
 
 
+class QuestionCalibrationSchema(Schema):
+    question_id = fields.String(required=True)
+    easiness = fields.Float(
+        required=True, metadata={"description": "In log-odds, against its skill's average."}
+    )
+
+
+class CalibrationSchema(Schema):
+    version = fields.Integer(required=True, metadata={"description": "0 before the first."})
+    as_of = Time(required=True, allow_none=True)
+    answers = fields.Integer(required=True)
+    questions = fields.List(fields.Nested(QuestionCalibrationSchema), required=True)
+
+
+class ResponseImportSchema(Schema):
+    id = fields.String(required=True)
+    name = fields.String(required=True)
+    students = fields.Integer(required=True)
+    answers = fields.Integer(required=True)
+    answers_to_unknown_questions = fields.Integer(required=True)
+    skipped = fields.Integer(required=True)
+    created_at = Time(required=True)
+
+
+class ImportStartedSchema(Schema):
+    workflow_id = fields.String(required=True)
+    imported = fields.Nested(ResponseImportSchema, required=True)
+
+
 class FromSubmission(Schema):
     submission_id = fields.String(required=True)
     quiz_id = fields.String(required=True)

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import select
 
 from app.core.collections import chunked
 from app.core.session import Db
 from app.core.sql import among
-from app.learners.models import LearnerModel, SkillStates
+from app.learners.models import LearnerModel, MasteryChange, SkillStates
 from app.submissions.models import Submission
 from engines.evidence import Evidence
 from engines.learner import Attempt, LearnerState
@@ -27,6 +27,7 @@ class Learner:
     course_id: str
     state: LearnerState = field(default_factory=LearnerState)
     folded_through: str = ""
+    saves: int = field(default=0, compare=False)
     finished: dict[str, float] = field(default_factory=dict)
 
 
@@ -49,20 +50,36 @@ class Handed(NamedTuple):
 
 HANDED = select(*(getattr(Submission, name) for name in Handed._fields)).order_by(Submission.id)
 HANDED_BY_ID = HANDED.where(among(Submission.id, "ids"))
+FOLDED = HANDED.join_from(Submission, MasteryChange).where(among(Submission.student_id, "students"))
 MODELS = (
     select(LearnerModel.student_id, LearnerModel.course_id, LearnerModel.finished)
     .where(among(LearnerModel.student_id, "students"), among(LearnerModel.course_id, "courses"))
     .order_by(LearnerModel.student_id, LearnerModel.course_id)
 )
 LOCKED_MODELS = MODELS.with_for_update(key_share=True)
-STATES = select(
-    SkillStates.student_id, SkillStates.course_id, SkillStates.state, SkillStates.folded_through
+STATES: Any = select(
+    *(SkillStates.student_id, SkillStates.course_id),
+    *(SkillStates.state, SkillStates.folded_through, SkillStates.saves),
 ).where(among(SkillStates.student_id, "students"), among(SkillStates.course_id, "courses"))
 
 
 def handed(db: Db, submission_ids: Iterable[str]) -> list[Handed]:
     """In the order they were handed in."""
     return [Handed(*row) for row in db.execute(HANDED_BY_ID, {"ids": list(submission_ids)})]
+
+
+def folded(db: Db, keys: Collection[Key]) -> list[Handed]:
+    """These learners' submissions whose mastery step has committed, in the order handed in."""
+    rows = db.execute(FOLDED, {"students": list({student_id for student_id, _ in keys})})
+    return [one for row in rows if (one := Handed(*row)).learner in keys]
+
+
+def students_with_evidence(db: Db, course_id: str, after: str, limit: int) -> list[str]:
+    """The next few, in order of id: how a long job goes through a course."""
+    own = select(SkillStates.student_id).where(
+        SkillStates.course_id == course_id, SkillStates.student_id > after
+    )
+    return list(db.scalars(own.order_by(SkillStates.student_id).limit(limit)))
 
 
 def enlist(db: Db, keys: Iterable[Key]) -> None:
@@ -81,9 +98,9 @@ def load_learners(db: Db, keys: Collection[Key], *, lock: bool = False) -> dict[
     for student, course, finished in db.execute(LOCKED_MODELS if lock else MODELS, wanted):
         if finished and (learner := learners.get((student, course))):
             learner.finished = finished
-    for student, course, state, folded_through in db.execute(STATES, wanted):
+    for student, course, state, folded_through, saves in db.execute(STATES, wanted):
         if learner := learners.get((student, course)):
-            learner.state, learner.folded_through = state, folded_through
+            learner.state, learner.folded_through, learner.saves = state, folded_through, saves
     return learners
 
 
@@ -100,6 +117,7 @@ def save_states(db: Db, learners: Iterable[Learner]) -> None:
             "course_id": learner.course_id,
             "state": learner.state,
             "folded_through": learner.folded_through,
+            "saves": learner.saves + 1,
         }
         for learner in learners
     ]

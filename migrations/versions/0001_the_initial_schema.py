@@ -14,8 +14,9 @@ def upgrade() -> None:
         "evd_learner_skill_states",
         sa.Column("student_id", STRING, nullable=False),
         sa.Column("course_id", STRING, nullable=False),
-        sa.Column("state", sa.Text(), nullable=False),
         sa.Column("folded_through", STRING, nullable=False),
+        sa.Column("saves", sa.Integer(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
         sa.Column("organization_id", STRING, nullable=False),
         sa.PrimaryKeyConstraint(
             "student_id", "course_id", "organization_id", name=op.f("pk_evd_learner_skill_states")
@@ -232,8 +233,10 @@ def upgrade() -> None:
         "evd_calibrations",
         sa.Column("course_id", STRING, nullable=False),
         sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("as_of", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("saves", sa.BigInteger(), nullable=False),
+        sa.Column("answers", sa.Integer(), nullable=False),
         sa.Column("calibration", sa.Text(), nullable=False),
-        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("organization_id", STRING, nullable=False),
         sa.ForeignKeyConstraint(
             ["course_id", "organization_id"],
@@ -258,6 +261,28 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint(
             "student_id", "course_id", "organization_id", name=op.f("pk_evd_learner_models")
+        ),
+    )
+    op.create_table(
+        "evd_response_imports",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("course_id", STRING, nullable=False),
+        sa.Column("digest", STRING, nullable=False),
+        sa.Column("name", STRING, nullable=False),
+        sa.Column("students", sa.Integer(), nullable=False),
+        sa.Column("answers", sa.Integer(), nullable=False),
+        sa.Column("answers_to_unknown_questions", sa.Integer(), nullable=False),
+        sa.Column("skipped", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["course_id", "organization_id"],
+            ["cur_courses.id", "cur_courses.organization_id"],
+            name=op.f("fk_evd_response_imports_course_id"),
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_evd_response_imports")),
+        sa.UniqueConstraint(
+            "course_id", "digest", "organization_id", name=op.f("uq_evd_response_imports_course_id")
         ),
     )
     op.create_table(
@@ -392,6 +417,20 @@ def upgrade() -> None:
             batch_op.f("ix_cur_skill_dependencies_course_id"), ["course_id"], unique=False
         )
 
+    op.create_table(
+        "evd_imported_histories",
+        sa.Column("import_id", STRING, nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("answers", sa.Text(), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["import_id"],
+            ["evd_response_imports.id"],
+            name=op.f("fk_evd_imported_histories_import_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("import_id", "number", name=op.f("pk_evd_imported_histories")),
+    )
     op.create_table(
         "lrn_assignments",
         sa.Column("quiz_id", STRING, nullable=False),

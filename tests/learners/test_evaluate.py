@@ -18,7 +18,7 @@ def read(tmp_path, content):
     path.write_bytes(content.encode() if isinstance(content, str) else content)
     return [
         (row.student_id, row.evidence.question_id, row.evidence.skill_ids, row.evidence.outcome)
-        for row in read_responses(path)
+        for row in read_responses(path.open("rb"), path.name)
     ]
 
 

@@ -1,0 +1,115 @@
+"""A school's answers from before it came here, so that a course starts calibrated."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import IO, Any
+
+import msgspec
+from sqlalchemy import delete, select
+
+from app.classes.access import need_course
+from app.core.clock import new_id
+from app.core.errors import Invalid, NotFound
+from app.core.fields import UNSTORABLE
+from app.core.paging import Page, paginate
+from app.core.session import Db
+from app.curriculum.syllabus import syllabus_of
+from app.identity.actor import Actor
+from app.learners.models import ImportedHistory, PastAnswer, ResponseImport
+from app.learners.response_log import plain_id, read_responses
+from app.learners.settings import CalibrationSettings
+from app.learners.updates import update_course
+from app.quizzes.models import Question
+
+
+@dataclass(slots=True)
+class PastResponses:
+    """A log, matched to a course."""
+
+    course_id: str
+    name: str
+    histories: list[list[PastAnswer]] = field(default_factory=list)
+    digest: str = ""
+    answers_to_unknown_questions: int = 0
+    skipped: int = 0
+
+
+@dataclass(slots=True)
+class ImportStarted:
+    imported: ResponseImport
+    workflow_id: str
+
+
+def read_log(db: Db, actor: Actor, course_id: str, file: IO[bytes], name: str) -> PastResponses:
+    """The slow half of an import, for a read-only `db`. The course says what a question shows."""
+    need_course(db, actor, course_id)
+    questions, skills = _known(db, course_id)
+    past = PastResponses(course_id, UNSTORABLE.sub("", name)[:200])
+    histories: dict[str, list[PastAnswer]] = {}
+    # A log repeats a few thousand different answers, so each is held once.
+    distinct: dict[PastAnswer, PastAnswer] = {}
+    most_lines = db.settings.of(CalibrationSettings).response_import_max_lines
+    for row in read_responses(file, past.name, most_lines):
+        given = row.evidence
+        question_id, shown = questions.get(given.question_id) or (given.question_id, ())
+        shown = shown or tuple(skills[id] for id in given.skill_ids if id in skills)
+        if not shown:
+            past.skipped += 1
+            continue
+        past.answers_to_unknown_questions += given.question_id not in questions
+        answer = question_id, shown, given.outcome
+        histories.setdefault(row.student_id, []).append(distinct.setdefault(answer, answer))
+    if not histories:
+        raise Invalid(f"{past.name}: no item_id or skill_ids is one of the course {course_id!r}.")
+    past.histories = list(histories.values())
+    past.digest = hashlib.sha256(msgspec.json.encode(past.histories)).hexdigest()
+    return past
+
+
+def save_import(db: Db, actor: Actor, past: PastResponses) -> ImportStarted:
+    """Stores it, unless the very same answers are stored already, and starts a calibration."""
+    workflow_id = update_course(db, actor, past.course_id, calibrate=True, replay=False)
+    row = {
+        "id": new_id("imp"),
+        "name": past.name,
+        "students": len(past.histories),
+        "answers": sum(map(len, past.histories)),
+        "answers_to_unknown_questions": past.answers_to_unknown_questions,
+        "skipped": past.skipped,
+    }
+    same = {"course_id": past.course_id, "digest": past.digest}
+    db.insert_missing(ResponseImport, [row], **same)
+    imported = db.scalars(select(ResponseImport).filter_by(**same)).one()
+    if imported.id == row["id"]:
+        histories = [{"number": n, "answers": own} for n, own in enumerate(past.histories)]
+        db.insert_many(ImportedHistory, histories, import_id=imported.id)
+    return ImportStarted(imported, workflow_id)
+
+
+def list_imports(
+    db: Db, actor: Actor, course_id: str, query: Mapping[str, Any]
+) -> Page[ResponseImport]:
+    need_course(db, actor, course_id)
+    own = select(ResponseImport).filter_by(course_id=course_id)
+    return paginate(db, own, ResponseImport.id, query, newest_first=True)
+
+
+def remove_import(db: Db, actor: Actor, course_id: str, import_id: str) -> str:
+    """Returns the id of the workflow that calibrates the course without it."""
+    workflow_id = update_course(db, actor, course_id, calibrate=True, replay=False)
+    removed: Any = db.execute(delete(ResponseImport).filter_by(id=import_id, course_id=course_id))
+    if not removed.rowcount:
+        raise NotFound("import", import_id)
+    return workflow_id
+
+
+def _known(db: Db, course_id: str) -> tuple[dict[str, tuple[str, tuple[str, ...]]], dict[str, str]]:
+    """The course's questions, each with its skill, and its skills, by their ids in a log."""
+    syllabus = syllabus_of(db, course_id)
+    asked = select(Question.id, Question.skill_id, Question.indicator_id)
+    questions: dict[str, tuple[str, tuple[str, ...]]] = {}
+    for id, skill_id, indicator_id in db.execute(asked.filter_by(course_id=course_id)):
+        shown = syllabus.indicators.get(indicator_id or "", skill_id)
+        questions[plain_id(id)] = id, (shown,) if shown else ()
+    return questions, {plain_id(id): id for id in syllabus.skill_names}

@@ -1,0 +1,51 @@
+"""The `model_update` workflow. Its input says whether to `calibrate`, to `replay`, or both."""
+
+from app.core.runtime import Runtime
+from app.core.session import Db
+from app.learners import calibration, folding
+from app.learners.store import students_with_evidence
+from app.workflows.definition import Outcome, Run, Step, Then, WorkflowType, each
+
+
+def read_evidence(runtime: Runtime, run: Run) -> calibration.Learned | None:
+    if not run.input["calibrate"]:
+        return None
+    with runtime.reading(run.organization_id) as db:
+        return calibration.learn(db, run.trigger_id)
+
+
+def calibrate_course(db: Db, run: Run) -> Outcome:
+    if run.prepared is None:
+        return Outcome("The calibration stays as it is.")
+    version, answers = calibration.publish(db, run.trigger_id, run.prepared), run.prepared.answers
+    return Outcome(
+        f"Version {version}, from {answers:,} answers.",
+        output={"calibration_version": version, "answers": answers},
+        then=Then.NEXT if run.input["replay"] else Then.FINISH,
+    )
+
+
+def replay_learners(db: Db, run: Run) -> Outcome:
+    """A few at a time, so that no submission waits long for a learner's lock."""
+    course_id, after = run.trigger_id, run.context.get("after", "")
+    students = students_with_evidence(db, course_id, after, folding.REPLAYED_AT_ONCE)
+    folding.replay(db, {(student_id, course_id): "" for student_id in students})
+    done = run.context.get("progress", {}).get("learners_replayed", 0) + len(students)
+    progress = {"learners_replayed": done}
+    if not students:
+        return Outcome(f"Learners replayed: {done:,}.", output=progress)
+    return Outcome(context={"after": students[-1], "progress": progress}, then=Then.AGAIN)
+
+
+MODEL_UPDATE = WorkflowType(
+    "model_update",
+    title="ModelUpdate",
+    id_prefix="wf_model_update",
+    steps=(
+        Step(
+            "Calibrate Course", "calibration.learn", each(calibrate_course), prepare=read_evidence
+        ),
+        Step("Replay Learners", "calibration.replay", each(replay_learners)),
+    ),
+)
+WORKFLOWS = (MODEL_UPDATE,)

@@ -1,0 +1,88 @@
+"""Starting a `model_update` for a course, and reading what the last one learned."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import select
+
+from app.classes.access import need_course
+from app.core.runtime import Runtime
+from app.core.session import EVERY_ORGANIZATION, Db
+from app.identity.actor import Actor
+from app.learners import calibration
+from app.learners.models import CalibrationVersion
+from app.learners.steps import MODEL_UPDATE
+from app.workflows import service as workflows
+from app.workflows.models import Workflow
+from app.workflows.states import UNFINISHED, Status, has_status
+
+
+@dataclass(slots=True)
+class QuestionCalibration:
+    question_id: str
+    easiness: float
+
+
+@dataclass(slots=True)
+class CalibrationReport:
+    version: int
+    as_of: datetime | None
+    answers: int
+    questions: list[QuestionCalibration]
+
+
+def update_course(db: Db, actor: Actor, course_id: str, *, calibrate: bool, replay: bool) -> str:
+    """Returns the workflow's id. It starts even if another is running, which may have read less."""
+    need_course(db, actor, course_id)
+    asked = {"calibrate": calibrate, "replay": replay}
+    started = workflows.start(
+        db, MODEL_UPDATE.name, "manual", course_id, course_id=course_id, input=asked
+    )
+    assert started
+    return started
+
+
+def calibrate_what_is_due(runtime: Runtime) -> None:
+    """Beat's job. A course has one such workflow at a time, and one that failed is tried again."""
+    scheduled = select(
+        Workflow.organization_id, Workflow.exclusive_key, Workflow.id, Workflow.status
+    )
+    with runtime.reading(EVERY_ORGANIZATION) as db:
+        # Read first: a workflow that has ended by now has published what `due` goes by.
+        unfinished = db.execute(
+            scheduled.filter_by(workflow_type=MODEL_UPDATE.name).where(has_status(*UNFINISHED))
+        )
+        holders = {(row.organization_id, row.exclusive_key): row for row in unfinished}
+        courses = calibration.due(db)
+    asked = {"calibrate": True, "replay": False}
+    for organization_id, id in courses:
+        with runtime.writing(organization_id) as db:
+            if (holder := holders.get((organization_id, id))) is None:
+                workflows.start(
+                    db,
+                    MODEL_UPDATE.name,
+                    "schedule",
+                    id,
+                    course_id=id,
+                    exclusive_key=id,
+                    input=asked,
+                )
+            elif holder.status == Status.FAILED:
+                operator = Actor.operator(organization_id)
+                workflows.resume_all(db, operator, {"workflow_ids": [holder.id]})
+
+
+def current_calibration(db: Db, actor: Actor, course_id: str) -> CalibrationReport:
+    """Its questions are those that someone has answered, hardest first."""
+    version = need_course(db, actor, course_id).calibration_version
+    stored = db.execute(
+        select(
+            CalibrationVersion.as_of, CalibrationVersion.answers, CalibrationVersion.calibration
+        ).filter_by(course_id=course_id, version=version)
+    ).first()
+    if stored is None:
+        return CalibrationReport(0, None, 0, [])
+    beliefs = stored.calibration.questions.items()
+    questions = [QuestionCalibration(id, round(belief.mean, 3)) for id, belief in beliefs]
+    questions.sort(key=lambda question: question.easiness)
+    return CalibrationReport(version, stored.as_of, stored.answers, questions)

@@ -1,0 +1,18 @@
+"""The two tasks of a `model_update`, and the beat that starts one for a course with news."""
+
+from app.core.broker import Queue
+from app.core.settings import Settings
+from app.learners.settings import CalibrationSettings
+from app.learners.updates import calibrate_what_is_due
+from tasks.declare import periodic, step_task
+
+LONGEST_TICK_SECONDS = 300
+
+
+def _tick(settings: Settings) -> float:
+    return min(settings.of(CalibrationSettings).calibration_interval_seconds, LONGEST_TICK_SECONDS)
+
+
+learn = step_task("calibration.learn", retries=3, backoff=2)
+replay = step_task("calibration.replay", retries=3, backoff=2, timeout=60)
+start_due = periodic("calibration.start_due", Queue.JOBS, _tick, calibrate_what_is_due)
