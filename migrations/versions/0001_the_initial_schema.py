@@ -697,6 +697,21 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("submission_id", name=op.f("pk_evd_mastery_changes")),
     )
     op.create_table(
+        "lrn_imported_questions",
+        sa.Column("question_id", STRING, nullable=False),
+        sa.Column("digest", STRING, nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["question_id", "organization_id"],
+            ["lrn_questions.id", "lrn_questions.organization_id"],
+            name=op.f("fk_lrn_imported_questions_question_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint(
+            "question_id", "organization_id", name=op.f("pk_lrn_imported_questions")
+        ),
+    )
+    op.create_table(
         "lrn_marks",
         sa.Column("submission_id", STRING, nullable=False),
         sa.Column("id", STRING, nullable=False),

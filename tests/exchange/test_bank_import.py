@@ -94,6 +94,22 @@ def test_a_skill_given_later_survives_a_file_that_names_none(teacher):
     assert questions(teacher)[0]["skill_id"] == skill["id"]
 
 
+def test_an_edit_made_here_stands_until_the_file_changes_that_question(school):
+    teacher, _ = school.open_class({"title": "Maths"})
+    bring(teacher, "Is it? {T}")
+    teacher.patch(f"/api/questions/{questions(teacher)[0]['id']}", {"points": 3})
+    assert "edit stands" in bring(teacher, "Is it? {T}")["notes"][0]["reason"]
+    assert questions(teacher)[0]["points"] == 3
+    assert counts(bring(teacher, "Is it? {F}")) == (0, 1, 0)
+
+
+def test_a_retired_question_does_not_come_back(teacher):
+    bring(teacher, "One {T}\n\nTwo {T}")
+    teacher.delete(f"/api/questions/{questions(teacher)[0]['id']}")
+    assert counts(bring(teacher, "One {T}\n\nTwo {T}")) == (0, 0, 1)
+    assert [question["text"] for question in questions(teacher)] == ["Two"]
+
+
 def test_a_bank_too_large_for_one_hand_in_is_split_and_keeps_its_opening_time(teacher):
     gift = "".join(f"Question {n} {{}}\n\n" for n in range(1000))
     bring(teacher, gift, opens_at="2090-01-01T00:00:00Z")

@@ -22,7 +22,9 @@ def write_gift(
     for question in questions:
         skill = skills.get(question.get("indicator_id") or question.get("skill_id", ""), "")
         if skill != category:
-            paragraphs.append(f"$CATEGORY: $course$/top/{escaped(skill).replace('/', '//')}")
+            # Moodle undoes no other escape in a category.
+            name = " ".join(skill.split()).replace("\\", "\\\\").replace("/", "//")
+            paragraphs.append(f"$CATEGORY: $course$/top/{name}")
             category = skill
         paragraphs.append(_question(question))
     gift = "\n\n".join(paragraphs) + "\n"

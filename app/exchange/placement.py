@@ -1,0 +1,99 @@
+"""Which quiz imported questions go into."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import count, takewhile
+from pathlib import PureWindowsPath
+from typing import Any
+
+from sqlalchemy import select
+
+from app.core.errors import Conflict
+from app.core.session import Db
+from app.core.sql import among
+from app.exchange.banks.entries import Form
+from app.exchange.files import File
+from app.exchange.ids import same, stable_id
+from app.exchange.recognition import id_in
+from app.quizzes.models import Question, Quiz
+from app.submissions.schemas import MAX_ANSWERS
+
+QUIZ_SETTINGS = ("max_attempts", "opens_at", "closes_at", "show_answers")
+
+
+class Placement:
+    """One quiz, followed by as many more as it takes for each to fit into one hand-in."""
+
+    def __init__(
+        self, db: Db, course_id: str, file: File, questions: list[Form], options: Mapping[str, Any]
+    ) -> None:
+        listed = select(Quiz).filter_by(course_id=course_id).order_by(Quiz.position)
+        self._quizzes = {quiz.id: quiz for quiz in db.scalars(listed)}
+        self._in_use = [quiz for quiz in self._quizzes.values() if not quiz.retired]
+        self._title: str = options.get("title") or _title_of(file)
+        self._settings = {name: options[name] for name in QUIZ_SETTINGS if name in options}
+        self.quiz_id: str = (
+            options.get("quiz_id")
+            or next((quiz.id for quiz in self._in_use if same(quiz.title) == same(self._title)), "")
+            or ("title" not in options and self._made_from(db, questions))
+            or self._new_id(course_id)
+        )
+        self.quiz = self._quizzes.get(self.quiz_id)
+        if self.quiz is None and (other := db.find(Quiz, self.quiz_id)):
+            raise Conflict(f"The quiz id {other.id!r} belongs to the course {other.course_id!r}.")
+
+    def stored_quiz_ids(self) -> list[str]:
+        return list(takewhile(self._quizzes.__contains__, self._quiz_ids()))
+
+    def deal(self, questions: list[Form], homes: Mapping[str, str]) -> list[Form]:
+        """A question stays in the quiz that `homes` gives. New ones go to the first with room."""
+        sizes, homes, headings = Counter(homes.values()), dict(homes), self._headings()
+        newcomers = [each["id"] for each in reversed(questions) if each["id"] not in homes]
+        quizzes: dict[str, Form] = {}
+        while newcomers or not quizzes.keys() >= sizes.keys():
+            quiz = next(headings)
+            quizzes[quiz["id"]] = quiz | {"questions": []}
+            for _ in range(min(len(newcomers), MAX_ANSWERS - sizes[quiz["id"]])):
+                homes[newcomers.pop()] = quiz["id"]
+        for question in questions:
+            quizzes[homes[question["id"]]]["questions"].append(question)
+        return [quiz for quiz in quizzes.values() if quiz["questions"]]
+
+    def _made_from(self, db: Db, questions: list[Form]) -> str | None:
+        """The quiz that these questions went into when their file had another name."""
+
+        def stored(ids: Iterable[str]) -> list[str]:
+            return list(db.scalars(select(Question.id).where(among(Question.id, ids))))
+
+        probes = {id_in(quiz.id, one): quiz.id for quiz in self._in_use for one in questions[:1]}
+        for probe in stored(probes):
+            if len(stored(id_in(probes[probe], each) for each in questions)) == len(questions):
+                return probes[probe]
+        return None
+
+    def _new_id(self, course_id: str) -> str:
+        id = stable_id("qz", course_id, same(self._title))
+        while id in self._quizzes and self._quizzes[id].retired:
+            id = stable_id("qz", id)
+        return id
+
+    def _quiz_ids(self) -> Iterator[str]:
+        yield self.quiz_id
+        for number in count(2):
+            yield stable_id("qz", self.quiz_id, str(number))
+
+    def _headings(self) -> Iterator[Form]:
+        title = self.quiz.title if self.quiz else self._title
+        # The overflow of an exam must not open before the exam does.
+        inherited = {name: getattr(self.quiz, name) for name in QUIZ_SETTINGS if self.quiz}
+        for number, id in enumerate(self._quiz_ids(), 1):
+            if id in self._quizzes:
+                yield {"id": id, "title": self._quizzes[id].title} | self._settings
+            else:
+                numbered = f"{title[:490]} ({number})" if number > 1 else title
+                yield {"id": id, "title": numbered} | inherited | self._settings
+
+
+def _title_of(file: File) -> str:
+    stem = PureWindowsPath(file.name).stem.removesuffix(".gift").removesuffix(".aiken")
+    return "".join(filter(str.isprintable, stem)).strip()[:400] or "Imported questions"
