@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Select, false, select, true
 
 from app.classes.models import ClassMember, SchoolClass
 from app.core.errors import NotFound
+from app.core.prepared import Prepared
 from app.core.session import Db
 from app.core.sql import among
 from app.core.tables import Owned
@@ -96,7 +97,7 @@ def need_student(db: Db, actor: Actor, student_id: str, course_id: str | None = 
     return _need(db, User, student_id, "learner", seen & (User.role == Role.STUDENT))
 
 
-ENROLMENTS = (
+_ENROLLED = (
     select(User.id, SchoolClass.id, Course.id, Course.revision, User.locale, Course.locale)
     .join_from(User, ClassMember)
     .join_from(ClassMember, SchoolClass)
@@ -104,7 +105,8 @@ ENROLMENTS = (
     .where(among(User.id, "students"), ~SchoolClass.retired, ~Course.retired)
     .order_by(User.id, SchoolClass.id)
 )
-LOCKED_ENROLMENTS = ENROLMENTS.with_for_update(key_share=True, of=User)
+ENROLMENTS = Prepared(_ENROLLED)
+LOCKED_ENROLMENTS = Prepared(_ENROLLED.with_for_update(key_share=True, of=User))
 
 
 def enrolments(
@@ -112,7 +114,7 @@ def enrolments(
 ) -> dict[str, list[Enrolment]]:
     """Each student's classes. `lock` takes the students' rows, in id order."""
     found: dict[str, list[Enrolment]] = {student_id: [] for student_id in student_ids}
-    rows = db.execute(LOCKED_ENROLMENTS if lock else ENROLMENTS, {"students": list(found)})
+    rows = db.run(LOCKED_ENROLMENTS if lock else ENROLMENTS, students=list(found))
     for student_id, class_id, course_id, revision, own_locale, locale in rows:
         found[student_id].append(Enrolment(class_id, course_id, revision, own_locale or locale))
     return found

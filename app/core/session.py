@@ -1,6 +1,6 @@
 """The `db` that services and steps are handed: a session that sees one organisation."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from sqlalchemy import Engine, Table, event, select
@@ -8,6 +8,7 @@ from sqlalchemy.orm import ORMExecuteState, Session
 
 from app.core import bulk
 from app.core.errors import NotFound
+from app.core.prepared import Prepared
 from app.core.scope import scope_to
 from app.core.tables import Owned
 
@@ -36,6 +37,11 @@ class Db(Session):
         if found := self.find(model, id, lock=lock):
             return found
         raise NotFound(kind, id)
+
+    def run(self, prepared: Prepared, **values: Any) -> Sequence[Any]:
+        self.flush()
+        scope = None if self.organization_id == EVERY_ORGANIZATION else self.organization_id
+        return prepared.run(self.connection(), scope, values)
 
     def insert_many(self, model: type[Owned], rows: bulk.Rows, **shared: Any) -> None:
         self._write(model, "insert", rows, shared)

@@ -13,6 +13,7 @@ from sqlalchemy import bindparam, delete, or_, select
 from app.core.clock import new_id, now
 from app.core.errors import Invalid, Unauthenticated
 from app.core.paging import Page, matching, paginate
+from app.core.prepared import Prepared
 from app.core.runtime import Runtime
 from app.core.session import EVERY_ORGANIZATION, Db
 from app.core.sql import among
@@ -36,7 +37,7 @@ class IssuedToken:
     expires_at: datetime | None
 
 
-HOLDERS = (
+HOLDERS = Prepared(
     select(Token.digest, User.organization_id, User.id, User.role, User.name, User.locale)
     .join_from(Token, User)
     .where(among(Token.digest, "digests"), Token.purpose == bindparam("purpose"), ~User.retired)
@@ -67,7 +68,7 @@ def holders(
     """Looked up on every request, so that revoking a token takes effect at once."""
     digests = [_digest(secret) for secret in given]
     with runtime.reading(EVERY_ORGANIZATION) as db:
-        rows = db.execute(HOLDERS, {"digests": digests, "purpose": purpose.value, "now": now()})
+        rows = db.run(HOLDERS, digests=digests, purpose=purpose.value, now=now())
         actors = {
             digest: Actor(organization_id, id, Role(role), name, locale)
             for digest, organization_id, id, role, name, locale in rows

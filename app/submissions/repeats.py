@@ -8,6 +8,7 @@ from sqlalchemy import select, union_all
 from sqlalchemy.orm import aliased
 
 from app.core.errors import Conflict
+from app.core.prepared import Prepared
 from app.core.session import Db
 from app.core.sql import among, listed
 from app.submissions.handin import HandIn, Receipt
@@ -50,7 +51,7 @@ def _that_matter() -> Any:
     return select(*columns).where(among(Submission.id, ids)).order_by(Submission.attempt_number)
 
 
-THAT_MATTER = _that_matter()
+THAT_MATTER = Prepared(_that_matter())
 
 
 class History:
@@ -62,7 +63,7 @@ class History:
         self._by_sitting: dict[tuple[str, str, str], Earlier] = {}
         self._by_key: dict[tuple[str, str | None], Earlier] = {}
         wanted = [(h.student.id, h.quiz_id, h.sitting, h.idempotency_key) for h in handins]
-        for row in db.execute(THAT_MATTER, {"handins": wanted}):
+        for row in db.run(THAT_MATTER, handins=wanted):
             self.add(Earlier(*row))
 
     def add(self, attempt: Earlier) -> None:

@@ -9,6 +9,7 @@ from sqlalchemy import bindparam, or_, select
 
 from app.core.clock import now
 from app.core.collections import grouped
+from app.core.prepared import Prepared
 from app.core.session import Db
 from app.core.sql import among
 from app.workflows.chains import Ticket, launch, lease_end
@@ -19,7 +20,7 @@ from app.workflows.states import Event, Status, transition
 # A retry whose timer fires a moment early is on time. A duplicate that comes earlier is not.
 EARLY = timedelta(seconds=0.25)
 
-HELD = (
+HELD = Prepared(
     select(
         *(Workflow.id, Workflow.trigger_id, Workflow.input_data, WorkflowContext.context_json),
         *(Workflow.retry_count, Workflow.checkpoints, Workflow.status),
@@ -52,8 +53,7 @@ def hold(db: Db, turn: Turn, ids: Sequence[str]) -> list[Run]:
 
     A repeated message finds the step moved on; a cancelled or recovered workflow, another token.
     """
-    values = {"ids": ids, "token": turn.ticket.token, "place": turn.place, "due": now() + EARLY}
-    rows = db.execute(HELD, values).all()
+    rows = db.run(HELD, ids=ids, token=turn.ticket.token, place=turn.place, due=now() + EARLY)
     if retrying := [row[0] for row in rows if row[-1] == Status.RETRYING]:
         transition(db, retrying, Event.RETRY_TIMEOUT)
     return [
@@ -106,7 +106,7 @@ def _row(turn: Turn, run: Run, outcome: Outcome) -> dict[str, Any]:
 def _move(db: Db, turn: Turn, then: Then | str, ids: list[str]) -> list[str]:
     columns: dict[str, Any] = {
         "step": turn.place + 1,
-        "checkpoints": Workflow.checkpoints + int(then is not Then.AGAIN),
+        "checkpointed": then is not Then.AGAIN,
         "retry_count": 0,
         "due_at": None,
         "error_message": None,

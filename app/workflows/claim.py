@@ -7,6 +7,7 @@ from redis import RedisError
 from sqlalchemy import bindparam, func, select
 
 from app.core.clock import now
+from app.core.prepared import Prepared
 from app.core.runtime import Runtime
 from app.core.session import EVERY_ORGANIZATION, Db
 from app.identity.models import Organization
@@ -22,13 +23,15 @@ ORGANIZATIONS_PER_COHORT = 10
 BUSY_COHORT = 8
 
 PENDING = (has_status(Status.PENDING), Workflow.workflow_type == bindparam("type"))
-MOST_URGENT = select(
-    Organization.id,
-    select(func.min(Workflow.priority))
-    .where(*PENDING, Workflow.organization_id == Organization.id)
-    .scalar_subquery(),
+MOST_URGENT = Prepared(
+    select(
+        Organization.id,
+        select(func.min(Workflow.priority))
+        .where(*PENDING, Workflow.organization_id == Organization.id)
+        .scalar_subquery(),
+    )
 )
-OLDEST = (
+OLDEST = Prepared(
     select(Workflow.organization_id, Workflow.id)
     .where(*PENDING, Workflow.organization_id == bindparam("organization"))
     .order_by(Workflow.priority, Workflow.id)
@@ -59,7 +62,7 @@ def claim(runtime: Runtime, kind: WorkflowType) -> Ticket | None:
 
 def _choose(db: Db, kind: WorkflowType, room: int) -> tuple[list[tuple[str, str]], bool]:
     """The members, and whether more are waiting."""
-    rows = db.execute(MOST_URGENT, {"type": kind.name})
+    rows = db.run(MOST_URGENT, type=kind.name)
     waiting = sorted((rank, random.random(), id) for id, rank in rows if rank is not None)
     first = [id for rank, _, id in waiting if rank == waiting[0][0]]
     chosen = first[: min(room, ORGANIZATIONS_PER_COHORT)]
@@ -67,10 +70,7 @@ def _choose(db: Db, kind: WorkflowType, room: int) -> tuple[list[tuple[str, str]
     more = len(chosen) < len(waiting)
     for served, organization in enumerate(chosen):
         share = (room - len(members)) // (len(chosen) - served)
-        found = db.execute(
-            OLDEST, {"type": kind.name, "organization": organization, "share": share}
-        )
-        taken = [(row.organization_id, row.id) for row in found]
+        taken = db.run(OLDEST, type=kind.name, organization=organization, share=share)
         more |= len(taken) == share
         members += taken
     return members, more

@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, and_, bindparam, or_, select, update
 
 from app.core.broker import Queue
 from app.core.collections import chunked, grouped
+from app.core.prepared import Prepared
 from app.core.runtime import Runtime
 from app.core.session import EVERY_ORGANIZATION, Db
 from app.core.sql import among
@@ -25,7 +26,7 @@ from app.workflows.states import LEASED, Status, has_status
 HEAD_START_SECONDS = 0.2
 MOST_AT_ONCE = 2000
 
-ANY_PENDING = (
+ANY_PENDING = Prepared(
     select(Workflow.id)
     .where(has_status(Status.PENDING), Workflow.workflow_type == bindparam("type"))
     .limit(1)
@@ -44,7 +45,7 @@ def reconcile(runtime: Runtime, queue: Queue, sent_at: datetime) -> None:
     lost = and_(has_status(*LEASED), Workflow.lease_expires_at < sent_at, or_(*steps))
     with runtime.reading(EVERY_ORGANIZATION) as db:
         for kind in kinds:
-            if kind.steps[0].queue == queue and db.scalar(ANY_PENDING, {"type": kind.name}):
+            if kind.steps[0].queue == queue and db.run(ANY_PENDING, type=kind.name):
                 insist(runtime, kind)
         stalled = set(db.scalars(select(Workflow.organization_id).where(lost)))
     if stalled:

@@ -1,12 +1,14 @@
 """The transition table. `transition` is the only way that a workflow's status changes."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from enum import Enum, StrEnum
+from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, update
+from sqlalchemy import ColumnElement, bindparam, update
 
 from app.core.clock import now
+from app.core.prepared import Prepared
 from app.core.session import Db
 from app.core.sql import among, constant
 from app.workflows.models import Workflow
@@ -52,15 +54,25 @@ def has_status(*statuses: str) -> ColumnElement[bool]:
     return wanted & (Workflow.status != constant(Status.COMPLETED))
 
 
-def transition(db: Db, ids: Iterable[str], event: Event, **columns: Any) -> int:
+def transition(
+    db: Db, ids: Sequence[str], event: Event, checkpointed: bool = False, **columns: Any
+) -> int:
     """Moves those of the workflows that the event applies to, and says how many they were."""
+    columns["updated_at"] = now()
     if event.target not in LEASED:
         columns |= {"lease_token": None, "lease_expires_at": None}
     if event.target in (Status.COMPLETED, Status.CANCELLED):
-        columns["completed_at"] = now()
-    moved: Any = db.execute(
+        columns["completed_at"] = columns["updated_at"]
+    values = {f"new_{name}": value for name, value in columns.items()}
+    return len(db.run(_move(event, tuple(columns)), ids=ids, ended=int(checkpointed), **values))
+
+
+@cache
+def _move(event: Event, columns: tuple[str, ...]) -> Prepared:
+    return Prepared(
         update(Workflow)
-        .where(among(Workflow.id, ids), among(Workflow.status, event.sources))
-        .values(status=event.target.value, updated_at=now(), **columns)
+        .where(among(Workflow.id, "ids"), among(Workflow.status, event.sources))
+        .values(status=event.target.value, checkpoints=Workflow.checkpoints + bindparam("ended"))
+        .values({name: bindparam(f"new_{name}") for name in columns})
+        .returning(Workflow.step)
     )
-    return int(moved.rowcount)
