@@ -96,16 +96,17 @@ def _questions(text: str) -> Iterator[Typed]:
 def _lines(text: str) -> Iterator[tuple[int, str, bool, str]]:
     """Each filled line, whether a blank precedes it, and the letter of the next option after it."""
     lines = text.split("\n")
-    upcoming, letter = [], ""
-    for line in reversed(lines):
-        upcoming.append(letter)
-        if option := OPTION.match(line):
-            letter = option[1]
-        elif _labelled(KEY, line) is not None:
-            letter = ""
+    landmarks = (
+        (index, option[1] if option else "")
+        for index, line in enumerate(lines)
+        if (option := OPTION.match(line)) or _labelled(KEY, line) is not None
+    )
+    ahead, letter = -1, ""
     for index, line in enumerate(lines):
+        if ahead <= index:
+            ahead, letter = next((each for each in landmarks if each[0] > index), (len(lines), ""))
         if line.strip():
-            yield index + 1, line, not lines[index - 1].strip(), upcoming[-1 - index]
+            yield index + 1, line, not lines[index - 1].strip(), letter
 
 
 def _labelled(label: re.Pattern[str], line: str) -> str | None:
