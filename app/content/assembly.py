@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, pairwise, zip_longest
 
-from app.content.drafts import LONGEST_TITLE, Brief, Draft, choice_question, numbered
+from app.content.drafts import LONGEST_BODY, LONGEST_TITLE, Brief, Draft, choice_question, numbered
 from app.quizzes.question_schemas import LONGEST_PART, Form
 
 WORD = re.compile(r"(?:\$\$[^$]+\$\$|\$[^$]+\$|\S)+")  # a formula is never cut in two
@@ -90,7 +90,8 @@ def assemble_reading(brief: Brief) -> Draft:
     }
     parts = [brief.topic.description, package.definition]
     parts += [f"## {heading}\n\n{text}" for heading, text in sections.items() if text]
-    return Draft("reading", brief.topic.title, body="\n\n".join(filter(None, parts)))
+    body = "\n\n".join(filter(None, parts))
+    return Draft("reading", brief.topic.title, body[:LONGEST_BODY])
 
 
 def assemble_quiz(brief: Brief, quiz_id: str, question_count: int) -> Draft:

@@ -1,7 +1,7 @@
 """The quality gate at work: the rules, a model's scores, and its blind solve of a quiz."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from marshmallow import fields, validate
@@ -70,6 +70,22 @@ def review(model: Model | None, brief: Brief, draft: Draft, limits: GateLimits) 
     scores = Scores(**{criterion: score / 100 for criterion, score in answer.value.items()})
     flags = [*gate.shortfalls(scores, limits), *flags, *_solve_blind(model, brief, draft)]
     return Review(gate.judge(scores, limits), tuple(flags), scores, feedback, answer.model)
+
+
+def flags_after_edit(
+    flags: list[Flag], brief: Brief, before: Draft, after: Draft, limits: GateLimits
+) -> list[Flag]:
+    """The rules are run again. What the critic said stays, unless its question has changed."""
+    by_rule = set(_rule_flags(brief, before, limits))
+    kept = [flag for flag in flags if flag not in by_rule and flag.rule != "empty"]
+    # Questions are numbered anew, so one is known by what it says.
+    new_ids = {repr(form | {"id": ""}): form["id"] for form in after.questions}
+    moved = {form["id"]: new_ids.get(repr(form | {"id": ""})) for form in before.questions}
+    return [
+        *(flag for flag in kept if not flag.question_id),
+        *(replace(flag, question_id=id) for flag in kept if (id := moved.get(flag.question_id))),
+        *_rule_flags(brief, after, limits),
+    ]
 
 
 def _rule_flags(brief: Brief, draft: Draft, limits: GateLimits) -> Iterator[Flag]:

@@ -7,13 +7,15 @@ from string import ascii_lowercase
 from typing import Any, Literal
 
 import babel
+from marshmallow import ValidationError
 
 from app.content.package import MiniConcept, PackageContent
 from app.quizzes.question_schemas import Form, load_question
 
 DraftType = Literal["reading", "quiz"]
-LONGEST_TITLE = 200
-LONGEST_BODY = 50_000
+# As for an activity in a course.
+LONGEST_TITLE = 500
+LONGEST_BODY = 200_000
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,15 @@ def numbered(
     questions: Sequence[Mapping[str, Any]], quiz_id: str, skill_id: str
 ) -> tuple[Form, ...]:
     """The questions as the quiz's own, tied to its skill, and validated like any others."""
-    return tuple(
-        load_question({**question, "id": f"{quiz_id}_q{number}", "skill_id": skill_id})
-        for number, question in enumerate(questions, start=1)
-    )
+    forms = []
+    for place, question in enumerate(questions):
+        skill = (
+            {}
+            if question.get("skill_id") or question.get("indicator_id")
+            else {"skill_id": skill_id}
+        )
+        try:
+            forms.append(load_question({**question, **skill, "id": f"{quiz_id}_q{place + 1}"}))
+        except ValidationError as error:
+            raise ValidationError({place: error.messages}) from None
+    return tuple(forms)

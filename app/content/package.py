@@ -1,6 +1,6 @@
 """What a knowledge package says. Each version of a package is one such document."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import msgspec
@@ -8,15 +8,14 @@ import msgspec
 
 @dataclass(frozen=True)
 class MiniConcept:
-    id: str
     title: str
     description: str = ""
 
 
 @dataclass(frozen=True)
 class Concept:
-    id: str
     title: str
+    description: str = ""
     mini_concepts: tuple[MiniConcept, ...] = ()
 
 
@@ -34,23 +33,24 @@ class PackageContent:
 
     @classmethod
     def read(cls, document: dict[str, Any]) -> "PackageContent":
-        given = {name: value for name, value in document.items() if value is not None}
-        return msgspec.convert(given, cls)
-
-    def document(self) -> dict[str, Any]:
-        document: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self))
-        return document
+        return msgspec.convert(document, cls)
 
     def notes(self) -> dict[str, Any]:
         """The teaching text alone, as a model is given it."""
         return {name: text for name, text in asdict(self).items() if text and name != "concepts"}
 
     @property
-    def topics(self) -> list[MiniConcept]:
-        """What gets a reading and a quiz. Whatever is not divided further is a topic itself."""
-        concepts = self.concepts or (Concept("main", self.title),)
+    def outline(self) -> list[Concept]:
+        """Whatever the teacher has not divided further stands as its own only part."""
         return [
-            topic
-            for concept in concepts
-            for topic in concept.mini_concepts or (MiniConcept(concept.id, concept.title),)
+            replace(
+                each,
+                mini_concepts=each.mini_concepts or (MiniConcept(each.title, each.description),),
+            )
+            for each in self.concepts or (Concept(self.title),)
         ]
+
+    @property
+    def topics(self) -> list[MiniConcept]:
+        """What gets a reading and a quiz."""
+        return [topic for concept in self.outline for topic in concept.mini_concepts]

@@ -85,6 +85,8 @@ class KnowledgePackageVersion(Named):
     knowledge_package_id: Mapped[str] = mapped_column(primary_key=True)
     version_number: Mapped[int] = mapped_column(primary_key=True)
     content: Mapped[dict[str, Any]]
+    # "accepted", or how far a proposal got: "proposed", "rejected", "cancelled", "rolled_back".
+    status: Mapped[str] = mapped_column(default="accepted")
     evolution_reason: Mapped[str | None]
     created_by: Mapped[str]
     created_at: Mapped[datetime] = mapped_column(default=now)

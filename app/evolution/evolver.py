@@ -12,8 +12,10 @@ from app.core.fields import Text
 from app.llm.client import Model
 from app.llm.replies import Reply
 
+# As for a package in a course.
+LONGEST_PARAGRAPH = 20_000
 LONGEST_NOTE = 5000
-MOST_NOTES = 50
+MOST_NOTES = 100
 
 
 @dataclass(frozen=True)
@@ -52,10 +54,10 @@ class EvolveReply(Reply):
     """The title and the concepts are the teacher's outline, and not the model's to change."""
 
     reason = Text(LONGEST_NOTE, 1, required=True)
-    definition = Text(LONGEST_NOTE, required=True)
+    definition = Text(LONGEST_PARAGRAPH, required=True)
     core_principles = _notes()
-    mental_model = Text(LONGEST_NOTE, required=True)
-    visual_analogy = Text(LONGEST_NOTE, required=True)
+    mental_model = Text(LONGEST_PARAGRAPH, required=True)
+    visual_analogy = Text(LONGEST_PARAGRAPH, required=True)
     examples = _notes()
     counter_examples = _notes()
     common_misconceptions = _notes()

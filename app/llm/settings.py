@@ -56,6 +56,11 @@ class LlmSettings:
     llm_evolver_api_key: str = field(default="", repr=False)
     llm_evolver_token_limit_field: TokenLimitField | None = None
 
+    def __post_init__(self) -> None:
+        """Half a configuration stops the process at its start, and is not taken for none."""
+        for role in Role:
+            self.endpoint(role)
+
     def endpoint(self, role: Role) -> Endpoint | None:
         """None when no model plays this role. There is no default provider to send lessons to."""
         base_url = (getattr(self, f"llm_{role}_base_url") or self.llm_base_url).strip()

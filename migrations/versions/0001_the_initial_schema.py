@@ -49,6 +49,26 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", "organization_id", name=op.f("pk_lrn_quiz_papers")),
     )
     op.create_table(
+        "ops_llm_calls",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("workflow_id", STRING, nullable=False),
+        sa.Column("role", STRING, nullable=False),
+        sa.Column("prompt", STRING, nullable=False),
+        sa.Column("model", STRING, nullable=False),
+        sa.Column("outcome", STRING, nullable=False),
+        sa.Column("prompt_tokens", sa.Integer(), nullable=True),
+        sa.Column("completion_tokens", sa.Integer(), nullable=True),
+        sa.Column("seconds", sa.Double(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_ops_llm_calls")),
+    )
+    with op.batch_alter_table("ops_llm_calls", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_ops_llm_calls_workflow_id"), ["workflow_id"], unique=False
+        )
+
+    op.create_table(
         "ops_workflows",
         sa.Column("id", STRING, nullable=False),
         sa.Column("workflow_type", STRING, nullable=False),
@@ -633,10 +653,52 @@ def upgrade() -> None:
         )
 
     op.create_table(
+        "cf_productions",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("course_id", STRING, nullable=False),
+        sa.Column("knowledge_package_id", STRING, nullable=False),
+        sa.Column("version_number", sa.Integer(), nullable=False),
+        sa.Column("weak_activity_ids", sa.Text(), nullable=True),
+        sa.Column("requested_by", STRING, nullable=False),
+        sa.Column("stage", STRING, nullable=False),
+        sa.Column("round", sa.Integer(), nullable=False),
+        sa.Column("last_round", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("waiting_since", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("announced_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("published_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("closed_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("replaced_version", sa.Integer(), nullable=True),
+        sa.Column("replaced_activity_ids", sa.Text(), nullable=True),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["knowledge_package_id", "organization_id"],
+            ["cur_knowledge_packages.id", "cur_knowledge_packages.organization_id"],
+            name=op.f("fk_cf_productions_knowledge_package_id"),
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_cf_productions")),
+    )
+    with op.batch_alter_table("cf_productions", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_cf_productions_knowledge_package_id"),
+            ["knowledge_package_id"],
+            unique=False,
+        )
+        batch_op.create_index(
+            "ix_cf_productions_waiting",
+            ["organization_id", "id"],
+            unique=False,
+            postgresql_where=sa.text("stage = 'waiting'"),
+            sqlite_where=sa.text("stage = 'waiting'"),
+        )
+
+    op.create_table(
         "cur_knowledge_package_versions",
         sa.Column("knowledge_package_id", STRING, nullable=False),
         sa.Column("version_number", sa.Integer(), nullable=False),
         sa.Column("content", sa.Text(), nullable=False),
+        sa.Column("status", STRING, nullable=False),
         sa.Column("evolution_reason", STRING, nullable=True),
         sa.Column("created_by", STRING, nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
@@ -829,6 +891,238 @@ def upgrade() -> None:
             batch_op.f("ix_rec_recommendations_student_id"),
             ["student_id", "course_id", "as_of"],
             unique=False,
+        )
+
+    op.create_table(
+        "cf_concepts",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("workflow_id", STRING, nullable=False),
+        sa.Column("title", STRING, nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["workflow_id"], ["cf_productions.id"], name=op.f("fk_cf_concepts_workflow_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_cf_concepts")),
+    )
+    with op.batch_alter_table("cf_concepts", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_cf_concepts_workflow_id"), ["workflow_id"], unique=False
+        )
+
+    op.create_table(
+        "cf_review_decisions",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("workflow_id", STRING, nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("action", STRING, nullable=False),
+        sa.Column("decided_by", STRING, nullable=False),
+        sa.Column("reason", STRING, nullable=True),
+        sa.Column("feedback", STRING, nullable=True),
+        sa.Column("draft_ids", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["workflow_id"], ["cf_productions.id"], name=op.f("fk_cf_review_decisions_workflow_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_cf_review_decisions")),
+    )
+    with op.batch_alter_table("cf_review_decisions", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_cf_review_decisions_workflow_id"), ["workflow_id"], unique=False
+        )
+
+    op.create_table(
+        "evd_content_analytics",
+        sa.Column("activity_id", STRING, nullable=False),
+        sa.Column("sample_size", sa.Integer(), nullable=False),
+        sa.Column("in_progress", sa.Integer(), nullable=False),
+        sa.Column("completion_rate", sa.Double(), nullable=False),
+        sa.Column("dropout_rate", sa.Double(), nullable=False),
+        sa.Column("dropout_lower_bound", sa.Double(), nullable=False),
+        sa.Column("avg_time_secs", sa.Double(), nullable=True),
+        sa.Column("avg_hints_used", sa.Double(), nullable=False),
+        sa.Column("confusion_score", sa.Double(), nullable=False),
+        sa.Column("verdict", STRING, nullable=False),
+        sa.Column("time_window_days", sa.Integer(), nullable=False),
+        sa.Column("analyzed_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["activity_id", "organization_id"],
+            ["cf_learning_activities.id", "cf_learning_activities.organization_id"],
+            name=op.f("fk_evd_content_analytics_activity_id"),
+        ),
+        sa.PrimaryKeyConstraint(
+            "activity_id", "organization_id", name=op.f("pk_evd_content_analytics")
+        ),
+    )
+    op.create_table(
+        "evd_content_findings",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("sweep_id", STRING, nullable=False),
+        sa.Column("knowledge_package_id", STRING, nullable=False),
+        sa.Column("activity_ids", sa.Text(), nullable=False),
+        sa.Column("dropout_rate", sa.Double(), nullable=False),
+        sa.Column("result", STRING, nullable=False),
+        sa.Column("reason", STRING, nullable=False),
+        sa.Column("version_number", sa.Integer(), nullable=True),
+        sa.Column("production_id", STRING, nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["knowledge_package_id", "organization_id"],
+            ["cur_knowledge_packages.id", "cur_knowledge_packages.organization_id"],
+            name=op.f("fk_evd_content_findings_knowledge_package_id"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["production_id"],
+            ["cf_productions.id"],
+            name=op.f("fk_evd_content_findings_production_id"),
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_evd_content_findings")),
+    )
+    with op.batch_alter_table("evd_content_findings", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_evd_content_findings_knowledge_package_id"),
+            ["knowledge_package_id"],
+            unique=False,
+        )
+        batch_op.create_index(
+            batch_op.f("ix_evd_content_findings_sweep_id"), ["sweep_id"], unique=False
+        )
+
+    op.create_table(
+        "evd_content_telemetry",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("activity_id", STRING, nullable=False),
+        sa.Column("student_id", STRING, nullable=False),
+        sa.Column("event_type", STRING, nullable=False),
+        sa.Column("time_spent_secs", sa.Double(), nullable=True),
+        sa.Column("occurred_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["activity_id", "organization_id"],
+            ["cf_learning_activities.id", "cf_learning_activities.organization_id"],
+            name=op.f("fk_evd_content_telemetry_activity_id"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["student_id", "organization_id"],
+            ["iam_users.id", "iam_users.organization_id"],
+            name=op.f("fk_evd_content_telemetry_student_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", "organization_id", name=op.f("pk_evd_content_telemetry")),
+    )
+    with op.batch_alter_table("evd_content_telemetry", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_evd_content_telemetry_activity_id"),
+            ["activity_id", "student_id"],
+            unique=False,
+        )
+        batch_op.create_index(
+            batch_op.f("ix_evd_content_telemetry_created_at"), ["created_at"], unique=False
+        )
+        batch_op.create_index(
+            batch_op.f("ix_evd_content_telemetry_student_id"), ["student_id"], unique=False
+        )
+
+    op.create_table(
+        "evd_revision_effects",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("production_id", STRING, nullable=False),
+        sa.Column("kind", STRING, nullable=False),
+        sa.Column("learners_before", sa.Integer(), nullable=False),
+        sa.Column("dropout_before", sa.Double(), nullable=True),
+        sa.Column("learners_after", sa.Integer(), nullable=False),
+        sa.Column("dropout_after", sa.Double(), nullable=True),
+        sa.Column("dropout_change", sa.Double(), nullable=True),
+        sa.Column("change_low", sa.Double(), nullable=True),
+        sa.Column("change_high", sa.Double(), nullable=True),
+        sa.Column("effect", STRING, nullable=False),
+        sa.Column("analyzed_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["production_id"],
+            ["cf_productions.id"],
+            name=op.f("fk_evd_revision_effects_production_id"),
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_evd_revision_effects")),
+    )
+    op.create_table(
+        "cf_mini_concepts",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("concept_id", STRING, nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("title", STRING, nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["concept_id"], ["cf_concepts.id"], name=op.f("fk_cf_mini_concepts_concept_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_cf_mini_concepts")),
+    )
+    op.create_table(
+        "cf_draft_activities",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("workflow_id", STRING, nullable=False),
+        sa.Column("mini_concept_id", STRING, nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("type", STRING, nullable=False),
+        sa.Column("title", STRING, nullable=False),
+        sa.Column("body", STRING, nullable=False),
+        sa.Column("questions", sa.Text(), nullable=False),
+        sa.Column("expected_seconds", sa.Integer(), nullable=True),
+        sa.Column("model", STRING, nullable=True),
+        sa.Column("to_mend", sa.Text(), nullable=True),
+        sa.Column("review_id", STRING, nullable=True),
+        sa.Column("flags", sa.Text(), nullable=False),
+        sa.Column("edited_by", STRING, nullable=True),
+        sa.Column("discarded", sa.Boolean(), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["mini_concept_id"],
+            ["cf_mini_concepts.id"],
+            name=op.f("fk_cf_draft_activities_mini_concept_id"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["workflow_id"], ["cf_productions.id"], name=op.f("fk_cf_draft_activities_workflow_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_cf_draft_activities")),
+    )
+    with op.batch_alter_table("cf_draft_activities", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_cf_draft_activities_workflow_id"), ["workflow_id"], unique=False
+        )
+
+    op.create_table(
+        "ops_ai_quality_reviews",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("workflow_id", STRING, nullable=False),
+        sa.Column("activity_id", STRING, nullable=False),
+        sa.Column("round", sa.Integer(), nullable=False),
+        sa.Column("reviewer_model", STRING, nullable=True),
+        sa.Column("pedagogy_score", sa.Double(), nullable=True),
+        sa.Column("accuracy_score", sa.Double(), nullable=True),
+        sa.Column("safety_score", sa.Double(), nullable=True),
+        sa.Column("alignment_score", sa.Double(), nullable=True),
+        sa.Column("is_passed", sa.Boolean(), nullable=True),
+        sa.Column("feedback_details", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["activity_id"],
+            ["cf_draft_activities.id"],
+            name=op.f("fk_ops_ai_quality_reviews_activity_id"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["workflow_id"],
+            ["cf_productions.id"],
+            name=op.f("fk_ops_ai_quality_reviews_workflow_id"),
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_ops_ai_quality_reviews")),
+    )
+    with op.batch_alter_table("ops_ai_quality_reviews", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_ops_ai_quality_reviews_workflow_id"), ["workflow_id"], unique=False
         )
 
 

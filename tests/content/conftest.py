@@ -1,1 +1,39 @@
+from contextlib import closing
+
+import pytest
+
+from tests.content.schools import Classroom, behave
 from tests.llm.conftest import provider  # noqa: F401
+from tests.llm.scripted import ScriptedServer
+from tests.support.site import Site
+
+
+@pytest.fixture
+def room(school):
+    """With no model, on each database."""
+    return Classroom(school)
+
+
+@pytest.fixture(scope="session")
+def model_site(tmp_path_factory):
+    """One server, whose model is scripted. Leases are short, so that a held call outlasts one."""
+    with ScriptedServer() as model:
+        short = {"QUIZLOOP_LEASE_SECONDS": 1, "QUIZLOOP_RECONCILE_SECONDS": 0.5}
+        with closing(Site(tmp_path_factory.mktemp("site"), **model.variables, **short)) as site:
+            site.start("serve")
+            yield site, model
+
+
+@pytest.fixture
+def model(model_site):
+    _, model = model_site
+    model.requests.clear()
+    behave(model)
+    return model
+
+
+@pytest.fixture
+def model_room(model_site, model):
+    room = Classroom(model_site[0].new_school(), students=40)
+    yield room
+    room.school.settle()

@@ -1,1 +1,1 @@
-from tests.llm.conftest import provider  # noqa: F401
+from tests.content.conftest import model, model_room, model_site, provider, room  # noqa: F401

@@ -1,0 +1,59 @@
+"""A reviewer's changes to drafts."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from marshmallow import ValidationError
+
+from app.content.critic import flags_after_edit
+from app.content.drafts import numbered
+from app.content.models import DraftActivity, Production
+from app.content.production import briefs_of, content_of, drafts_of
+from app.core.errors import Invalid
+from app.core.session import Db
+from app.curriculum.models import Indicator, Skill
+from app.curriculum.parts import ids_in, require
+from app.identity.actor import Actor
+from app.quizzes.question_schemas import Form
+from engines.quality_gate import GateLimits
+
+AS_GIVEN = ("title", "body", "expected_seconds", "discarded")
+NOT_FOR = {"reading": "questions", "quiz": "body"}
+
+
+def apply(
+    db: Db, actor: Actor, production: Production, changes: Sequence[Mapping[str, Any]]
+) -> None:
+    drafts = {draft.id: draft for draft in drafts_of(db, production.id)}
+    briefs = briefs_of(db, production)
+    for place, change in enumerate(changes):
+        if not (draft := drafts.get(change["id"])):
+            raise Invalid.field(f"drafts.{place}.id", "This run has no such draft.")
+        if (name := NOT_FOR[draft.type]) in change:
+            raise Invalid.field(f"drafts.{place}.{name}", f"A {draft.type} does not have this.")
+        brief, before = briefs[draft.mini_concept_id], content_of(draft)
+        for name in change.keys() & AS_GIVEN:
+            setattr(draft, name, change[name])
+        if "questions" in change:
+            path = f"drafts.{place}.questions"
+            draft.questions = _validated(change["questions"], draft, brief.skill_id, path)
+            _check_references(db, production.course_id, draft.questions, path)
+        if (after := content_of(draft)) != before:
+            draft.edited_by = actor.id
+            limits = db.settings.of(GateLimits)
+            draft.flags = flags_after_edit(draft.flags, brief, before, after, limits)
+
+
+def _validated(questions: list[Form], draft: DraftActivity, skill_id: str, path: str) -> list[Form]:
+    try:
+        return list(numbered(questions, draft.quiz_id, skill_id))
+    except ValidationError as error:
+        raise Invalid.fields({path: error.messages}) from None
+
+
+def _check_references(db: Db, course_id: str, questions: list[Form], path: str) -> None:
+    """Now, while the reviewer can mend it, and not at publication."""
+    for kind, model in (("skill", Skill), ("indicator", Indicator)):
+        known = ids_in(db, model, course_id)
+        for number, form in enumerate(questions):
+            require(form.get(f"{kind}_id"), known, kind, f"{path}.{number}.{kind}_id")

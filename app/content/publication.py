@@ -1,0 +1,126 @@
+"""Putting approved drafts into the course, and taking them out again. Each is one transaction."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from sqlalchemy import select
+
+from app.content.models import Action, Decision, DraftActivity, Production, Stage
+from app.content.production import drafts_of, need_production, package_of
+from app.core.clock import now
+from app.core.errors import Conflict
+from app.core.session import Db
+from app.core.sql import among
+from app.curriculum.activities import save_activities
+from app.curriculum.models import Activity, KnowledgePackage
+from app.curriculum.packages import make_current, need_version
+from app.curriculum.syllabus import editing
+from app.identity.actor import Actor, Role
+from app.quizzes.authoring import save_quizzes
+from app.webhooks.outbox import announce
+from app.workflows.definition import Outcome, Run
+from app.workflows.errors import PermanentError
+
+KEPT = ~DraftActivity.discarded
+
+
+def publish(db: Db, run: Run) -> Outcome:
+    production = need_production(db, run.id)
+    approver, drafts = _approver(db, production), drafts_of(db, run.id, KEPT)
+    with editing(db, production.course_id):
+        package, replaced = package_of(db, production), [a.id for a in replaced_by(db, production)]
+        quizzes = [_quiz(draft) for draft in drafts if draft.type == "quiz"]
+        save_quizzes(db, approver, package.course_id, quizzes)
+        save_activities(db, package.course_id, [_activity(draft, package) for draft in drafts])
+        _set_status(db, replaced, "retired")
+        production.replaced_version = package.current_version
+        production.replaced_activity_ids = replaced
+        need_version(db, package.id, production.version_number).status = "accepted"
+        # A teacher who changed the package during the review does not lose that change.
+        make_current(db, package, max(package.current_version, production.version_number))
+    production.stage = Stage.PUBLISHED.value
+    production.published_at = production.closed_at = now()
+    published = {
+        "workflow_id": run.id,
+        "course_id": package.course_id,
+        "knowledge_package_id": package.id,
+        "version": production.version_number,
+        "activities": [draft.id for draft in drafts],
+        "retired_activities": replaced,
+    }
+    announce(db, "content.published", [published])
+    summary = f"Published {len(drafts)} activities and retired {len(replaced)}."
+    return Outcome(summary, output={"status": "published", **published})
+
+
+def replaced_by(db: Db, production: Production) -> list[Activity]:
+    """The package's live activities of the types drafted, and any that prompted the revision."""
+    rows = select(Activity).order_by(Activity.position)
+    if production.closed_at:
+        replaced = among(Activity.id, production.replaced_activity_ids or ())
+        return list(db.scalars(rows.where(replaced)))
+    types = {draft.type for draft in drafts_of(db, production.id, KEPT)}
+    live = rows.filter_by(knowledge_package_id=production.knowledge_package_id, status="active")
+    weak = production.weak_activity_ids or ()
+    return [
+        each
+        for each in db.scalars(live)
+        if each.type in types or (each.type == "video" and each.id in weak)
+    ]
+
+
+def roll_back(db: Db, actor: Actor, production: Production) -> None:
+    if production.stage != Stage.PUBLISHED:
+        raise Conflict(f"Only a published run can be rolled back; this one is {production.stage}.")
+    with editing(db, production.course_id):
+        _require_latest(db, production)
+        drafts, package = drafts_of(db, production.id, KEPT), package_of(db, production)
+        _set_status(db, [draft.id for draft in drafts], "retired")
+        _set_status(db, production.replaced_activity_ids or (), "active")
+        quizzes = [{"id": each.quiz_id, "retired": True} for each in drafts if each.type == "quiz"]
+        save_quizzes(db, actor, package.course_id, quizzes)
+        before = production.replaced_version
+        if before and before < package.current_version == production.version_number:
+            need_version(db, package.id, package.current_version).status = Stage.ROLLED_BACK.value
+            make_current(db, package, before)
+    production.stage, production.closed_at = Stage.ROLLED_BACK.value, now()
+
+
+def _require_latest(db: Db, production: Production) -> None:
+    published = select(Production.id).filter_by(
+        knowledge_package_id=production.knowledge_package_id, stage=Stage.PUBLISHED.value
+    )
+    latest = db.scalar(published.order_by(Production.published_at.desc()).limit(1))
+    if latest != production.id:
+        message = "A later run of this package is published. Roll that one back first."
+        raise Conflict(message, {"workflow_id": latest})
+
+
+def _approver(db: Db, production: Production) -> Actor:
+    """However the workflow got here, nothing is published without this record."""
+    approval = select(Decision.decided_by).filter_by(
+        workflow_id=production.id, revision=production.revision, action=Action.APPROVE.value
+    )
+    if user_id := db.scalar(approval):
+        return Actor(db.organization_id, user_id, Role.VOLUNTEER)
+    raise PermanentError("Nobody has approved this revision of the drafts.")
+
+
+def _quiz(draft: DraftActivity) -> dict[str, Any]:
+    return {"id": draft.quiz_id, "title": draft.title, "questions": draft.questions}
+
+
+def _activity(draft: DraftActivity, package: KnowledgePackage) -> dict[str, Any]:
+    content = {"quiz_id": draft.quiz_id} if draft.type == "quiz" else {"body": draft.body}
+    return content | {
+        "id": draft.id,
+        "type": draft.type,
+        "title": draft.title,
+        "skill_id": package.skill_id,
+        "expected_seconds": draft.expected_seconds,
+        "knowledge_package_id": package.id,
+    }
+
+
+def _set_status(db: Db, activity_ids: Iterable[str], status: str) -> None:
+    db.update_many(Activity, [{"id": id} for id in activity_ids], status=status)

@@ -1,0 +1,14 @@
+from dataclasses import dataclass
+
+from engines.quality_gate import GateLimits
+
+
+@dataclass(frozen=True)
+class ProductionSettings:
+    max_draft_rounds: int = 3
+    questions_per_quiz: int = 5
+    review_poll_seconds: float = 600
+    review_reminder_hours: float = 48
+
+
+SECTIONS = (ProductionSettings, GateLimits)

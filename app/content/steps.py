@@ -1,0 +1,21 @@
+"""Production: draft, put through the gate, wait for a person, publish."""
+
+from app.content import production, publication, rounds, waiting
+from app.content.production import GENERATE, PUBLISH, REVIEW, WAIT
+from app.core.broker import Queue
+from app.workflows.definition import Step, WorkflowType, each
+
+PRODUCTION = WorkflowType(
+    name=production.WORKFLOW,
+    title="AIContentProductionWorkflow",
+    id_prefix="wf_content",
+    steps=(
+        Step(GENERATE, "content.generate", each(rounds.keep_drafts), Queue.MODELS, rounds.write),
+        Step(REVIEW, "content.review", each(rounds.keep_reviews), Queue.MODELS, rounds.judge),
+        Step(WAIT, "content.wait", each(waiting.ask_for_review)),
+        Step(PUBLISH, "content.publish", each(publication.publish)),
+    ),
+    on_cancel=production.on_cancel,
+)
+
+WORKFLOWS = (PRODUCTION,)

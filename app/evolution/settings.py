@@ -1,0 +1,26 @@
+from dataclasses import dataclass
+
+from engines.content_health import HealthLimits
+
+
+@dataclass(frozen=True)
+class EvolutionSettings:
+    sweep_window_days: int = 30
+    sweep_every_hours: float = 24
+    # This many new events bring the next sweep forward.
+    sweep_after_events: int = 5000
+    # How often beat looks whether a sweep is due.
+    sweep_check_seconds: float = 300
+    # A learner who has been silent on an activity for this long has given it up.
+    abandoned_after_hours: float = 24
+    # What one learner can add to a mean: so many hints, and so many times the expected time.
+    max_hints_per_learner: int = 10
+    max_times_expected_seconds: float = 4
+    max_proposals_per_sweep: int = 5
+    evolution_cooldown_days: float = 14
+    new_learners_after_rejection: int = 10
+    # For how long after its publication a revision is compared with the one before.
+    revision_follow_up_days: int = 90
+
+
+SECTIONS = (EvolutionSettings, HealthLimits)

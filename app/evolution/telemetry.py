@@ -1,0 +1,102 @@
+"""Taking in what learners do with activities."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from hashlib import blake2b
+from typing import Any
+
+from sqlalchemy import select
+
+from app.classes.access import course_ids_of
+from app.core.clock import now
+from app.core.errors import Forbidden, Invalid
+from app.core.session import Db
+from app.core.sql import among
+from app.curriculum.models import Activity
+from app.evolution.models import TelemetryEvent
+from app.identity.actor import Actor, Role
+from app.identity.models import User
+from app.learners.service import finish_activities
+
+EVENT_TYPES = ("start", "hint", "complete", "dropout")
+Event = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Receipt:
+    accepted: int
+    repeated: int
+
+
+def record_events(db: Db, actor: Actor, events: Sequence[Event]) -> Receipt:
+    """Each holds an `activity_id` and an `event_type`; see `EventSchema` for the rest."""
+    students, courses = _students(db, actor, events), _courses(db, actor, events)
+    at = now()
+    rows = {row["id"]: row for row in map(_row, events, students, [at] * len(events))}
+    for repeated in db.scalars(
+        select(TelemetryEvent.id).where(among(TelemetryEvent.id, rows))
+    ).all():
+        del rows[repeated]
+    # In id order, so that two batches which overlap cannot deadlock.
+    db.insert_missing(TelemetryEvent, [rows[id] for id in sorted(rows)], created_at=at)
+    finished = [
+        (row["student_id"], courses[row["activity_id"]], row["activity_id"], row["occurred_at"])
+        for row in rows.values()
+        if row["event_type"] == "complete"
+    ]
+    if finished:
+        finish_activities(db, finished)
+    return Receipt(len(rows), len(events) - len(rows))
+
+
+def _row(event: Event, student_id: str, at: datetime) -> dict[str, Any]:
+    return {
+        "id": blake2b(f"{student_id}/{_identity(event)}".encode(), digest_size=12).hexdigest(),
+        "student_id": student_id,
+        "activity_id": event["activity_id"],
+        "event_type": event["event_type"],
+        "time_spent_secs": event.get("time_spent_secs"),
+        # A device's clock may be ahead of ours.
+        "occurred_at": min(event.get("occurred_at") or at, at),
+    }
+
+
+def _identity(event: Event) -> str:
+    """With no id and no time, a second hint cannot be told from a repeat of the first."""
+    if event.get("id"):
+        return str(event["id"])
+    when = event.get("occurred_at") or secrets.token_hex(8)
+    return f"{event['activity_id']}/{event['event_type']}/{when}"
+
+
+def _students(db: Db, actor: Actor, events: Sequence[Event]) -> list[str]:
+    if not actor.is_admin:
+        if actor.role is not Role.STUDENT or any(
+            event.get("student_id") not in (None, actor.id) for event in events
+        ):
+            raise Forbidden("Only an admin can send events on behalf of a student.")
+        return [actor.id] * len(events)
+    named = [event.get("student_id") or "" for event in events]
+    students = select(User.id).where(among(User.id, set(named)), User.role == Role.STUDENT)
+    known = set(db.scalars(students))
+    for place, id in enumerate(named):
+        if id not in known:
+            problem = f"There is no student {id!r}." if id else "Say whose event this is."
+            raise Invalid.field(f"events.{place}.student_id", problem)
+    return named
+
+
+def _courses(db: Db, actor: Actor, events: Sequence[Event]) -> dict[str, str]:
+    """By activity. A retired one is let through: it may have been replaced in mid-lesson."""
+    activities = select(Activity.id, Activity.course_id).where(
+        among(Activity.id, {event["activity_id"] for event in events}),
+        Activity.course_id.in_(course_ids_of(actor)),
+        Activity.status != "draft",
+    )
+    courses = dict(db.execute(activities).all())
+    for place, event in enumerate(events):
+        if (id := event["activity_id"]) not in courses:
+            raise Invalid.field(f"events.{place}.activity_id", f"There is no activity {id!r}.")
+    return courses
