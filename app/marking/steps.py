@@ -59,7 +59,8 @@ def regrade_a_piece(db: Db, run: Run) -> Outcome:
     }
     verb = "would change" if run.input["dry_run"] else "changed"
     summary = f"Scores that {verb}: {progress['changed']}."
-    return Outcome(summary, context={"progress": progress}, output=output)
+    # The place is forgotten: it names a student, who may later ask to be erased.
+    return Outcome(summary, context={"progress": progress, "after": None}, output=output)
 
 
 REGRADE = WorkflowType(
