@@ -16,7 +16,17 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from flask import Blueprint, Response, flash, g, make_response, redirect, request, url_for
+from flask import (
+    Blueprint,
+    Response,
+    current_app,
+    flash,
+    g,
+    make_response,
+    redirect,
+    request,
+    url_for,
+)
 from flask_babel import gettext
 from flask_wtf.csrf import validate_csrf
 from wtforms import ValidationError
@@ -50,6 +60,9 @@ class ConsolePage:
                 raise Forbidden(gettext("This page is for another role."))
         try:
             _check_request()
+            # Nobody at a shared computer may be kept from signing out.
+            if request.method == "POST" and self.roles and request.blueprint != "console.login":
+                current_app.extensions["allowance"].spend(g.viewer)
             return self._run(self.view, path)
         except (Forbidden, NotFound):
             raise

@@ -10,5 +10,9 @@ def now() -> datetime:
 
 def new_id(prefix: str, at: datetime | None = None) -> str:
     """Ids of one prefix sort by when they were made, so an id is also a place in a history."""
-    microseconds = round((at or now()).timestamp() * 1e6)
-    return f"{prefix}_{microseconds:013x}{secrets.token_hex(5)}"
+    return earliest_id(prefix, at or now()) + secrets.token_hex(5)
+
+
+def earliest_id(prefix: str, at: datetime) -> str:
+    """Sorts after every id made before `at`, and before every other."""
+    return f"{prefix}_{round(at.timestamp() * 1e6):013x}"

@@ -77,7 +77,11 @@ class Settings:
                 "QUIZLOOP_SECRET_KEY is not set. Every web process needs the same one; "
                 "make it with: python -c 'import secrets; print(secrets.token_hex())'"
             )
-        kept = self.data_dir / "secret_key"
+        return self.kept_secret("secret_key")
+
+    def kept_secret(self, name: str) -> str:
+        """Made on first use, and kept in the data folder under this name."""
+        kept = self.data_dir / name
         if not kept.exists() or not kept.stat().st_size:
             kept.touch(mode=0o600)
             kept.write_text(secrets.token_hex())

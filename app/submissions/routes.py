@@ -5,6 +5,7 @@ from flask import Flask, Response, current_app, request
 
 from app.core.batcher import Batcher
 from app.core.errors import Invalid
+from app.core.logs import mention
 from app.core.paging import Page, page_of
 from app.identity.actor import CLASSROOM, STUDENTS
 from app.submissions import intake, results, schemas
@@ -34,6 +35,7 @@ def install(web: Flask) -> None:
 def hand_in(handin: HandIn) -> Receipt:
     """It commits on its own, with whatever else arrives now. Hold no transaction around it."""
     receipt: Receipt = current_app.extensions["hand_in"](handin)
+    mention(workflow_id=receipt.workflow_id)
     return receipt
 
 

@@ -26,6 +26,24 @@ def runtime() -> Runtime:
     return found
 
 
+def bearer_token() -> str:
+    scheme, _, secret = request.environ.get("HTTP_AUTHORIZATION", "").partition(" ")
+    if scheme.lower() != "bearer":
+        raise Unauthenticated("Send a token, as `Authorization: Bearer TOKEN`.")
+    return str(secret.strip())
+
+
+def admit(roles: Collection[Role]) -> Actor:
+    extensions = current_app.extensions
+    actor: Actor = extensions["authenticate"](bearer_token())
+    g.actor = actor
+    if actor.role not in roles:
+        raise Forbidden(f"This is for: {', '.join(roles)}.")
+    if request.method not in ("GET", "HEAD"):
+        extensions["allowance"].spend(actor)
+    return actor
+
+
 class Call(ExitStack):
     """One request: who makes it, what they sent, and a session in their organisation."""
 
@@ -57,23 +75,13 @@ class Operation:
     parse: Callable[[], Any] | None = None
 
     def __call__(self, **path: str) -> Response:
-        with Call(self._admit()) as call:
+        with Call(admit(self.roles)) as call:
             request.max_content_length = self.max_bytes
             if self.query:
                 call.query = load(self.query, request.args.to_dict())
             if self.body:
                 call.body = load(self.body, (self.parse or json_body)())
             return self._respond(self.view(call, **path))
-
-    def _admit(self) -> Actor:
-        scheme, _, secret = request.environ.get("HTTP_AUTHORIZATION", "").partition(" ")
-        if scheme.lower() != "bearer":
-            raise Unauthenticated("Send a token, as `Authorization: Bearer TOKEN`.")
-        actor: Actor = current_app.extensions["authenticate"](secret.strip())
-        g.actor = actor
-        if actor.role not in self.roles:
-            raise Forbidden(f"This is for: {', '.join(self.roles)}.")
-        return actor
 
     def _respond(self, result: Any) -> Response:
         if isinstance(result, Response):

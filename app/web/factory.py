@@ -12,8 +12,10 @@ from werkzeug.routing import BaseConverter
 from app.core.features import feature_modules
 from app.core.runtime import Runtime
 from app.web import openapi
+from app.web.allowance import WriteAllowance
 from app.web.api import MEGABYTE, json_response
 from app.web.errors import json_error
+from app.web.request_ids import with_request_ids
 from app.web.settings import WebSettings
 
 
@@ -29,6 +31,8 @@ def create_app(runtime: Runtime) -> Flask:
     web = Flask("quizloop", static_folder=None)
     web.config.update(SECRET_KEY=runtime.settings.secret_key, MAX_CONTENT_LENGTH=MEGABYTE)
     web.extensions["runtime"] = runtime
+    per_minute = runtime.settings.of(WebSettings).student_writes_per_minute
+    web.extensions["allowance"] = WriteAllowance(per_minute, runtime.broker.redis)
     web.url_map.converters["default"] = IdConverter
     web.register_error_handler(Exception, json_error)
     for routes in feature_modules("routes"):
@@ -38,6 +42,7 @@ def create_app(runtime: Runtime) -> Flask:
             routes.install(web)
     _serve_docs(web)
     _face_the_network(web, runtime.settings.of(WebSettings))
+    web.wsgi_app = with_request_ids(web.wsgi_app)  # type: ignore[assignment, method-assign]
     return web
 
 

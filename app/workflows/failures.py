@@ -1,5 +1,6 @@
 """What happens to a workflow whose step raised: a retry with backoff, or the end."""
 
+import logging
 import traceback
 from dataclasses import dataclass
 from datetime import timedelta
@@ -14,6 +15,8 @@ from app.workflows.chains import Ticket, launch
 from app.workflows.checkpoints import Turn, hold
 from app.workflows.errors import PermanentError, RetryAfter
 from app.workflows.states import Event, transition
+
+log = logging.getLogger(__name__)
 
 CANNOT_PASS = (PermanentError, NotFound)
 LONGEST_WAIT_SECONDS = 3600
@@ -56,6 +59,7 @@ def fail(
         transition(db, [id], Event.STEP_FAIL, error_message=journal.storable(cause), **retry)
         message = f"Step '{turn.step.name}' failed. {cause}. Retrying in {wait:g} s."
         journal.note(db, [id], "warn", message, trace, turn.task_id)
+        log.warning(message, extra={"workflow_id": id})
         if not in_place:
             launch(db, turn.kind, turn.place, ticket, used + 1, due_at)
     if in_place:

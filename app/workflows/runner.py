@@ -14,6 +14,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from app.core.clock import now
 from app.core.database import is_outage
+from app.core.logs import about
 from app.core.runtime import Runtime
 from app.workflows import leases
 from app.workflows.chains import Ticket, launch, relaunch
@@ -41,7 +42,9 @@ def run_step(
         ticket = ticket or claim(runtime, kind)
         if ticket is None:
             return None
-        return Attempt(runtime, Turn(kind, place, ticket, task_id), policy).run()
+        with about(task=task, task_id=task_id, workflow_ids=ticket.ids):
+            log.debug("Step '%s' started.", kind.steps[place].name)
+            return Attempt(runtime, Turn(kind, place, ticket, task_id), policy).run()
     except SQLAlchemyError as error:
         # Not even a failure could be written down. That is nobody's fault and uses no retry.
         log.warning("The database is unavailable, so %s waits: %s", task, error)
