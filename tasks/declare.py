@@ -1,10 +1,12 @@
 """The two kinds of task: a step of a workflow, and a job that beat starts."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from celery import shared_task
+from sqlalchemy.exc import OperationalError
 
 from app.core.broker import Queue
 from app.core.runtime import Runtime, process_runtime
@@ -12,6 +14,8 @@ from app.core.settings import Settings
 from app.workflows.chains import Ticket
 from app.workflows.failures import RetryPolicy, StepFailed
 from app.workflows.runner import run_step
+
+log = logging.getLogger(__name__)
 
 Job = Callable[[Runtime], None]
 # Past its time limit a step is interrupted; this much later, its process is killed.
@@ -57,6 +61,10 @@ def periodic(name: str, queue: Queue, seconds: Callable[[Settings], float], job:
     PERIODIC.append(Periodic(name, queue, seconds))
 
     def run() -> None:
-        job(process_runtime())
+        try:
+            job(process_runtime())
+        except OperationalError as error:
+            log.warning("The database is unavailable, so %s waits for its turn: %s", name, error)
 
-    return shared_task(run, name=name)
+    # Without events, so that ticks do not push the workflows' tasks out of Flower.
+    return shared_task(run, name=name, send_events=False)

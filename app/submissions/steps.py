@@ -6,6 +6,7 @@ from app.core.broker import Queue
 from app.core.session import Db
 from app.learners import advice, evidence, folding, gaps
 from app.submissions import grading
+from app.submissions.notices import notices
 from app.webhooks.outbox import announce
 from app.workflows.definition import Outcome, Run, Step, WorkflowType
 from app.workflows.errors import PermanentError
@@ -36,8 +37,7 @@ def run_gap_diagnosis(db: Db, runs: Sequence[Run]) -> list[Outcome]:
 
 def generate_recommendation(db: Db, runs: Sequence[Run]) -> list[Outcome]:
     given = advice.advise_after(db, _submission_ids(runs))
-    processed = ({"submission_id": run.trigger_id, "workflow_id": run.id} for run in runs)
-    announce(db, "submission.processed", processed)
+    announce(db, "submission.processed", notices(db, _submission_ids(runs)))
     return _in_order(runs, {id: Outcome(f"Recommendation: {rec}.") for id, rec in given.items()})
 
 

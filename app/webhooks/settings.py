@@ -1,0 +1,21 @@
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class WebhookSettings:
+    # Hosts that may be called although their address is private. `*` matches anything.
+    webhook_private_hosts: tuple[str, ...] = ()
+    webhook_max_endpoints: int = 10
+    # For a whole call, from connecting to the reply's last header.
+    webhook_timeout_seconds: float = 10
+    # Calls to one receiver at a time.
+    webhook_concurrency: int = 16
+    webhook_attempts: int = 9
+    # The wait after the first failure. Each later one is four times as long.
+    webhook_backoff_seconds: float = 5
+    # The longest that a receiver which is down is left alone.
+    webhook_rest_seconds: float = 60
+    webhook_poll_seconds: float = 2
+
+
+SECTIONS = (WebhookSettings,)

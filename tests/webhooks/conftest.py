@@ -1,0 +1,11 @@
+from contextlib import ExitStack, closing
+
+import pytest
+
+from tests.webhooks.receiver import Receiver
+
+
+@pytest.fixture
+def new_receiver():
+    with ExitStack() as receivers:
+        yield lambda status=200: receivers.enter_context(closing(Receiver(status)))
