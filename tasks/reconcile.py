@@ -20,4 +20,4 @@ def _reconcile(queue: str, sent_at: float) -> None:
         log.warning("The database is unavailable, so nothing is reconciled: %s", error)
 
 
-reconcile = shared_task(_reconcile, name="workflows.reconcile")
+reconcile = shared_task(_reconcile, name="workflows.reconcile", send_events=False)

@@ -13,6 +13,7 @@ from app.core.logs import configure_logging
 from app.core.runtime import Runtime, process_runtime
 from app.core.session import EVERY_ORGANIZATION, Db
 from app.core.settings import Settings
+from app.hosting.signals import exit_on_signal
 from app.identity.actor import Actor
 from app.identity.models import Organization
 
@@ -39,6 +40,7 @@ def start() -> Runtime:
 def start_scaled() -> Runtime:
     if not Settings.load().redis_url:
         raise Refusal("REDIS_URL is not set. To run without Redis, use `quizloop serve`.")
+    exit_on_signal()
     return start()
 
 

@@ -2,13 +2,15 @@
 
 import logging
 import os
-import signal
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from celery.beat import EmbeddedService
+from celery.worker import state as worker_state
+from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
 from app.core.broker import Queue
@@ -19,6 +21,7 @@ from app.curriculum.schemas import MAX_COURSE_BYTES
 from app.hosting.celery_app import QUIET, load_celery
 from app.hosting.migrations import upgrade
 from app.hosting.settings import HostingSettings
+from app.hosting.signals import exit_on_signal, exit_within
 from app.web.factory import create_app
 
 
@@ -40,14 +43,33 @@ def running(runtime: Runtime, host: str, port: int) -> Iterator[str]:
     try:
         yield f"http://{host}:{getattr(server, 'effective_port', port)}"
     finally:
-        server.task_dispatcher.shutdown(cancel_pending=False)
+        _shut_down(server, runtime.settings.of(HostingSettings).shutdown_seconds)
 
 
 def wait_for_a_signal() -> None:
-    stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
-    stop.wait()
+    with suppress(SystemExit):
+        exit_on_signal()
+        threading.Event().wait()
+
+
+def _shut_down(server: Any, seconds: float) -> None:
+    """Answers the requests that have come in, and lets the steps that are running commit."""
+    deadline = time.monotonic() + seconds
+    exit_within(seconds + 1)
+    sockets = getattr(server, "map", None) or server._map
+    for socket in list(sockets.values()):
+        socket.accepting = False
+    worker_state.should_stop = 0
+    while time.monotonic() < deadline and (
+        worker_state.active_requests or any(map(_is_answering, list(sockets.values())))
+    ):
+        time.sleep(0.02)
+
+
+def _is_answering(socket: Any) -> bool:
+    return isinstance(socket, HTTPChannel) and bool(
+        socket.request or socket.requests or socket.total_outbufs_len
+    )
 
 
 def _listen(runtime: Runtime, host: str, port: int) -> Any:

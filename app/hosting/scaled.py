@@ -1,21 +1,37 @@
 """The roles of the Procfile, each in processes of its own."""
 
+import logging
+import math
 import multiprocessing
 import os
 import signal
 import socket
 import threading
+import time
 from collections.abc import Sequence
 from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
 from typing import Any
 
+from celery.signals import worker_process_init
 from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
 
 from app.core.broker import Queue
 from app.core.runtime import Runtime
 from app.hosting.celery_app import QUIET, load_celery
 from app.hosting.settings import HostingSettings
 from app.web.factory import create_app
+
+log = logging.getLogger(__name__)
+
+
+class SharedLog(Logger):  # type: ignore[misc]
+    """Sends gunicorn's lines where all the others go."""
+
+    def setup(self, cfg: Any) -> None:
+        self.loglevel = self.error_log.getEffectiveLevel()
+        self.error_log.propagate = True
 
 
 class WebServer(BaseApplication):  # type: ignore[misc]
@@ -25,7 +41,8 @@ class WebServer(BaseApplication):  # type: ignore[misc]
             "bind": f"{host}:{port}",
             "workers": processes,
             "threads": runtime.settings.of(HostingSettings).web_threads,
-            "loglevel": "warning",
+            "graceful_timeout": math.ceil(runtime.settings.of(HostingSettings).shutdown_seconds),
+            "logger_class": SharedLog,
             "control_socket_disable": True,
         }
         super().__init__()
@@ -44,27 +61,33 @@ def run_workers(runtime: Runtime, queues: Sequence[Queue], concurrency: int) -> 
     workers = [
         fork.Process(target=_work, args=(runtime, celery, queue, concurrency)) for queue in queues
     ]
-    for worker in workers:
-        worker.start()
-    asked = threading.Event()
-
-    def stop(*_: Any) -> None:
-        asked.set()
+    try:
         for worker in workers:
-            worker.terminate()
+            worker.start()
+        log.info("Working on: %s.", ", ".join(queues))
+        wait([worker.sentinel for worker in workers])
+        log.error("A worker ended by itself, so the others stop too.")
+        return 1
+    finally:
+        _stop([worker for worker in workers if worker.pid], runtime.settings.of(HostingSettings))
 
-    signal.signal(signal.SIGTERM, stop)
-    signal.signal(signal.SIGINT, stop)
-    wait([worker.sentinel for worker in workers])
-    if crashed := not asked.is_set():
-        stop()
+
+def _stop(workers: Sequence[BaseProcess], settings: HostingSettings) -> None:
+    deadline = time.monotonic() + settings.shutdown_seconds
     for worker in workers:
-        worker.join()
-    return int(crashed)
+        worker.terminate()
+    for worker in workers:
+        worker.join(max(0, deadline - time.monotonic()))
+        if worker.is_alive():
+            log.warning("A worker is cut short. Its work will go on from the last checkpoint.")
+            worker.kill()
 
 
 def _work(runtime: Runtime, celery: Any, queue: Queue, concurrency: int) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    worker_process_init.connect(_leave_stopping_to_the_worker)
+    # Celery announces its shutdown there, in plain text.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     # Grading is CPU and gets processes. The others mostly wait, and get threads.
     if queue is not Queue.GRADING:
         concurrency = runtime.settings.of(HostingSettings).threads_for(queue)
@@ -75,6 +98,11 @@ def _work(runtime: Runtime, celery: Any, queue: Queue, concurrency: int) -> None
         concurrency=concurrency,
         **QUIET,
     ).start()
+
+
+def _leave_stopping_to_the_worker(**_: object) -> None:
+    """systemd and honcho signal every process. One of the pool would die in mid-step."""
+    signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM})
 
 
 def _end_with_parent() -> None:

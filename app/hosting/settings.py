@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from app.core.broker import Queue
 
@@ -9,7 +9,10 @@ class HostingSettings:
     web_threads: int = 16
     job_threads: int = 2
     model_threads: int = 4
-    webhook_threads: int = 8
+    # Receivers that are called at one time. A thread is made only when one is needed.
+    webhook_threads: int = 100
+    # After SIGTERM, work in hand gets this long. What is cut short goes on from its checkpoint.
+    shutdown_seconds: float = 8
 
     def threads_for(self, queue: Queue) -> int:
         threads = {
@@ -20,4 +23,12 @@ class HostingSettings:
         return threads[queue]
 
 
-SECTIONS = (HostingSettings,)
+@dataclass(frozen=True)
+class FlowerSettings:
+    flower_user: str = "operator"
+    # Unset, one is made and kept in the data folder.
+    flower_password: str = field(default="", repr=False)
+    flower_max_tasks: int = 10_000
+
+
+SECTIONS = (HostingSettings, FlowerSettings)

@@ -1,0 +1,96 @@
+"""Each role as a supervisor meets it: what it logs, and how it stops."""
+
+import json
+import os
+import signal
+import socket
+import time
+
+import pytest
+import requests
+
+from tests.support.courses import ladder, picks
+from tests.support.servers import free_port, listens, until
+from tests.webhooks.receiver import DRIP, Receiver
+
+
+def log_lines(site):
+    return [json.loads(line) for line in site.log.read_text().splitlines()]
+
+
+def flower(port, path, **options):
+    with requests.Session() as http:
+        http.trust_env = False
+        return http.get(f"http://127.0.0.1:{port}{path}", timeout=20, **options)
+
+
+def test_the_scaled_roles_log_json_show_their_tasks_in_flower_and_stop_cleanly(new_site, redis):
+    site, port = new_site("postgres", REDIS_URL=redis.url, QUIZLOOP_LOG_LEVEL="debug"), free_port()
+    roles = [site.start("flower", "--port", str(port)), site.start("beat")]
+    roles += [site.start("worker", "--concurrency", "1"), site.start("web", "--workers", "1")]
+    until(lambda: listens(port), "Flower")
+    login = ("operator", (site.folder / "flower_password").read_text())
+    until(lambda: "grading" in flower(port, "/workers?json=1", auth=login).text, "its workers")
+    school = site.new_school()
+    _, [student] = school.open_class(ladder())
+    workflow_id = student.take("quiz0", picks(0, "ab"))["workflow_id"]
+
+    def task(step):
+        reply = flower(port, f"/api/task/info/{step['task_id']}", auth=login)
+        return reply.ok and reply.json()["name"]
+
+    names = [until(lambda s=s: task(s), "a task") for s in school.status(workflow_id)["steps"]]
+    steps = ("grade", "evidence", "mastery", "diagnose", "recommend")
+    assert names == [f"post_quiz.{step}" for step in steps]
+    assert [flower(port, path).status_code for path in ("/", "/api/tasks")] == [401, 401]
+    assert not flower(port, "/metrics").ok
+
+    for role in roles:
+        os.killpg(role.pid, signal.SIGTERM)
+    assert [role.wait(60) for role in roles] == [0] * 4
+    lines = log_lines(site)
+    assert {"gunicorn", "celery", "app"} <= {line["logger"].split(".")[0] for line in lines}
+    assert [line for line in lines if line["level"] in ("error", "critical")] == []
+    [request] = [line for line in lines if line.get("workflow_id") == workflow_id]
+    assert (request["status"], request["request_id"][:4]) == (202, "req_")
+    assert [line["task"] for line in lines if line.get("workflow_ids") == [workflow_id]] == names
+    for secret in (student.token, login[1], site.env["QUIZLOOP_SECRET_KEY"]):
+        assert secret not in site.log.read_text()
+
+
+@pytest.mark.parametrize("role", ["serve", "web"])
+def test_a_request_that_has_begun_is_answered_before_the_exit(new_site, redis, role):
+    site = new_site(REDIS_URL=redis.url)
+    process = site.start(role, *(["--workers", "1"] if role == "web" else []))
+    school = site.new_school()
+    _, [student] = school.open_class(ladder())
+    body = json.dumps({"quiz_id": "quiz0", "answers": picks(0, "a")})
+    head = f"POST /api/submissions HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {student.token}\r\n"
+    with socket.create_connection(("127.0.0.1", site.port), timeout=30) as line:
+        line.sendall(f"{head}Content-Length: {len(body)}\r\nExpect: 100-continue\r\n\r\n".encode())
+        assert b" 100 " in line.recv(1000)
+        process.terminate()
+        time.sleep(1.2)
+        line.sendall(body.encode())
+        assert b" 202 " in line.recv(1000)
+    assert (process.wait(60), school.count("lrn_submissions")) == (0, 1)
+    assert {line["level"] for line in log_lines(site)} == {"info"}
+    assert not any("request_id" in line for line in log_lines(site))
+
+
+@pytest.mark.parametrize("role", ["serve", "worker"])
+def test_a_call_that_hangs_does_not_keep_a_role_from_stopping(request, new_site, redis, role):
+    site = new_site(
+        REDIS_URL=redis.url,
+        QUIZLOOP_SHUTDOWN_SECONDS=1,
+        QUIZLOOP_WEBHOOK_PRIVATE_HOSTS="127.0.0.1",
+        QUIZLOOP_WEBHOOK_TIMEOUT_SECONDS=600,
+    )
+    process = site.start(role, *(["--queues", "webhooks"] if role == "worker" else []))
+    school, receiver = site.new_school(in_process=role == "worker"), Receiver(DRIP)
+    request.addfinalizer(receiver.close)
+    school.admin.post(receiver.subscribe(school) + "/ping")
+    until(lambda: receiver.calls, "the call")
+    process.terminate()
+    assert process.wait(60) == 0
+    assert school.count("ops_webhook_deliveries", "status = 'pending'") == 1
