@@ -1,7 +1,45 @@
-from flask import Flask
+import hmac
+
+from flask import Flask, Response
+
+from app.core.session import EVERY_ORGANIZATION
+from app.identity.actor import ADMINS
+from app.operations import health
+from app.operations.settings import MetricsSettings
+from app.web.api import admit, bearer_token, json_response, runtime
 
 
 def install(web: Flask) -> None:
-    @web.get("/healthz")
-    def healthz() -> dict[str, str]:
-        return {"status": "ok"}
+    for view in (healthz, readyz, metrics):
+        web.add_url_rule(f"/{view.__name__}", view_func=view)
+
+
+def healthz() -> dict[str, str]:
+    return {"status": "ok"}
+
+
+def readyz() -> Response:
+    """Work is accepted without the broker, so its state is told but decides nothing."""
+    database = health.database_state(runtime())
+    broker = "ok" if health.broker_is_up(runtime()) else "down"
+    status = "unavailable" if database != "ok" else "ok" if broker == "ok" else "degraded"
+    response = json_response({"status": status, "database": database, "broker": broker}, 200)
+    if database != "ok":
+        response.status_code, response.headers["Retry-After"] = 503, "2"
+    return response
+
+
+def metrics() -> Response:
+    """The operator's token reads every organisation's; an admin's token, their own."""
+    from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+
+    from app.operations.metrics import Scrape
+
+    operators = runtime().settings.of(MetricsSettings).metrics_token
+    if operators and hmac.compare_digest(bearer_token().encode(), operators.encode()):
+        scope = EVERY_ORGANIZATION
+    else:
+        scope = admit(ADMINS).organization_id
+    return Response(
+        generate_latest(Scrape(runtime(), scope)), content_type=CONTENT_TYPE_PLAIN_0_0_4
+    )

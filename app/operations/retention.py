@@ -1,0 +1,74 @@
+"""Deletes what has served its time, in transactions too small to hold up a submission.
+
+A workflow's own row stays, since results are read through it. A failed workflow keeps everything:
+it can still be resumed.
+"""
+
+import logging
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import Select, delete, select
+
+from app.core.clock import earliest_id, now
+from app.core.runtime import Runtime
+from app.core.session import EVERY_ORGANIZATION
+from app.core.sql import among
+from app.identity.models import Token
+from app.operations.settings import RetentionSettings
+from app.webhooks.models import Delivery
+from app.workflows.definition import workflow_types
+from app.workflows.models import Workflow, WorkflowContext, WorkflowLog, WorkflowStep
+
+log = logging.getLogger(__name__)
+
+BATCH = 1000
+PAUSE_SECONDS = 0.02
+# What is left after this long waits for the next sweep.
+SHIFT_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Expired:
+    """The rows whose `key` is among those that `keys` selects."""
+
+    key: Any
+    keys: Select[Any]
+
+
+def sweep(runtime: Runtime) -> None:
+    shift_ends, deleted = time.monotonic() + SHIFT_SECONDS, 0
+    for expired in _expired(runtime.settings.of(RetentionSettings)):
+        while time.monotonic() < shift_ends and (batch := _delete_a_batch(runtime, expired)):
+            deleted += batch
+            time.sleep(PAUSE_SECONDS)
+    if deleted:
+        log.info("Retention deleted %d rows.", deleted)
+
+
+def _expired(settings: RetentionSettings) -> Iterator[Expired]:
+    yield Expired(Token.id, select(Token.id).where(Token.expires_at < now()))
+    if (days := settings.keep_webhook_deliveries_days) > 0:
+        before = earliest_id("msg", now() - timedelta(days))
+        yield Expired(Delivery.id, select(Delivery.id).where(Delivery.id < before))
+    if (days := settings.keep_workflow_logs_days) > 0:
+        cutoff = now() - timedelta(days)
+        for kind in workflow_types().values():
+            for key in (m.workflow_id for m in (WorkflowStep, WorkflowLog, WorkflowContext)):
+                # Led by the rows that are left, so that workflows swept before cost nothing.
+                ended = select(Workflow.completed_at).where(Workflow.id == key).scalar_subquery()
+                old = (key > f"{kind.id_prefix}_") & (key < earliest_id(kind.id_prefix, cutoff))
+                yield Expired(key, select(key).where(old, ended < cutoff).order_by(key))
+
+
+def _delete_a_batch(runtime: Runtime, expired: Expired) -> int:
+    with runtime.reading(EVERY_ORGANIZATION) as db:
+        keys = set(db.scalars(expired.keys.limit(BATCH)))
+    if not keys:
+        return 0
+    with runtime.writing(EVERY_ORGANIZATION) as db:
+        done: Any = db.execute(delete(expired.key.class_).where(among(expired.key, keys)))
+        return int(done.rowcount)

@@ -1,0 +1,37 @@
+from datetime import timedelta
+
+from app.core.clock import now
+from app.operations import retention
+from app.webhooks.outbox import enqueue
+from tests.support.courses import ladder, picks
+from tests.support.faults import refusing
+from tests.workflows.conftest import Crank
+
+SWEPT = ("ops_workflow_steps", "ops_workflow_logs", "ops_webhook_deliveries", "iam_tokens")
+
+
+def test_only_what_has_served_its_time_goes_and_results_stay(new_site, database, monkeypatch):
+    site = new_site(database)
+    school, crank = site.new_school(in_process=True), Crank(site)
+    _, [student] = school.open_class(ladder())
+    done, failed, cancelled = (student.hand_in("quiz0", picks(0, "ab")) for _ in range(3))
+    school.admin.post(f"/api/workflows/{cancelled['workflow_id']}/cancel")
+    with refusing(site, "evd_evidence", [failed["submission_id"]]):
+        crank.run(crank.claim(), *range(5), retries=0)
+    school.admin.post("/api/tokens", {"user_ids": [student.id], "expires_in": 30 * 24 * 3600})
+    with school.writing() as db:
+        enqueue(db, ["hook"], "content.published", [{}])
+    results, failed_log = student.results(done), school.logs(failed["workflow_id"])
+    monkeypatch.setattr(retention, "BATCH", 2)
+
+    def left_after(days):
+        monkeypatch.setattr(retention, "now", lambda: now() + timedelta(days))
+        retention.sweep(site.runtime)
+        return [school.count(table) for table in SWEPT]
+
+    assert left_after(29) == [6, 2, 1, 4]
+    assert left_after(31) == [1, 1, 0, 3]
+    assert student.results(done) == results
+    assert school.logs(failed["workflow_id"]) == failed_log
+    steps = school.status(done["workflow_id"])["steps"]
+    assert [step["status"] for step in steps] == ["completed"] * 5
