@@ -69,6 +69,71 @@ def upgrade() -> None:
         )
 
     op.create_table(
+        "ops_tallies",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("through", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("counts", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_ops_tallies")),
+    )
+    op.create_table(
+        "ops_webhook_deliveries",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("endpoint_id", STRING, nullable=False),
+        sa.Column("event", STRING, nullable=False),
+        sa.Column("data", sa.Text(), nullable=False),
+        sa.Column("student_id", STRING, nullable=True),
+        sa.Column("status", STRING, nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("due_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("attempted_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("response_status", sa.Integer(), nullable=True),
+        sa.Column("error", STRING, nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_ops_webhook_deliveries")),
+    )
+    with op.batch_alter_table("ops_webhook_deliveries", schema=None) as batch_op:
+        batch_op.create_index(
+            "ix_ops_webhook_deliveries_due",
+            ["endpoint_id", "due_at"],
+            unique=False,
+            postgresql_where=sa.text("status = 'pending'"),
+            sqlite_where=sa.text("status = 'pending'"),
+        )
+        batch_op.create_index(
+            batch_op.f("ix_ops_webhook_deliveries_endpoint_id"), ["endpoint_id", "id"], unique=False
+        )
+        batch_op.create_index(
+            "ix_ops_webhook_deliveries_student_id",
+            ["student_id"],
+            unique=False,
+            postgresql_where=sa.text("student_id IS NOT NULL"),
+            sqlite_where=sa.text("student_id IS NOT NULL"),
+        )
+
+    op.create_table(
+        "ops_webhook_endpoints",
+        sa.Column("id", STRING, nullable=False),
+        sa.Column("url", STRING, nullable=False),
+        sa.Column("description", STRING, nullable=False),
+        sa.Column("events", sa.Text(), nullable=False),
+        sa.Column("secret", STRING, nullable=False),
+        sa.Column("enabled", sa.Boolean(), nullable=False),
+        sa.Column("lease_token", STRING, nullable=True),
+        sa.Column("free_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("rounds_down", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("organization_id", STRING, nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_ops_webhook_endpoints")),
+    )
+    with op.batch_alter_table("ops_webhook_endpoints", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_ops_webhook_endpoints_organization_id"),
+            ["organization_id"],
+            unique=False,
+        )
+
+    op.create_table(
         "ops_workflows",
         sa.Column("id", STRING, nullable=False),
         sa.Column("workflow_type", STRING, nullable=False),
