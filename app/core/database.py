@@ -14,6 +14,8 @@ POSTGRES_SESSION = """
     SET lock_timeout = '5s';
     SET idle_in_transaction_session_timeout = '60s';
     SET jit = off;
+    SELECT set_config(name, 'lz4', false) FROM pg_settings
+        WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals);
     SET enable_seqscan = off;
 """  # A scan that was planned while a table was small would be kept as the table grows.
 
