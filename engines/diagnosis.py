@@ -8,6 +8,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import compress
 
+from msgspec import Struct
+
 from engines.learner import LearnerState
 from engines.mastery import MasteryRules
 from engines.skill_graph import SkillGraph
@@ -34,24 +36,50 @@ class Survey:
     blocked: int
 
 
+class Findings(Struct, array_like=True, gc=False):
+    """Gaps in the form that is stored. Spelled out, a chain of them grows with its square."""
+
+    # In course order, and each list by the same places. A goal that is no gap is among them.
+    skill_ids: list[str]
+    masteries: list[float]
+    # Sets of places, as bit masks in hexadecimal: those above each skill, the gaps, the blocked.
+    above: list[str]
+    weak: str
+    blocked: str
+
+    def count(self) -> int:
+        return int(self.weak, 16).bit_count()
+
+    def gaps(self) -> list[Gap]:
+        """Roots first, and among them those that block most."""
+        names, weak, blocked = self.skill_ids, int(self.weak, 16), int(self.blocked, 16)
+        gaps = [
+            Gap(
+                name,
+                self.masteries[place],
+                not blocked >> place & 1,
+                _named(int(self.above[place], 16) & weak, names),
+            )
+            for place, name in enumerate(names)
+            if weak >> place & 1
+        ]
+        return sorted(gaps, key=lambda gap: (not gap.is_root, -len(gap.blocks), gap.mastery))
+
+
 def diagnose(state: LearnerState, graph: SkillGraph, rules: MasteryRules) -> list[Gap]:
-    """The learner's gaps: roots first, and among them those that block most."""
+    return examine(state, graph, rules).gaps()
+
+
+def examine(state: LearnerState, graph: SkillGraph, rules: MasteryRules) -> Findings:
     found = survey(state, state.goals, state.cleared(rules), graph, rules)
-    skills, names = state.skills, list(found.bit)
-    weak = {name for name in found.above if skills[name].mastery < rules.mastery_threshold}
-    weak_mask = sum(map(found.bit.__getitem__, weak))
-    gaps = [
-        Gap(
-            name,
-            skills[name].mastery,
-            not found.blocked & found.bit[name],
-            _named(found.above[name] & weak_mask, names),
-        )
-        for name in names
-        if name in weak
-    ]
-    gaps.sort(key=lambda gap: (not gap.is_root, -len(gap.blocks), gap.mastery))
-    return gaps
+    skills, above, threshold = state.skills, found.above, rules.mastery_threshold
+    return Findings(
+        list(found.bit),
+        [skills[name].mastery for name in found.bit],
+        [hex(above.get(name, 0)) for name in found.bit],
+        hex(sum([found.bit[name] for name in above if skills[name].mastery < threshold])),
+        hex(found.blocked),
+    )
 
 
 def survey(

@@ -11,6 +11,7 @@ from math import exp
 from msgspec import Struct
 
 from engines.evidence import Evidence
+from engines.prediction import trim
 
 FLOOR, CEILING = 0.01, 0.99
 
@@ -38,7 +39,8 @@ class SkillState(Struct, array_like=True, gc=False):
     mastery: float
     evidence_count: int = 0
     evidence_weight: float = 0.0
-    last_outcomes: tuple[float, ...] = ()
+    # The last few outcomes, each in per cent.
+    last_outcomes: bytes = b""
     last_quiz_at: float = 0.0
     last_quiz_score: float = 0.0
     # The last quiz's score, made up to `cleared_window_answers`.
@@ -68,7 +70,7 @@ class SkillState(Struct, array_like=True, gc=False):
 
 def start(chance: float, rules: MasteryRules) -> SkillState:
     """A skill met for the first time, by a learner with this chance on an unseen question."""
-    return SkillState(min(max(chance, rules.mastery_start_min), rules.mastery_start_max))
+    return SkillState(trim(min(max(chance, rules.mastery_start_min), rules.mastery_start_max)))
 
 
 def expected_outcome(mastery: float, easiness: float, rules: MasteryRules) -> float:
@@ -83,22 +85,18 @@ def record_answer(
     surprise = evidence.outcome - expected_outcome(skill.mastery, easiness, rules)
     step = 1 / (skill.evidence_weight + rules.mastery_start_answers + 1)
     moved = skill.mastery + evidence.weight * max(step, rules.mastery_min_step) * surprise
-    skill.mastery = FLOOR if moved < FLOOR else CEILING if moved > CEILING else moved
-    skill.evidence_weight += evidence.weight
+    skill.mastery = FLOOR if moved < FLOOR else CEILING if moved > CEILING else trim(moved)
+    skill.evidence_weight = trim(skill.evidence_weight + evidence.weight)
     skill.evidence_count += 1
 
 
 def record_quiz(skill: SkillState, outcomes: list[float], at: float, rules: MasteryRules) -> None:
     """Note how a whole quiz went on this skill."""
-    skill.last_outcomes = (*skill.last_outcomes, *outcomes)[-rules.cleared_window_answers :]
-    recent = outcomes if len(outcomes) > len(skill.last_outcomes) else skill.last_outcomes
+    percents = bytes([round(100 * outcome) for outcome in outcomes])
+    skill.last_outcomes = (skill.last_outcomes + percents)[-rules.cleared_window_answers :]
+    recent = max(percents, skill.last_outcomes, key=len)
     skill.last_quiz_at = at
-    skill.last_quiz_score = _score(outcomes)
-    skill.recent_score = _score(recent)
+    skill.last_quiz_score = trim(sum(outcomes) / len(outcomes))
+    skill.recent_score = trim(sum(recent) / len(recent) / 100)
     passed = skill.last_quiz_score >= rules.quiz_pass_score
     skill.failed_quizzes_running = 0 if passed else skill.failed_quizzes_running + 1
-
-
-def _score(outcomes: list[float] | tuple[float, ...]) -> float:
-    # Rounded, so that partial credits which come to a threshold do not miss it by a last bit.
-    return round(1e6 * sum(outcomes) / len(outcomes)) / 1e6

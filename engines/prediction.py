@@ -18,15 +18,12 @@ FORM_VARIANCE, FORM_KEPT = 0.65, 0.94
 RECENT_VARIANCE, RECENT_KEPT = 1.6, 0.4
 LEVEL_DRIFT = 0.004
 
+Pair = tuple[float, float]
+
 
 class Belief(Struct, array_like=True, gc=False):
     mean: float
     variance: float
-
-    def fade(self, kept: float, prior_variance: float) -> None:
-        """Slip back towards knowing nothing."""
-        self.mean *= kept
-        self.variance = prior_variance + kept * kept * (self.variance - prior_variance)
 
 
 def unseen_question() -> Belief:
@@ -51,8 +48,12 @@ class Calibration(Struct, gc=False):
 
 
 class SkillProfile(Struct, array_like=True, gc=False):
-    level: Belief = field(default_factory=lambda: Belief(0.0, 0.5))
-    recent: Belief = field(default_factory=lambda: Belief(0.0, RECENT_VARIANCE))
+    """Two beliefs, laid flat: one of these is read for every skill met, on every submission."""
+
+    level_mean: float = 0.0
+    level_variance: float = 0.5
+    recent_mean: float = 0.0
+    recent_variance: float = RECENT_VARIANCE
     answers: int = 0
 
 
@@ -68,6 +69,11 @@ class Profile(Struct, array_like=True, gc=False):
 _UNSEEN_QUESTION = unseen_question()
 _UNSEEN_SKILL = SkillCalibration()
 _UNPRACTISED_SKILL = SkillProfile()
+
+
+def trim(value: float) -> float:
+    """To four places. A learner's state is stored as text, and more digits would be noise."""
+    return round(value * 1e4) / 1e4
 
 
 def sigmoid(log_odds: float) -> float:
@@ -113,7 +119,7 @@ def observe_and_calibrate(profile: Profile, calibration: Calibration, evidence: 
 
 def _forecast(
     profile: Profile, calibration: Calibration, question_id: str | None, skill_ids: Sequence[str]
-) -> tuple[float, float]:
+) -> Pair:
     """The chance, and the factor by which doubt about the beliefs drew it towards a half."""
     base, ability, form = calibration.base, profile.ability, profile.form
     question = calibration.questions.get(question_id or "", _UNSEEN_QUESTION)
@@ -127,44 +133,52 @@ def _forecast(
         mean += share * (
             skill.easiness.mean
             + practice * skill.learning_rate.mean
-            + own.level.mean
-            + own.recent.mean
+            + own.level_mean
+            + own.recent_mean
         )
         variance += (share * share) * (
             skill.easiness.variance
             + practice * practice * skill.learning_rate.variance
-            + own.level.variance
-            + own.recent.variance
+            + own.level_variance
+            + own.recent_variance
         )
     damping = 1 / sqrt(1 + pi / 8 * variance)
     return sigmoid(damping * mean), damping
 
 
-def _surprise(
-    profile: Profile, calibration: Calibration, evidence: Evidence
-) -> tuple[float, float]:
+def _surprise(profile: Profile, calibration: Calibration, evidence: Evidence) -> Pair:
     """How far the answer pulls a belief of unit variance, and how much it firms it."""
     chance, damping = _forecast(profile, calibration, evidence.question_id, evidence.skill_ids)
     trust = evidence.weight * damping
     return trust * (evidence.outcome - chance), trust * damping * chance * (1 - chance)
 
 
-def _move(belief: Belief, coefficient: float, pull: float, firming: float) -> None:
-    gain = coefficient * belief.variance
-    belief.mean += gain * pull
-    belief.variance -= gain * gain * firming
+def _moved(mean: float, variance: float, share: float, pull: float, firming: float) -> Pair:
+    gain = share * variance
+    return mean + gain * pull, variance - gain * gain * firming
+
+
+def _faded(mean: float, variance: float, kept: float, prior_variance: float) -> Pair:
+    """Slipped back towards knowing nothing."""
+    return kept * mean, prior_variance + kept * kept * (variance - prior_variance)
+
+
+def _move(belief: Belief, share: float, pull: float, firming: float) -> None:
+    belief.mean, belief.variance = _moved(belief.mean, belief.variance, share, pull, firming)
 
 
 def _move_learner(profile: Profile, evidence: Evidence, pull: float, firming: float) -> None:
     _move(profile.ability, 1.0, pull, firming)
-    _move(profile.form, 1.0, pull, firming)
-    profile.form.fade(FORM_KEPT, FORM_VARIANCE)
+    form = profile.form
+    mean, variance = _moved(form.mean, form.variance, 1.0, pull, firming)
+    form.mean, form.variance = _faded(mean, variance, FORM_KEPT, FORM_VARIANCE)
     for skill_id in evidence.skill_ids:
         share = 1 / len(evidence.skill_ids)
         if (own := profile.skills.get(skill_id)) is None:
             own = profile.skills[skill_id] = SkillProfile()
-        _move(own.level, share, pull, firming)
-        _move(own.recent, share, pull, firming)
-        own.level.variance += LEVEL_DRIFT
-        own.recent.fade(RECENT_KEPT, RECENT_VARIANCE)
+        mean, variance = _moved(own.level_mean, own.level_variance, share, pull, firming)
+        own.level_mean, own.level_variance = trim(mean), trim(variance + LEVEL_DRIFT)
+        mean, variance = _moved(own.recent_mean, own.recent_variance, share, pull, firming)
+        mean, variance = _faded(mean, variance, RECENT_KEPT, RECENT_VARIANCE)
+        own.recent_mean, own.recent_variance = trim(mean), trim(variance)
         own.answers += 1

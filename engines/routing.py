@@ -64,11 +64,10 @@ class Router:
         found = survey(self.state, shaky, self.cleared, self.graph, self.rules)
         waiting = dict.fromkeys(goals, 0) | found.above
 
-        def pressure(name: str) -> tuple[bool, bool, int, float, int]:
-            blocked = found.blocked & found.bit.get(name, 0)
+        def pressure(name: str) -> tuple[bool, int, float, int]:
             mastery = skills[name].mastery
             mild = mastery >= self.policy.urgent_gap_mastery
-            return bool(blocked), mild, -waiting[name].bit_count(), mastery, rank[name]
+            return mild, -waiting[name].bit_count(), mastery, rank[name]
 
         by_time: dict[float, list[str]] = {}
         for goal, at in goals.items():
@@ -79,9 +78,13 @@ class Router:
             under = [
                 name for name, above in waiting.items() if above & mask or goals.get(name) == at
             ]
-            for name in sorted(under, key=pressure):
-                above = waiting.pop(name)
-                yield name, next((goal for goal in latest if above & found.bit.get(goal, 0)), name)
+            roots = {name for name in under if not found.blocked & found.bit.get(name, 0)}
+            # The rest are seldom needed, so they are ranked only if the roots have nothing.
+            for tier in (roots, filterfalse(roots.__contains__, under)):
+                for name in sorted(tier, key=pressure):
+                    above = waiting.pop(name)
+                    served = (goal for goal in latest if above & found.bit.get(goal, 0))
+                    yield name, next(served, name)
 
     def _check(self, skill_id: str) -> Route | None:
         """After a failed quiz, make sure of the foundations before teaching on top of them."""

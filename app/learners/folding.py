@@ -12,7 +12,7 @@ from app.learners.courses import course_models
 from app.learners.evidence import evidence_of
 from app.learners.models import Diagnosis, MasteryChange
 from app.learners.store import Key, enlist, folded, handed, load_learners, save_states
-from engines.diagnosis import diagnose
+from engines.diagnosis import examine
 from engines.learner import LearnerState, fold
 from engines.mastery import MasteryRules
 
@@ -70,9 +70,9 @@ def _replay(db: Db, since: Mapping[Key, str]) -> None:
         updates = fold(learner.state, attempt, course.calibration, rules)
         learner.folded_through = submission.id
         if submission.id >= since[submission.learner]:
-            gaps = diagnose(learner.state, course.syllabus.graph, rules)
+            findings = examine(learner.state, course.syllabus.graph, rules)
             changes.append({"submission_id": submission.id, "updates": updates})
-            diagnoses.append({"submission_id": submission.id, "gaps": gaps})
+            diagnoses.append({"submission_id": submission.id, "findings": findings})
     db.update_many(MasteryChange, changes)
     db.update_many(Diagnosis, diagnoses)
     replayed = [learner for learner in learners.values() if learner.folded_through]

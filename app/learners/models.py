@@ -6,7 +6,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 from app.core.clock import now
 from app.core.tables import Document, Named, Owned, refers
 from app.submissions.models import OfSubmission
-from engines.diagnosis import Gap
+from engines.diagnosis import Findings
 from engines.learner import LearnerState, MasteryUpdate
 from engines.prediction import Calibration
 from engines.recommendation import Choice
@@ -36,7 +36,7 @@ class MasteryChange(OfSubmission):
 class Diagnosis(OfSubmission):
     __tablename__ = "evd_diagnoses"
 
-    gaps: Mapped[list[Gap]] = mapped_column(Document(list[Gap]))
+    findings: Mapped[Findings] = mapped_column(Document(Findings))
 
 
 class LearnerModel(Named):

@@ -25,7 +25,7 @@ from engines.learner import MasteryUpdate
 
 SO_FAR = (
     select(Submission, Workflow.status, Course.revision)
-    .add_columns(MasteryChange.updates, Diagnosis.gaps, Recommendation)
+    .add_columns(MasteryChange.updates, Diagnosis.findings, Recommendation)
     .join_from(Submission, Workflow, Workflow.id == Submission.workflow_id)
     .join_from(Submission, Course, Course.id == Submission.course_id)
     .outerjoin_from(Submission, MasteryChange)
@@ -61,14 +61,13 @@ def results(db: Db, actor: Actor, submission_id: str) -> Results:
     row = db.execute(SO_FAR.where(Submission.id == submission_id, sees_submission(actor))).first()
     if row is None:
         raise NotFound("submission", submission_id)
-    submission, workflow_status, revision, updates, gaps, advice = row
+    submission, workflow_status, revision, updates, findings, advice = row
     terms = load_syllabus(db, submission.course_id, revision).quizzes[submission.quiz_id]
     shown = actor.role is not Role.STUDENT or _shows_keys(db, terms, submission)
     answers = [] if submission.status == "submitted" else _answers(db, submission, shown)
+    gaps = findings.gaps() if findings else []
     recommendation = advice if advice and advice.kind else None
-    return Results(
-        submission, workflow_status, shown, answers, updates or [], gaps or [], recommendation
-    )
+    return Results(submission, workflow_status, shown, answers, updates or [], gaps, recommendation)
 
 
 def list_submissions(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Submission]:

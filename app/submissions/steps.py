@@ -32,7 +32,7 @@ def calculate_mastery(db: Db, runs: Sequence[Run]) -> list[Outcome]:
 
 def run_gap_diagnosis(db: Db, runs: Sequence[Run]) -> list[Outcome]:
     found = gaps.diagnose_after(db, _submission_ids(runs))
-    return _in_order(runs, {id: Outcome(f"Gaps: {len(own)}.") for id, own in found.items()})
+    return _in_order(runs, {id: Outcome(f"Gaps: {n}.") for id, n in found.items()})
 
 
 def generate_recommendation(db: Db, runs: Sequence[Run]) -> list[Outcome]:

@@ -783,7 +783,7 @@ def upgrade() -> None:
     op.create_table(
         "evd_diagnoses",
         sa.Column("submission_id", STRING, nullable=False),
-        sa.Column("gaps", sa.Text(), nullable=False),
+        sa.Column("findings", sa.Text(), nullable=False),
         sa.Column("organization_id", STRING, nullable=False),
         sa.ForeignKeyConstraint(
             ["submission_id"],

@@ -79,7 +79,7 @@ def test_a_hard_question_earns_more_and_costs_less(outcome):
 
 def test_a_light_answer_moves_mastery_in_proportion_but_counts_as_one():
     skill = start(0.5, RULES)
-    assert answer(skill, 1, weight=0.2) == pytest.approx(0.5 + 0.2 * 0.5 / 3)
+    assert answer(skill, 1, weight=0.2) == pytest.approx(0.5 + 0.2 * 0.5 / 3, abs=1e-4)
     assert skill.evidence_count == 1
 
 
