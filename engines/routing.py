@@ -45,6 +45,8 @@ class Router:
         self._looked_at: set[str] = set()
 
     def route(self) -> Route | None:
+        if not self.shelf.library.by_skill:
+            return None
         for skill_id, goal in self._trouble():
             if route := self._check(skill_id) or self._remediate(skill_id, goal):
                 return route
@@ -143,7 +145,13 @@ class Router:
 
     def _remediate(self, skill_id: str, goal: str) -> Route | None:
         """Read after a failed quiz; practise after reading."""
-        skill, activities = self.state.skills[skill_id], self.shelf.on(skill_id)
+        skill = self.state.skills[skill_id]
+        # A quiz taken since the skill's last evidence gave none, and would give none again.
+        activities = [
+            activity
+            for activity in self.shelf.on(skill_id)
+            if activity.quiz_id is None or self.shelf.done_at(activity) <= skill.last_quiz_at
+        ]
         lessons = [activity for activity in activities if activity.quiz_id is None]
         unread = [lesson for lesson in lessons if self.shelf.done_at(lesson) < skill.last_quiz_at]
         if len(lessons) == len(activities):

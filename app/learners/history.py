@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Text, cast, func, select
+from sqlalchemy import Text, cast, select
 
 from app.core.clock import now
 from app.core.paging import Page, paginate
@@ -89,14 +89,15 @@ def answers_behind(db: Db, actor: Actor, student_id: str, query: Query) -> Page[
 
 def _withheld(db: Db, student_id: str, course_id: str) -> set[str]:
     """The quizzes that this student has taken and may not see the keys of yet."""
-    attempts = (
-        select(Submission.quiz_id, func.max(Submission.attempt_number))
+    taken = db.execute(
+        select(Submission.quiz_id, Submission.class_id, Submission.attempt_number)
         .filter_by(student_id=student_id, course_id=course_id)
-        .group_by(Submission.quiz_id)
-    )
+        .order_by(Submission.attempt_number)
+    ).all()
+    used = {quiz_id: number for quiz_id, _, number in taken}
     terms, at = syllabus_of(db, course_id).quizzes, now()
     return {
         quiz_id
-        for quiz_id, used in db.execute(attempts)
-        if not terms[quiz_id].shows_keys(student_id, used, at)
+        for quiz_id, class_id, _ in taken
+        if not terms[quiz_id].shows_keys(class_id, student_id, used[quiz_id], at)
     }

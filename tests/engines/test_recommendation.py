@@ -113,6 +113,12 @@ def test_finishing_a_roots_only_reading_moves_the_advice_on():
     assert pupil.reads("division").next() == ("remediate", "read:fractions")
 
 
+def test_a_quiz_that_says_nothing_of_the_skill_is_not_advised_for_ever():
+    pupil = Pupil().takes("division", "000", "exam").takes("fractions", "000").reads("division")
+    assert pupil.next() == ("remediate", "quiz:division")
+    assert pupil.takes("division", "").advice().skill_id == "fractions"
+
+
 def test_a_closed_quiz_is_never_advised():
     pupil = Pupil(activities=[quiz("division")]).takes("division", "000")
     pupil.closed.add("quiz:division")
