@@ -25,7 +25,8 @@ class Status(StrEnum):
 
 
 LEASED = (Status.RUNNING, Status.RETRYING)
-UNFINISHED = (Status.PENDING, *LEASED, Status.WAITING_HUMAN, Status.FAILED)
+BACKLOG = (Status.PENDING, *LEASED)
+UNFINISHED = (*BACKLOG, Status.WAITING_HUMAN, Status.FAILED)
 
 
 class Event(Enum):
