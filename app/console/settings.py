@@ -4,6 +4,8 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class ConsoleSettings:
     session_seconds: int = 12 * 3600
+    # How long a sign-in link from the admin's pages lasts.
+    reset_link_seconds: int = 3 * 24 * 3600
     # Wrong passwords for one login, within the window: from one address, and from all of them.
     # An address has no limit of its own, since a whole school may share one.
     login_window_seconds: int = 300

@@ -51,6 +51,7 @@ class Visitor:
         for label, viewport in (("phone", PHONE), ("desk", DESK)):
             page.set_viewport_size(viewport)
             if folder := os.environ.get("SCREENSHOTS"):
+                page.evaluate("scrollTo(0, 0)")
                 page.screenshot(path=Path(folder) / f"{name}-{label}.png", full_page=True)
             width = page.evaluate("document.documentElement.scrollWidth")
             assert width <= viewport["width"], f"{name} is {width}px wide on a {label}"

@@ -138,8 +138,3 @@ def test_a_new_user_gets_in_from_a_phone(sqlite_school, visit):
     page.get_by_role("button", name="Đăng xuất").click()
     page.get_by_label("Mã hoặc e-mail").fill(credentials(user)["login"])
     visitor.check("login")
-
-
-def test_the_login_page_opens_a_session(sqlite_school, sign_in):
-    page = sign_in(sqlite_school.admin).page
-    assert page.get_by_role("button", name="Sign out").is_visible()

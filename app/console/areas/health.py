@@ -1,0 +1,46 @@
+"""For an admin: where learners give up, what evolution did about it, and whether that helped."""
+
+from flask import Response, render_template, url_for
+from flask_babel import gettext
+
+from app.console.pages import Area, filters, go
+from app.core.fields import load
+from app.evolution import reports, schemas, sweeps
+from app.identity.actor import ADMINS
+from app.web.api import Call
+from app.workflows.reports import list_workflows
+from app.workflows.states import BACKLOG
+
+area = Area("health")
+
+
+@area.page("GET /admin/content", ADMINS)
+def index(call: Call) -> str:
+    query = load(schemas.AnalyticsQuery(unknown="exclude"), {"limit": 500} | filters())
+    latest = list_workflows(call.db, call.actor, {"type": sweeps.WORKFLOW, "limit": 1}).items
+    return render_template(
+        "console/admin/health.html",
+        page=reports.list_analytics(call.db, call.actor, query),
+        sweep=latest[0] if latest else None,
+        is_sweeping=bool(latest) and latest[0].status in BACKLOG,
+    )
+
+
+@area.page("POST /admin/content", ADMINS, form=index)
+def sweep(call: Call) -> Response:
+    sweeps.start_sweep(call.db, call.actor)
+    return go(url_for(".index"), gettext("The check has started."))
+
+
+@area.page("GET /admin/content/evolution", ADMINS)
+def evolution(call: Call) -> str:
+    query = load(schemas.FindingQuery(unknown="exclude"), filters())
+    page = reports.list_findings(call.db, call.actor, query)
+    return render_template("console/admin/evolution.html", page=page)
+
+
+@area.page("GET /admin/content/effects", ADMINS)
+def effects(call: Call) -> str:
+    query = load(schemas.EffectQuery(unknown="exclude"), filters())
+    page = reports.list_revision_effects(call.db, call.actor, query)
+    return render_template("console/admin/effects.html", page=page)

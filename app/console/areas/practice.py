@@ -1,0 +1,153 @@
+"""A student's quizzes: the list, sitting one, and the result."""
+
+import hashlib
+from dataclasses import asdict
+
+import msgspec
+from flask import Response, render_template, request, url_for
+from flask_babel import gettext
+from sqlalchemy import select
+
+from app.console.answers import read_answers, shared_places
+from app.console.charts.levels import scale_of
+from app.console.own_courses import own_courses
+from app.console.pages import Area, filters, go
+from app.console.telemetry import report
+from app.core.clock import now
+from app.core.errors import Conflict, Invalid
+from app.core.fields import load
+from app.core.paging import PageQuery
+from app.curriculum.activities import sees_activity
+from app.curriculum.models import Activity
+from app.curriculum.syllabus import syllabus_of
+from app.identity.actor import STUDENTS, Actor
+from app.quizzes.papers import load_paper
+from app.quizzes.service import QuizView, get_quiz, list_quizzes
+from app.submissions import results
+from app.submissions.handin import HandIn
+from app.submissions.routes import hand_in
+from app.submissions.schemas import HandInSchema
+from app.web.api import MEGABYTE, Call, runtime
+from app.workflows.states import BACKLOG
+
+area = Area("practice")
+
+
+@area.page("GET /study/quizzes", STUDENTS)
+def index(call: Call) -> str:
+    course, courses = own_courses(call)
+    if not course:
+        return render_template("console/student/no_class.html")
+    query = {"course_id": course.id, "limit": 1000, "cursor": request.args.get("cursor")}
+    page = list_quizzes(call.db, call.actor, query)
+    by_id = {quiz.id: quiz for quiz in page.items}
+    quizzes = [by_id[id] for id in syllabus_of(call.db, course.id).quizzes if id in by_id]
+    return render_template(
+        "console/student/quizzes.html",
+        course=course,
+        courses=courses,
+        page=page,
+        assigned=sorted(filter(_is_set, quizzes), key=_urgency),
+        practice=[quiz for quiz in quizzes if not _is_set(quiz)],
+        now=now(),
+    )
+
+
+@area.page("GET /study/quizzes/<quiz_id>", STUDENTS)
+def sit(call: Call, quiz_id: str) -> str:
+    quiz = get_quiz(call.db, call.actor, quiz_id)
+    attempt = (quiz.attempts_used or 0) + 1
+    return render_template(
+        "console/student/quiz.html",
+        quiz=quiz,
+        attempt=attempt,
+        activity=_activity_of(call, quiz_id),
+        edition=_edition(quiz),
+        kept_as=_kept_as(call.actor, quiz_id, attempt),
+        now=now(),
+    )
+
+
+@area.page("POST /study/quizzes/<quiz_id>", STUDENTS, form=sit, max_bytes=4 * MEGABYTE)
+def submit(call: Call, quiz_id: str) -> Response:
+    with runtime().reading(call.actor.organization_id) as db:
+        quiz = get_quiz(db, call.actor, quiz_id)
+    if request.form.get("edition") != _edition(quiz):
+        raise Conflict(gettext("Your teacher changed this quiz. Check it, then hand in again."))
+    questions = quiz.questions or []
+    if problems := shared_places(questions, request.form):
+        raise Invalid(gettext("Not handed in yet: one answer needs another look."), problems)
+    answers = read_answers(questions, request.form)
+    body = load(HandInSchema(), {"quiz_id": quiz_id, "answers": answers})
+    # One key for one attempt: neither a double click nor a stale tab uses up another.
+    key = f"console/{request.form.get('attempt', '')[:9]}/{quiz_id}"
+    try:
+        receipt = hand_in(HandIn.of(call.actor, body, key))
+    except Conflict as conflict:
+        if conflict.code != "different_answers":
+            raise
+        raise Conflict(gettext("This attempt was already handed in, with other answers.")) from None
+    if activity_id := _activity_of(call, quiz_id):
+        report(call, activity_id, "complete")
+    return go(url_for(".result", submission_id=receipt.submission_id))
+
+
+@area.page("GET /study/results", STUDENTS)
+def history(call: Call) -> str:
+    course, courses = own_courses(call)
+    if not course:
+        return render_template("console/student/no_class.html")
+    query = load(PageQuery(unknown="exclude"), filters()) | {"course_id": course.id}
+    return render_template(
+        "console/student/results.html",
+        course=course,
+        courses=courses,
+        page=results.list_submissions(call.db, call.actor, query),
+        quizzes=syllabus_of(call.db, course.id).quizzes,
+    )
+
+
+@area.page("GET /study/results/<submission_id>", STUDENTS)
+def result(call: Call, submission_id: str) -> str:
+    found = results.results(call.db, call.actor, submission_id)
+    submission = found.submission
+    syllabus = syllabus_of(call.db, submission.course_id)
+    asked = load_paper(call.db, submission.paper_id).questions
+    return render_template(
+        "console/student/result.html",
+        found=found,
+        submission=submission,
+        quiz=syllabus.quizzes[submission.quiz_id],
+        skill_names=syllabus.skill_names,
+        answers=[(asked[one.question_id].for_student(), asdict(one)) for one in found.answers],
+        is_working=found.workflow_status in BACKLOG,
+        kept_as=_kept_as(call.actor, submission.quiz_id, submission.attempt_number),
+        scale=scale_of(call.db.settings),
+    )
+
+
+def _activity_of(call: Call, quiz_id: str) -> str | None:
+    """The activity that led to this quiz, if one did and it is still there."""
+    if not (wanted := request.args.get("activity")):
+        return None
+    offering = select(Activity.id).filter_by(id=wanted, quiz_id=quiz_id)
+    return call.db.scalar(offering.where(sees_activity(call.actor)))
+
+
+def _is_set(quiz: QuizView) -> bool:
+    return bool(quiz.opens_at or quiz.closes_at or quiz.max_attempts)
+
+
+def _urgency(quiz: QuizView) -> tuple[bool, float]:
+    """What is still to do comes first, the nearest close first."""
+    return bool(quiz.attempts_used), quiz.closes_at.timestamp() if quiz.closes_at else float("inf")
+
+
+def _edition(quiz: QuizView) -> str:
+    """Changes with what a student sees, but not with a mended key."""
+    return hashlib.blake2b(msgspec.json.encode(quiz.questions), digest_size=8).hexdigest()
+
+
+def _kept_as(student: Actor, quiz_id: str, attempt: int) -> str:
+    """The name under which the browser keeps an attempt's answers."""
+    return f"{student.organization_id}/{student.id}/{quiz_id}/{attempt}"

@@ -1,0 +1,95 @@
+"""For an admin: users, their sign-in links and their API tokens."""
+
+from flask import Response, render_template, request, url_for
+from flask_babel import gettext
+from sqlalchemy import select
+
+from app.console.pages import Area, filters, go, typed
+from app.console.settings import ConsoleSettings
+from app.core.errors import Conflict
+from app.core.fields import load
+from app.core.paging import matching, paginate
+from app.identity import schemas, service, tokens
+from app.identity.actor import ADMINS
+from app.identity.models import User
+from app.identity.tokens import Purpose
+from app.web.api import Call
+
+area = Area("users")
+
+
+@area.page("GET /admin/users", ADMINS)
+def index(call: Call) -> str:
+    query = load(schemas.UserQuery(unknown="exclude"), {"limit": 50} | filters())
+    rows = select(User).where(*matching(User, query, "role"))
+    if sought := request.args.get("q", "").strip()[:200]:
+        # Both databases fold the case of ASCII only, so "đức" is also tried as "Đức".
+        found = User.name.contains(sought.title(), autoescape=True)
+        for column in (User.id, User.name, User.email):
+            found |= column.icontains(sought, autoescape=True)
+        rows = rows.where(found)
+    return render_template("console/admin/users.html", page=paginate(call.db, rows, User.id, query))
+
+
+@area.page("GET /admin/new-user", ADMINS)
+def new(call: Call) -> str:
+    return render_template("console/admin/new_user.html")
+
+
+@area.page("POST /admin/new-user", ADMINS, form=new)
+def create(call: Call) -> Response:
+    user = load(schemas.UserSchema(), typed("id", "name", "role", "email", "locale"))
+    if call.db.find(User, user["id"]):
+        problem = gettext("Someone already has this ID.")
+        raise Conflict(problem, {"id": [problem]})
+    service.save_users(call.db, [user])
+    message = gettext("Added. Now make them a sign-in link.")
+    return go(url_for(".show", user_id=user["id"]), message)
+
+
+@area.page("GET /admin/users/<user_id>", ADMINS)
+def show(call: Call, user_id: str) -> str:
+    query = {"user_id": user_id, "cursor": request.args.get("cursor")}
+    return render_template(
+        "console/admin/user.html",
+        user=service.get_user(call.db, user_id),
+        tokens=tokens.list_tokens(call.db, query),
+    )
+
+
+@area.page("POST /admin/users/<user_id>", ADMINS, form=show)
+def change(call: Call, user_id: str) -> Response:
+    given = dict.fromkeys(["name", "email", "locale"]) | typed("name", "role", "email", "locale")
+    service.change_user(call.db, user_id, load(schemas.UserChangeSchema(), given))
+    return go(url_for(".show", user_id=user_id), gettext("The changes are saved."))
+
+
+@area.page("POST /admin/users/<user_id>/retired", ADMINS, form=show)
+def retire(call: Call, user_id: str) -> Response:
+    service.change_user(call.db, user_id, load(schemas.UserChangeSchema(), typed("retired")))
+    return go(url_for(".show", user_id=user_id), gettext("The changes are saved."))
+
+
+@area.page("POST /admin/users/<user_id>/link", ADMINS, form=show)
+def issue_link(call: Call, user_id: str) -> str:
+    """An earlier link stops working: it may have gone to the wrong person."""
+    user = service.get_user(call.db, user_id)
+    tokens.revoke_all(call.db, [user_id], Purpose.LOGIN_LINK)
+    seconds = call.db.settings.of(ConsoleSettings).reset_link_seconds
+    [issued] = tokens.issue(call.db, [user_id], seconds, Purpose.LOGIN_LINK)
+    link = url_for("console.login.link", secret=issued.token, _external=True)
+    return render_template("console/admin/secret.html", user=user, issued=issued, link=link)
+
+
+@area.page("POST /admin/users/<user_id>/tokens", ADMINS, form=show)
+def issue_token(call: Call, user_id: str) -> str:
+    user = service.get_user(call.db, user_id)
+    wanted = load(schemas.TokenRequestSchema(), {"user_ids": [user_id], **typed("expires_in")})
+    [issued] = tokens.issue(call.db, [user_id], wanted.get("expires_in"))
+    return render_template("console/admin/secret.html", user=user, issued=issued)
+
+
+@area.page("POST /admin/users/<user_id>/tokens/<token_id>/revoke", ADMINS)
+def revoke_token(call: Call, user_id: str, token_id: str) -> Response:
+    tokens.revoke(call.db, token_id)
+    return go(url_for(".show", user_id=user_id), gettext("The token is revoked."))

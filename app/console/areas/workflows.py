@@ -1,0 +1,88 @@
+"""For an admin: what is waiting or has failed, and each run's steps and log."""
+
+from flask import Response, render_template, url_for
+from flask_babel import gettext, ngettext
+from sqlalchemy import func, select
+
+from app.console.pages import Area, filters, go, typed
+from app.console.settings import ConsoleSettings
+from app.core.clock import now
+from app.core.fields import load
+from app.identity.actor import ADMINS
+from app.web.api import Call
+from app.workflows import reports, service
+from app.workflows.definition import workflow_types
+from app.workflows.models import Workflow
+from app.workflows.schemas import RequeueSchema, WorkflowQuery
+from app.workflows.states import BACKLOG, UNFINISHED, has_status
+
+area = Area("workflows")
+
+OPEN = (
+    select(Workflow.status, func.count(), func.min(Workflow.created_at))
+    .where(has_status(*UNFINISHED))
+    .group_by(Workflow.status)
+)
+
+
+@area.page("GET /admin/workflows", ADMINS)
+def index(call: Call) -> str:
+    query = load(WorkflowQuery(unknown="exclude"), {"limit": 25} | filters())
+    rows = call.db.execute(OPEN).all()
+    oldest = min((since for status, _, since in rows if status in BACKLOG), default=None)
+    return render_template(
+        "console/admin/workflows.html",
+        page=reports.list_workflows(call.db, call.actor, query),
+        query=query,
+        counts={status: count for status, count, _ in rows},
+        backlog=sum(count for status, count, _ in rows if status in BACKLOG),
+        oldest_age=oldest and now() - oldest,
+        types=_type_names(),
+        flower_url=call.db.settings.of(ConsoleSettings).flower_url,
+    )
+
+
+@area.page("POST /admin/workflows", ADMINS)
+def requeue(call: Call) -> Response:
+    count = service.resume_all(call.db, call.actor, load(RequeueSchema(), typed("type")))
+    message = ngettext("%(num)s workflow requeued.", "%(num)s workflows requeued.", count)
+    return go(url_for(".index"), message)
+
+
+@area.page("GET /admin/workflows/<workflow_id>", ADMINS)
+def show(call: Call, workflow_id: str) -> str:
+    report = reports.status(call.db, call.actor, workflow_id)
+    return render_template(
+        "console/admin/workflow.html",
+        report=report,
+        types=_type_names(),
+        workflow=report.workflow,
+        logs=reports.logs(call.db, call.actor, workflow_id),
+        is_working=report.workflow.status in BACKLOG,
+        is_unfinished=report.workflow.status in UNFINISHED,
+        flower_url=call.db.settings.of(ConsoleSettings).flower_url.rstrip("/"),
+    )
+
+
+@area.page("POST /admin/workflows/<workflow_id>/resume", ADMINS)
+def resume(call: Call, workflow_id: str) -> Response:
+    step = service.resume(call.db, call.actor, workflow_id)
+    message = gettext("Resumed from “%(step)s”.", step=step)
+    return go(url_for(".show", workflow_id=workflow_id), message)
+
+
+@area.page("POST /admin/workflows/<workflow_id>/cancel", ADMINS)
+def cancel(call: Call, workflow_id: str) -> Response:
+    service.cancel(call.db, call.actor, workflow_id)
+    return go(url_for(".show", workflow_id=workflow_id), gettext("The workflow is cancelled."))
+
+
+def _type_names() -> dict[str, str]:
+    known = {
+        "evidence_processing": gettext("Submission"),
+        "regrade": gettext("Regrade"),
+        "model_update": gettext("Calibration"),
+        "content_review": gettext("Content production"),
+        "content_evolution": gettext("Content evolution"),
+    }
+    return {name: known.get(name, name) for name in sorted(workflow_types())}

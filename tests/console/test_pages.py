@@ -1,0 +1,76 @@
+"""What holds for every page, whoever adds it."""
+
+import re
+
+import pytest
+
+from app.console.pages import PUBLIC, ConsolePage
+from app.identity.actor import Role
+from tests.console.reader import Reader
+from tests.support.courses import ladder
+
+
+@pytest.fixture(scope="module")
+def pages(sqlite_site):
+    """(method, a path with ids that do not exist, the page)."""
+    app = sqlite_site.app
+    return [
+        (method, re.sub("<[^>]+>", "unknown", rule.rule), app.view_functions[rule.endpoint])
+        for rule in app.url_map.iter_rules()
+        if rule.endpoint.startswith("console.") and rule.endpoint != "console.static"
+        for method in rule.methods & {"GET", "POST"}
+    ]
+
+
+def test_only_signing_in_is_public(sqlite_site, pages):
+    assert all(isinstance(page, ConsolePage) for _, _, page in pages)
+    public = {path for _, path, page in pages if page.roles is PUBLIC}
+    assert public == {"/login", "/login/link/unknown"}
+    for method, path, _ in pages:
+        if path not in public:
+            reply = Reader(sqlite_site).http.open(path, method=method)
+            assert reply.location.startswith("/login"), path
+
+
+@pytest.mark.parametrize("role", Role)
+def test_each_page_checks_the_role_and_then_the_csrf_token(sqlite_school, pages, role):
+    http = Reader.signed_in(sqlite_school.users(role)[0]).http
+    for method, path, page in pages:
+        status = http.open(path, method=method).status_code
+        if page.roles is not PUBLIC and role not in page.roles:
+            assert status == 403, path
+        elif method == "POST":  # Its form is shown again, unless that does not exist.
+            assert status in (400, 404, 410), path
+        else:
+            assert status in (200, 303, 404, 410), path
+
+
+@pytest.mark.parametrize("query", ["cursor=%00", "cursor=!&limit=x&status=x&role=x&type=é"])
+def test_no_query_breaks_a_page(school, pages, query):
+    teacher, [student] = school.open_class(ladder())
+    for user in (school.admin, teacher, student):
+        http = Reader.signed_in(user).http
+        for path in [path for method, path, _ in pages if method == "GET"]:
+            assert http.get(f"{path}?{query}").status_code < 500, path
+
+
+def test_a_form_from_another_site_changes_nothing(sqlite_school):
+    http = Reader.signed_in(sqlite_school.admin).http
+    forged = {"name": "Forged", "role": "admin", "csrf_token": "guess"}
+    assert http.post("/admin/users/admin", data=forged).status_code == 400
+    assert sqlite_school.admin.get("/api/me")["name"] == "Administrator"
+
+
+@pytest.mark.parametrize(("path", "status"), [("/login", 200), ("/nowhere", 404)])
+def test_pages_allow_nothing_inline_or_from_outside(sqlite_site, path, status):
+    headers = Reader(sqlite_site).get(path, status, headers={"Accept": "text/html"}).headers
+    assert headers["Content-Security-Policy"].startswith("default-src 'none'; script-src 'self';")
+    assert headers["Cache-Control"] == "no-store"
+
+
+def test_the_api_takes_no_cookie_and_keeps_to_json(sqlite_school):
+    reader = Reader.signed_in(sqlite_school.admin)
+    for path, status in (("/api/me", 401), ("/api/nowhere", 404)):
+        reply = reader.get(path, status, headers={"Accept": "text/html"})
+        assert reply.json["error"]
+        assert not {"Set-Cookie", "Vary"} & set(reply.headers.keys())
