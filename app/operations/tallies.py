@@ -17,6 +17,7 @@ from sqlalchemy.exc import IntegrityError
 from app.core.clock import earliest_id, now
 from app.core.runtime import Runtime
 from app.core.session import EVERY_ORGANIZATION, Db
+from app.llm.models import LlmCall
 from app.operations.models import Count, Tally
 from app.submissions.models import Submission
 from app.workflows.models import WorkflowLog
@@ -47,6 +48,10 @@ def _logged(name: str, meaning: str, *which: Any) -> Counted:
     return Counted(name, meaning, WorkflowLog, "log", select(func.count()).where(*which))
 
 
+def _called(name: str, meaning: str, value: Any, *labels: Any) -> Counted:
+    return Counted(name, meaning, LlmCall, "llm", select(value, LlmCall.model, *labels))
+
+
 WARNING = WorkflowLog.level == "warn"
 COUNTERS = (
     Counted("submissions", "Submissions accepted.", Submission, "sub", select(func.count())),
@@ -57,6 +62,11 @@ COUNTERS = (
         *(WARNING, WorkflowLog.trace.is_(None)),
     ),
     _logged("workflow_failures", "Workflows that failed.", WorkflowLog.level == "error"),
+    _called("model_calls", "Calls to a model.", func.count(), LlmCall.outcome),
+    _called("model_prompt_tokens", "Tokens sent to a model.", func.sum(LlmCall.prompt_tokens)),
+    _called(
+        "model_completion_tokens", "Tokens a model wrote.", func.sum(LlmCall.completion_tokens)
+    ),
 )
 
 

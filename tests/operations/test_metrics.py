@@ -5,7 +5,8 @@ import pytest
 import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
-from app.core.clock import now
+from app.core.clock import new_id, now
+from app.llm.models import LlmCall
 from app.operations import tallies
 from app.submissions.steps import POST_QUIZ
 from tests.support.courses import ladder, picks
@@ -83,3 +84,15 @@ def test_a_counter_counts_each_row_once_and_outlives_it(site):
     assert scrape(school.admin)["submissions_total",] == 3
     tallies.advance(site.runtime, now())
     assert scrape(school.admin)["submissions_total",] == 3
+
+
+def test_model_tokens_are_summed_by_model(site):
+    school = site.new_school(in_process=True)
+    call = {"workflow_id": "wf", "role": "author", "prompt": "p", "model": "small", "seconds": 1}
+    for outcome, tokens in (("ok", 70), ("timeout", None), ("ok", 30)):
+        tallies.advance(site.runtime, now())
+        with school.writing() as db:
+            db.add(LlmCall(id=new_id("llm"), outcome=outcome, prompt_tokens=tokens, **call))
+    metrics = scrape(school.admin)
+    assert metrics["model_prompt_tokens_total", "small"] == 100
+    assert metrics["model_calls_total", "small", "timeout"] == 1
