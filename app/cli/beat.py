@@ -1,10 +1,10 @@
 import click
 
 from app.cli.common import start_scaled
-from app.hosting.celery_app import load_celery
+from app.hosting.scaled import run_beat
 
 
 @click.command("beat")
 def command() -> None:
     """Start scheduled work, the reconciler among it. Running two does no harm."""
-    load_celery(start_scaled().settings).Beat(quiet=True).run()
+    run_beat(start_scaled())

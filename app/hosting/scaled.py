@@ -13,13 +13,14 @@ from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from typing import Any
 
-from celery.signals import worker_process_init
+from celery.signals import after_task_publish, heartbeat_sent, worker_process_init
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
 from app.core.broker import Queue
 from app.core.runtime import Runtime
 from app.hosting.celery_app import QUIET, load_celery
+from app.hosting.heartbeat import touch_on
 from app.hosting.settings import HostingSettings
 from app.web.factory import create_app
 
@@ -55,6 +56,12 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         return self.web
 
 
+def run_beat(runtime: Runtime) -> None:
+    touch_on(after_task_publish, runtime.settings)
+    log.info("Beat is running.")
+    load_celery(runtime.settings).Beat(quiet=True).run()
+
+
 def run_workers(runtime: Runtime, queues: Sequence[Queue], concurrency: int) -> int:
     """One Celery worker for each queue. If one ends, all do, for the supervisor to start again."""
     celery, fork = load_celery(runtime.settings), multiprocessing.get_context("fork")
@@ -85,6 +92,7 @@ def _stop(workers: Sequence[BaseProcess], settings: HostingSettings) -> None:
 
 def _work(runtime: Runtime, celery: Any, queue: Queue, concurrency: int) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    touch_on(heartbeat_sent, runtime.settings)
     worker_process_init.connect(_leave_stopping_to_the_worker)
     # Celery announces its shutdown there, in plain text.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

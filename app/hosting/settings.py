@@ -13,6 +13,8 @@ class HostingSettings:
     webhook_threads: int = 100
     # After SIGTERM, work in hand gets this long. What is cut short goes on from its checkpoint.
     shutdown_seconds: float = 8
+    # A file that a worker or beat touches every few seconds while it is well.
+    heartbeat_file: str = ""
 
     def threads_for(self, queue: Queue) -> int:
         threads = {

@@ -26,8 +26,10 @@ def flower(port, path, **options):
 
 def test_the_scaled_roles_log_json_show_their_tasks_in_flower_and_stop_cleanly(new_site, redis):
     site, port = new_site("postgres", REDIS_URL=redis.url, QUIZLOOP_LOG_LEVEL="debug"), free_port()
-    roles = [site.start("flower", "--port", str(port)), site.start("beat")]
-    roles += [site.start("worker", "--concurrency", "1"), site.start("web", "--workers", "1")]
+    roles = [site.start("flower", "--port", str(port))]
+    for role in (["beat"], ["worker", "--concurrency", "1"], ["web", "--workers", "1"]):
+        site.env["QUIZLOOP_HEARTBEAT_FILE"] = role[0]
+        roles.append(site.start(*role))
     until(lambda: listens(port), "Flower")
     login = ("operator", (site.folder / "flower_password").read_text())
     until(lambda: "grading" in flower(port, "/workers?json=1", auth=login).text, "its workers")
@@ -44,6 +46,8 @@ def test_the_scaled_roles_log_json_show_their_tasks_in_flower_and_stop_cleanly(n
     assert names == [f"post_quiz.{step}" for step in steps]
     assert [flower(port, path).status_code for path in ("/", "/api/tasks")] == [401, 401]
     assert not flower(port, "/metrics").ok
+
+    until(lambda: all((site.folder / role).exists() for role in ("beat", "worker")), "heartbeats")
 
     for role in roles:
         os.killpg(role.pid, signal.SIGTERM)
