@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Row, Select, func, select
+from sqlalchemy import Row, func, select
 
 from app.classes.access import course_ids_of, need_course
 from app.content.models import (
@@ -49,7 +49,7 @@ FAILED_DRAFTS = (
     .where(DraftActivity.workflow_id == Production.id)
     .where(~DraftActivity.discarded, ~QualityReview.is_passed)
 )
-RUNS: Select[Any] = (
+RUNS: Any = (
     select(
         Production.id,
         *(Production.knowledge_package_id, Production.version_number, KnowledgePackage.title),

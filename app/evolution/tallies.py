@@ -56,8 +56,9 @@ def tally_together(db: Db, activity_ids: Sequence[str], window: Window) -> Tally
     """Several activities as one: a learner who gave up any of them is one dropout."""
     each = _standings(db, activity_ids, window).c
     worst = select(func.max(each.standing).label("standing")).group_by(each.student_id).subquery()
-    counts = (func.count().filter(worst.c.standing == one) for one in (COMPLETED, DROPPED))
-    return Tally(*db.execute(select(*counts)).one())
+    counts = select(worst.c.standing, func.count()).group_by(worst.c.standing)
+    learners = dict(db.execute(counts).all())
+    return Tally(learners.get(COMPLETED, 0), learners.get(DROPPED, 0))
 
 
 def _standings(db: Db, activity_ids: Sequence[str], window: Window) -> Subquery:
