@@ -92,9 +92,8 @@ def main():
             learners = wanted
             print(f"{events:>9,} events: {sweep(room, server, database)}", flush=True)
         waits = [approval_seconds(room) for _ in range(10)]
-        print(
-            f"approval to publication: median {statistics.median(waits):.2f} s, worst {max(waits):.2f} s"
-        )
+        median, worst = statistics.median(waits), max(waits)
+        print(f"approval to publication: median {median:.2f} s, worst {worst:.2f} s")
 
 
 if __name__ == "__main__":

@@ -51,6 +51,8 @@ def keep_drafts(db: Db, run: Run) -> Outcome:
     written: dict[str, Draft] = run.prepared
     rows = [{"id": id, **asdict(draft)} for id, draft in written.items()]
     db.update_many(DraftActivity, rows, to_mend=None, review_id=None, flags=[])
+    rewritten = [{"id": id} for id, draft in written.items() if draft.model]
+    db.update_many(DraftActivity, rewritten, edited_by=None)
     if _any(db, run, TO_WRITE):
         return Outcome(then=Then.AGAIN)
     models = {draft.model for draft in written.values()}

@@ -76,6 +76,8 @@ class Finding(Owned):
     reason: Mapped[str]
     version_number: Mapped[int | None]
     production_id: Mapped[str | None] = mapped_column(ForeignKey("cf_productions.id"))
+    # Whether a model was asked, and so paid, with or without success.
+    asked_model: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[datetime] = mapped_column(default=now)
 
 

@@ -59,7 +59,7 @@ def keep_proposal(db: Db, run: Run) -> Outcome:
         _start(db, run, weak, run.prepared) if isinstance(run.prepared, Attempt) else run.prepared
     )
     if hold:
-        triage.note(db, run, weak, hold)
+        triage.note(db, run, weak, hold).asked_model = hold != triage.NO_MODEL
     return Outcome(
         warnings=[hold[1]] if hold else (),
         context={"to_evolve": rest},
@@ -84,6 +84,7 @@ def _start(db: Db, run: Run, weak: WeakPackage, attempt: Attempt) -> Hold | None
     production.plan(db, actor, workflow_id, package, number, weak.activity_ids)
     finding = triage.note(db, run, weak, (Result.PROPOSED, proposal.reason))
     finding.version_number, finding.production_id = number, workflow_id
+    finding.asked_model = True
     return None
 
 

@@ -23,6 +23,11 @@ MOST_ACTIVITIES = 5
 MOST_WRONG_ANSWERS = 10
 LATEST_SUBMISSIONS = 300
 
+# An exam's questions are never sent: they could come back in a lesson.
+PRACTICE_QUESTIONS = CURRENT_FORMS.join(Quiz, Quiz.id == Question.quiz_id).where(
+    Quiz.max_attempts.is_(None), Quiz.closes_at.is_(None), ~Quiz.retired, ~Question.retired
+)
+
 
 def weak_activities(db: Db, activity_ids: Sequence[str]) -> list[WeakActivity]:
     rows = select(Activity, ContentAnalytics).join_from(Activity, ContentAnalytics)
@@ -45,16 +50,11 @@ def weak_activities(db: Db, activity_ids: Sequence[str]) -> list[WeakActivity]:
 
 
 def common_wrong_answers(db: Db, package: KnowledgePackage) -> list[WrongAnswer]:
-    """From first attempts at practice on the package's skill. An exam's questions stay here."""
+    """From first attempts at practice on the package's skill."""
     indicators = select(Indicator.id).filter_by(skill_id=package.skill_id)
     offered = select(Activity.quiz_id).filter_by(knowledge_package_id=package.id, status="active")
-    practice = select(Quiz.id).filter_by(
-        course_id=package.course_id, max_attempts=None, closes_at=None, retired=False
-    )
-    asked = CURRENT_FORMS.where(
+    asked = PRACTICE_QUESTIONS.where(
         Question.course_id == package.course_id,
-        ~Question.retired,
-        Question.quiz_id.in_(practice),
         or_(
             Question.quiz_id.in_(offered),
             Question.skill_id == package.skill_id,
@@ -94,5 +94,5 @@ def _wrong_answers(db: Db, quiz_id: str, forms: list[Form]) -> list[tuple[int, W
 def _text_of(db: Db, activity: Activity) -> str:
     if not activity.quiz_id:
         return activity.body or ""
-    asked = CURRENT_FORMS.where(Question.quiz_id == activity.quiz_id, ~Question.retired)
+    asked = PRACTICE_QUESTIONS.where(Question.quiz_id == activity.quiz_id)
     return "\n".join(row.form["text"] for row in db.execute(asked))

@@ -22,6 +22,10 @@ from engines.content_health import Verdict
 Hold = tuple[Result, str]
 OPEN_RUN: Hold = Result.OPEN_RUN, "New lessons for it are already being drafted or reviewed."
 NO_MODEL: Hold = Result.NEEDS_PERSON, "No model is configured, so a person should revise it."
+MODEL_FAILED: Hold = (
+    Result.NEEDS_PERSON,
+    "The model lately failed at it, so a person should revise it.",
+)
 OVER_CAP: Hold = Result.DEFERRED, "Weaker packages came first. The next sweep will look again."
 
 WEAK = (
@@ -84,12 +88,20 @@ def _reason_to_hold(db: Db, weak: WeakPackage) -> Hold | None:
     holder = production.holder_of(db, production.WORKFLOW, weak.knowledge_package_id)
     if holder and holder.status != Status.FAILED:
         return OPEN_RUN
+    settings = db.settings.of(EvolutionSettings)
+    cooldown = timedelta(days=settings.evolution_cooldown_days)
+    failures = select(Finding.id).where(Finding.asked_model, Finding.created_at > now() - cooldown)
+    failures = failures.filter_by(
+        knowledge_package_id=weak.knowledge_package_id, result=Result.NEEDS_PERSON.value
+    )
+    if db.scalar(failures.limit(1)):
+        return MODEL_FAILED
     proposals = select(Production).where(Production.weak_activity_ids.is_not(None))
     proposals = proposals.filter_by(knowledge_package_id=weak.knowledge_package_id)
     if not (last := db.scalar(proposals.order_by(Production.id.desc()).limit(1))):
         return None
-    settings, ended = db.settings.of(EvolutionSettings), last.closed_at or last.created_at
-    if (free := ended + timedelta(days=settings.evolution_cooldown_days)) > now():
+    ended = last.closed_at or last.created_at
+    if (free := ended + cooldown) > now():
         return Result.COOLDOWN, f"A revision was proposed lately. It rests until {free:%Y-%m-%d}."
     if last.stage in (Stage.REJECTED, Stage.ROLLED_BACK):
         learners = select(func.count(TelemetryEvent.student_id.distinct())).where(

@@ -7,7 +7,6 @@ from typing import Any
 
 from app.workflows.errors import PermanentError, RetryAfter
 
-LONGEST_WAIT_SECONDS = 24 * 3600
 LONGEST_QUOTE = 300
 
 
@@ -75,7 +74,7 @@ def _passing(kind: str, message: str, retry_after: str | None) -> ModelFault:
     seconds = _seconds_until(retry_after or "")
     if not 0 < seconds < math.inf:
         return ModelFault(kind, message)
-    return WaitAndRetry(kind, message, min(seconds, LONGEST_WAIT_SECONDS))
+    return WaitAndRetry(kind, message, seconds)
 
 
 def _seconds_until(retry_after: str) -> float:

@@ -1031,6 +1031,7 @@ def upgrade() -> None:
         sa.Column("reason", STRING, nullable=False),
         sa.Column("version_number", sa.Integer(), nullable=True),
         sa.Column("production_id", STRING, nullable=True),
+        sa.Column("asked_model", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("organization_id", STRING, nullable=False),
         sa.ForeignKeyConstraint(

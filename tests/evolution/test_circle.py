@@ -3,10 +3,14 @@
 import json
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from sqlalchemy import update
 
 from app.content import models
 from app.evolution.models import TelemetryEvent
+from app.evolution.proposals import ask_evolver
+from app.llm.faults import ModelFault
+from app.workflows.definition import Run
 from tests.content.replies import FRACTIONS, READING, scores
 from tests.content.schools import Production
 from tests.llm.scripted import completion, error
@@ -118,6 +122,32 @@ def test_a_sweep_takes_each_package_once_worst_first_up_to_its_cap(model_room, m
 
     assert [results[id] for id in names] == ["needs_person"] * 4 + ["proposed", "deferred"]
     assert len(model.asked("evolve")) == 5
+    results = {each["knowledge_package_id"]: each["result"] for each in room.sweep()}
+    assert [results[id] for id in names] == ["needs_person"] * 4 + ["open_run", "proposed"]
+    assert len(model.asked("evolve")) == 6
+
+
+def test_an_exams_questions_are_not_sent_to_the_model(model_room, model):
+    exam = {"quizzes": [{"id": "check", "title": "Exam", "max_attempts": 1}]}
+    model_room.teacher.put("/api/courses/course", exam)
+    model_room.student.take("check", [{"question_id": "q0", "selected_option_id": "c"}])
+
+    proposal(model_room, model)
+
+    assert model.asked("evolve")[0]["common_wrong_answers"] == []
+
+
+def test_unusable_replies_are_retried_and_then_left_to_a_person(model_room, model):
+    model.on("evolve", completion("I would rather write prose."))
+    weak = {"knowledge_package_id": "kp", "activity_ids": [], "dropout_rate": 0.8}
+
+    def attempt(retries):
+        run = Run("sweep", model_room.school.id, "", {}, {"to_evolve": [weak]}, retries, 2)
+        return ask_evolver(model_room.school.site.runtime, run)
+
+    with pytest.raises(ModelFault):
+        attempt(1)
+    assert attempt(2)[0] == "needs_person"
 
 
 def test_a_teachers_change_while_the_model_works_is_not_overwritten(model_room, model):
