@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from datetime import UTC, date, datetime
+from functools import cached_property
 from typing import Any
 
 import babel
@@ -126,6 +127,37 @@ class Many(fields.List[Any]):
         if len(value) > self.most:
             raise ValidationError(f"More than {self.most:,} items.")
         return super()._deserialize(value, attr, data, **kwargs)
+
+
+class Sparse(fields.Nested):
+    """An object that gives few of its many optional fields, and costs only what it gives.
+
+    For a schema with no hooks or defaults. Whatever is wrong is left to `Nested` to explain.
+    """
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
+        known, required = self._shape
+        try:
+            if required <= value.keys():
+                return {name: known[name].deserialize(item) for name, item in value.items()}
+        except (AttributeError, KeyError, ValidationError):
+            pass
+        return super()._deserialize(value, *args, **kwargs)
+
+    @cached_property
+    def _shape(self) -> tuple[dict[str, fields.Field[Any]], set[str]]:
+        known = self.schema.load_fields
+        return known, {name for name, field in known.items() if field.required}
+
+
+class Records(fields.List[Any]):
+    """Dataclasses that have just the schema's fields. msgspec writes them many times faster."""
+
+    def __init__(self, shape: type[Schema], **options: Any) -> None:
+        super().__init__(fields.Nested(shape), **options)
+
+    def _serialize(self, value: Any, attr: str | None, obj: Any, **kwargs: Any) -> Any:
+        return value
 
 
 def one_of(*choices: str, **options: Any) -> fields.String:

@@ -40,8 +40,10 @@ class Db(Session):
 
     def run(self, prepared: Prepared, **values: Any) -> Sequence[Any]:
         self.flush()
-        scope = None if self.organization_id == EVERY_ORGANIZATION else self.organization_id
-        return prepared.run(self.connection(), scope, values)
+        if self.organization_id == EVERY_ORGANIZATION:
+            return self.connection().execute(prepared.unscoped, values).all()
+        values["scope"] = self.organization_id
+        return self.connection().execute(prepared.scoped, values).all()
 
     def insert_many(self, model: type[Owned], rows: bulk.Rows, **shared: Any) -> None:
         self._write(model, "insert", rows, shared)

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
-from app.classes.access import sees_submission
+from app.classes.access import need_submission, sees_submission
 from app.core.clock import now
 from app.core.errors import NotFound
 from app.core.paging import Page, matching, paginate
+from app.core.prepared import Prepared
 from app.core.session import Db
 from app.curriculum.models import Course
 from app.curriculum.syllabus import load_syllabus
@@ -19,18 +20,30 @@ from app.quizzes.papers import load_paper
 from app.quizzes.terms import Terms
 from app.submissions.models import Answer, Submission
 from app.workflows.models import Workflow
+from app.workflows.states import Status
 from engines.diagnosis import Gap
 from engines.grading import Response
 from engines.learner import MasteryUpdate
 
-SO_FAR = (
-    select(Submission, Workflow.status, Course.revision)
-    .add_columns(MasteryChange.updates, Diagnosis.findings, Recommendation)
+# Students poll for their results during a burst, so this is a hot path too.
+SO_FAR = Prepared(
+    select(Submission, Workflow.status.label("workflow_status"), Course.revision)
+    .add_columns(MasteryChange.updates, Diagnosis.findings)
     .join_from(Submission, Workflow, Workflow.id == Submission.workflow_id)
     .join_from(Submission, Course, Course.id == Submission.course_id)
     .outerjoin_from(Submission, MasteryChange)
     .outerjoin_from(Submission, Diagnosis)
-    .outerjoin_from(Submission, Recommendation)
+    .where(Submission.id == bindparam("id"))
+)
+GRADES = Prepared(
+    select(Answer.question_id, Answer.score, Answer.feedback).filter_by(
+        submission_id=bindparam("id")
+    )
+)
+ADVICE = Prepared(
+    select(Recommendation)
+    .filter_by(submission_id=bindparam("id"))
+    .where(Recommendation.kind.is_not(None))
 )
 
 
@@ -48,6 +61,8 @@ class AnswerResult:
 
 @dataclass(slots=True)
 class Results:
+    """The submission and the recommendation are rows that read like their models."""
+
     submission: Submission
     workflow_status: str
     keys_shown: bool
@@ -58,16 +73,19 @@ class Results:
 
 
 def results(db: Db, actor: Actor, submission_id: str) -> Results:
-    row = db.execute(SO_FAR.where(Submission.id == submission_id, sees_submission(actor))).first()
+    row = next(iter(db.run(SO_FAR, id=submission_id)), None)
     if row is None:
         raise NotFound("submission", submission_id)
-    submission, workflow_status, revision, updates, findings, advice = row
-    terms = load_syllabus(db, submission.course_id, revision).quizzes[submission.quiz_id]
-    shown = actor.role is not Role.STUDENT or _shows_keys(db, terms, submission)
-    answers = [] if submission.status == "submitted" else _answers(db, submission, shown)
-    gaps = findings.gaps() if findings else []
-    recommendation = advice if advice and advice.kind else None
-    return Results(submission, workflow_status, shown, answers, updates or [], gaps, recommendation)
+    if row.student_id != actor.id:
+        need_submission(db, actor, submission_id)
+    terms = load_syllabus(db, row.course_id, row.revision).quizzes[row.quiz_id]
+    shown = actor.role is not Role.STUDENT or _shows_keys(db, terms, row)
+    answers = [] if row.status == "submitted" else _answers(db, row, shown)
+    advice = db.run(ADVICE, id=submission_id) if row.workflow_status == Status.COMPLETED else ()
+    updates, gaps = row.updates or [], row.findings.gaps() if row.findings else []
+    return Results(
+        row, row.workflow_status, shown, answers, updates, gaps, next(iter(advice), None)
+    )
 
 
 def list_submissions(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Submission]:
@@ -93,8 +111,7 @@ def _answers(db: Db, submission: Submission, keys_shown: bool) -> list[AnswerRes
         for id, points in paper.points.items()
     }
     if keys_shown:
-        graded = select(Answer.question_id, Answer.score, Answer.feedback)
-        for id, score, feedback in db.execute(graded.filter_by(submission_id=submission.id)):
+        for id, score, feedback in db.run(GRADES, id=submission.id):
             answer = answers[id]
             answer.score, answer.feedback, answer.key = score, feedback, paper.questions[id].key()
             answer.is_correct = None if score is None else score >= answer.max_score

@@ -2,7 +2,7 @@ from typing import Any
 
 from marshmallow import Schema, fields
 
-from app.core.fields import BaseSchema, Id, Many, Text, Time, one_of
+from app.core.fields import BaseSchema, Id, Many, Records, Sparse, Text, Time, one_of
 from app.core.paging import PageQuery
 from app.learners.schemas import GapSchema, MasteryUpdateSchema, RecommendationSchema
 from app.submissions.results import Results
@@ -29,7 +29,7 @@ class HandInSchema(BaseSchema):
     quiz_id = Id(required=True)
     class_id = Id(allow_none=True)
     started_at = Time(allow_none=True)
-    answers = Many(fields.Nested(AnswerSchema), MAX_ANSWERS, required=True)
+    answers = Many(Sparse(AnswerSchema), MAX_ANSWERS, required=True)
 
 
 class UrlsSchema(Schema):
@@ -89,9 +89,9 @@ class AnswerResultSchema(Schema):
 class ResultsSchema(SubmissionSchema):
     workflow_status = one_of(*Status, required=True)
     keys_shown = fields.Boolean(required=True)
-    answers = fields.List(fields.Nested(AnswerResultSchema), required=True)
-    mastery_updates = fields.List(fields.Nested(MasteryUpdateSchema), required=True)
-    gaps = fields.List(fields.Nested(GapSchema), required=True)
+    answers = Records(AnswerResultSchema, required=True)
+    mastery_updates = Records(MasteryUpdateSchema, required=True)
+    gaps = Records(GapSchema, required=True)
     recommendation = fields.Nested(RecommendationSchema, required=True, allow_none=True)
 
     def get_attribute(self, obj: Results, attr: str, default: Any) -> Any:
