@@ -1,21 +1,18 @@
-from flask import Response, request
+from io import BytesIO
 
-from app.core.errors import Invalid
+from flask import Response
+
+from app.core.fields import BaseSchema
 from app.core.paging import Page, PageQuery, page_of
+from app.exchange.transfer import describe_upload, uploaded
 from app.identity.actor import CLASSROOM, STAFF
 from app.learners import history, past_responses, schemas, service, updates
 from app.learners.models import Recommendation, ResponseImport
-from app.web.api import MEGABYTE, Api, Call, json_response, runtime
+from app.web.api import Api, Call, json_response, runtime
 from app.workflows.schemas import StartedSchema
 from engines.diagnosis import Gap
 
 api = Api("learners")
-
-LOG_UPLOAD = {
-    "type": "object",
-    "properties": {"file": {"type": "string", "format": "binary"}},
-    "required": ["file"],
-}
 
 
 @api.operation(
@@ -121,15 +118,13 @@ def get_calibration(call: Call, course_id: str) -> updates.CalibrationReport:
     STAFF,
     reply=schemas.ImportStartedSchema,
     status=202,
-    max_bytes=32 * MEGABYTE,
-    doc={"requestBody": {"content": {"multipart/form-data": {"schema": LOG_UPLOAD}}}},
+    doc=describe_upload(BaseSchema),
 )
 def import_past_responses(call: Call, course_id: str) -> past_responses.ImportStarted:
     """Calibrate a course on a CSV of student_id, item_id, skill_ids and correct."""
-    if (file := request.files.get("file")) is None:
-        raise Invalid.field("file", "Send the log as the multipart field `file`.")
+    file = uploaded()
     with runtime().reading(call.actor.organization_id) as db:
-        past = past_responses.read_log(db, call.actor, course_id, file.stream, file.filename or "")
+        past = past_responses.read_log(db, call.actor, course_id, BytesIO(file.data), file.name)
     return past_responses.save_import(call.db, call.actor, past)
 
 
