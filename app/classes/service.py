@@ -49,6 +49,13 @@ def add_members(db: Db, class_id: str, role: Role, user_ids: Sequence[str]) -> N
     db.insert_missing(ClassMember, rows, class_id=class_id, role=role.value)
 
 
+def remove_student(db: Db, actor: Actor, class_id: str, student_id: str) -> None:
+    """They keep their work."""
+    need_class(db, actor, class_id)
+    member = {"class_id": class_id, "user_id": student_id, "role": Role.STUDENT}
+    db.execute(delete(ClassMember).filter_by(**member))
+
+
 def get_class(db: Db, actor: Actor, class_id: str) -> ClassDetail:
     return _detail(db, need_class(db, actor, class_id))
 
