@@ -6,7 +6,7 @@ from pkgutil import iter_modules
 from flask import Flask, Response, make_response, render_template, request, session
 from flask_wtf.csrf import generate_csrf
 
-from app.console import areas
+from app.console import areas, teacher, volunteer
 from app.console.pages import refused
 from app.console.sessions import ConsoleCookie
 from app.console.shell import make_shell, protect
@@ -19,8 +19,10 @@ def install(web: Flask) -> None:
     web.config["WTF_CSRF_TIME_LIMIT"] = None
     web.jinja_env.globals["csrf_token"] = generate_csrf
     shell = make_shell(web)
-    for module in iter_modules(areas.__path__, f"{areas.__name__}."):
-        shell.register_blueprint(import_module(module.name).area)
+    for package in (areas, teacher, volunteer):
+        for module in iter_modules(package.__path__, f"{package.__name__}."):
+            if area := getattr(import_module(module.name), "area", None):
+                shell.register_blueprint(area)
     shell.register_error_handler(Exception, _error_page)
     web.register_blueprint(shell)
     # An unknown address belongs to no blueprint.

@@ -1,0 +1,1 @@
+"""A teacher's pages, which an admin may open too."""

@@ -1,0 +1,80 @@
+"""A quiz: how its questions did, its settings, and its regrades."""
+
+from flask import Response, render_template, request, url_for
+from flask_babel import gettext
+
+from app.classes.access import need_course, need_part
+from app.classes.service import list_classes
+from app.console.pages import Area, filters, go, typed
+from app.console.teacher.lists import paged, paging
+from app.console.teacher.times import typed_times
+from app.core.fields import load
+from app.curriculum.syllabus import syllabus_of
+from app.identity.actor import STAFF
+from app.marking.analysis import analyse_quiz
+from app.marking.regrade import list_changes, start_regrade
+from app.marking.schemas import AnalysisQuery
+from app.quizzes.models import Quiz
+from app.quizzes.papers import load_paper
+from app.quizzes.scheduling import change_quiz
+from app.quizzes.schemas import QuizChangeSchema
+from app.web.api import Call
+from app.workflows import reports
+
+area = Area("courses_analysis")
+
+
+@area.page("GET /quizzes/<quiz_id>", STAFF)
+def show(call: Call, quiz_id: str) -> str:
+    quiz = need_part(call.db, call.actor, Quiz, quiz_id, "quiz")
+    query = load(AnalysisQuery(unknown="exclude"), filters())
+    analysis = analyse_quiz(call.db, call.actor, quiz_id, query)
+    suspects_first = sorted(
+        enumerate(analysis.items, 1), key=lambda item: "suspect_key" not in item[1].flags
+    )
+    regrades = {"type": "regrade", "trigger_id": quiz_id, "limit": 5}
+    return render_template(
+        "console/teacher/analysis.html",
+        course=need_course(call.db, call.actor, quiz.course_id),
+        quiz=quiz,
+        analysis=analysis,
+        page=paged(suspects_first, 50, lambda item: item[1].question_id),
+        questions=load_paper(call.db, quiz.paper_id or "").questions,
+        syllabus=syllabus_of(call.db, quiz.course_id),
+        classes=list_classes(call.db, call.actor, {"course_id": quiz.course_id, "limit": 1000}),
+        regrades=reports.list_workflows(call.db, call.actor, regrades).items,
+    )
+
+
+@area.page("GET /quizzes/<quiz_id>/settings", STAFF)
+def settings(call: Call, quiz_id: str) -> str:
+    quiz = need_part(call.db, call.actor, Quiz, quiz_id, "quiz")
+    course = need_course(call.db, call.actor, quiz.course_id)
+    return render_template("console/teacher/quiz_settings.html", course=course, quiz=quiz)
+
+
+@area.page("POST /quizzes/<quiz_id>/settings", STAFF, form=settings)
+def change(call: Call, quiz_id: str) -> Response:
+    given = {
+        "max_attempts": None,
+        **typed("title", "max_attempts", "show_answers", "counts"),
+        **typed_times("opens_at", "closes_at"),
+        **{name: name in request.form for name in ("recommendable", "retired")},
+    }
+    change_quiz(call.db, call.actor, quiz_id, load(QuizChangeSchema(), given))
+    return go(url_for(".show", quiz_id=quiz_id), gettext("Saved."))
+
+
+@area.page("POST /quizzes/<quiz_id>/regrade", STAFF)
+def start(call: Call, quiz_id: str) -> Response:
+    workflow_id = start_regrade(call.db, call.actor, quiz_id, dry_run="dry_run" in request.form)
+    return go(url_for(".regrade", workflow_id=workflow_id))
+
+
+@area.page("GET /regrades/<workflow_id>", STAFF)
+def regrade(call: Call, workflow_id: str) -> str:
+    # The status first: one that says "completed" must not stand above half of the changes.
+    report = reports.status(call.db, call.actor, workflow_id)
+    changes = list_changes(call.db, call.actor, workflow_id, paging(100))
+    quiz = need_part(call.db, call.actor, Quiz, report.workflow.trigger_id or "", "quiz")
+    return render_template("console/teacher/regrade.html", quiz=quiz, report=report, page=changes)

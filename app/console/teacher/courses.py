@@ -1,0 +1,104 @@
+"""The list of courses, and a course's quizzes, skills and settings."""
+
+from flask import Response, render_template, request, url_for
+from flask_babel import gettext
+
+from app.classes.access import need_course, need_part
+from app.console.pages import Area, go, typed
+from app.console.teacher.lists import paged, paging
+from app.console.teacher.uploads import MAX_UPLOAD_BYTES
+from app.core.clock import new_id
+from app.core.fields import load
+from app.curriculum import service
+from app.curriculum.course_yaml import parse_yaml
+from app.curriculum.models import Skill
+from app.curriculum.schemas import CourseSchema, SkillSchema
+from app.curriculum.syllabus import prerequisites, syllabus_of
+from app.exchange.transfer import uploaded
+from app.identity.actor import STAFF
+from app.web.api import Call
+
+area = Area("courses")
+
+
+@area.page("GET /courses", STAFF)
+def index(call: Call) -> str:
+    page = service.list_courses(call.db, call.actor, paging(100))
+    return render_template("console/teacher/courses.html", page=page)
+
+
+@area.page("POST /courses", STAFF, form=index, max_bytes=MAX_UPLOAD_BYTES)
+def create(call: Call) -> Response:
+    document = parse_yaml(uploaded().data) if request.files else typed("title", "locale")
+    course = service.save_course(call.db, call.actor, new_id("co"), load(CourseSchema(), document))
+    return go(url_for(".quizzes", course_id=course.id), gettext("The course is ready."))
+
+
+@area.page("GET /courses/<course_id>", STAFF)
+def quizzes(call: Call, course_id: str) -> str:
+    course = need_course(call.db, call.actor, course_id)
+    page = paged(syllabus_of(call.db, course_id).quizzes.values(), 100)
+    return render_template("console/teacher/quizzes.html", course=course, page=page)
+
+
+@area.page("GET /courses/<course_id>/settings", STAFF)
+def settings(call: Call, course_id: str) -> str:
+    course = need_course(call.db, call.actor, course_id)
+    return render_template("console/teacher/course_settings.html", course=course)
+
+
+@area.page("POST /courses/<course_id>/settings", STAFF, form=settings)
+def change(call: Call, course_id: str) -> Response:
+    need_course(call.db, call.actor, course_id)
+    given = typed("title", "locale") | {"retired": "retired" in request.form}
+    service.save_course(call.db, call.actor, course_id, load(CourseSchema(), given))
+    return go(url_for(".settings", course_id=course_id), gettext("Saved."))
+
+
+@area.page("GET /courses/<course_id>/skills", STAFF)
+def skills(call: Call, course_id: str) -> str:
+    return render_template(
+        "console/teacher/skills.html",
+        course=need_course(call.db, call.actor, course_id),
+        syllabus=syllabus_of(call.db, course_id),
+        needs=prerequisites(call.db, course_id),
+    )
+
+
+@area.page("GET /courses/<course_id>/new-skill", STAFF)
+def new_skill(call: Call, course_id: str) -> str:
+    return _skill_form(call, course_id, None)
+
+
+@area.page("POST /courses/<course_id>/new-skill", STAFF, form=new_skill)
+def add_skill(call: Call, course_id: str) -> Response:
+    need_course(call.db, call.actor, course_id)
+    return _save_skill(call, course_id, new_id("sk"))
+
+
+@area.page("GET /skills/<skill_id>", STAFF)
+def skill(call: Call, skill_id: str) -> str:
+    found = need_part(call.db, call.actor, Skill, skill_id, "skill")
+    return _skill_form(call, found.course_id, found)
+
+
+@area.page("POST /skills/<skill_id>", STAFF, form=skill)
+def change_skill(call: Call, skill_id: str) -> Response:
+    found = need_part(call.db, call.actor, Skill, skill_id, "skill")
+    return _save_skill(call, found.course_id, skill_id)
+
+
+def _skill_form(call: Call, course_id: str, skill: Skill | None) -> str:
+    return render_template(
+        "console/teacher/skill.html",
+        course=need_course(call.db, call.actor, course_id),
+        skill=skill,
+        names=syllabus_of(call.db, course_id).skill_names,
+        needs=prerequisites(call.db, course_id).get(skill.id, ()) if skill else (),
+    )
+
+
+def _save_skill(call: Call, course_id: str, skill_id: str) -> Response:
+    given = typed("name") | {"id": skill_id, "prerequisites": request.form.getlist("prerequisites")}
+    service.save_course(call.db, call.actor, course_id, {"skills": [load(SkillSchema(), given)]})
+    return go(url_for(".skills", course_id=course_id), gettext("Saved."))

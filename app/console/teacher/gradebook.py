@@ -1,0 +1,69 @@
+"""A class's scores, and the late work that waits to be let in."""
+
+from collections.abc import Callable
+from functools import cache
+from operator import attrgetter
+
+from flask import render_template, url_for
+from flask_babel import format_decimal, gettext
+from markupsafe import Markup, escape
+
+from app.classes.access import need_class
+from app.classes.service import students_in
+from app.console.pages import Area
+from app.console.teacher.lists import paged, paging
+from app.curriculum.syllabus import syllabus_of
+from app.identity.actor import STAFF
+from app.marking.gradebook import Cell, Column, Line, gradebook
+from app.submissions.results import list_submissions
+from app.web.api import Call
+
+area = Area("classes_gradebook")
+
+
+@area.page("GET /classes/<class_id>/gradebook", STAFF)
+def show(call: Call, class_id: str) -> str:
+    book = gradebook(call.db, call.actor, class_id)
+    taken = set().union(*(line.cells for line in book.students))
+    quizzes = [quiz for quiz in book.quizzes if quiz.id in taken]
+    return render_template(
+        "console/teacher/gradebook.html",
+        room=need_class(call.db, call.actor, class_id),
+        quizzes=quizzes,
+        page=paged(book.students, 100, attrgetter("student_id")),
+        cells=_cells_under(quizzes),
+    )
+
+
+@area.page("GET /classes/<class_id>/late", STAFF)
+def late(call: Call, class_id: str) -> str:
+    room = need_class(call.db, call.actor, class_id)
+    query = paging(100) | {"class_id": class_id, "late": True}
+    return render_template(
+        "console/teacher/late.html",
+        room=room,
+        page=list_submissions(call.db, call.actor, query),
+        names={student.id: student.name for student in students_in(call.db, class_id)},
+        quizzes=syllabus_of(call.db, room.course_id).quizzes,
+    )
+
+
+def _cells_under(quizzes: list[Column]) -> Callable[[Line], Markup]:
+    """A year's work has thousands of cells, which a template loop is too slow for."""
+    number = cache(format_decimal)
+    address = url_for("console.marking.submission", submission_id="")
+    late, pending, seen = (
+        f" <small>{escape(word)}</small>"
+        for word in (gettext("late"), gettext("to mark"), gettext("saw the key"))
+    )
+
+    def written(cell: Cell | None, quiz: Column) -> str:
+        if cell is None:
+            return "<td></td>"
+        score = "–" if cell.score is None else number(cell.score)
+        if cell.max_score != quiz.max_score:
+            score += f"/{number(cell.max_score)}"
+        notes = late * cell.late + pending * cell.pending + seen * cell.after_keys_shown
+        return f'<td><a href="{address}{cell.submission_id}">{score}{notes}</a></td>'
+
+    return lambda line: Markup("".join(written(line.cells.get(q.id), q) for q in quizzes))

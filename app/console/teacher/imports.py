@@ -1,0 +1,73 @@
+"""Questions and skills from files. The readers load slow libraries, so each is imported on use."""
+
+from flask import Response, render_template, url_for
+from flask_babel import gettext
+
+from app.classes.access import need_course
+from app.console.pages import Area, go, typed
+from app.console.teacher.times import typed_times
+from app.console.teacher.uploads import MAX_UPLOAD_BYTES, carried, is_preview, sent_file
+from app.core.fields import load
+from app.curriculum.syllabus import syllabus_of
+from app.exchange.schemas import BankOptions
+from app.identity.actor import STAFF
+from app.web.api import Call
+from engines.grading import build_question
+
+area = Area("courses_imports")
+
+QUESTIONS_PREVIEWED = 50
+IMPORT = "/courses/<course_id>/import"
+
+
+@area.page(f"GET {IMPORT}", STAFF)
+def choose(call: Call, course_id: str) -> str:
+    course = need_course(call.db, call.actor, course_id)
+    return render_template("console/teacher/import.html", course=course)
+
+
+@area.page(f"POST {IMPORT}/questions", STAFF, form=choose, max_bytes=MAX_UPLOAD_BYTES)
+def questions(call: Call, course_id: str) -> str | Response:
+    from app.exchange.bank_import import import_bank
+
+    file, given = sent_file(), typed("title", "skill", "max_attempts")
+    opening = {name: time for name, time in typed_times("opens_at").items() if time}
+    options = load(BankOptions(), given | opening | {"preview": is_preview()})
+    bank = import_bank(call.db, call.actor, course_id, file, options)
+    if not bank.preview:
+        counts = {"created": bank.created, "updated": bank.updated}
+        said = gettext("Questions added: %(created)s. Changed: %(updated)s.", **counts)
+        return go(url_for("console.courses.quizzes", course_id=course_id), said)
+    forms = [form for quiz in bank.quizzes for form in quiz["questions"]]
+    return render_template(
+        "console/teacher/bank_preview.html",
+        course=need_course(call.db, call.actor, course_id),
+        bank=bank,
+        questions=[build_question(form) for form in forms[:QUESTIONS_PREVIEWED]],
+        total=len(forms),
+        skill_names=_skill_names(call, course_id, bank.skills),
+        again=carried(file) | given | typed("opens_at"),
+    )
+
+
+@area.page(f"POST {IMPORT}/skills", STAFF, form=choose, max_bytes=MAX_UPLOAD_BYTES)
+def skills(call: Call, course_id: str) -> str | Response:
+    from app.exchange.skill_import import import_skills
+
+    file = sent_file()
+    sheet = import_skills(call.db, call.actor, course_id, file, preview=is_preview())
+    if not sheet.preview:
+        said = gettext("Skills added: %(created)s.", created=sheet.created)
+        return go(url_for("console.courses.skills", course_id=course_id), said)
+    return render_template(
+        "console/teacher/skills_preview.html",
+        course=need_course(call.db, call.actor, course_id),
+        sheet=sheet,
+        skill_names=_skill_names(call, course_id, sheet.skills),
+        again=carried(file),
+    )
+
+
+def _skill_names(call: Call, course_id: str, coming: list[dict[str, str]]) -> dict[str, str]:
+    present = syllabus_of(call.db, course_id).skill_names
+    return present | {skill["id"]: skill["name"] for skill in coming}

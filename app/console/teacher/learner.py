@@ -1,0 +1,44 @@
+"""One student's history in one class's course."""
+
+from flask import render_template
+
+from app.classes.access import need_class, need_student
+from app.console.charts.levels import scale_of
+from app.console.charts.sparkline import sparkline
+from app.console.pages import Area
+from app.console.teacher.lists import paging
+from app.curriculum.syllabus import syllabus_of
+from app.identity.actor import STAFF
+from app.learners import service
+from app.learners.history import history
+from app.submissions.results import list_submissions
+from app.web.api import Call
+
+area = Area("classes_learner")
+
+# The lines show a student's first so many submissions; the figures beside them are always today's.
+LONGEST_HISTORY = 5000
+
+
+@area.page("GET /classes/<class_id>/students/<student_id>", STAFF)
+def show(call: Call, class_id: str, student_id: str) -> str:
+    room = need_class(call.db, call.actor, class_id)
+    course = {"course_id": room.course_id}
+    asked, scale = (call.db, call.actor, student_id), scale_of(call.db.settings)
+    lines: dict[str, list[float]] = {}
+    for moment in history(*asked, course | {"limit": LONGEST_HISTORY}).items:
+        for update in moment.mastery_updates:
+            lines.setdefault(update.skill_id, [update.before]).append(update.after)
+    own_work = paging(50) | course | {"student_id": student_id}
+    return render_template(
+        "console/teacher/learner.html",
+        room=room,
+        student=need_student(*asked, room.course_id),
+        syllabus=syllabus_of(call.db, room.course_id),
+        advice=service.recommendation(*asked, course),
+        roots=[gap for gap in service.gaps(*asked, course).items if gap.is_root],
+        skills=service.mastery(*asked, course).items,
+        sparklines={id: sparkline(line, scale.mastered_at) for id, line in lines.items()},
+        work=list_submissions(call.db, call.actor, own_work),
+        scale=scale,
+    )

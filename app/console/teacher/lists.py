@@ -1,0 +1,28 @@
+"""Lists: a page at a time, or in a drop-down."""
+
+from collections.abc import Callable, Iterable
+from operator import attrgetter
+from typing import Any, TypeVar
+
+from flask import request
+
+from app.core.fields import load
+from app.core.paging import Page, PageQuery, paginate_list
+
+Item = TypeVar("Item")
+
+BY_ID = attrgetter("id")
+
+
+def paging(limit: int) -> dict[str, Any]:
+    """The query for the page that the address asks for."""
+    return load(PageQuery(), {"limit": limit, "cursor": request.args.get("cursor", "")})
+
+
+def paged(items: Iterable[Item], limit: int, key: Callable[[Item], str] = BY_ID) -> Page[Item]:
+    return paginate_list(list(items), key, paging(limit))
+
+
+def choices(rows: Iterable[Any], label: str) -> list[tuple[str, str]]:
+    """Rows as the options of a drop-down."""
+    return [(row.id, getattr(row, label)) for row in rows]

@@ -1,0 +1,81 @@
+"""The marking queue, and one submission as its teacher sees it."""
+
+from flask import Response, render_template, request, url_for
+from flask_babel import gettext
+
+from app.classes.access import need_class, need_submission
+from app.classes.service import list_classes
+from app.console.pages import Area, filters, go, typed
+from app.core.fields import load
+from app.curriculum.syllabus import syllabus_of
+from app.identity.actor import STAFF
+from app.identity.models import User
+from app.marking import service
+from app.marking.schemas import MarkSchema, QueueQuery
+from app.quizzes.papers import load_paper
+from app.submissions.results import results
+from app.web.api import Call
+
+area = Area("marking")
+
+
+@area.page("GET /marking", STAFF)
+def index(call: Call) -> str:
+    query = load(QueueQuery(unknown="exclude"), filters() | {"limit": "20"})
+    page = service.marking_queue(call.db, call.actor, query)
+    course_ids = {answer.course_id for answer in page.items}
+    return render_template(
+        "console/teacher/marking.html",
+        page=page,
+        classes=list_classes(call.db, call.actor, {"limit": 1000}).items,
+        syllabuses={id: syllabus_of(call.db, id) for id in course_ids},
+    )
+
+
+@area.page("POST /marking", STAFF, form=index)
+def mark_next(call: Call) -> Response:
+    _mark(call, request.form["submission_id"])
+    return go(url_for(".index", class_id=request.args.get("class_id")), gettext("Marked."))
+
+
+@area.page("GET /submissions/<submission_id>", STAFF)
+def submission(call: Call, submission_id: str) -> str:
+    found = results(call.db, call.actor, submission_id)
+    work = found.submission
+    marks = service.list_marks(call.db, call.actor, submission_id, {"limit": 1000}).items
+    return render_template(
+        "console/teacher/submission.html",
+        work=work,
+        results=found,
+        room=need_class(call.db, call.actor, work.class_id),
+        student=call.db.need(User, work.student_id, "learner"),
+        quiz=syllabus_of(call.db, work.course_id).quizzes[work.quiz_id],
+        questions=load_paper(call.db, work.paper_id).questions,
+        marks={mark.question_id: mark for mark in marks},
+    )
+
+
+@area.page("POST /submissions/<submission_id>", STAFF, form=submission)
+def mark(call: Call, submission_id: str) -> Response:
+    if "withdraw" in request.form:
+        service.mark(call.db, call.actor, submission_id, request.form["question_id"], None)
+    else:
+        _mark(call, submission_id)
+    return go(url_for(".submission", submission_id=submission_id), gettext("Saved."))
+
+
+@area.page("POST /submissions/<submission_id>/late", STAFF)
+def accept_late(call: Call, submission_id: str) -> Response:
+    accepted = request.form.get("accepted") == "yes"
+    service.accept_late(call.db, call.actor, submission_id, accepted=accepted)
+    class_id = need_submission(call.db, call.actor, submission_id).class_id
+    said = gettext("The late work counts now.") if accepted else gettext("It no longer counts.")
+    return go(url_for("console.classes_gradebook.late", class_id=class_id), said)
+
+
+def _mark(call: Call, submission_id: str) -> None:
+    """A page has many of these forms, so each names its fields after its answer."""
+    question_id = request.form["question_id"]
+    fields = typed(*(f"{name}/{submission_id}/{question_id}" for name in ("score", "feedback")))
+    given = load(MarkSchema(), {name.partition("/")[0]: text for name, text in fields.items()})
+    service.mark(call.db, call.actor, submission_id, question_id, **given)

@@ -1,0 +1,94 @@
+"""Writing a knowledge package, and having lessons drafted from it."""
+
+from typing import Any
+
+from flask import Response, render_template, request, url_for
+from flask_babel import gettext
+
+from app.classes.access import need_course
+from app.console.pages import Area, go, typed
+from app.console.teacher.lists import paging
+from app.content.production import produce
+from app.content.reviews import list_reviews
+from app.content.schemas import OnePackageSchema
+from app.core.clock import new_id
+from app.core.fields import load
+from app.curriculum import packages
+from app.curriculum.syllabus import syllabus_of
+from app.identity.actor import STAFF
+from app.web.api import MEGABYTE, Call
+
+area = Area("courses_packages")
+
+NOTES = ("mental_model", "visual_analogy")
+LISTS = ("core_principles", "examples", "counter_examples", "common_misconceptions")
+MAX_BYTES = 8 * MEGABYTE
+
+
+@area.page("GET /courses/<course_id>/packages", STAFF)
+def index(call: Call, course_id: str) -> str:
+    return render_template(
+        "console/teacher/packages.html",
+        course=need_course(call.db, call.actor, course_id),
+        page=packages.list_packages(call.db, call.actor, paging(100) | {"course_id": course_id}),
+        skill_names=syllabus_of(call.db, course_id).skill_names,
+    )
+
+
+@area.page("GET /courses/<course_id>/new-package", STAFF)
+def new(call: Call, course_id: str) -> str:
+    return _form(call, {"course_id": course_id, "skill_id": request.args.get("skill_id")})
+
+
+@area.page("POST /courses/<course_id>/new-package", STAFF, form=new, max_bytes=MAX_BYTES)
+def create(call: Call, course_id: str) -> Response:
+    return _save(call, {"id": new_id("kp")})
+
+
+@area.page("GET /packages/<package_id>", STAFF)
+def show(call: Call, package_id: str) -> str:
+    package = packages.get_package(call.db, call.actor, package_id)
+    runs = {"knowledge_package_id": package_id, "stage": "all", "limit": 10}
+    return _form(call, package, runs=list_reviews(call.db, call.actor, runs).items)
+
+
+@area.page("POST /packages/<package_id>", STAFF, form=show, max_bytes=MAX_BYTES)
+def change(call: Call, package_id: str) -> Response:
+    return _save(call, packages.get_package(call.db, call.actor, package_id))
+
+
+def _form(call: Call, package: dict[str, Any], **more: Any) -> str:
+    return render_template(
+        "console/teacher/package.html",
+        course=need_course(call.db, call.actor, package["course_id"]),
+        skill_names=syllabus_of(call.db, package["course_id"]).skill_names,
+        package=package,
+        **more,
+    )
+
+
+def _save(call: Call, before: dict[str, Any]) -> Response:
+    optional: dict[str, Any] = {name: typed(name).get(name, "") for name in NOTES}
+    optional |= {name: [text for _, text in _typed_list(name, before)] for name in LISTS}
+    optional["concepts"] = [
+        (old or {}) | {"title": title} for old, title in _typed_list("concepts", before)
+    ]
+    given = {
+        **typed("skill_id", "title", "definition", "current_version"),
+        # A blank that was never filled in is no change, and so makes no new version.
+        **{name: value for name, value in optional.items() if value or before.get(name)},
+        "retired": "retired" in request.form,
+    }
+    packages.save_package(call.db, call.actor, before["id"], load(OnePackageSchema(), given))
+    if "produce" in request.form:
+        workflow_id = produce(call.db, call.actor, before["id"])
+        return go(url_for("console.reviews.show", workflow_id=workflow_id))
+    return go(url_for(".show", package_id=before["id"]), gettext("Saved."))
+
+
+def _typed_list(name: str, before: dict[str, Any]) -> list[tuple[Any, str]]:
+    """(what was there, its text now). Each old entry has a field, and new ones a line each."""
+    fields = {f"{name}.{place}": old for place, old in enumerate(before.get(name) or ())}
+    kept = [(fields[field], text) for field, text in typed(*fields).items()]
+    added = filter(None, map(str.strip, request.form.get(name, "").splitlines()))
+    return kept + [(None, line) for line in added]

@@ -1,0 +1,59 @@
+"""Mending one question, and regrading by it."""
+
+from flask import Response, render_template, request, url_for
+from flask_babel import gettext
+
+from app.console.pages import Area, go
+from app.console.question_editor import editor_for, typed_changes
+from app.core.errors import Conflict
+from app.curriculum.syllabus import syllabus_of
+from app.identity.actor import STAFF
+from app.marking.analysis import analyse_quiz
+from app.marking.regrade import start_regrade
+from app.quizzes import questions
+from app.quizzes.question_schemas import Form
+from app.web.api import Call
+from engines.grading import build_question
+
+area = Area("courses_questions")
+
+
+@area.page("GET /questions/<question_id>", STAFF)
+def edit(call: Call, question_id: str) -> str:
+    form = questions.get_question(call.db, call.actor, question_id)
+    syllabus = syllabus_of(call.db, form["course_id"])
+    items = analyse_quiz(call.db, call.actor, form["quiz_id"], {}).items
+    return render_template(
+        "console/teacher/question.html",
+        form=form,
+        question=build_question(form),
+        editor=editor_for(form),
+        item=next((item for item in items if item.question_id == question_id), None),
+        quiz=syllabus.quizzes[form["quiz_id"]],
+        skill_id=_skill_of(call, form),
+        skill_names=syllabus.skill_names,
+        versions=questions.list_versions(call.db, call.actor, question_id, {"limit": 20}).items,
+    )
+
+
+@area.page("POST /questions/<question_id>", STAFF, form=edit)
+def save(call: Call, question_id: str) -> Response:
+    form = questions.get_question(call.db, call.actor, question_id)
+    if request.form.get("version", type=int) != form["version"]:
+        raise Conflict(gettext("Someone changed this question meanwhile. Open it again."))
+    changes = typed_changes(form) | {name: name in request.form for name in ("voided", "retired")}
+    if (skill_id := request.form.get("skill_id", "")) != _skill_of(call, form):
+        changes["skill_id"] = skill_id or None
+    questions.change_question(call.db, call.actor, question_id, changes)
+    if "regrade" in request.form:
+        workflow_id = start_regrade(call.db, call.actor, form["quiz_id"])
+        return go(url_for("console.courses_analysis.regrade", workflow_id=workflow_id))
+    said = gettext("Saved. Work already handed in keeps its scores until you regrade.")
+    return go(url_for("console.courses_analysis.show", quiz_id=form["quiz_id"]), said)
+
+
+def _skill_of(call: Call, form: Form) -> str:
+    """As the form shows it: an indicator stands for its skill, and a retired skill for none."""
+    syllabus = syllabus_of(call.db, form["course_id"])
+    skill_id = syllabus.indicators.get(form.get("indicator_id", ""), form.get("skill_id", ""))
+    return skill_id if skill_id in syllabus.skill_names else ""

@@ -1,0 +1,70 @@
+"""Setting a quiz for a class, and giving one student more time or more attempts."""
+
+from flask import Response, render_template, request, url_for
+from flask_babel import gettext
+
+from app.classes.access import need_class
+from app.classes.service import students_in
+from app.console.pages import Area, go, typed
+from app.console.teacher.lists import paged
+from app.console.teacher.times import for_field, typed_times
+from app.core.clock import now
+from app.core.errors import NotFound
+from app.core.fields import load
+from app.curriculum.syllabus import syllabus_of
+from app.identity.actor import STAFF
+from app.quizzes import scheduling
+from app.quizzes.schemas import AssignmentSchema, ExtensionSchema
+from app.web.api import Call
+
+area = Area("classes_schedule")
+area.add_app_template_filter(for_field, "for_time_field")
+
+QUIZ = "/classes/<class_id>/quizzes/<quiz_id>"
+
+
+@area.page("GET /classes/<class_id>/quizzes", STAFF)
+def index(call: Call, class_id: str) -> str:
+    room = need_class(call.db, call.actor, class_id)
+    quizzes = syllabus_of(call.db, room.course_id).quizzes.values()
+    set_first = sorted(quizzes, key=lambda quiz: class_id not in quiz.by_class)
+    page = paged((quiz for quiz in set_first if not quiz.retired), 100)
+    return render_template("console/teacher/schedule.html", room=room, page=page, now=now())
+
+
+@area.page(f"GET {QUIZ}", STAFF)
+def show(call: Call, class_id: str, quiz_id: str) -> str:
+    room = need_class(call.db, call.actor, class_id)
+    quiz = syllabus_of(call.db, room.course_id).quizzes.get(quiz_id)
+    if quiz is None:
+        raise NotFound("quiz", quiz_id)
+    students = students_in(call.db, class_id)
+    return render_template("console/teacher/set_quiz.html", room=room, quiz=quiz, students=students)
+
+
+@area.page(f"POST {QUIZ}", STAFF, form=show)
+def assign(call: Call, class_id: str, quiz_id: str) -> Response:
+    window = load(AssignmentSchema(), typed_times("opens_at", "closes_at"))
+    if any(window.values()):
+        scheduling.assign(call.db, call.actor, quiz_id, class_id, window)
+    else:
+        scheduling.unassign(call.db, call.actor, quiz_id, class_id)
+    return _back(class_id, quiz_id, gettext("The times are set for this class."))
+
+
+@area.page(f"POST {QUIZ}/extensions", STAFF, form=show)
+def extend(call: Call, class_id: str, quiz_id: str) -> Response:
+    given = typed("extra_attempts") | {"closes_at": typed_times("until")["until"]}
+    student_id = request.form["student_id"]
+    scheduling.extend(call.db, call.actor, quiz_id, student_id, load(ExtensionSchema(), given))
+    return _back(class_id, quiz_id, gettext("The extension is given."))
+
+
+@area.page(f"POST {QUIZ}/extensions/withdraw", STAFF)
+def withdraw(call: Call, class_id: str, quiz_id: str) -> Response:
+    scheduling.withdraw_extension(call.db, call.actor, quiz_id, request.form["student_id"])
+    return _back(class_id, quiz_id, gettext("The extension is withdrawn."))
+
+
+def _back(class_id: str, quiz_id: str, message: str) -> Response:
+    return go(url_for(".show", class_id=class_id, quiz_id=quiz_id), message)

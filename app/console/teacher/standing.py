@@ -1,0 +1,107 @@
+"""Where a class stands: student by student, skill by skill, and gap by gap."""
+
+from flask import render_template, request, url_for
+
+from app.classes.access import need_class
+from app.console.charts.heat_map import Heading, heat_map
+from app.console.charts.levels import Level, Scale, scale_of
+from app.console.charts.skill_map import MappedSkill, skill_map
+from app.console.pages import Area
+from app.console.teacher.lists import paging
+from app.core.errors import NotFound
+from app.curriculum.syllabus import prerequisites, syllabus_of
+from app.identity.actor import STAFF
+from app.reports.service import GridColumn, gap_groups, mastery_grid
+from app.web.api import Call
+
+area = Area("classes_standing")
+
+STUDENTS_A_PAGE = 250
+
+
+@area.page("GET /classes/<class_id>", STAFF)
+def heat(call: Call, class_id: str) -> str:
+    """Skills that nobody has met are left out unless asked for: they would be empty columns."""
+    grid = mastery_grid(call.db, call.actor, class_id, paging(STUDENTS_A_PAGE))
+    met = set().union(*(row.skills for row in grid.items))
+    skills = [
+        Heading(one.skill_id, one.name, _skill_url(class_id, one))
+        for one in grid.skills
+        if one.skill_id in met or request.args.get("skills") == "all"
+    ]
+    students = [
+        Heading(row.student_id, row.name, _student_url(class_id, row.student_id))
+        for row in grid.items
+    ]
+    masteries = {row.student_id: row.skills for row in grid.items}
+    scale = scale_of(call.db.settings)
+    return render_template(
+        "console/teacher/heat_map.html",
+        room=need_class(call.db, call.actor, class_id),
+        grid=grid,
+        skills_met=len(met),
+        chart=heat_map(students, skills, masteries, scale),
+        scale=scale,
+    )
+
+
+@area.page("GET /classes/<class_id>/skills", STAFF)
+def graph(call: Call, class_id: str) -> str:
+    grid, scale = mastery_grid(call.db, call.actor, class_id), scale_of(call.db.settings)
+    needs = prerequisites(call.db, grid.course_id)
+    met = set().union(*(row.skills for row in grid.items))
+    skills = [
+        MappedSkill(
+            one.skill_id,
+            one.name,
+            needs.get(one.skill_id, ()),
+            _class_level(one, scale) if one.skill_id in met else "unseen",
+            one.mean_mastery,
+            _skill_url(class_id, one),
+        )
+        for one in grid.skills
+    ]
+    room = need_class(call.db, call.actor, class_id)
+    return render_template("console/teacher/graph.html", room=room, strands=skill_map(skills))
+
+
+@area.page("GET /classes/<class_id>/skills/<skill_id>", STAFF)
+def skill(call: Call, class_id: str, skill_id: str) -> str:
+    grid = mastery_grid(call.db, call.actor, class_id)
+    column = next((one for one in grid.skills if one.skill_id == skill_id), None)
+    if column is None:
+        raise NotFound("skill", skill_id)
+    met = [(row, row.skills[skill_id]) for row in grid.items if skill_id in row.skills]
+    return render_template(
+        "console/teacher/class_skill.html",
+        room=need_class(call.db, call.actor, class_id),
+        skill=column,
+        students=sorted(met, key=lambda pair: pair[1].mastery),
+        not_started=grid.total - len(met),
+        scale=scale_of(call.db.settings),
+    )
+
+
+@area.page("GET /classes/<class_id>/groups", STAFF)
+def groups(call: Call, class_id: str) -> str:
+    room = need_class(call.db, call.actor, class_id)
+    return render_template(
+        "console/teacher/groups.html",
+        room=room,
+        groups=gap_groups(call.db, call.actor, class_id),
+        skill_names=syllabus_of(call.db, room.course_id).skill_names,
+    )
+
+
+def _class_level(skill: GridColumn, scale: Scale) -> Level:
+    if skill.mean_mastery is None:
+        return "unsure"
+    return scale.level(skill.mean_mastery, scale.enough_answers)
+
+
+def _skill_url(class_id: str, skill: GridColumn) -> str:
+    return url_for(".skill", class_id=class_id, skill_id=skill.skill_id)
+
+
+def _student_url(class_id: str, student_id: str) -> str:
+    return url_for("console.classes_learner.show", class_id=class_id, student_id=student_id)

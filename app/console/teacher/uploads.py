@@ -1,0 +1,35 @@
+"""A file is sent twice: first for a preview, then from the preview's own form, for good.
+
+So nothing is kept on the server in between, and what is imported is what was previewed.
+"""
+
+import base64
+
+from flask import request
+from flask_babel import gettext
+
+from app.core.errors import Invalid
+from app.exchange.files import File, ImportLimits
+from app.exchange.transfer import uploaded
+from app.web.api import MEGABYTE
+
+# Base64 is a third longer.
+MAX_UPLOAD_BYTES = ImportLimits.import_max_bytes * 4 // 3 + MEGABYTE
+
+
+def is_preview() -> bool:
+    return "previewed" not in request.form
+
+
+def sent_file() -> File:
+    if is_preview():
+        return uploaded()
+    try:
+        return File(request.form.get("file_name", ""), base64.b64decode(request.form["previewed"]))
+    except ValueError:
+        raise Invalid(gettext("The file did not arrive whole. Choose it again.")) from None
+
+
+def carried(file: File) -> dict[str, str]:
+    """The hidden fields that send the file again."""
+    return {"file_name": file.name, "previewed": base64.b64encode(file.data).decode()}

@@ -1,0 +1,1 @@
+"""The pages for reviewing drafts, which teachers and admins may open too."""

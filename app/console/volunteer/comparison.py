@@ -1,0 +1,65 @@
+"""Drafts against the live lessons that they would replace."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from markupsafe import Markup
+
+from app.console.diff import text_diff
+from app.content.reviews import Desk, DraftView, LiveActivity
+
+# They name and file things. A reader of the text has no use for them.
+_UNREAD = ("id", "type", "skill_id", "indicator_id")
+
+
+@dataclass(frozen=True)
+class Comparison:
+    # By draft id. A draft that replaces nothing has no entry, and an unchanged one has None.
+    drafts: dict[str, Markup | None]
+    unmatched: list[LiveActivity]
+    package: Markup | None
+
+
+def compare(desk: Desk) -> Comparison:
+    """A draft meets the live lesson of its type and title, or else the next of its type."""
+    left, pairs = list(desk.replaces), {}
+    kept = [draft for draft in desk.items if draft.status != "discarded"]
+    for by_title in (True, False):
+        for draft in kept:
+            alike = (
+                live
+                for live in left
+                if live.type == draft.type and (live.title == draft.title or not by_title)
+            )
+            if draft.id not in pairs and (live := next(alike, None)):
+                left.remove(live)
+                pairs[draft.id] = _difference(_content(live), _content(draft))
+    is_proposal = desk.version.version_number > desk.live_version.version_number
+    package = _difference(desk.live_version.content, desk.version.content) if is_proposal else None
+    return Comparison(pairs, left, package)
+
+
+def _content(lesson: DraftView | LiveActivity) -> dict[str, Any]:
+    return {"title": lesson.title, "body": lesson.body, "questions": lesson.questions}
+
+
+def _difference(live: Mapping[str, Any], draft: Mapping[str, Any]) -> Markup | None:
+    old, new = ("".join(f"{line}\n" for line in _lines(each)) for each in (live, draft))
+    return None if old == new else text_diff(old, new)
+
+
+def _lines(content: Any) -> Iterator[str]:
+    """All the text in it, with the right options ticked, so that a moved key shows too."""
+    if isinstance(content, Mapping):
+        if "correct" in content:
+            yield f"{'☑' if content['correct'] else '☐'} {content['text']}"
+            yield from _lines(content.get("feedback"))
+        else:
+            leading = sorted(content, key=lambda name: (name not in ("title", "text"), name))
+            yield from _lines([content[name] for name in leading if name not in _UNREAD])
+    elif isinstance(content, list):
+        for part in content:
+            yield from _lines(part)
+    elif isinstance(content, str) and content:
+        yield content

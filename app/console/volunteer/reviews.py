@@ -1,0 +1,66 @@
+"""The review queue, and deciding on one run's drafts."""
+
+from flask import Response, render_template, request, url_for
+from flask_babel import gettext
+
+from app.console.pages import Area, filters, go, typed
+from app.console.volunteer.comparison import compare
+from app.content import decisions, reviews, schemas
+from app.core.errors import Invalid
+from app.core.fields import load
+from app.identity.actor import REVIEWERS, STAFF
+from app.web.api import Call
+from engines.grading import build_question
+from engines.quality_gate import GateLimits
+
+area = Area("reviews")
+
+
+@area.page("GET /reviews", REVIEWERS)
+def index(call: Call) -> str:
+    query = load(schemas.ReviewQuery(unknown="exclude"), filters())
+    page = reviews.list_reviews(call.db, call.actor, query)
+    return render_template("console/volunteer/queue.html", page=page)
+
+
+@area.page("GET /reviews/<workflow_id>", REVIEWERS)
+def show(call: Call, workflow_id: str) -> str:
+    desk = reviews.read_drafts(call.db, call.actor, workflow_id)
+    return render_template(
+        "console/volunteer/review.html",
+        desk=desk,
+        run=desk.run,
+        comparison=compare(desk),
+        limits=call.db.settings.of(GateLimits),
+        build_question=build_question,
+    )
+
+
+@area.page("POST /reviews/<workflow_id>/approve", REVIEWERS, form=show)
+def approve(call: Call, workflow_id: str) -> Response:
+    given = load(schemas.ApprovalSchema(), typed("revision", "override_reason"))
+    decisions.approve(call.db, call.actor, workflow_id, **given)
+    return _back(workflow_id, gettext("Approved. Thank you."))
+
+
+@area.page("POST /reviews/<workflow_id>/reject", REVIEWERS, form=show)
+def reject(call: Call, workflow_id: str) -> Response:
+    given = load(schemas.RejectionSchema(), typed("revision", "reason"))
+    if "again" not in request.form:
+        decisions.reject(call.db, call.actor, workflow_id, **given)
+        return _back(workflow_id, gettext("Rejected. Nothing was published."))
+    if not (draft_ids := request.form.getlist("draft_ids")):
+        raise Invalid(gettext("Tick the drafts that should be written again."))
+    asked = {"feedback": given["reason"], "draft_ids": draft_ids}
+    decisions.reject(call.db, call.actor, workflow_id, **given, **asked)
+    return _back(workflow_id, gettext("Sent back with your note."))
+
+
+@area.page("POST /reviews/<workflow_id>/rollback", STAFF, form=show)
+def roll_back(call: Call, workflow_id: str) -> Response:
+    decisions.roll_back(call.db, call.actor, workflow_id)
+    return _back(workflow_id, gettext("Students have the earlier lessons again."))
+
+
+def _back(workflow_id: str, message: str) -> Response:
+    return go(url_for(".show", workflow_id=workflow_id), message)
