@@ -49,5 +49,5 @@ def describe_upload(options: type[Schema]) -> dict[str, Any]:
 
 
 def describe_download(*formats: str) -> dict[str, Any]:
-    content = {MEDIA_TYPES[format]: {"schema": BINARY} for format in formats}
+    content: dict[str, Any] = {MEDIA_TYPES[format]: {} for format in formats}
     return {"responses": {200: {"description": "The file", "content": content}}}

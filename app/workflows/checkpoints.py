@@ -122,6 +122,7 @@ def _move(db: Db, turn: Turn, then: Then | str, ids: list[str]) -> list[str]:
     else:
         place = turn.kind.place_of(then) if isinstance(then, str) else turn.place
         ticket = Ticket.new(((db.organization_id, id) for id in ids), turn.ticket.suspect)
-        transition(db, ids, Event.STEP_SUCCESS, **(columns | ticket.lease(db) | {"step": place}))
+        columns |= {"step": place, **ticket.lease(db)}
+        transition(db, ids, Event.STEP_SUCCESS, **columns)
         launch(db, turn.kind, place, ticket)
     return []

@@ -99,7 +99,7 @@ def _move(db: Db, workflow: Workflow, event: Event, otherwise: str, **columns: A
 
 
 def _resume(db: Db, actor: Actor, ids: Sequence[str]) -> None:
-    fresh = {"retry_count": 0, "crashes": 0, "due_at": None, "error_message": None}
+    fresh: dict[str, Any] = {"retry_count": 0, "crashes": 0, "due_at": None, "error_message": None}
     transition(db, ids, Event.MANUAL_RESUME, **fresh)
     journal.note(db, ids, "info", f"Resumed by {actor.name}.")
     resumed = select(Workflow).where(among(Workflow.id, ids)).order_by(Workflow.id)

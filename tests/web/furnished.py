@@ -1,0 +1,70 @@
+"""A school that has one of everything that a route can name."""
+
+import io
+from dataclasses import dataclass
+
+from tests.support.courses import ladder, picks
+from tests.support.school import Client
+
+LOG = b"student_id,item_id,skill_ids,correct\ns,q0_0,k0,1\n"
+# In every title and name, so that a leak shows.
+MARK = "Furnished"
+
+
+@dataclass
+class Furnished:
+    people: dict[str, Client]
+    # By the name of the path parameter.
+    ids: dict[str, str]
+
+    def ids_for(self, rule):
+        """With a workflow of the type that the route is about."""
+        kind = "review" if rule.endpoint.startswith("content.") else "workflow"
+        return self.ids | {
+            "workflow_id": self.ids["regrade_id" if "regrades" in rule.rule else f"{kind}_id"]
+        }
+
+
+def furnish(school, receiver_url):
+    package = {"id": "package", "skill_id": "k0", "title": MARK, "definition": "A definition."}
+    image = {"name": "dot.png", "media_type": "image/png", "data": "AAAA"}
+    course = ladder() | {"title": MARK, "knowledge_packages": [package], "images": [image]}
+    for part in (*course["quizzes"], *course["activities"]):
+        part["title"] = MARK
+    teacher, [student] = school.open_class(course)
+    admin, [volunteer] = school.admin, school.users("volunteer")
+    admin.patch(f"/api/users/{student.id}", {"name": MARK})
+    webhook = admin.post("/api/webhooks", {"url": receiver_url})["id"]
+    results = student.take("quiz0", picks(0, "abab"))
+    teacher.put("/api/quizzes/quiz0/assignments/class", {})
+    teacher.put(f"/api/quizzes/quiz0/extensions/{student.id}", {"extra_attempts": 1})
+    teacher.post("/api/courses/course/past-responses", files={"file": ("log.csv", io.BytesIO(LOG))})
+    review = teacher.post("/api/knowledge-packages/package/produce")["workflow_id"]
+    regrade = teacher.post("/api/quizzes/quiz0/regrade", {})["workflow_id"]
+    school.settle()
+
+    def first(path):
+        return admin.get(f"/api{path}")["items"][0]["id"]
+
+    ids = {
+        "activity_id": "read0",
+        "class_id": "class",
+        "course_id": "course",
+        "delivery_id": first(f"/webhooks/{webhook}/deliveries"),
+        "import_id": first("/courses/course/past-responses"),
+        "name": "dot.png",
+        "package_id": "package",
+        "question_id": "q0_0",
+        "quiz_id": "quiz0",
+        "regrade_id": regrade,
+        "review_id": review,
+        "skill_id": "k0",
+        "student_id": student.id,
+        "submission_id": results["submission_id"],
+        "token_id": first("/tokens"),
+        "user_id": student.id,
+        "webhook_id": webhook,
+        "workflow_id": results["workflow_id"],
+    }
+    people = {"admin": admin, "teacher": teacher, "student": student, "volunteer": volunteer}
+    return Furnished(people, ids)
