@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from itertools import takewhile
+from operator import eq
 
 from markupsafe import Markup, escape
 
-# Matching is quadratic, so a rewritten passage longer than this is shown as replaced whole.
-_MOST_WORDS = 1500
+# Matching can take cubic time, so a changed stretch of more lines or words is replaced whole.
+_LONGEST_STRETCH = 600
 
 
 def text_diff(live: str, draft: str) -> Markup:
@@ -20,9 +22,7 @@ def text_diff(live: str, draft: str) -> Markup:
 
 
 def _reworded(old: str, new: str) -> Iterator[Markup]:
-    old_words, new_words = (re.findall(r"\w+\s*|\W\s*", text) for text in (old, new))
-    too_long = max(len(old_words), len(new_words)) > _MOST_WORDS
-    for same, removed, added in [(False, old, new)] if too_long else _runs(old_words, new_words):
+    for same, removed, added in _runs(*(re.findall(r"\w+\s*|\W\s*", text) for text in (old, new))):
         if removed and not same:
             yield Markup("<del>{}</del>").format(removed)
         if added:
@@ -30,5 +30,19 @@ def _reworded(old: str, new: str) -> Iterator[Markup]:
 
 
 def _runs(old: list[str], new: list[str]) -> Iterator[tuple[bool, str, str]]:
-    for change, a, a_end, b, b_end in SequenceMatcher(None, old, new).get_opcodes():
-        yield change == "equal", "".join(old[a:a_end]), "".join(new[b:b_end])
+    """Each is whether it is unchanged, its old text and its new."""
+    start = _shared_start(old, new)
+    end = _shared_start(old[start:][::-1], new[start:][::-1])
+    head, tail = "".join(old[:start]), "".join(old[len(old) - end :])
+    old, new = old[start : len(old) - end], new[start : len(new) - end]
+    yield True, head, head
+    if max(len(old), len(new)) > _LONGEST_STRETCH:
+        yield False, "".join(old), "".join(new)
+    else:
+        for change, a, a_end, b, b_end in SequenceMatcher(None, old, new).get_opcodes():
+            yield change == "equal", "".join(old[a:a_end]), "".join(new[b:b_end])
+    yield True, tail, tail
+
+
+def _shared_start(old: list[str], new: list[str]) -> int:
+    return sum(takewhile(bool, map(eq, old, new)))

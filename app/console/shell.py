@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from app.console import language, markdown, navigation
 from app.console.charts.levels import LEVEL_NAMES, percent
+from app.console.wording import in_words
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -20,7 +21,7 @@ def make_shell(app: Flask) -> Blueprint:
     language.install(app)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.policies["ext.i18n.trimmed"] = True
-    app.jinja_env.filters.update(markdown=_markdown, percent=percent)
+    app.jinja_env.filters.update(markdown=_markdown, percent=percent, in_words=in_words)
     app.jinja_env.globals.update(
         LANGUAGES=language.LANGUAGES,
         LEVEL_NAMES=LEVEL_NAMES,

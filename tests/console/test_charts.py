@@ -79,3 +79,9 @@ def test_a_diff_holds_both_texts_whole(live, draft):
     for text, other in ((live, "ins"), (draft, "del")):
         page = html.fromstring(f"<p>.{text_diff(live, draft)}</p>")
         assert "".join(page.xpath(f"//text()[not(parent::{other})]")) == f".{text}"
+
+
+def test_a_long_text_is_matched_only_around_its_changes():
+    lines = "".join(f"line {n % 150}\n" for n in range(5000))
+    assert text_diff(f"{lines}old\n{lines}", f"{lines}new\n{lines}").count("<del>old\n</del>") == 1
+    assert text_diff(lines, lines.replace("line", "row")).count("<del>") == 1

@@ -7,7 +7,8 @@ import pytest
 from app.console.pages import PUBLIC, ConsolePage
 from app.identity.actor import Role
 from tests.console.reader import Reader
-from tests.support.courses import ladder
+from tests.support.courses import ladder, picks
+from tests.support.statements import statements
 
 
 @pytest.fixture(scope="module")
@@ -74,3 +75,28 @@ def test_the_api_takes_no_cookie_and_keeps_to_json(sqlite_school):
         reply = reader.get(path, status, headers={"Accept": "text/html"})
         assert reply.json["error"]
         assert not {"Set-Cookie", "Vary"} & set(reply.headers.keys())
+
+
+def test_a_bigger_class_takes_no_more_statements(sqlite_site):
+    def counts(size):
+        school = sqlite_site.new_school()
+        _, students = school.open_class(ladder(size), students=size)
+        for number, student in enumerate(students):
+            student.hand_in(f"quiz{number}", picks(number, "abbb"))
+            last = students[0].hand_in(f"quiz{number}", picks(number, "abbb"))
+        school.settle()
+        learner, admin = Reader.signed_in(students[0]), Reader.signed_in(school.admin)
+        study = ["", "/quizzes", "/quizzes/quiz0", "/results", "/skills", "/skills/k1"]
+        return [
+            *(count(learner, f"/study{path}") for path in study),
+            count(learner, f"/study/results/{last['submission_id']}"),
+            *(count(admin, f"/admin/{path}") for path in ("workflows", "users", "content")),
+        ]
+
+    def count(reader, path):
+        reader.get(path)  # Fills the caches.
+        with statements(sqlite_site) as sent:
+            reader.get(path)
+        return len(sent)
+
+    assert counts(2) == counts(8)

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import asdict
 
 import msgspec
-from flask import Response, render_template, request, url_for
+from flask import Response, g, render_template, request, url_for
 from flask_babel import gettext
 from sqlalchemy import select
 
@@ -14,7 +14,7 @@ from app.console.own_courses import own_courses
 from app.console.pages import Area, filters, go
 from app.console.telemetry import report
 from app.core.clock import now
-from app.core.errors import Conflict, Invalid
+from app.core.errors import Conflict, Invalid, Unavailable
 from app.core.fields import load
 from app.core.paging import PageQuery
 from app.curriculum.activities import sees_activity
@@ -57,6 +57,8 @@ def index(call: Call) -> str:
 def sit(call: Call, quiz_id: str) -> str:
     quiz = get_quiz(call.db, call.actor, quiz_id)
     attempt = (quiz.attempts_used or 0) + 1
+    if isinstance(g.get("refusal"), Unavailable):  # It may have been stored all the same.
+        attempt = request.form.get("attempt", attempt, type=int)
     return render_template(
         "console/student/quiz.html",
         quiz=quiz,
@@ -81,12 +83,7 @@ def submit(call: Call, quiz_id: str) -> Response:
     body = load(HandInSchema(), {"quiz_id": quiz_id, "answers": answers})
     # One key for one attempt: neither a double click nor a stale tab uses up another.
     key = f"console/{request.form.get('attempt', '')[:9]}/{quiz_id}"
-    try:
-        receipt = hand_in(HandIn.of(call.actor, body, key))
-    except Conflict as conflict:
-        if conflict.code != "different_answers":
-            raise
-        raise Conflict(gettext("This attempt was already handed in, with other answers.")) from None
+    receipt = hand_in(HandIn.of(call.actor, body, key))
     if activity_id := _activity_of(call, quiz_id):
         report(call, activity_id, "complete")
     return go(url_for(".result", submission_id=receipt.submission_id))
