@@ -72,6 +72,17 @@ def test_old_versions_are_pruned_and_a_stale_reading_is_not_published(school):
     assert (teacher.get(CALIBRATION)["answers"], school.count("evd_calibrations")) == (4, 3)
 
 
+def test_the_next_calibration_forgets_a_question_that_was_voided(sqlite_school):
+    teacher, [student] = sqlite_school.open_class(ladder())
+    student.take("quiz0", picks(0, "aaba"))
+    run(teacher, "POST", CALIBRATION)
+    assert hardest_first(teacher)[0] == "q0_2"
+    teacher.patch("/api/questions/q0_2", {"voided": True})
+    run(teacher, "POST", "/api/quizzes/quiz0/regrade")
+    run(teacher, "POST", CALIBRATION)
+    assert sorted(hardest_first(teacher)) == ["q0_0", "q0_1", "q0_3"]
+
+
 def test_a_course_starts_calibrated_on_past_answers(school):
     teacher, [lucky, able] = school.open_class(ladder(questions=2), students=2)
     log = LOG + "old0,dropped,k1,1\nold0,latin,latin,1\n"
