@@ -44,18 +44,18 @@ def test_the_demo_school_goes_from_package_to_activity_and_says_no_model_was_use
     room.teacher.put("/api/courses/course", room.teacher.get("/api/courses/course"))
 
 
-def test_a_student_can_reach_nothing_of_a_draft(room):
-    run = room.produce().wait()
+def test_a_student_can_reach_nothing_of_a_draft(sqlite_room):
+    run = sqlite_room.produce().wait()
     reading, quiz = run.read()["items"]
 
-    assert room.live() == {"old"}
-    room.student.refused(404, "GET", f"/api/activities/{reading['id']}")
-    room.student.refused(404, "GET", f"/api/quizzes/{quiz['quiz_id']}")
-    room.student.refused(
+    assert sqlite_room.live() == {"old"}
+    sqlite_room.student.refused(404, "GET", f"/api/activities/{reading['id']}")
+    sqlite_room.student.refused(404, "GET", f"/api/quizzes/{quiz['quiz_id']}")
+    sqlite_room.student.refused(
         404, "POST", "/api/submissions", {"quiz_id": quiz["quiz_id"], "answers": []}
     )
-    room.student.refused(403, "GET", run.url("drafts"))
-    room.student.refused(403, "POST", run.url("approve"), run.on_revision())
+    sqlite_room.student.refused(403, "GET", run.url("drafts"))
+    sqlite_room.student.refused(403, "POST", run.url("approve"), run.on_revision())
 
 
 def test_a_run_is_not_found_by_another_course_or_school(sqlite_room):
@@ -224,19 +224,19 @@ def test_a_run_that_is_woken_without_an_approval_publishes_nothing(sqlite_room):
     assert sqlite_room.live() == {"old"}
 
 
-def test_a_package_can_be_made_from_a_few_words_changed_and_retired(room):
-    url, teacher = "/api/knowledge-packages/half", room.teacher
+def test_a_package_can_be_made_from_a_few_words_changed_and_retired(sqlite_room):
+    url, teacher = "/api/knowledge-packages/half", sqlite_room.teacher
     made = teacher.put(url, {"skill_id": "sk_frac", "title": "Half", "definition": "One of two."})
 
     changed = teacher.put(url, made | {"examples": ["Half an hour."]})
     teacher.refused(409, "PUT", url, made | {"title": "From an old copy"})
     teacher.refused(422, "PUT", url, made | {"skill_id": "nowhere"})
-    room.produce("half").wait().publish()
+    sqlite_room.produce("half").wait().publish()
     teacher.delete(url)
 
     assert (made["current_version"], changed["current_version"]) == (1, 2)
-    assert room.volunteer.get("/api/knowledge-packages?limit=1")["items"] == [
+    assert sqlite_room.volunteer.get("/api/knowledge-packages?limit=1")["items"] == [
         changed | {"retired": True}
     ]
     teacher.refused(409, "POST", f"{url}/produce")
-    room.student.refused(403, "GET", url)
+    sqlite_room.student.refused(403, "GET", url)
