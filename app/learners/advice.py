@@ -11,6 +11,7 @@ from sqlalchemy.orm import aliased
 
 from app.classes.access import Enrolment, enrolments
 from app.core.clock import new_id, now
+from app.core.prepared import Prepared
 from app.core.session import Db
 from app.core.sql import among, listed
 from app.learners.courses import CourseModel, course_models
@@ -50,7 +51,7 @@ def _taken_on_advice() -> Any:
 
 
 CURRENT = _current()
-TAKEN_ON_ADVICE = _taken_on_advice()
+TAKEN_ON_ADVICE = Prepared(_taken_on_advice())
 
 
 def current(db: Db, keys: Iterable[Key]) -> dict[Key, Recommendation]:
@@ -83,7 +84,7 @@ def advise_after(db: Db, submission_ids: Sequence[str]) -> dict[str, str]:
         s.id for s in submissions if s.quiz_id in courses[s.course_id].syllabus.library.quiz_ids
     ]
     if offered:
-        taken = db.execute(TAKEN_ON_ADVICE, {"ids": offered})
+        taken = db.run(TAKEN_ON_ADVICE, ids=offered)
         db.update_many(Recommendation, [{"id": id, "followed_at": when} for id, when in taken])
     rows = [
         {

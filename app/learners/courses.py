@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from app.core.cache import immutable
+from app.core.prepared import Prepared
 from app.core.session import Db
 from app.core.sql import among
 from app.curriculum.models import Course
@@ -13,8 +14,10 @@ from app.curriculum.syllabus import Syllabus, load_syllabus
 from app.learners.models import CalibrationVersion
 from engines.prediction import Calibration
 
-VERSIONS = select(Course.id, Course.revision, Course.calibration_version, Course.locale).where(
-    among(Course.id, "ids")
+VERSIONS = Prepared(
+    select(Course.id, Course.revision, Course.calibration_version, Course.locale).where(
+        among(Course.id, "ids")
+    )
 )
 
 
@@ -28,9 +31,7 @@ class CourseModel:
 def course_models(db: Db, course_ids: Iterable[str]) -> dict[str, CourseModel]:
     return {
         id: CourseModel(load_syllabus(db, id, revision), _calibration(db, id, version), locale)
-        for id, revision, version, locale in db.execute(
-            VERSIONS, {"ids": list(set(course_ids))}
-        ).all()
+        for id, revision, version, locale in db.run(VERSIONS, ids=list(set(course_ids)))
     }
 
 

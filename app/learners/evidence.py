@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import select
 
+from app.core.prepared import Prepared
 from app.core.session import Db
 from app.core.sql import among
 from app.learners.courses import course_models
@@ -14,14 +15,18 @@ from app.quizzes.papers import load_paper
 from app.submissions.models import Answer, Submission
 from engines.evidence import Evidence, EvidenceRules, is_too_fast, seconds_spent, weigh
 
-SITTINGS = select(
-    *(Submission.id, Submission.course_id, Submission.paper_id, Submission.met_paper_id),
-    *(Submission.seconds_spent, Submission.started_at, Submission.submitted_at),
-).where(among(Submission.id, "ids"))
-SCORES = select(Answer.submission_id, Answer.question_id, Answer.score).where(
-    among(Answer.submission_id, "ids"), Answer.score.is_not(None)
+SITTINGS = Prepared(
+    select(
+        *(Submission.id, Submission.course_id, Submission.paper_id, Submission.met_paper_id),
+        *(Submission.seconds_spent, Submission.started_at, Submission.submitted_at),
+    ).where(among(Submission.id, "ids"))
 )
-STORED = (
+SCORES = Prepared(
+    select(Answer.submission_id, Answer.question_id, Answer.score).where(
+        among(Answer.submission_id, "ids"), Answer.score.is_not(None)
+    )
+)
+STORED = Prepared(
     select(EvidenceRecord.submission_id, EvidenceRecord.question_id, EvidenceRecord.skill_id)
     .add_columns(EvidenceRecord.outcome, EvidenceRecord.weight)
     .where(among(EvidenceRecord.submission_id, "ids"))
@@ -38,10 +43,8 @@ class Recorded:
 def record(db: Db, submission_ids: Sequence[str]) -> dict[str, Recorded]:
     """One record for each scored answer whose question shows a skill and is not voided."""
     rules = db.settings.of(EvidenceRules)
-    sittings = db.execute(SITTINGS, {"ids": submission_ids}).all()
-    scores = {
-        (id, asked): score for id, asked, score in db.execute(SCORES, {"ids": submission_ids})
-    }
+    sittings = db.run(SITTINGS, ids=submission_ids)
+    scores = {(id, asked): score for id, asked, score in db.run(SCORES, ids=submission_ids)}
     courses = course_models(db, (sitting.course_id for sitting in sittings))
     rows: list[dict[str, Any]] = []
     recorded = {}
@@ -81,6 +84,6 @@ def record(db: Db, submission_ids: Sequence[str]) -> dict[str, Recorded]:
 def evidence_of(db: Db, submission_ids: Iterable[str]) -> dict[str, list[Evidence]]:
     """Each submission's evidence, in the order its questions were asked."""
     found: dict[str, list[Evidence]] = {id: [] for id in submission_ids}
-    for id, question_id, skill_id, outcome, weight in db.execute(STORED, {"ids": list(found)}):
+    for id, question_id, skill_id, outcome, weight in db.run(STORED, ids=list(found)):
         found[id].append(Evidence(question_id, (skill_id,), outcome, weight))
     return found

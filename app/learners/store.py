@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import select
 
 from app.core.collections import chunked
+from app.core.prepared import Prepared
 from app.core.session import Db
 from app.core.sql import among
 from app.learners.models import LearnerModel, MasteryChange, SkillStates
@@ -49,28 +50,34 @@ class Handed(NamedTuple):
 
 
 HANDED = select(*(getattr(Submission, name) for name in Handed._fields)).order_by(Submission.id)
-HANDED_BY_ID = HANDED.where(among(Submission.id, "ids"))
-FOLDED = HANDED.join_from(Submission, MasteryChange).where(among(Submission.student_id, "students"))
-MODELS = (
+HANDED_BY_ID = Prepared(HANDED.where(among(Submission.id, "ids")))
+FOLDED = Prepared(
+    HANDED.join_from(Submission, MasteryChange).where(among(Submission.student_id, "students"))
+)
+
+_MODELS = (
     select(LearnerModel.student_id, LearnerModel.course_id, LearnerModel.finished)
     .where(among(LearnerModel.student_id, "students"), among(LearnerModel.course_id, "courses"))
     .order_by(LearnerModel.student_id, LearnerModel.course_id)
 )
-LOCKED_MODELS = MODELS.with_for_update(key_share=True)
-STATES: Any = select(
-    *(SkillStates.student_id, SkillStates.course_id),
-    *(SkillStates.state, SkillStates.folded_through, SkillStates.saves),
-).where(among(SkillStates.student_id, "students"), among(SkillStates.course_id, "courses"))
+MODELS = Prepared(_MODELS)
+LOCKED_MODELS = Prepared(_MODELS.with_for_update(key_share=True))
+STATES = Prepared(
+    select(
+        *(SkillStates.student_id, SkillStates.course_id),
+        *(SkillStates.state, SkillStates.folded_through, SkillStates.saves),
+    ).where(among(SkillStates.student_id, "students"), among(SkillStates.course_id, "courses"))
+)
 
 
 def handed(db: Db, submission_ids: Iterable[str]) -> list[Handed]:
     """In the order they were handed in."""
-    return [Handed(*row) for row in db.execute(HANDED_BY_ID, {"ids": list(submission_ids)})]
+    return [Handed(*row) for row in db.run(HANDED_BY_ID, ids=list(submission_ids))]
 
 
 def folded(db: Db, keys: Collection[Key]) -> list[Handed]:
     """These learners' submissions whose mastery step has committed, in the order handed in."""
-    rows = db.execute(FOLDED, {"students": list({student_id for student_id, _ in keys})})
+    rows = db.run(FOLDED, students=list({student_id for student_id, _ in keys}))
     return [one for row in rows if (one := Handed(*row)).learner in keys]
 
 
@@ -95,10 +102,10 @@ def load_learners(db: Db, keys: Collection[Key], *, lock: bool = False) -> dict[
         "students": list({student for student, _ in keys}),
         "courses": list({course for _, course in keys}),
     }
-    for student, course, finished in db.execute(LOCKED_MODELS if lock else MODELS, wanted):
+    for student, course, finished in db.run(LOCKED_MODELS if lock else MODELS, **wanted):
         if finished and (learner := learners.get((student, course))):
             learner.finished = finished
-    for student, course, state, folded_through, saves in db.execute(STATES, wanted):
+    for student, course, state, folded_through, saves in db.run(STATES, **wanted):
         if learner := learners.get((student, course)):
             learner.state, learner.folded_through, learner.saves = state, folded_through, saves
     return learners

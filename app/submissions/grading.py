@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from app.core.clock import now
+from app.core.prepared import Prepared
 from app.core.session import Db
 from app.core.sql import among
 from app.quizzes.models import Quiz
@@ -14,7 +15,7 @@ from app.submissions.models import Answer, Submission
 from engines.grading import Grade, Response, total
 
 BLANK = Response()
-SCRIPTS = (
+SCRIPTS = Prepared(
     select(Submission.id, Submission.paper_id, Submission.locale, Submission.responses)
     .add_columns(Quiz.regraded_paper_id)
     .join_from(Submission, Quiz)
@@ -55,7 +56,7 @@ def grade(db: Db, submission_ids: Iterable[str], newer_paper_id: str | None = No
     So a hand-in that read the old key a moment before a fix cannot slip past the regrade.
     """
     graded = []
-    scripts = db.execute(SCRIPTS, {"ids": list(submission_ids)})
+    scripts = db.run(SCRIPTS, ids=list(submission_ids))
     for id, paper_id, locale, responses, regraded_paper_id in scripts:
         newer, carried = newer_paper_id or regraded_paper_id, None
         paper = renewed_paper(db, paper_id, newer) if newer else load_paper(db, paper_id)

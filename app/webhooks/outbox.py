@@ -8,17 +8,18 @@ from sqlalchemy import select
 
 from app.core.broker import Queue
 from app.core.clock import new_id
+from app.core.prepared import Prepared
 from app.core.runtime import Runtime
 from app.core.session import Db
 from app.webhooks.models import Delivery, Endpoint
 
 DELIVER = "webhooks.deliver"
-LISTENING = select(Endpoint.id, Endpoint.events).where(Endpoint.enabled)
+LISTENING = Prepared(select(Endpoint.id, Endpoint.events).where(Endpoint.enabled))
 
 
 def announce(db: Db, event: str, payloads: Iterable[Mapping[str, Any]]) -> None:
     """With nobody listening this is one statement, and a generator of payloads is never run."""
-    if listeners := [id for id, events in db.execute(LISTENING) if event in events]:
+    if listeners := [id for id, events in db.run(LISTENING) if event in events]:
         enqueue(db, listeners, event, payloads)
 
 
