@@ -81,10 +81,9 @@ def main():
     parser.add_argument("--database-url", default="")
     given = parser.parse_args()
     course = json.loads(given.course.read_bytes())
-    with (
-        TemporaryDirectory() as folder,
-        closing(Site(folder, DATABASE_URL=given.database_url)) as site,
-    ):
+    # One student hands in a year's work in a few seconds.
+    settings = {"DATABASE_URL": given.database_url, "QUIZLOOP_STUDENT_WRITES_PER_MINUTE": 0}
+    with TemporaryDirectory() as folder, closing(Site(folder, **settings)) as site:
         site.start("serve")
         for size in CLASS_SIZES:
             print(f"\n{size} students{'first ms':>22}{'ms':>8}{'CPU ms':>8}{'statements':>12}")

@@ -34,7 +34,7 @@ class Reader:
 
     def _open(self, method, path, status, **options):
         reply = self.http.open(path, method=method, **{"follow_redirects": True, **options})
-        if reply.mimetype == "text/html":
+        if reply.mimetype == "text/html" and reply.data:
             reply.page = html.fromstring(reply.text)
             reply.words = " ".join(reply.page.text_content().split())
         assert reply.status_code == status, f"{path}: {reply.status} {getattr(reply, 'words', '')}"

@@ -170,3 +170,11 @@ def test_the_chosen_course_is_remembered(sqlite_school):
     reader = Reader.signed_in(student)
     assert "Nothing to suggest" in reader.get("/study?course=music").words
     assert "no quizzes yet" in reader.get("/study/quizzes").words
+
+
+def test_the_limit_on_a_students_writes_holds_here_but_they_can_sign_out(new_site):
+    school = new_site(QUIZLOOP_STUDENT_WRITES_PER_MINUTE=1).new_school(in_process=True)
+    sitting = Sitting(school.open_class(ladder())[1][0])
+    sitting.reader.post("/study/activities/read0/events", {"event_type": "start"}, 204)
+    assert dict(sitting.hand_in("b", 429).page.forms[-1].form_values())["answer/q0_0"] == "b"
+    assert sitting.reader.post("/logout").request.path == "/login"
