@@ -1,18 +1,15 @@
 from typing import IO
 
 import click
-import msgspec
 
 from app.cli.common import org_option, print_json, reading, writing
 from app.cli.files import file_argument, output_argument, preview_option, read_file
-from app.core.errors import Invalid
 from app.core.fields import BaseSchema, Id, load
 from app.core.paging import page_of
 from app.curriculum import service
-from app.curriculum.course_yaml import parse_yaml
-from app.curriculum.schemas import CourseSchema, CourseSummarySchema
+from app.curriculum.schemas import CourseSummarySchema
+from app.exchange.course_file import read_course_file
 from app.exchange.exports import course_yaml
-from app.exchange.files import text_of
 from app.exchange.schemas import ImportedSkillsSchema
 from app.exchange.skill_import import import_skills
 
@@ -40,7 +37,7 @@ def load_(course_id: str, file: IO[bytes], org: str | None) -> None:
     """Create or update a course from YAML or JSON: all or nothing."""
     name, data = read_file(file)
     load(BaseSchema.from_dict({"course_id": Id()})(), {"course_id": course_id})
-    course = load(CourseSchema(), _parse_json(data) if name.endswith(".json") else parse_yaml(data))
+    course = read_course_file(name, data)
     with writing(org) as (db, actor):
         saved = service.save_course(db, actor, course_id, course)
     print_json(CourseSummarySchema().dump(saved))
@@ -67,10 +64,3 @@ def skills(course_id: str, file: IO[bytes], preview: bool, org: str | None) -> N
     with writing(org) as (db, actor):
         imported = import_skills(db, actor, course_id, read_file(file), preview=preview)
     print_json(ImportedSkillsSchema().dump(imported))
-
-
-def _parse_json(data: bytes) -> object:
-    try:
-        return msgspec.json.decode(text_of(data))
-    except (ValueError, RecursionError) as error:
-        raise Invalid(f"This is not JSON: {error}") from None

@@ -1,0 +1,24 @@
+"""A whole course from a file."""
+
+from typing import Any
+
+import msgspec
+
+from app.core.errors import Invalid
+from app.core.fields import load
+from app.curriculum.course_yaml import parse_yaml
+from app.curriculum.schemas import CourseSchema
+from app.exchange.files import text_of
+
+
+def read_course_file(name: str, data: bytes) -> dict[str, Any]:
+    """JSON if the name says so, and otherwise YAML."""
+    parse = _parse_json if name.lower().endswith(".json") else parse_yaml
+    return load(CourseSchema(), parse(data))
+
+
+def _parse_json(data: bytes) -> object:
+    try:
+        return msgspec.json.decode(text_of(data))
+    except (ValueError, RecursionError) as error:
+        raise Invalid(f"This is not JSON: {error}") from None
