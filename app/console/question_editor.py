@@ -64,12 +64,18 @@ def editor_for(form: Form, prefix: str = "") -> list[tuple[Parts, list[Row]]]:
 def typed_changes(form: Form, prefix: str = "") -> Form:
     """The fields that the editor shows, as they were sent. None stands for a blank."""
     own = ("text", "points", "guidance" if form["type"] == "essay" else "feedback")
-    changes: Form = {name: _text(prefix + name, form.get(name)) for name in own}
+    changes: Form = {name: retyped(prefix + name, form.get(name)) for name in own}
     for parts, rows in editor_for(form, prefix):
         before = [*form.get(parts.name, ()), None]
         edited = (_part(parts, row, old) for row, old in zip(rows, before, strict=False))
         changes[parts.name] = [part for part in edited if part]
     return changes
+
+
+def retyped(name: str, old: Any) -> Any:
+    """What was there, if only the white space at its ends differs: that is no new version."""
+    text = typed(name).get(name)
+    return old if old is not None and text == str(old).replace("\r\n", "\n").strip() else text
 
 
 def _rows(form: Form, parts: Parts, prefix: str) -> Iterator[Row]:
@@ -89,7 +95,7 @@ def _rows(form: Form, parts: Parts, prefix: str) -> Iterator[Row]:
 
 
 def _part(parts: Parts, row: Row, old: Any) -> Any:
-    sent = {column: _text(*field) for column, field in row.fields.items()}
+    sent = {column: retyped(*field) for column, field in row.fields.items()}
     if parts.columns is None:
         return sent["text"]
     if all(sent.get(column) is None for column in _NO_PART_WITHOUT):
@@ -99,9 +105,3 @@ def _part(parts: Parts, row: Row, old: Any) -> Any:
         sent |= {"id": old["id"] if old else secrets.token_hex(3)}
         sent |= {"correct": f"{row.path}.correct" in request.form}
     return sent
-
-
-def _text(name: str, old: Any) -> Any:
-    """What was there, if only the white space at its ends differs: that is no new version."""
-    text = typed(name).get(name)
-    return old if old is not None and text == str(old).replace("\r\n", "\n").strip() else text

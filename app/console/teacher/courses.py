@@ -10,10 +10,10 @@ from app.console.teacher.uploads import MAX_UPLOAD_BYTES
 from app.core.clock import new_id
 from app.core.fields import load
 from app.curriculum import service
-from app.curriculum.course_yaml import parse_yaml
 from app.curriculum.models import Skill
 from app.curriculum.schemas import CourseSchema, SkillSchema
 from app.curriculum.syllabus import prerequisites, syllabus_of
+from app.exchange.course_file import read_course_file
 from app.exchange.transfer import uploaded
 from app.identity.actor import STAFF
 from app.web.api import Call
@@ -29,8 +29,11 @@ def index(call: Call) -> str:
 
 @area.page("POST /courses", STAFF, form=index, max_bytes=MAX_UPLOAD_BYTES)
 def create(call: Call) -> Response:
-    document = parse_yaml(uploaded().data) if request.files else typed("title", "locale")
-    course = service.save_course(call.db, call.actor, new_id("co"), load(CourseSchema(), document))
+    if request.files:
+        given = read_course_file(*uploaded())
+    else:
+        given = load(CourseSchema(), typed("title", "locale"))
+    course = service.save_course(call.db, call.actor, new_id("co"), given)
     return go(url_for(".quizzes", course_id=course.id), gettext("The course is ready."))
 
 

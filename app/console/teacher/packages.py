@@ -7,6 +7,7 @@ from flask_babel import gettext
 
 from app.classes.access import need_course
 from app.console.pages import Area, go, typed
+from app.console.question_editor import retyped
 from app.console.teacher.lists import paging
 from app.content.production import produce
 from app.content.reviews import list_reviews
@@ -20,7 +21,7 @@ from app.web.api import MEGABYTE, Call
 
 area = Area("courses_packages")
 
-NOTES = ("mental_model", "visual_analogy")
+TEXTS = ("definition", "mental_model", "visual_analogy")
 LISTS = ("core_principles", "examples", "counter_examples", "common_misconceptions")
 MAX_BYTES = 8 * MEGABYTE
 
@@ -68,15 +69,15 @@ def _form(call: Call, package: dict[str, Any], **more: Any) -> str:
 
 
 def _save(call: Call, before: dict[str, Any]) -> Response:
-    optional: dict[str, Any] = {name: typed(name).get(name, "") for name in NOTES}
-    optional |= {name: [text for _, text in _typed_list(name, before)] for name in LISTS}
-    optional["concepts"] = [
+    written: dict[str, Any] = {name: retyped(name, before.get(name)) or "" for name in TEXTS}
+    written |= {name: [text for _, text in _typed_list(name, before)] for name in LISTS}
+    written["concepts"] = [
         (old or {}) | {"title": title} for old, title in _typed_list("concepts", before)
     ]
     given = {
-        **typed("skill_id", "title", "definition", "current_version"),
+        **typed("skill_id", "title", "current_version"),
         # A blank that was never filled in is no change, and so makes no new version.
-        **{name: value for name, value in optional.items() if value or before.get(name)},
+        **{name: value for name, value in written.items() if value or before.get(name)},
         "retired": "retired" in request.form,
     }
     packages.save_package(call.db, call.actor, before["id"], load(OnePackageSchema(), given))
@@ -89,6 +90,6 @@ def _save(call: Call, before: dict[str, Any]) -> Response:
 def _typed_list(name: str, before: dict[str, Any]) -> list[tuple[Any, str]]:
     """(what was there, its text now). Each old entry has a field, and new ones a line each."""
     fields = {f"{name}.{place}": old for place, old in enumerate(before.get(name) or ())}
-    kept = [(fields[field], text) for field, text in typed(*fields).items()]
+    kept = [(old, text) for field, old in fields.items() if (text := retyped(field, old))]
     added = filter(None, map(str.strip, request.form.get(name, "").splitlines()))
     return kept + [(None, line) for line in added]

@@ -1,4 +1,6 @@
+from tests.content.replies import FRACTIONS
 from tests.support.courses import ladder, picks
+from tests.support.school import Client
 
 MISKEYED = "q0_7"
 
@@ -19,3 +21,60 @@ def sit_the_miskeyed_quiz(school, suffix="", students=20):
         pupil.hand_in("quiz0", picks(0, "a" * 8 if place < students * 0.6 else weak))
     school.settle()
     return teacher, pupils
+
+
+def every_page(teacher):
+    """By name, an address of each page that staff read, for `School.open_class`'s class.
+
+    To what the class has done it adds a late essay from everyone, a regrade and some drafts.
+    """
+    school, course = teacher.school, teacher.get("/api/courses/course")
+    student_ids = teacher.get("/api/classes/class")["student_ids"]
+    quiz, skill_id = course["quizzes"][0], course["skills"][0]["id"]
+    essay = {"id": "essay", "type": "essay", "text": "Explain $x^2$."}
+    closed = {"id": "closed", "title": "Essay", "closes_at": "2020-01-01", "questions": [essay]}
+    package = {"id": "kp", "skill_id": skill_id, **FRACTIONS}
+    teacher.put("/api/courses/course", {"quizzes": [closed], "knowledge_packages": [package]})
+    for issued in school.admin.post("/api/tokens", {"user_ids": student_ids})["tokens"]:
+        student = Client(school, issued["user_id"], issued["token"])
+        student.hand_in("closed", [{"question_id": "essay", "answer_text": "A square. " * 50}])
+    question_id = quiz["questions"][0]["id"]
+    teacher.patch(f"/api/questions/{question_id}", {"points": 2})
+    regrade = teacher.post(f"/api/quizzes/{quiz['id']}/regrade", {"dry_run": True})["workflow_id"]
+    run = teacher.post("/api/knowledge-packages/kp/produce")["workflow_id"]
+    school.settle(600)
+    draft = teacher.get(f"/api/workflows/{run}/drafts")["items"][-1]["id"]
+    work = teacher.get(f"/api/submissions?quiz_id={quiz['id']}&limit=1")["items"][0]
+    return {
+        "Classes": "/classes",
+        "Heat map": "/classes/class",
+        "Skill graph": "/classes/class/skills",
+        "The class on a skill": f"/classes/class/skills/{skill_id}",
+        "Groups": "/classes/class/groups",
+        "Gradebook": "/classes/class/gradebook",
+        "Late work": "/classes/class/late",
+        "The class's quizzes": "/classes/class/quizzes",
+        "Setting a quiz": f"/classes/class/quizzes/{quiz['id']}",
+        "Students": "/classes/class/students",
+        "A student": f"/classes/class/students/{student_ids[0]}",
+        "Class settings": "/classes/class/settings",
+        "Courses": "/courses",
+        "A course": "/courses/course",
+        "Course settings": "/courses/course/settings",
+        "Skills": "/courses/course/skills",
+        "A new skill": "/courses/course/new-skill",
+        "A skill": f"/skills/{skill_id}",
+        "Import": "/courses/course/import",
+        "Packages": "/courses/course/packages",
+        "A new package": "/courses/course/new-package",
+        "A package": "/packages/kp",
+        "Item analysis": f"/quizzes/{quiz['id']}",
+        "Quiz settings": f"/quizzes/{quiz['id']}/settings",
+        "A question": f"/questions/{question_id}",
+        "A regrade": f"/regrades/{regrade}",
+        "Marking": "/marking",
+        "A submission": f"/submissions/{work['submission_id']}",
+        "Reviews": "/reviews",
+        "A review": f"/reviews/{run}",
+        "A draft": f"/reviews/{run}/drafts/{draft}",
+    }
