@@ -1,6 +1,6 @@
 """How long reading a bank or a roster takes, and how that grows with its size.
 
-python benchmarks/import_files.py [--sizes 2500 10000] [--memory]
+python -m benchmarks.import_files [--sizes 2500 10000] [--memory]
 """
 
 import argparse
