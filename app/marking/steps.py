@@ -33,7 +33,8 @@ def find_submissions(db: Db, run: Run) -> Outcome:
     )
     current = {newest, *(id for id in counts if renewed_paper(db, id, newest).id == id)}
     progress = {"done": 0, "total": sum(counts[id] for id in counts.keys() - current), "changed": 0}
-    context = {"current_papers": sorted(current), "after": ["", 0], "size": FIRST_PIECE}
+    size = min(FIRST_PIECE, db.settings.of(RegradeSettings).regrade_largest_piece)
+    context = {"current_papers": sorted(current), "after": ["", 0], "size": size}
     summary = f"Submissions to regrade: {progress['total']}."
     return Outcome(summary, context=context | {"progress": progress})
 

@@ -15,6 +15,7 @@ from app.workflows.definition import Run
 from app.workflows.models import Workflow
 from tests.marking.sittings import course_with, keyed, mark_url, regrade, results_of
 from tests.support.courses import choice, ladder, picks
+from tests.support.servers import kill, until
 
 
 def fix_key(teacher, key, question_id="q0_1"):
@@ -243,3 +244,22 @@ def test_of_two_overlapping_regrades_the_later_key_wins(new_site):
             regrade_a_piece(db, run)
         scores.append(student.results(receipt)["score"])
     assert scores == [3, 4, 4]
+
+
+def test_a_regrade_goes_on_from_its_last_piece_after_a_crash(new_site):
+    site = new_site(QUIZLOOP_REGRADE_LARGEST_PIECE=1, QUIZLOOP_LEASE_SECONDS=1)
+    server, school = site.start("serve"), site.new_school(in_process=True)
+    teacher, students = school.open_class(ladder(), 16)
+    for student in students:
+        student.hand_in("quiz0", picks(0, "acaa"))
+    school.settle()
+    fix_key(teacher, "c")
+    id = teacher.post("/api/quizzes/quiz0/regrade")["workflow_id"]
+    until(lambda: school.count("lrn_score_changes"), "the first piece", pause=0.005)
+    kill(server)
+    assert 0 < school.status(id)["progress"]["detail"]["done"] < 16
+
+    site.start("serve")
+    assert school.wait_for(id)["output"]["changed"] == 16
+    assert school.count("lrn_submissions", "score = 4") == 16
+    assert school.count("evd_evidence", "outcome = 1") == school.count("evd_evidence") == 64
