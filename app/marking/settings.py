@@ -5,8 +5,8 @@ from engines.item_analysis import AnalysisSettings
 
 @dataclass(frozen=True)
 class RegradeSettings:
-    # A regrade sizes its pieces to take about this long. On SQLite, live work waits for one piece.
-    regrade_piece_seconds: float = 0.15
+    # The CPU time that a regrade aims at for one piece. On SQLite, live work waits for a piece.
+    regrade_piece_seconds: float = 0.08
     regrade_largest_piece: int = 500
 
 

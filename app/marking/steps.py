@@ -19,7 +19,7 @@ from app.submissions import grading
 from app.submissions.models import Submission
 from app.workflows.definition import Outcome, Run, Step, Then, WorkflowType, each
 
-FIRST_PIECE = 20
+SMALLEST_PIECE = 10
 # By student, so that someone with many attempts is replayed once and not in every piece.
 IN_TURN = (Submission.student_id, Submission.attempt_number)
 
@@ -33,21 +33,21 @@ def find_submissions(db: Db, run: Run) -> Outcome:
     )
     current = {newest, *(id for id in counts if renewed_paper(db, id, newest).id == id)}
     progress = {"done": 0, "total": sum(counts[id] for id in counts.keys() - current), "changed": 0}
-    size = min(FIRST_PIECE, db.settings.of(RegradeSettings).regrade_largest_piece)
+    size = min(SMALLEST_PIECE, db.settings.of(RegradeSettings).regrade_largest_piece)
     context = {"current_papers": sorted(current), "after": ["", 0], "size": size}
     summary = f"Submissions to regrade: {progress['total']}."
     return Outcome(summary, context=context | {"progress": progress})
 
 
 def regrade_a_piece(db: Db, run: Run) -> Outcome:
-    began, size, progress = time.monotonic(), run.context["size"], dict(run.context["progress"])
+    began, size, progress = time.thread_time(), run.context["size"], dict(run.context["progress"])
     piece = _next_piece(db, run)
     progress["changed"] += _regrade(db, run, [row.id for row in piece])
     progress["done"] += len(piece)
     # The count was only a forecast: hand-ins and other regrades go on meanwhile.
     progress["total"] = max(progress["total"], progress["done"])
-    if len(piece) == size:
-        size = _next_size(size, time.monotonic() - began, db.settings.of(RegradeSettings))
+    if len(piece) >= size:
+        size = _next_size(len(piece), time.thread_time() - began, db.settings.of(RegradeSettings))
         context = {"progress": progress, "after": list(piece[-1][1:]), "size": size}
         return Outcome(context=context, then=Then.AGAIN)
     progress["total"] = progress["done"]
@@ -77,10 +77,14 @@ WORKFLOWS = (REGRADE,)
 
 
 def _next_piece(db: Db, run: Run) -> Sequence[Row[str, str, int]]:
+    """It runs on to its last student's last attempt, since half a student costs a whole replay."""
     rows = select(Submission.id, *IN_TURN).filter_by(quiz_id=run.trigger_id)
     rows = rows.where(Submission.paper_id.not_in(run.context["current_papers"]))
     rows = rows.where(tuple_(*IN_TURN) > tuple(run.context["after"]))
-    return db.execute(rows.order_by(*IN_TURN).limit(run.context["size"])).all()
+    most, size = db.settings.of(RegradeSettings).regrade_largest_piece, run.context["size"]
+    found = db.execute(rows.order_by(*IN_TURN).limit(max(most, size))).all()
+    students = {row.student_id for row in found[:size]}
+    return [row for row in found if row.student_id in students]
 
 
 def _regrade(db: Db, run: Run, submission_ids: list[str]) -> int:
@@ -102,6 +106,9 @@ def _regrade(db: Db, run: Run, submission_ids: list[str]) -> int:
 
 
 def _next_size(size: int, seconds: float, settings: RegradeSettings) -> int:
-    """A submission costs as much as its learner's whole history, which only trying can tell."""
+    """A submission costs as much as its learner's whole history, which only trying can tell.
+
+    The seconds are this thread's own: on a busy machine the clock would shrink pieces to nothing.
+    """
     fitting = int(size * settings.regrade_piece_seconds / max(seconds, 0.001))
-    return max(1, min(max(fitting, size // 2), size * 3, settings.regrade_largest_piece))
+    return min(max(fitting, SMALLEST_PIECE), size * 3, settings.regrade_largest_piece)
