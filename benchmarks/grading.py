@@ -1,6 +1,6 @@
 """CPU time to check and grade an answer, usual and hostile, and to validate questions.
 
-python benchmarks/grading.py [COURSE.json]
+python -m benchmarks.grading [COURSE.json]
 """
 
 import json

@@ -1,6 +1,6 @@
 """How often a planted wrong key is flagged, and how often a sound one, in simulated classes.
 
-python benchmarks/suspect_key.py [--classes 300] [--seed 1]
+python -m benchmarks.suspect_key [--classes 300] [--seed 1]
 """
 
 import argparse

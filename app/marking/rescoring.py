@@ -17,7 +17,9 @@ from app.marking.models import Mark
 from app.submissions import grading
 from app.submissions.grading import Graded
 from app.submissions.models import Answer, Submission
+from app.submissions.notices import notices
 from app.submissions.steps import POST_QUIZ
+from app.webhooks.outbox import announce
 from app.workflows.models import Workflow
 from engines.grading import Grade
 from engines.grading.scores import rescaled
@@ -61,3 +63,6 @@ def rewrite(db: Db, graded: list[Graded], steps: Mapping[str, int]) -> None:
     for submission in handed(db, (id for id, step in steps.items() if step > MASTERY)):
         since.setdefault(submission.learner, submission.id)
     folding.replay(db, since)
+    # The others are still to be announced as processed, with the new score.
+    told = [id for id, step in steps.items() if step == len(POST_QUIZ.steps)]
+    announce(db, "submission.rescored", notices(db, told))

@@ -9,7 +9,9 @@ from collections.abc import Sequence
 
 from sqlalchemy import Row, func, select, tuple_
 
-from app.core.session import Db
+from app.core.clock import new_id
+from app.core.runtime import Runtime
+from app.core.session import EVERY_ORGANIZATION, Db
 from app.core.sql import among
 from app.marking import rescoring
 from app.marking.models import ScoreChange
@@ -17,11 +19,19 @@ from app.marking.settings import RegradeSettings
 from app.quizzes.papers import renewed_paper
 from app.submissions import grading
 from app.submissions.models import Submission
+from app.submissions.steps import POST_QUIZ
 from app.workflows.definition import Outcome, Run, Step, Then, WorkflowType, each
+from app.workflows.models import Workflow
+from app.workflows.states import Status, has_status
 
 SMALLEST_PIECE = 10
 # By student, so that someone with many attempts is replayed once and not in every piece.
 IN_TURN = (Submission.student_id, Submission.attempt_number)
+UNDER_WAY = (
+    select(Workflow.id)
+    .where(has_status(Status.PENDING, Status.RUNNING), Workflow.workflow_type == POST_QUIZ.name)
+    .limit(1)
+)
 
 
 def find_submissions(db: Db, run: Run) -> Outcome:
@@ -37,6 +47,16 @@ def find_submissions(db: Db, run: Run) -> Outcome:
     context = {"current_papers": sorted(current), "after": ["", 0], "size": size}
     summary = f"Submissions to regrade: {progress['total']}."
     return Outcome(summary, context=context | {"progress": progress})
+
+
+def give_way(runtime: Runtime, run: Run) -> None:
+    """Let the hand-ins that are under way finish, or each of their steps would wait for a piece."""
+    patience = runtime.settings.of(RegradeSettings).regrade_gives_way_seconds
+    deadline = time.monotonic() + patience
+    ahead = UNDER_WAY.where(Workflow.id < new_id(POST_QUIZ.id_prefix))
+    with runtime.reading(EVERY_ORGANIZATION) as db:
+        while db.scalar(ahead) and time.monotonic() < deadline:
+            time.sleep(patience / 20)
 
 
 def regrade_a_piece(db: Db, run: Run) -> Outcome:
@@ -70,7 +90,7 @@ REGRADE = WorkflowType(
     id_prefix="wf_regrade",
     steps=(
         Step("Find Submissions", "regrade.find", each(find_submissions)),
-        Step("Regrade Submissions", "regrade.rescore", each(regrade_a_piece)),
+        Step("Regrade Submissions", "regrade.rescore", each(regrade_a_piece), prepare=give_way),
     ),
 )
 WORKFLOWS = (REGRADE,)

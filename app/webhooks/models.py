@@ -9,7 +9,13 @@ from app.core.clock import now
 from app.core.sql import constant
 from app.core.tables import Owned, partial_index
 
-EVENTS = ("submission.processed", "workflow.failed", "review.requested", "content.published")
+EVENTS = (
+    "submission.processed",
+    "submission.rescored",
+    "workflow.failed",
+    "review.requested",
+    "content.published",
+)
 
 
 class DeliveryStatus(StrEnum):

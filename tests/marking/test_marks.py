@@ -1,3 +1,8 @@
+from sqlalchemy import select
+
+from app.identity.actor import Actor
+from app.marking.service import mark
+from app.webhooks.models import Delivery, Endpoint
 from tests.marking.sittings import ESSAY, WRITTEN, course_with, mark_url, regrade, results_of
 from tests.support.courses import ladder, picks
 
@@ -63,3 +68,16 @@ def test_a_mark_that_cannot_stand_is_refused_and_not_kept(sqlite_school):
     colleague.refused(404, "PUT", mark_url(taken, "q0_0"), {"score": 1})
     student.refused(403, "PUT", mark_url(taken, "q0_0"), {"score": 1})
     assert sqlite_school.count("lrn_marks") == 0
+
+
+def test_a_subscriber_hears_of_the_new_score(sqlite_school):
+    _, [student] = sqlite_school.open_class(ladder())
+    taken = student.take("quiz0", picks(0, "aabb"))
+    with sqlite_school.writing() as db:
+        db.add(Endpoint(id="hook", url="", secret="", events=["submission.rescored"]))
+        mark(db, Actor.operator(sqlite_school.id), taken["submission_id"], "q0_2", 1)
+        told = db.scalars(select(Delivery.data)).all()
+        # Nothing is to be delivered: only what would be sent is of interest.
+        db.rollback()
+        db.on_commit.clear()
+    assert [(one["student_id"], one["score"]) for one in told] == [(student.id, 3)]
