@@ -1,5 +1,7 @@
 """Being asked to stop is no failure: every role tidies up and exits with 0."""
 
+import atexit
+import gc
 import os
 import signal
 import threading
@@ -8,6 +10,8 @@ STOPPING = (signal.SIGTERM, signal.SIGINT)
 
 
 def exit_on_signal() -> None:
+    # Collecting every object at the exit would take most of the time that stopping takes.
+    atexit.register(gc.freeze)
     for number in STOPPING:
         signal.signal(number, _exit)
 
