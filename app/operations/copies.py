@@ -27,12 +27,13 @@ def back_up(runtime: Runtime, file: Path) -> None:
         with (
             tempfile.TemporaryDirectory(prefix=".backup-", dir=file.parent) as folder,
             closing(sqlite3.connect(source, timeout=20)) as live,
-            closing(sqlite3.connect(draft := Path(folder, file.name))) as copy,
         ):
-            live.backup(copy)
-            # So that it is one file, which can be read without writing beside it.
-            copy.execute("PRAGMA journal_mode = DELETE")
-            if (verdict := copy.execute("PRAGMA quick_check").fetchone()[0]) != "ok":
+            draft = Path(folder, file.name)
+            # Rows, not pages: free pages may still hold what a learner asked to have erased.
+            live.execute("VACUUM INTO ?", [str(draft)])
+            with closing(sqlite3.connect(draft)) as copy:
+                verdict = copy.execute("PRAGMA quick_check").fetchone()[0]
+            if verdict != "ok":
                 raise Refusal(f"The database is damaged, so no backup was kept: {verdict}")
             draft.chmod(0o600)
             draft.rename(file)
