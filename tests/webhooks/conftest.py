@@ -8,4 +8,4 @@ from tests.webhooks.receiver import Receiver
 @pytest.fixture
 def new_receiver():
     with ExitStack() as receivers:
-        yield lambda status=200: receivers.enter_context(closing(Receiver(status)))
+        yield lambda *how, **more: receivers.enter_context(closing(Receiver(*how, **more)))

@@ -13,8 +13,10 @@ DRIP = "drip"
 class Receiver(ThreadingHTTPServer):
     request_queue_size = 256
 
-    def __init__(self, status):
+    def __init__(self, status=200, tls=None):
         super().__init__(("127.0.0.1", 0), Reception)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.status, self.calls, self.closing = status, [], threading.Event()
         self.url = f"http://127.0.0.1:{self.server_port}/hook?from=quizloop"
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()

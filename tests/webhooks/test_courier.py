@@ -10,8 +10,11 @@ from app.core.clock import now
 from app.core.runtime import Runtime
 from app.webhooks import courier
 from app.webhooks.outbox import announce
+from tests.support.courses import ladder, picks
+from tests.support.faults import refusing
 from tests.support.statements import statements
 from tests.webhooks.receiver import DRIP
+from tests.workflows.conftest import Crank
 
 
 @pytest.fixture
@@ -149,3 +152,16 @@ def test_a_rotated_secret_signs_from_then_on(school, new_receiver):
         receiver.messages()
     receiver.secret = rotated
     assert len(receiver.messages()) == 1
+
+
+def test_a_workflow_that_fails_alerts_the_admin(school, new_receiver):
+    receiver, crank = new_receiver(), Crank(school.site)
+    hook = receiver.subscribe(school)
+    _, [student] = school.open_class(ladder())
+    accepted = student.hand_in("quiz0", picks(0, "a"))
+    with refusing(school.site, "evd_evidence", [accepted["submission_id"]]):
+        crank.run(crank.claim(), 0, 1, retries=0)
+    carry(school, hook)
+    [alert] = receiver.messages()
+    assert (alert["type"], alert["data"]["step"]) == ("workflow.failed", "Process Evidence")
+    assert alert["data"]["workflow_id"] == accepted["workflow_id"]

@@ -1,0 +1,37 @@
+import shutil
+import ssl
+import subprocess
+
+import pytest
+
+from app.core.clock import now
+from app.webhooks import sending
+from app.webhooks.models import Delivery, Endpoint
+from app.webhooks.settings import WebhookSettings
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not installed")
+def test_the_checked_address_is_called_and_must_hold_the_names_certificate(
+    new_receiver, monkeypatch, tmp_path
+):
+    make = "openssl req -x509 -newkey ed25519 -nodes -keyout key -out cert -subj /CN=lms.test"
+    names = ["-addext", "subjectAltName=DNS:lms.test"]
+    subprocess.run([*make.split(), *names], cwd=tmp_path, check=True, capture_output=True)
+    tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    tls.load_cert_chain(tmp_path / "cert", tmp_path / "key")
+    receiver = new_receiver(tls=tls)
+    trusted = ssl.create_default_context(cafile=tmp_path / "cert")
+    monkeypatch.setattr(sending, "_certificates", lambda: trusted)
+    # Stands in for the look-up, so that every call goes to the receiver on loopback.
+    monkeypatch.setattr(sending, "address_to_call", lambda *_: "127.0.0.1")
+
+    def call(name):
+        endpoint = Endpoint(url=f"https://{name}:{receiver.server_port}/", secret="whsec_c2VjcmV0")
+        delivery = Delivery(id="msg_1", event="webhook.ping", data={}, created_at=now())
+        return sending.send(endpoint, [delivery], WebhookSettings())[0]
+
+    assert "CERTIFICATE_VERIFY_FAILED" in call("other.test").error
+    assert call("lms.test") == sending.Reply(200)
+    assert [headers["Host"] for headers, _ in receiver.calls] == [
+        f"lms.test:{receiver.server_port}"
+    ]
