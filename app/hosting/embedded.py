@@ -64,6 +64,8 @@ def _shut_down(server: Any, seconds: float) -> None:
         worker_state.active_requests or any(map(_is_answering, list(sockets.values())))
     ):
         time.sleep(0.02)
+    # An idle worker's thread may yet take a message that it cannot run. That loses nothing.
+    logging.getLogger("celery").setLevel(logging.CRITICAL + 1)
 
 
 def _is_answering(socket: Any) -> bool:
