@@ -12,19 +12,26 @@ from app.webhooks import courier
 from app.webhooks.outbox import announce
 from tests.support.courses import ladder, picks
 from tests.support.faults import refusing
+from tests.support.site import Site
 from tests.support.statements import statements
 from tests.webhooks.receiver import DRIP
 from tests.workflows.conftest import Crank
 
 
+@pytest.fixture(scope="module", params=["sqlite", "postgres"])
+def site(request, tmp_path_factory):
+    url = request.getfixturevalue("postgres").new_database() if request.param == "postgres" else ""
+    settings = {
+        "QUIZLOOP_WEBHOOK_PRIVATE_HOSTS": "127.0.0.1",
+        "QUIZLOOP_WEBHOOK_ATTEMPTS": 3,
+        "QUIZLOOP_WEBHOOK_TIMEOUT_SECONDS": 2,
+    }
+    with closing(Site(tmp_path_factory.mktemp("site"), DATABASE_URL=url, **settings)) as site:
+        yield site
+
+
 @pytest.fixture
-def school(new_site, database):
-    site = new_site(
-        database,
-        QUIZLOOP_WEBHOOK_PRIVATE_HOSTS="127.0.0.1",
-        QUIZLOOP_WEBHOOK_ATTEMPTS=3,
-        QUIZLOOP_WEBHOOK_TIMEOUT_SECONDS=2,
-    )
+def school(site):
     return site.new_school(in_process=True)
 
 
