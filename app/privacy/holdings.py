@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Table, select
 
+from app.core.features import feature_modules
 from app.core.session import Db
 from app.core.sql import among
 from app.core.tables import Base
@@ -39,6 +40,7 @@ class Holding:
 
 def holdings() -> list[Holding]:
     """Each table comes after those that it refers to."""
+    feature_modules("models")
     models = {mapper.local_table: mapper.class_ for mapper in Base.registry.mappers}
     found = []
     for table in Base.metadata.sorted_tables:
