@@ -37,8 +37,8 @@ def running(runtime: Runtime, host: str, port: int) -> Iterator[str]:
     server = _listen(runtime, host, port)
     for queue in Queue:
         _in_background(_worker(runtime.settings, queue).start, f"worker-{queue}")
-    beat = EmbeddedService(load_celery(runtime.settings), thread=True)
-    beat.start()
+    celery = load_celery(runtime.settings)
+    EmbeddedService(celery, thread=True, scheduler_cls=celery.conf.beat_scheduler).start()
     _in_background(server.run, "web")
     try:
         yield f"http://{host}:{getattr(server, 'effective_port', port)}"

@@ -20,6 +20,7 @@ def test_the_demo_shows_a_score_a_root_gap_and_advice_and_leaves_the_real_databa
     for line in ("1 / 2", "Fractions: 0.", "Root gap        Division", "go over Division", "curl "):
         assert line in shown
     assert site.sql("SELECT id FROM iam_organizations") == []
+    assert set(site.folder.glob("*")) == {site.log, *site.folder.glob("quizloop.db*")}
 
 
 @pytest.mark.parametrize("role", ["web", "worker", "beat", "flower"])
