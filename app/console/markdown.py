@@ -35,6 +35,7 @@ _FORMULA = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _PRICE_IN_PROSE = re.compile(r"\d[\d.,]* [^\W\d_]{2,} \w")
+_WRAPPED_LINE = re.compile(r"(?<=[^\n]{59}\S)\n(?!\(?\w{1,2}[.)]\s|\$\$)")
 _TIMES = re.compile(r"(?<=[^\W_]|\))\*(?=[^\W_]|\(|-\d)")
 
 
@@ -70,10 +71,19 @@ def _read_formula(state: StateInline, silent: bool) -> bool:
 
 def _read_times(state: StateInline, silent: bool) -> bool:
     """As emphasis, `2*3*4` would read 234."""
-    if not _TIMES.match(state.src, state.pos, state.posMax):
+    return _read_as("*", _TIMES, state, silent)
+
+
+def _read_wrapped_line(state: StateInline, silent: bool) -> bool:
+    """A line break is kept, unless it only wraps a long line and no "b)" or formula follows."""
+    return _read_as(" ", _WRAPPED_LINE, state, silent)
+
+
+def _read_as(text: str, pattern: re.Pattern[str], state: StateInline, silent: bool) -> bool:
+    if not pattern.match(state.src, state.pos, state.posMax):
         return False
     if not silent:
-        state.pending += "*"
+        state.pending += text
     state.pos += 1
     return True
 
@@ -131,6 +141,7 @@ def _write_image(
 _markdown = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table")
 _markdown.inline.ruler.before("escape", "formula", _read_formula)
 _markdown.inline.ruler.before("emphasis", "times", _read_times)
+_markdown.inline.ruler.before("newline", "wrapped_line", _read_wrapped_line)
 _markdown.block.ruler.before("fence", "formula", _read_fenced_formula, {"alt": ["paragraph"]})
 _markdown.core.ruler.push("fit_to_page", _fit_to_page)
 _markdown.add_render_rule("formula", _write_formula)

@@ -11,6 +11,8 @@ from xml.etree.ElementTree import Element
 from latex2mathml.converter import convert_to_element
 
 LONGEST_FORMULA = 2000
+# MathML does not wrap. With more symbols than fit a phone, a formula scrolls, by keyboard too.
+_SYMBOLS_A_LINE = 16
 
 # A few nested definitions expand to gigabytes.
 _DEFINES_A_MACRO = re.compile(r"\\(def|(re)?new(command|environment)|DeclareMathOperator)")
@@ -56,5 +58,7 @@ def _write(element: Element) -> str:
     )
     if element.tag == "mi" and len(text) > 1:
         attributes += ' class="function"'
+    if element.tag == "math" and len(html.unescape("".join(element.itertext()))) > _SYMBOLS_A_LINE:
+        attributes += ' class="long" tabindex="0"'
     children = "".join(map(_write, element))
     return f"<{element.tag}{attributes}>{html.escape(text)}{children}</{element.tag}>"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from flask import current_app, request
+from flask import request
 from flask_babel import lazy_gettext
 
 
@@ -48,7 +48,3 @@ ROLE_NAMES = {
     "volunteer": lazy_gettext("Volunteer"),
     "admin": lazy_gettext("Admin"),
 }
-
-
-def menu(role: str) -> list[Link]:
-    return [link for link in MENUS[role] if link.endpoint in current_app.view_functions]

@@ -6,7 +6,7 @@ from pkgutil import iter_modules
 from flask import Flask, Response, make_response, render_template, request, session
 from flask_wtf.csrf import generate_csrf
 
-from app.console import areas, teacher, volunteer
+from app.console import account, admin, student, teacher, volunteer
 from app.console.pages import refused
 from app.console.sessions import ConsoleCookie
 from app.console.shell import make_shell, protect
@@ -19,7 +19,7 @@ def install(web: Flask) -> None:
     web.config["WTF_CSRF_TIME_LIMIT"] = None
     web.jinja_env.globals["csrf_token"] = generate_csrf
     shell = make_shell(web)
-    for package in (areas, teacher, volunteer):
+    for package in (account, admin, student, teacher, volunteer):
         for module in iter_modules(package.__path__, f"{package.__name__}."):
             if area := getattr(import_module(module.name), "area", None):
                 shell.register_blueprint(area)

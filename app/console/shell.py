@@ -28,7 +28,7 @@ def make_shell(app: Flask) -> Blueprint:
         ROLE_NAMES=navigation.ROLE_NAMES,
         get_locale=get_locale,
         get_timezone=get_timezone,
-        menu=navigation.menu,
+        MENUS=navigation.MENUS,
         this_page=_this_page,
     )
     shell = Blueprint(

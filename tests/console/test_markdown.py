@@ -86,7 +86,7 @@ def test_latex_makes_only_mathml(latex):
     for wrapped in (latex, rf"\text{{{latex}}}", rf"\href{{{latex}}}{{x}}", rf"\style{{{latex}}}x"):
         for element in page(f"$${wrapped}$$").iterdescendants():
             assert element.tag == "p" or element.tag.startswith("m")
-            assert element.get("class") in (None, "function")
+            assert element.get("class") in (None, "function", "long")
             assert not {"href", "style", "src", "onerror"} & set(element.attrib)
 
 
@@ -104,3 +104,9 @@ def test_headings_and_tables_fit_the_page():
     shown = page("# A\n### B\n\n|n|\n|-:|\n|1|")
     assert [element.tag for element in shown] == ["h2", "h3", "table"]
     assert dict(shown.find(".//td").attrib) == {"class": "align-right"}
+
+
+def test_a_line_break_is_kept_unless_it_only_wraps_a_long_line():
+    long = "word " * 14 + "end"
+    breaks = [render(text).count("<br") for text in (f"{long}\nmore", f"{long}\na) one", "a\nb")]
+    assert breaks == [0, 1, 1]

@@ -9,6 +9,7 @@ from tests.console.reader import Reader
 from tests.support.courses import ladder, picks
 from tests.support.servers import until
 
+WIDE = "+".join(map(str, range(30)))
 SVG = "PHN2ZyB4bWxucz0iaHR0cDovL3d3dy53My5vcmcvMjAwMC9zdmciIHdpZHRoPSI5IiBoZWlnaHQ9IjkiLz4="
 
 
@@ -23,7 +24,8 @@ def every_type():
         {"id": "kp", "skill_id": "k0", "title": "T", "definition": "D", "mental_model": HOSTILE}
     ]
     course["activities"][0] |= {
-        "body": f"# Halves\n\n$$\\frac{{1}}{{2}}$$\n\n![A dot](image:dot.svg) {HOSTILE}",
+        "body": f"# Halves\n\n$$\\frac{{1}}{{2}}$$\n\n![A dot](image:dot.svg) {HOSTILE}\n\n"
+        f"So ${WIDE}$, and\n\n$${WIDE}$$",
         "knowledge_package_id": "kp",
     }
     return course

@@ -2,20 +2,19 @@
 
 from collections import Counter
 
-from flask import render_template, request, url_for
+from flask import render_template, request
 
 from app.classes.access import need_part
 from app.console.charts.levels import scale_of
-from app.console.charts.skill_map import MappedSkill, skill_map
+from app.console.charts.skill_map import skill_map
 from app.console.charts.sparkline import sparkline
-from app.console.own_courses import own_courses
 from app.console.pages import Area
+from app.console.student.own_courses import own_courses, own_skills
 from app.core.errors import NotFound
 from app.curriculum.models import Skill
 from app.curriculum.syllabus import syllabus_of
 from app.identity.actor import STUDENTS
 from app.learners.history import history
-from app.learners.service import mastery
 from app.web.api import Call
 
 area = Area("progress")
@@ -26,7 +25,7 @@ def index(call: Call) -> str:
     course, courses = own_courses(call)
     if not course:
         return render_template("console/student/no_class.html")
-    skills = list(_own_skills(call, course.id).values())
+    skills = list(own_skills(call, course.id).values())
     return render_template(
         "console/student/skills.html",
         course=course,
@@ -44,7 +43,7 @@ def skill(call: Call, skill_id: str) -> str:
     found = need_part(db, actor, Skill, skill_id, "skill")
     if found.retired:
         raise NotFound("skill", skill_id)
-    skills = _own_skills(call, found.course_id)
+    skills = own_skills(call, found.course_id)
     query = {"course_id": found.course_id, "skill_id": skill_id, "limit": 1000}
     updates = [
         update
@@ -61,18 +60,3 @@ def skill(call: Call, skill_id: str) -> str:
         trend=sparkline(trail, scale.mastered_at),
         scale=scale,
     )
-
-
-def _own_skills(call: Call, course_id: str) -> dict[str, MappedSkill]:
-    syllabus, scale = syllabus_of(call.db, course_id), scale_of(call.db.settings)
-    known = mastery(call.db, call.actor, call.actor.id, {"course_id": course_id}).items
-    standing = {one.skill_id: (one.mastery, one.evidence_count) for one in known}
-    return {
-        id: MappedSkill(
-            *(id, name, syllabus.graph.prerequisites[id]),
-            level=scale.level(*standing.get(id, (None, 0))),
-            mastery=standing[id][0] if id in standing else None,
-            url=url_for(".skill", skill_id=id),
-        )
-        for id, name in syllabus.skill_names.items()
-    }

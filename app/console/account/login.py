@@ -5,10 +5,11 @@ import re
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
-from app.console import passwords, sessions
+from app.console import sessions
+from app.console.account import passwords
+from app.console.account.throttle import counted_try
 from app.console.language import A_YEAR
 from app.console.pages import PUBLIC, Area, go
-from app.console.throttle import counted_try
 from app.core.errors import Refusal
 from app.core.fields import load
 from app.core.session import EVERY_ORGANIZATION

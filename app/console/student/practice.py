@@ -10,9 +10,9 @@ from sqlalchemy import select
 
 from app.console.answers import read_answers, shared_places
 from app.console.charts.levels import scale_of
-from app.console.own_courses import own_courses
 from app.console.pages import Area, filters, go
-from app.console.telemetry import report
+from app.console.student.own_courses import own_courses
+from app.console.student.telemetry import report
 from app.core.clock import now
 from app.core.errors import Conflict, Invalid, Unavailable
 from app.core.fields import load

@@ -7,9 +7,9 @@ from flask_babel import gettext
 from sqlalchemy import select
 
 from app.console.charts.levels import scale_of
-from app.console.own_courses import own_courses
 from app.console.pages import Area, go
-from app.console.telemetry import report
+from app.console.student.own_courses import own_courses, own_skills
+from app.console.student.telemetry import report
 from app.core.clock import now
 from app.core.session import Db
 from app.curriculum.activities import need_activity
@@ -41,7 +41,7 @@ def index(call: Call) -> str:
         recommendation=learners.recommendation(db, actor, actor.id, query),
         gaps=learners.gaps(db, actor, actor.id, query).items,
         due=sorted(due, key=attrgetter("closes_at")),
-        skill_names=syllabus_of(db, course.id).skill_names,
+        skills=own_skills(call, course.id),
         scale=scale_of(db.settings),
         now=at,
     )

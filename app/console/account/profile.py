@@ -4,10 +4,10 @@ from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
 from app.console import sessions
-from app.console.navigation import menu
+from app.console.account.passwords import is_password
+from app.console.account.throttle import counted_try
+from app.console.navigation import MENUS
 from app.console.pages import Area, go
-from app.console.passwords import is_password
-from app.console.throttle import counted_try
 from app.core.errors import Invalid
 from app.core.fields import load
 from app.curriculum.routes import image_response
@@ -23,8 +23,7 @@ area = Area("account")
 
 @area.page("GET /", EVERYONE)
 def home(call: Call) -> Response:
-    links = menu(call.actor.role)
-    return go(url_for(links[0].endpoint if links else ".show"))
+    return go(url_for(MENUS[call.actor.role][0].endpoint))
 
 
 @area.page("GET /account", EVERYONE)

@@ -1,0 +1,1 @@
+"""The pages by which anyone signs in, and their own account."""

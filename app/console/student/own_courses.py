@@ -1,0 +1,36 @@
+"""Which of their courses a student is looking at, and where they stand in it."""
+
+from flask import request, session, url_for
+
+from app.console.charts.levels import scale_of
+from app.console.charts.skill_map import MappedSkill
+from app.curriculum.models import Course
+from app.curriculum.service import list_courses
+from app.curriculum.syllabus import syllabus_of
+from app.learners.service import mastery
+from app.web.api import Call
+
+
+def own_courses(call: Call) -> tuple[Course | None, list[Course]]:
+    """The one that they chose last, and all of them."""
+    courses = list_courses(call.db, call.actor, {}).items
+    wanted = request.args.get("course") or session.get("course")
+    chosen = next((one for one in courses if one.id == wanted), courses[0] if courses else None)
+    if chosen and "course" in request.args:
+        session["course"] = chosen.id
+    return chosen, courses
+
+
+def own_skills(call: Call, course_id: str) -> dict[str, MappedSkill]:
+    syllabus, scale = syllabus_of(call.db, course_id), scale_of(call.db.settings)
+    known = mastery(call.db, call.actor, call.actor.id, {"course_id": course_id}).items
+    standing = {one.skill_id: (one.mastery, one.evidence_count) for one in known}
+    return {
+        id: MappedSkill(
+            *(id, name, syllabus.graph.prerequisites[id]),
+            level=scale.level(*standing.get(id, (None, 0))),
+            mastery=standing[id][0] if id in standing else None,
+            url=url_for("console.progress.skill", skill_id=id),
+        )
+        for id, name in syllabus.skill_names.items()
+    }
