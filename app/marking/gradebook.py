@@ -67,11 +67,13 @@ class Gradebook:
     students: list[Line]
 
 
-def gradebook(db: Db, actor: Actor, class_id: str) -> Gradebook:
-    """Work that a student did in another class of the course came with them."""
+def gradebook(db: Db, actor: Actor, class_id: str, only: Sequence[str] | None = None) -> Gradebook:
+    """Of all students, or `only` these. Work from another class of the course came with them."""
     school_class = need_class(db, actor, class_id)
     members = select(User.id, User.name).join_from(ClassMember, User).order_by(User.id)
     members = members.where(ClassMember.class_id == class_id, ClassMember.role == Role.STUDENT)
+    if only is not None:
+        members = members.where(among(User.id, only))
     names = dict(db.execute(members).all())
     own = ATTEMPTS.where(among(Submission.student_id, names))
     attempts = grouped(

@@ -94,20 +94,28 @@ class Standing(NamedTuple):
 
 
 def mastery_grid(
-    db: Db, actor: Actor, class_id: str, query: Mapping[str, Any] | None = None
+    db: Db,
+    actor: Actor,
+    class_id: str,
+    query: Mapping[str, Any] | None = None,
+    *,
+    gaps: bool = True,
 ) -> MasteryGrid:
-    """Students by skills. With no `limit` in `query`, every student, in order of id."""
-    syllabus, standings = _class(db, actor, class_id)
+    """Students by skills. With no `limit` in `query`, every student, in order of id.
+
+    Without `gaps`, which take nearly half of the time, each row's `root_gaps` is empty.
+    """
+    syllabus, standings = _class(db, actor, class_id, gaps)
     rules, rows = db.settings.of(MasteryRules), []
     assessed: dict[str, list[float]] = {skill_id: [] for skill_id in syllabus.skill_names}
-    for student_id, name, state, gaps in standings:
+    for student_id, name, state, found in standings:
         cells = {}
         for skill_id, skill in state.skills.items():
             if skill_id in assessed:
                 cells[skill_id] = Cell(skill.mastery, skill.evidence_count)
                 if skill.is_known(rules):
                     assessed[skill_id].append(skill.mastery)
-        rows.append(GridRow(student_id, name, cells, [g.skill_id for g in _main_roots(db, gaps)]))
+        rows.append(GridRow(student_id, name, cells, [g.skill_id for g in _main_roots(db, found)]))
     columns = [
         GridColumn(
             skill_id,
@@ -162,7 +170,9 @@ def _main_roots(db: Db, gaps: list[Gap]) -> list[Gap]:
     return [gap for gap in gaps if gap.is_root and (gap is gaps[0] or gap.mastery < urgent)]
 
 
-def _class(db: Db, actor: Actor, class_id: str) -> tuple[Syllabus, Iterator[Standing]]:
+def _class(
+    db: Db, actor: Actor, class_id: str, gaps: bool = True
+) -> tuple[Syllabus, Iterator[Standing]]:
     course_id = need_class(db, actor, class_id).course_id
     syllabus, rules = syllabus_of(db, course_id), db.settings.of(MasteryRules)
     members = (
@@ -176,7 +186,7 @@ def _class(db: Db, actor: Actor, class_id: str) -> tuple[Syllabus, Iterator[Stan
             one.student_id,
             names[one.student_id],
             one.state,
-            diagnose(one.state, syllabus.graph, rules),
+            diagnose(one.state, syllabus.graph, rules) if gaps else [],
         )
         for one in each_learner(db, ((student_id, course_id) for student_id in names))
     )
