@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cache
-from operator import attrgetter
 
 from flask import render_template, url_for
 from flask_babel import format_decimal, gettext
@@ -11,7 +10,7 @@ from markupsafe import Markup, escape
 from app.classes.access import need_class
 from app.classes.service import students_in
 from app.console.pages import Area
-from app.console.teacher.lists import paged, paging
+from app.console.teacher.lists import paging, register
 from app.curriculum.syllabus import syllabus_of
 from app.identity.actor import STAFF
 from app.marking.gradebook import Cell, Column, Line, gradebook
@@ -20,17 +19,26 @@ from app.web.api import Call
 
 area = Area("classes_gradebook")
 
+STUDENTS_A_PAGE = 50
+# In a course with very many quizzes, a page holds fewer students.
+CELLS_A_PAGE = 5000
+
 
 @area.page("GET /classes/<class_id>/gradebook", STAFF)
 def show(call: Call, class_id: str) -> str:
-    book = gradebook(call.db, call.actor, class_id)
+    room = need_class(call.db, call.actor, class_id)
+    fitting = CELLS_A_PAGE // max(len(syllabus_of(call.db, room.course_id).quizzes), 1)
+    page = register(students_in(call.db, class_id), min(max(fitting, 10), STUDENTS_A_PAGE))
+    book = gradebook(call.db, call.actor, class_id, [student.id for student in page.items])
+    lines = {line.student_id: line for line in book.students}
     taken = set().union(*(line.cells for line in book.students))
     quizzes = [quiz for quiz in book.quizzes if quiz.id in taken]
     return render_template(
         "console/teacher/gradebook.html",
-        room=need_class(call.db, call.actor, class_id),
+        room=room,
         quizzes=quizzes,
-        page=paged(book.students, 100, attrgetter("student_id")),
+        page=page,
+        lines=[lines[student.id] for student in page.items if student.id in lines],
         cells=_cells_under(quizzes),
     )
 

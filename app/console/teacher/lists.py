@@ -23,6 +23,11 @@ def paged(items: Iterable[Item], limit: int, key: Callable[[Item], str] = BY_ID)
     return paginate_list(list(items), key, paging(limit))
 
 
+def register(students: Iterable[Item], limit: int, id: Callable[[Item], str] = BY_ID) -> Page[Item]:
+    """Students in the order of their numbers, where 2 comes before 10."""
+    return paged(sorted(students, key=lambda one: (len(id(one)), id(one))), limit, id)
+
+
 def choices(rows: Iterable[Any], label: str) -> list[tuple[str, str]]:
     """Rows as the options of a drop-down."""
     return [(row.id, getattr(row, label)) for row in rows]

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from app.classes import service
 from app.classes.access import need_class
 from app.console.pages import Area, go
-from app.console.teacher.lists import paged
+from app.console.teacher.lists import register
 from app.console.teacher.uploads import MAX_UPLOAD_BYTES, carried, is_preview, sent_file
 from app.identity.actor import STAFF
 from app.web.api import Call
@@ -27,7 +27,7 @@ MOST_QR_CODES = 100
 @area.page("GET /classes/<class_id>/students", STAFF)
 def show(call: Call, class_id: str) -> str:
     room = need_class(call.db, call.actor, class_id)
-    page = paged(service.students_in(call.db, class_id), 250)
+    page = register(service.students_in(call.db, class_id), 250)
     return render_template("console/teacher/roster.html", room=room, page=page)
 
 

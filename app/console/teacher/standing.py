@@ -1,5 +1,8 @@
 """Where a class stands: student by student, skill by skill, and gap by gap."""
 
+from functools import cache, partial
+from operator import attrgetter
+
 from flask import render_template, request, url_for
 
 from app.classes.access import need_class
@@ -7,7 +10,7 @@ from app.console.charts.heat_map import Heading, heat_map
 from app.console.charts.levels import Level, Scale, scale_of
 from app.console.charts.skill_map import MappedSkill, skill_map
 from app.console.pages import Area
-from app.console.teacher.lists import paging
+from app.console.teacher.lists import register
 from app.core.errors import NotFound
 from app.curriculum.syllabus import prerequisites, syllabus_of
 from app.identity.actor import STAFF
@@ -22,7 +25,8 @@ STUDENTS_A_PAGE = 250
 @area.page("GET /classes/<class_id>", STAFF)
 def heat(call: Call, class_id: str) -> str:
     """Skills that nobody has met are left out unless asked for: they would be empty columns."""
-    grid = mastery_grid(call.db, call.actor, class_id, paging(STUDENTS_A_PAGE))
+    grid = mastery_grid(call.db, call.actor, class_id, gaps=False)
+    page = register(grid.items, STUDENTS_A_PAGE, attrgetter("student_id"))
     met = set().union(*(row.skills for row in grid.items))
     skills = [
         Heading(one.skill_id, one.name, _skill_url(class_id, one))
@@ -31,7 +35,7 @@ def heat(call: Call, class_id: str) -> str:
     ]
     students = [
         Heading(row.student_id, row.name, _student_url(class_id, row.student_id))
-        for row in grid.items
+        for row in page.items
     ]
     masteries = {row.student_id: row.skills for row in grid.items}
     scale = scale_of(call.db.settings)
@@ -39,6 +43,7 @@ def heat(call: Call, class_id: str) -> str:
         "console/teacher/heat_map.html",
         room=need_class(call.db, call.actor, class_id),
         grid=grid,
+        page=page,
         skills_met=len(met),
         chart=heat_map(students, skills, masteries, scale),
         scale=scale,
@@ -47,7 +52,8 @@ def heat(call: Call, class_id: str) -> str:
 
 @area.page("GET /classes/<class_id>/skills", STAFF)
 def graph(call: Call, class_id: str) -> str:
-    grid, scale = mastery_grid(call.db, call.actor, class_id), scale_of(call.db.settings)
+    grid = mastery_grid(call.db, call.actor, class_id, gaps=False)
+    scale = scale_of(call.db.settings)
     needs = prerequisites(call.db, grid.course_id)
     met = set().union(*(row.skills for row in grid.items))
     skills = [
@@ -67,7 +73,7 @@ def graph(call: Call, class_id: str) -> str:
 
 @area.page("GET /classes/<class_id>/skills/<skill_id>", STAFF)
 def skill(call: Call, class_id: str, skill_id: str) -> str:
-    grid = mastery_grid(call.db, call.actor, class_id)
+    grid = mastery_grid(call.db, call.actor, class_id, gaps=False)
     column = next((one for one in grid.skills if one.skill_id == skill_id), None)
     if column is None:
         raise NotFound("skill", skill_id)
@@ -89,6 +95,7 @@ def groups(call: Call, class_id: str) -> str:
         "console/teacher/groups.html",
         room=room,
         groups=gap_groups(call.db, call.actor, class_id),
+        student_url=cache(partial(_student_url, class_id)),
         skill_names=syllabus_of(call.db, room.course_id).skill_names,
     )
 

@@ -15,7 +15,6 @@ def sit_the_miskeyed_quiz(school, suffix="", students=20):
     for option in last["options"]:
         option |= {"correct": option["id"] == "b", "text": option["text"] + suffix}
     teacher, pupils = school.open_class(course, students, name=f"Student{suffix}")
-    pupils.sort(key=lambda pupil: pupil.id)
     for place, pupil in enumerate(pupils):
         weak = "acbcbcb" + "bc"[place % 2]
         pupil.hand_in("quiz0", picks(0, "a" * 8 if place < students * 0.6 else weak))

@@ -23,6 +23,11 @@ def press(page, name):
     click(page, name, "button")
 
 
+def cell_of(student, quiz_id):
+    lines = student.school.admin.get("/api/classes/class/gradebook")["students"]
+    return next(line["cells"][quiz_id] for line in lines if line["student_id"] == student.id)
+
+
 def test_a_teacher_sets_up_a_course_and_a_class(sqlite_school, sign_in):
     [teacher] = sqlite_school.users("teacher")
     visitor = sign_in(teacher, timezone_id="Asia/Ho_Chi_Minh")
@@ -145,7 +150,7 @@ def test_a_teacher_reads_a_class_fixes_a_key_and_marks(sqlite_school, sign_in):
     expect(page.get_by_text("Finished")).to_be_visible()
     expect(page.locator("tbody tr").first).to_be_visible()
     visitor.check("teacher-regrade")
-    best = teacher.get("/api/classes/class/gradebook")["students"][0]["cells"]["quiz0"]
+    best = cell_of(students[0], "quiz0")
     assert best["score"] == best["max_score"]
     assert teacher.get(f"/api/questions/{MISKEYED}")["version"] == 2
 
@@ -162,8 +167,7 @@ def test_a_teacher_reads_a_class_fixes_a_key_and_marks(sqlite_school, sign_in):
     visitor.check("teacher-late")
     page.goto(f"/submissions/{essay['submission_id']}")
     visitor.check("teacher-submission")
-    counted = teacher.get("/api/classes/class/gradebook")["students"][0]["cells"]["all"]
-    assert counted["score"] == 2.5
+    assert cell_of(students[0], "all")["score"] == 2.5
 
     for name, path in {
         "analysis-of-every-type": "/quizzes/all?lang=vi",

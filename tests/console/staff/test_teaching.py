@@ -110,3 +110,16 @@ def test_a_course_is_loaded_from_a_file_and_a_bad_file_says_why(sqlite_school):
     loaded = reader.post("/courses", {"file": (BytesIO(course), "a.json")})
     assert "Toán 😀" in loaded.words
     assert "Quiz 2" in loaded.words
+
+
+def test_a_large_class_is_in_the_order_of_its_numbers_over_the_gradebooks_pages(sqlite_school):
+    teacher, students = sqlite_school.open_class(ladder(), students=52)
+    for student in (students[0], students[-1]):
+        student.take("quiz0", picks(0, "aaaa"))
+    reader, names = Reader.signed_in(teacher), "//tbody/tr/th/a/text()"
+    first = reader.get("/classes/class/gradebook").page
+    second = reader.get("/classes/class/gradebook" + first.xpath("//a[@rel='next']/@href")[0]).page
+    expected = [student.id.title() for student in students]
+    assert first.xpath(names) + second.xpath(names) == expected
+    assert second.xpath("//tbody/tr[last()]/td/a/text()") == ["4"]
+    assert reader.get("/classes/class").page.xpath(names) == expected
