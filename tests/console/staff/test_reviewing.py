@@ -1,7 +1,13 @@
 import pytest
 
+from app.content.production import open_run, plan
+from app.curriculum.models import KnowledgePackage
+from app.curriculum.packages import propose_version
+from app.identity.actor import Actor
+from tests.console.browser import HOSTILE
 from tests.console.reader import Reader
 from tests.console.staff.forms import press
+from tests.content.replies import FRACTIONS
 from tests.content.schools import Classroom
 
 
@@ -71,3 +77,15 @@ def test_the_difference_shows_a_key_that_has_moved(run, reader):
     second.decide("edit", drafts=[{"id": quiz["id"], "questions": quiz["questions"]}])
     changed = reader.get(f"/reviews/{second.id}").page.xpath("//del/text() | //ins/text()")
     assert {text.strip() for text in changed} == {"☑", "☐"}
+
+
+def test_a_proposed_package_shows_its_reason_and_its_changes_as_text(sqlite_school):
+    room, operator = Classroom(sqlite_school), Actor.operator(sqlite_school.id)
+    with sqlite_school.writing() as db:
+        proposed = FRACTIONS | {"examples": [*FRACTIONS["examples"], HOSTILE]}
+        number = propose_version(db, operator, "kp", proposed, f"Too hard. {HOSTILE}")
+        package = db.need(KnowledgePackage, "kp", "package")
+        plan(db, operator, id := open_run(db, package, "evolution"), package, number)
+    shown = Reader.signed_in(room.volunteer).get(f"/reviews/{id}")
+    assert f"Too hard. {HOSTILE}" in shown.words
+    assert "".join(shown.page.find_class("diff")[0].xpath("ins/text()")).strip() == HOSTILE

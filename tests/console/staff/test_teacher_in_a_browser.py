@@ -171,6 +171,8 @@ def test_a_teacher_reads_a_class_fixes_a_key_and_marks(sqlite_school, sign_in):
 
     for name, path in {
         "analysis-of-every-type": "/quizzes/all?lang=vi",
+        "new-package": "/courses/course/new-package",
+        "new-skill": "/courses/course/new-skill",
         "quiz-settings": "/quizzes/all/settings",
         "course-settings": "/courses/course/settings",
     }.items():
