@@ -1,11 +1,12 @@
 """Group commit: requests that arrive together share their statements and one flush to disk."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future
 from queue import Empty, SimpleQueue
 from typing import Generic, TypeVar
 
+from app.core.collections import grouped
 from app.core.database import is_outage
 from app.core.errors import Unavailable
 
@@ -19,11 +20,16 @@ IDLE_SECONDS = 30
 class Batcher(Generic[Item, Result]):
     """Call it with one item; `work` gets that and whatever else is waiting. Nobody waits for more.
 
-    `work` returns a result, or an exception to raise, for each item.
+    `work` returns a result, or an exception to raise, for each item. If it raises, each item is
+    tried again alone, so it must be all or nothing: items that differ in `apart` never share it.
     """
 
-    def __init__(self, work: Callable[[list[Item]], Sequence[Result | Exception]]) -> None:
-        self._work = work
+    def __init__(
+        self,
+        work: Callable[[list[Item]], Sequence[Result | Exception]],
+        apart: Callable[[Item], Hashable] = lambda _: None,
+    ) -> None:
+        self._work, self._apart = work, apart
         self._waiting: SimpleQueue[tuple[Item, Future[Result]]] = SimpleQueue()
         self._serving = threading.Lock()
 
@@ -48,7 +54,8 @@ class Batcher(Generic[Item, Result]):
                     return
                 continue
             batch += [self._waiting.get() for _ in range(self._waiting.qsize())]
-            self._settle(batch)
+            for together in grouped(batch, lambda waiting: self._apart(waiting[0])).values():
+                self._settle(together)
 
     def _settle(self, batch: list[tuple[Item, Future[Result]]]) -> None:
         try:

@@ -29,7 +29,10 @@ IDEMPOTENCY_KEY = {
 
 
 def install(web: Flask) -> None:
-    web.extensions["hand_in"] = Batcher(partial(intake.accept, web.extensions["runtime"]))
+    web.extensions["hand_in"] = Batcher(
+        partial(intake.accept, web.extensions["runtime"]),
+        apart=lambda handin: handin.student.organization_id,
+    )
 
 
 def hand_in(handin: HandIn) -> Receipt:

@@ -1,4 +1,4 @@
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import pytest
 
@@ -140,3 +140,23 @@ def test_many_hand_ins_share_a_few_statements_and_a_refusal_spoils_no_other(new_
         replies = accept(school.site.runtime, handins)
     assert len([sql for sql in sent if "BEGIN" not in sql]) == 4
     assert [place for place, one in enumerate(replies) if isinstance(one, Exception)] == [7]
+
+
+def test_one_organisations_error_does_not_double_a_hand_in_of_another_in_its_batch(new_site):
+    """A lock timeout takes seconds, after which a second try may no longer pass for a repeat."""
+    site = new_site(QUIZLOOP_REPEAT_SECONDS=0)
+    schools, batch = [site.new_school(in_process=True) for _ in range(2)], []
+    for school in schools:
+        _, [student] = school.open_class(ladder())
+        body = {"quiz_id": "quiz0", "answers": picks(0, "aaaa")}
+        batch.append((HandIn.of(Actor(school.id, student.id, Role.STUDENT), body), Future()))
+    site.sql(
+        "CREATE TRIGGER planted BEFORE INSERT ON lrn_submissions"
+        f" WHEN NEW.organization_id = '{schools[1].id}' BEGIN SELECT RAISE(ABORT, 'planted'); END"
+    )
+    batcher = site.app.extensions["hand_in"]
+    for waiting in batch:
+        batcher._waiting.put(waiting)
+    batcher(HandIn.of(batch[0][0].student, {"quiz_id": "quiz1", "answers": []}))
+    assert batch[1][1].exception()
+    assert schools[0].count("lrn_submissions", "quiz_id = 'quiz0'") == 1
