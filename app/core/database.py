@@ -1,9 +1,12 @@
 """Connections to SQLite or PostgreSQL, and how to tell an outage from an error."""
 
+from contextlib import suppress
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import TimeoutError as NoConnectionFree
 
 from app.core.scope import refuse_unscoped
 from app.core.settings import BadSetting
@@ -38,7 +41,9 @@ class Database:
 
 
 def is_outage(error: BaseException) -> bool:
-    """A lost or refused connection, as opposed to an error on a live one."""
+    """A connection that is lost, refused or not to be had, as opposed to an error on a live one."""
+    if isinstance(error, NoConnectionFree):
+        return True
     return isinstance(error, DBAPIError) and (
         error.connection_invalidated or error.statement is None
     )
@@ -73,7 +78,22 @@ def _postgres(url: URL, writes: bool) -> Engine:
         connection.execute(POSTGRES_SESSION + f"SET default_transaction_read_only = {not writes}")
         connection.commit()
 
+    event.listen(engine, "handle_error", _abandon_interrupted_statement)
     return engine
+
+
+def _abandon_interrupted_statement(context: ExceptionContext) -> None:
+    """A task's time limit raises in mid-statement, and the server would go on, holding its locks.
+
+    The connection could not even roll back, which would read as an outage and use no retry.
+    """
+    if context.connection is None or context.connection.invalidated:
+        return
+    driver: Any = context.connection.connection.driver_connection
+    if driver.info.transaction_status.name == "ACTIVE":
+        with suppress(driver.Error):
+            driver.cancel_safe(timeout=3)
+        context.is_disconnect, context.invalidate_pool_on_disconnect = True, False
 
 
 def _sqlite(url: URL, writes: bool) -> Engine:

@@ -24,7 +24,7 @@ def as_refusal(error: Exception) -> Refusal:
         refusal = Refusal(error.description or "", code=error.name.lower().replace(" ", "_"))
         refusal.status = error.code or 400
         return refusal
-    if is_outage(error) or isinstance(error, exc.OperationalError | exc.TimeoutError):
+    if is_outage(error) or isinstance(error, exc.OperationalError):
         log.warning("The database is unavailable: %s", error)
         return Unavailable("The database is unavailable or busy. Try again.")
     if getattr(getattr(error, "orig", None), "sqlstate", None) == UNIQUE_VIOLATION:
