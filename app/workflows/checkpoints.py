@@ -111,6 +111,9 @@ def _move(db: Db, turn: Turn, then: Then | str, ids: list[str]) -> list[str]:
         "due_at": None,
         "error_message": None,
         "step_started_at": None,
+        # Progress clears suspicion, or restarts that are days apart would add up to a failure.
+        "lost_leases": 0,
+        "crashes": 0,
     }
     if then is Then.FINISH or (then is Then.NEXT and turn.step is turn.kind.steps[-1]):
         transition(db, ids, Event.ALL_STEPS_COMPLETE, **columns)
@@ -121,7 +124,7 @@ def _move(db: Db, turn: Turn, then: Then | str, ids: list[str]) -> list[str]:
         return ids
     else:
         place = turn.kind.place_of(then) if isinstance(then, str) else turn.place
-        ticket = Ticket.new(((db.organization_id, id) for id in ids), turn.ticket.suspect)
+        ticket = Ticket.new((db.organization_id, id) for id in ids)
         columns |= {"step": place, **ticket.lease(db)}
         transition(db, ids, Event.STEP_SUCCESS, **columns)
         launch(db, turn.kind, place, ticket)

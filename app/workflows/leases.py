@@ -37,19 +37,23 @@ def clear_mark(runtime: Runtime, turn: Turn) -> None:
         db.execute(_held(turn, step_started_at=None, lease_expires_at=lease_end(db)))
 
 
+def renew(runtime: Runtime, turn: Turn) -> None:
+    with runtime.writing(EVERY_ORGANIZATION) as db:
+        db.execute(_held(turn, lease_expires_at=lease_end(db)))
+
+
 @contextmanager
 def renewing(runtime: Runtime, turn: Turn) -> Iterator[None]:
     over = threading.Event()
 
-    def renew() -> None:
+    def keep_renewing() -> None:
         while not over.wait(runtime.settings.of(WorkflowSettings).lease_seconds / 4):
             try:
-                with runtime.writing(EVERY_ORGANIZATION) as db:
-                    db.execute(_held(turn, lease_expires_at=lease_end(db)))
+                renew(runtime, turn)
             except SQLAlchemyError as error:
                 log.warning("A lease could not be renewed: %s", error)
 
-    threading.Thread(target=renew, name="lease", daemon=True).start()
+    threading.Thread(target=keep_renewing, name="lease", daemon=True).start()
     try:
         yield
     finally:

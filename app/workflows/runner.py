@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Sequence
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -20,13 +20,13 @@ from app.workflows import leases
 from app.workflows.chains import Ticket, launch, relaunch
 from app.workflows.checkpoints import Turn, hold, record
 from app.workflows.claim import claim
-from app.workflows.definition import locate
+from app.workflows.definition import Run, locate
 from app.workflows.failures import RetryPolicy, fail
 from app.workflows.states import Event, transition
 
 log = logging.getLogger(__name__)
 
-OUTAGE_PAUSE = timedelta(seconds=1)
+PAUSE = timedelta(seconds=1)
 OUTAGE_PATIENCE_SECONDS = 20
 
 # With one suspect at a time in a process, a death under a mark points at one workflow.
@@ -50,7 +50,7 @@ def run_step(
         log.warning("The database is unavailable, so %s waits: %s", task, error)
         if ticket:
             retries = policy.retries_so_far or 0
-            relaunch(runtime, kind, place, ticket, retries, now() + OUTAGE_PAUSE)
+            relaunch(runtime, kind, place, ticket, retries, now() + PAUSE)
         return None
 
 
@@ -64,7 +64,9 @@ class Attempt:
 
     def run(self) -> Ticket | None:
         ticket = self.turn.ticket
-        if ticket.suspect or self.turn.step.prepare:
+        if ticket.suspect:
+            onward = self._as_the_one_suspect()
+        elif self.turn.step.prepare:
             onward = self._under_a_mark()
         else:
             onward = {owner: self._commit(owner, ids) for owner, ids in ticket.members.items()}
@@ -103,25 +105,42 @@ class Attempt:
                 transition(db, ticket.ids, Event.STEP_SUCCESS, **ticket.lease(db))
                 launch(db, self.turn.kind, self.turn.place, ticket)
 
+    def _as_the_one_suspect(self) -> dict[str, list[str]]:
+        """It waits in the queue, not here: the other may be a model call, and this the grader."""
+        runtime, turn = self.runtime, self.turn
+        if not ONE_SUSPECT.acquire(blocking=False):
+            leases.renew(runtime, turn)
+            retries = self.policy.retries_so_far or 0
+            relaunch(runtime, turn.kind, turn.place, turn.ticket, retries, now() + PAUSE)
+            return {}
+        try:
+            return self._under_a_mark()
+        finally:
+            ONE_SUSPECT.release()
+
     def _under_a_mark(self) -> dict[str, list[str]]:
-        with ONE_SUSPECT if self.turn.ticket.suspect else nullcontext():
-            if not (run := leases.mark_started(self.runtime, self.turn)):
-                return {}
-            try:
-                if prepare := self.turn.step.prepare:
-                    with leases.renewing(self.runtime, self.turn):
-                        self.prepared = prepare(self.runtime, run)
-            except Exception as error:
-                if is_outage(error):
-                    self._outlast_the_outage()
-                    raise
-                fail(self.runtime, self.turn, self.policy, (run.organization_id, run.id), error)
-                return {}
-            try:
-                return {run.organization_id: self._commit(run.organization_id, [run.id])}
-            except SQLAlchemyError:
-                self._outlast_the_outage()
+        if not (run := leases.mark_started(self.runtime, self.turn)):
+            return {}
+        try:
+            ready = self._prepare(run)
+            return {
+                run.organization_id: self._commit(run.organization_id, [run.id]) if ready else []
+            }
+        except SQLAlchemyError:
+            self._outlast_the_outage()
+            raise
+
+    def _prepare(self, run: Run) -> bool:
+        try:
+            if prepare := self.turn.step.prepare:
+                with leases.renewing(self.runtime, self.turn):
+                    self.prepared = prepare(self.runtime, run)
+        except Exception as error:
+            if is_outage(error):
                 raise
+            fail(self.runtime, self.turn, self.policy, (run.organization_id, run.id), error)
+            return False
+        return True
 
     def _outlast_the_outage(self) -> None:
         """A mark left standing would read as a crash, and this worker is alive."""

@@ -11,7 +11,7 @@ class WorkflowSettings:
     reconcile_seconds: float = 2
     # After this many lost leases a workflow is a suspect, and runs alone.
     suspect_after_lost_leases: int = 2
-    # A suspect fails when its worker has died under it this many times.
+    # A suspect fails when its worker has died under it this many times at one step.
     max_crashes: int = 3
 
 

@@ -1,0 +1,119 @@
+"""What is nobody's fault fails nobody, and what is a workflow's own fault ends it."""
+
+import signal
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import timedelta
+
+from celery.exceptions import SoftTimeLimitExceeded
+
+from app.core.broker import Queue
+from app.core.clock import now
+from app.submissions.steps import POST_QUIZ
+from app.workflows import leases
+from app.workflows.checkpoints import Turn
+from app.workflows.reconciler import reconcile
+from app.workflows.runner import ONE_SUSPECT
+from tests.support.audit import assert_processed_once
+from tests.support.courses import ladder, picks
+from tests.workflows.conftest import Crank
+
+SLOW_EVIDENCE = (
+    "CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql"
+    " AS 'BEGIN PERFORM pg_sleep(20); RETURN NEW; END'",
+    "CREATE TRIGGER slow BEFORE INSERT ON evd_evidence EXECUTE FUNCTION dawdle()",
+)
+
+
+def one_workflow(school):
+    _, [student] = school.open_class(ladder())
+    return student.hand_in("quiz0", picks(0, "aabb"))["workflow_id"]
+
+
+def lose_the_lease(crank, times=1):
+    for _ in range(times):
+        reconcile(crank.runtime, Queue.GRADING, now() + timedelta(minutes=1))
+
+
+def as_suspect(crank, school, id):
+    return replace(crank.ticket_of(school, id), suspect=True)
+
+
+@contextmanager
+def time_limit(seconds):
+    """As a prefork worker keeps one: a signal raises wherever the task happens to be."""
+
+    def interrupt(*_):
+        raise SoftTimeLimitExceeded
+
+    before = signal.signal(signal.SIGALRM, interrupt)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)
+
+
+def test_a_time_limit_that_falls_in_mid_statement_uses_a_retry(new_site):
+    crank = Crank(new_site("postgres"))
+    school = crank.site.new_school(in_process=True)
+    id = one_workflow(school)
+    ticket = crank.run(crank.claim(), 0)
+    for statement in SLOW_EVIDENCE:
+        crank.site.sql(statement)
+    with time_limit(1.5):
+        crank.run(ticket, 1)
+    status = school.status(id)
+    assert (status["status"], status["retry_count"]) == ("retrying", 1)
+    assert "SoftTimeLimitExceeded" in status["error_message"]
+
+
+def test_waiting_in_vain_for_a_connection_uses_no_retry(new_site, monkeypatch):
+    crank = Crank(new_site())
+    school = crank.site.new_school(in_process=True)
+    id = one_workflow(school)
+    ticket, writer = crank.claim(), crank.runtime.database.writer
+    monkeypatch.setattr(writer.pool, "_timeout", 0.05)
+    busy, connect = writer.connect(), writer.pool.connect
+
+    def free_after_one_try():
+        try:
+            return connect()
+        finally:
+            busy.close()
+
+    monkeypatch.setattr(writer.pool, "connect", free_after_one_try)
+    assert crank.run(ticket, 0) is None
+    assert school.status(id)["retry_count"] == 0
+    crank.finish(ticket)
+    assert_processed_once(school, 1, questions=4)
+
+
+def test_deaths_with_progress_between_them_do_not_add_up(new_site):
+    crank = Crank(new_site())
+    school = crank.site.new_school(in_process=True)
+    id = one_workflow(school)
+    crank.claim()
+    lose_the_lease(crank, 2)
+    for place in range(3):
+        turn = Turn(POST_QUIZ, place, as_suspect(crank, school, id), "task")
+        assert leases.mark_started(crank.runtime, turn)
+        lose_the_lease(crank)
+        assert crank.run(as_suspect(crank, school, id), place)
+    crank.finish(crank.ticket_of(school, id), start=3)
+    assert_processed_once(school, 1, questions=4)
+
+
+def test_a_suspect_does_not_hold_its_worker_while_another_has_its_turn(new_site):
+    """Under `serve` the other may be a model call of minutes, and this worker grades for all."""
+    crank = Crank(new_site())
+    school = crank.site.new_school(in_process=True)
+    id = one_workflow(school)
+    crank.claim()
+    lose_the_lease(crank, 2)
+    ticket = as_suspect(crank, school, id)
+    with ONE_SUSPECT, time_limit(5):
+        assert crank.run(ticket, 0) is None
+    crank.finish(ticket)
+    assert_processed_once(school, 1, questions=4)
