@@ -54,7 +54,9 @@ def save_users(db: Db, users: Sequence[Mapping[str, Any]]) -> SavedUsers:
     # Hashing is slow, so it comes before the first statement takes any lock.
     given = sorted((_with_password_hashed(user) for user in users), key=lambda user: user["id"])
     columns = [getattr(User, name) for name in ("id", "name", "role", *DEFAULTS)]
-    found = db.execute(select(*columns).where(among(User.id, (user["id"] for user in given))))
+    stored = select(*columns).where(among(User.id, (user["id"] for user in given)))
+    # Locked, since whole rows are written back: a stale one would undo another's change.
+    found = db.execute(stored.order_by(User.id).with_for_update(key_share=True))
     before = {row.id: row._asdict() for row in found}
     rows = [DEFAULTS | before.get(user["id"], {}) | user for user in given]
     db.upsert_many(User, rows)
@@ -93,6 +95,13 @@ def _withdraw_what_changed(db: Db, changes: list[tuple[dict[str, Any], dict[str,
         tokens.revoke_all(db, retired)
     if new_password := whose("password_hash"):
         tokens.revoke_all(db, new_password, tokens.Purpose.SESSION, tokens.Purpose.LOGIN_LINK)
-    admin = select(User.id).where(User.role == Role.ADMIN, ~User.retired).limit(1)
-    if (new_role or retired) and db.scalar(admin) is None:
+    if new_role or retired:
+        _keep_an_admin(db)
+
+
+def _keep_an_admin(db: Db) -> None:
+    """Under the organisation's lock, or two admins could each count on the other."""
+    organization = select(Organization.id).filter_by(id=db.organization_id)
+    db.execute(organization.with_for_update(key_share=True))
+    if db.scalar(select(User.id).where(User.role == Role.ADMIN, ~User.retired).limit(1)) is None:
         raise Conflict("That would leave the organisation without an admin.")
