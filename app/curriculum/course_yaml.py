@@ -1,13 +1,15 @@
 """A course as YAML."""
 
-from typing import Any
+from typing import Any, NoReturn
 
 import yaml
 
+from app.core.collections import first_repeat
 from app.core.errors import Refusal
 
 MAX_DEPTH = 32
 NULL = "tag:yaml.org,2002:null"
+PLAIN_TAGS = (None, "!", "tag:yaml.org,2002:str")
 
 
 class TextLoader(yaml.CSafeLoader):
@@ -21,12 +23,21 @@ class TextLoader(yaml.CSafeLoader):
         for first, resolvers in yaml.CSafeLoader.yaml_implicit_resolvers.items()
     }
 
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        """Of a key that is given twice, YAML would silently drop the first value."""
+        mapping = super().construct_mapping(node, deep)
+        if len(mapping) < len(node.value):
+            name = first_repeat(key.value for key, _ in node.value)
+            again = [key for key, _ in node.value if key.value == name] or [node]
+            _refuse(again[-1], f"gives {name!r} a second time")
+        return mapping
+
 
 def parse_yaml(text: bytes) -> Any:
     try:
         _check_shape(text)
         return yaml.load(text, TextLoader)
-    except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:
+    except (yaml.YAMLError, ValueError) as error:
         raise Refusal(f"This is not YAML: {error}", code="malformed_body") from None
 
 
@@ -36,7 +47,13 @@ def _check_shape(text: bytes) -> None:
     for event in yaml.parse(text, TextLoader):
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
-        if depth > MAX_DEPTH or isinstance(event, yaml.AliasEvent):
-            problem = "is nested too deeply" if depth > MAX_DEPTH else "uses an alias; spell it out"
-            line = event.start_mark.line + 1 if event.start_mark else 1
-            raise ValueError(f"line {line} {problem}.")
+        if depth > MAX_DEPTH:
+            _refuse(event, "is nested too deeply")
+        if isinstance(event, yaml.AliasEvent):
+            _refuse(event, "uses an alias; spell it out")
+        if getattr(event, "tag", None) not in PLAIN_TAGS:
+            _refuse(event, "has a tag; leave it out, or put text that starts with ! in quotes")
+
+
+def _refuse(place: yaml.Event | yaml.Node, problem: str) -> NoReturn:
+    raise ValueError(f"line {place.start_mark.line + 1 if place.start_mark else 1} {problem}.")

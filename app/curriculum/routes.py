@@ -1,4 +1,3 @@
-import base64
 from typing import Any
 
 from flask import Response, request
@@ -30,7 +29,7 @@ def image_response(image: Image) -> Response:
         "X-Content-Type-Options": "nosniff",
         "Cache-Control": "private, max-age=300",
     }
-    return Response(base64.b64decode(image.data), headers=headers, mimetype=image.media_type)
+    return Response(schemas.image_bytes(image.data), headers=headers, mimetype=image.media_type)
 
 
 @api.operation(

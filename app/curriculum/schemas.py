@@ -20,6 +20,10 @@ def statements() -> Many:
     return Many(Text(5000), 100)
 
 
+def image_bytes(data: str) -> bytes:
+    return base64.b64decode("".join(data.split()), validate=True)
+
+
 class IndicatorSchema(BaseSchema):
     id = Id(required=True)
     name = title(required=True)
@@ -88,7 +92,7 @@ class ImageSchema(BaseSchema):
     @validates("data")
     def is_base64(self, value: str, **_: Any) -> None:
         try:
-            base64.b64decode("".join(value.split()), validate=True)
+            image_bytes(value)
         except ValueError:
             raise ValidationError("Not base64.") from None
 

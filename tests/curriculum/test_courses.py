@@ -120,3 +120,23 @@ def test_a_student_sees_only_active_activities(sqlite_school):
     assert [one["id"] for one in student.get("/api/activities")["items"]] == ["practise0"]
     student.refused(404, "GET", "/api/activities/read0")
     assert teacher.get("/api/activities/read0")["status"] == "retired"
+
+
+def test_yaml_cannot_ask_for_types_of_its_own(sqlite_school):
+    for value in ("!!int 0x" + "f" * 5000, "!!float " + "1:" * 500 + "1", "!!set {a}"):
+        error = sqlite_school.admin.refused(400, "PUT", PATH, data=f"title: {value}", headers=YAML)
+        assert "line 1" in error["message"]
+    assert sqlite_school.admin.put(PATH, data="title: !!str 007", headers=YAML)["title"] == "007"
+
+
+def test_a_yaml_key_that_is_given_twice_is_refused_rather_than_lost(sqlite_school):
+    text = "title: T\nskills: [{id: a, name: A}]\nskills: [{id: b, name: B}]"
+    message = sqlite_school.admin.refused(400, "PUT", PATH, data=text, headers=YAML)["message"]
+    assert "line 3" in message
+    assert "'skills'" in message
+
+
+def test_an_image_is_served_whatever_spaces_its_base64_was_wrapped_with(sqlite_school):
+    image = {"name": "a.png", "media_type": "image/png", "data": "YWJj\N{NO-BREAK SPACE}\nZGVm"}
+    sqlite_school.admin.put(PATH, {"title": "T", "images": [image]})
+    assert sqlite_school.admin.call("GET", f"{PATH}/images/a.png").content == b"abcdef"
