@@ -27,7 +27,7 @@ def installation(scaled, **settings):
             postgres = stack.enter_context(closing(Postgres(durable=True)))
             redis = stack.enter_context(closing(Redis()))
             settings |= {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
-            roles["postgres"] = postgres.pid
+            roles |= {"postgres": postgres.pid, "redis": redis.process.pid}
         site = stack.enter_context(closing(Site(folder, **settings)))
         for role in ("worker", "beat", "web") if scaled else ("serve",):
             roles[role] = site.start(role).pid

@@ -7,6 +7,7 @@ from importlib.resources import files
 from typing import Any
 
 from app.classes.service import save_class
+from app.content.production import produce
 from app.core.fields import load
 from app.core.runtime import Runtime
 from app.curriculum.course_yaml import parse_yaml
@@ -16,6 +17,8 @@ from app.curriculum.syllabus import syllabus_of
 from app.identity import tokens
 from app.identity.actor import Actor, Role
 from app.identity.service import create_organization, save_users
+from app.llm.settings import LlmSettings
+from app.llm.settings import Role as ModelRole
 from app.quizzes.papers import load_paper
 from app.submissions.handin import HandIn
 from app.submissions.intake import accept
@@ -55,6 +58,9 @@ def build(runtime: Runtime) -> DemoSchool:
         save_users(db, people)
         save_course(db, operator, COURSE_ID, course)
         save_class(db, operator, CLASS_ID, room | {"teacher_ids": ["teacher"]})
+        # Something for the volunteer to review, unless that would run up a model's bill unasked.
+        if not any(map(runtime.settings.of(LlmSettings).endpoint, ModelRole)):
+            produce(db, operator, "kp_frac")
         issued = {one.user_id: one.token for one in tokens.issue(db, list(passwords))}
     for reply in accept(runtime, _history(runtime, operator.organization_id)):
         if isinstance(reply, Exception):

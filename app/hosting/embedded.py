@@ -19,6 +19,7 @@ from app.core.runtime import Runtime
 from app.core.settings import Settings
 from app.curriculum.schemas import MAX_COURSE_BYTES
 from app.hosting.celery_app import QUIET, load_celery
+from app.hosting.memory import calm_the_collector
 from app.hosting.migrations import upgrade
 from app.hosting.settings import HostingSettings
 from app.hosting.signals import exit_on_signal, exit_within
@@ -39,6 +40,7 @@ def running(runtime: Runtime, host: str, port: int) -> Iterator[str]:
         _in_background(_worker(runtime.settings, queue).start, f"worker-{queue}")
     celery = load_celery(runtime.settings)
     EmbeddedService(celery, thread=True, scheduler_cls=celery.conf.beat_scheduler).start()
+    calm_the_collector()
     _in_background(server.run, "web")
     try:
         yield f"http://{host}:{getattr(server, 'effective_port', port)}"

@@ -21,6 +21,7 @@ from app.core.broker import Queue
 from app.core.runtime import Runtime
 from app.hosting.celery_app import QUIET, load_celery
 from app.hosting.heartbeat import touch_on
+from app.hosting.memory import calm_the_collector
 from app.hosting.settings import HostingSettings
 from app.web.factory import create_app
 
@@ -46,6 +47,7 @@ class WebServer(BaseApplication):  # type: ignore[misc]
             "logger_class": SharedLog,
             "control_socket_disable": True,
         }
+        calm_the_collector()
         super().__init__()
 
     def load_config(self) -> None:
@@ -68,6 +70,7 @@ def run_workers(runtime: Runtime, queues: Sequence[Queue], concurrency: int) -> 
     workers = [
         fork.Process(target=_work, args=(runtime, celery, queue, concurrency)) for queue in queues
     ]
+    calm_the_collector()
     try:
         for worker in workers:
             worker.start()
