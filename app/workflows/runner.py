@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from celery.exceptions import SoftTimeLimitExceeded
 from sqlalchemy.exc import SQLAlchemyError
 
 from app.core.clock import now
@@ -28,6 +27,8 @@ log = logging.getLogger(__name__)
 
 PAUSE = timedelta(seconds=1)
 OUTAGE_PATIENCE_SECONDS = 20
+# A failure that took longer (a lock timeout, a time limit) would take as long for each half.
+HALVING_TIME = timedelta(seconds=4)
 
 # With one suspect at a time in a process, a death under a mark points at one workflow.
 ONE_SUSPECT = threading.Lock()
@@ -91,14 +92,14 @@ class Attempt:
             return []
         # A bulk error names no member, so halve the cohort until the one that raises is alone.
         halves = ids[: len(ids) // 2], ids[len(ids) // 2 :]
-        if isinstance(raised, SoftTimeLimitExceeded):
+        if now() - self.began > HALVING_TIME:
             for half in halves:
                 self._split_off(organization_id, half)
             return []
         return [id for half in halves for id in self._commit(organization_id, half)]
 
     def _split_off(self, organization_id: str, ids: Sequence[str]) -> None:
-        """This task's time is used up, so these get a chain, and a time limit, of their own."""
+        """These get a chain and a time limit of their own, and other cohorts get the worker."""
         with self.runtime.writing(organization_id) as db:
             if runs := hold(db, self.turn, ids):
                 ticket = Ticket.new((organization_id, run.id) for run in runs)

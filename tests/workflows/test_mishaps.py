@@ -9,6 +9,7 @@ from celery.exceptions import SoftTimeLimitExceeded
 
 from app.core.broker import Queue
 from app.core.clock import now
+from app.learners.store import enlist
 from app.submissions.steps import POST_QUIZ
 from app.workflows import leases
 from app.workflows.checkpoints import Turn
@@ -25,9 +26,10 @@ SLOW_EVIDENCE = (
 )
 
 
-def one_workflow(school):
+def one_workflow(site):
+    school = site.new_school(in_process=True)
     _, [student] = school.open_class(ladder())
-    return student.hand_in("quiz0", picks(0, "aabb"))["workflow_id"]
+    return Crank(site), school, student.hand_in("quiz0", picks(0, "aabb"))["workflow_id"]
 
 
 def lose_the_lease(crank, times=1):
@@ -56,9 +58,7 @@ def time_limit(seconds):
 
 
 def test_a_time_limit_that_falls_in_mid_statement_uses_a_retry(new_site):
-    crank = Crank(new_site("postgres"))
-    school = crank.site.new_school(in_process=True)
-    id = one_workflow(school)
+    crank, school, id = one_workflow(new_site("postgres"))
     ticket = crank.run(crank.claim(), 0)
     for statement in SLOW_EVIDENCE:
         crank.site.sql(statement)
@@ -70,9 +70,7 @@ def test_a_time_limit_that_falls_in_mid_statement_uses_a_retry(new_site):
 
 
 def test_waiting_in_vain_for_a_connection_uses_no_retry(new_site, monkeypatch):
-    crank = Crank(new_site())
-    school = crank.site.new_school(in_process=True)
-    id = one_workflow(school)
+    crank, school, id = one_workflow(new_site())
     ticket, writer = crank.claim(), crank.runtime.database.writer
     monkeypatch.setattr(writer.pool, "_timeout", 0.05)
     busy, connect = writer.connect(), writer.pool.connect
@@ -91,9 +89,7 @@ def test_waiting_in_vain_for_a_connection_uses_no_retry(new_site, monkeypatch):
 
 
 def test_deaths_with_progress_between_them_do_not_add_up(new_site):
-    crank = Crank(new_site())
-    school = crank.site.new_school(in_process=True)
-    id = one_workflow(school)
+    crank, school, id = one_workflow(new_site())
     crank.claim()
     lose_the_lease(crank, 2)
     for place in range(3):
@@ -107,9 +103,7 @@ def test_deaths_with_progress_between_them_do_not_add_up(new_site):
 
 def test_a_suspect_does_not_hold_its_worker_while_another_has_its_turn(new_site):
     """Under `serve` the other may be a model call of minutes, and this worker grades for all."""
-    crank = Crank(new_site())
-    school = crank.site.new_school(in_process=True)
-    id = one_workflow(school)
+    crank, school, id = one_workflow(new_site())
     crank.claim()
     lose_the_lease(crank, 2)
     ticket = as_suspect(crank, school, id)
@@ -117,3 +111,17 @@ def test_a_suspect_does_not_hold_its_worker_while_another_has_its_turn(new_site)
         assert crank.run(ticket, 0) is None
     crank.finish(ticket)
     assert_processed_once(school, 1, questions=4)
+
+
+def test_a_cohort_that_waited_for_a_lock_gives_its_worker_back_after_one_wait(new_site):
+    crank = Crank(new_site("postgres"))
+    school = crank.site.new_school(in_process=True)
+    _, pupils = school.open_class(ladder(), 2)
+    ids = [pupil.hand_in("quiz0", picks(0, "aabb"))["workflow_id"] for pupil in pupils]
+    ticket = crank.run(crank.claim(), 0, 1)
+    with school.writing() as db:
+        enlist(db, [(pupils[0].id, "course")])
+        assert crank.run(ticket, 2) is None
+        crank.finish(crank.ticket_of(school, ids[1]), start=2)
+    crank.finish(crank.ticket_of(school, ids[0]), start=2)
+    assert_processed_once(school, 2, questions=4)
