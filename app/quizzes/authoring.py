@@ -82,6 +82,7 @@ def _save_questions(db: Db, actor: Actor, course_id: str, asked: list[tuple[str,
         before = current.get(id)
         if before and before.quiz_id != quiz_id:
             raise Conflict(f"The question id {id!r} belongs to the quiz {before.quiz_id!r}.")
+        form = _with_voiding(form, before.form if before else {})
         if before is None or before.form != form:
             version_id, number = new_id("qv"), before.version + 1 if before else 1
             row |= {"version_id": version_id, "version": number}
@@ -89,3 +90,9 @@ def _save_questions(db: Db, actor: Actor, course_id: str, asked: list[tuple[str,
         rows.append(row)
     save_parts(db, Question, "question", course_id, rows, within="quiz_id")
     db.insert_many(QuestionVersion, versions, created_by=actor.id)
+
+
+def _with_voiding(form: Fields, before: Fields) -> Fields:
+    """A question that was thrown out stays so, until a form says `voided: false`."""
+    rest = {name: value for name, value in form.items() if name != "voided"}
+    return rest | {"voided": True} if form.get("voided", before.get("voided")) else rest

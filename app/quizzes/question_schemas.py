@@ -115,7 +115,7 @@ class QuestionSchema(PartSchema):
     @post_load
     def _leave_out_what_says_nothing(self, form: Form, **_: Any) -> Form:
         """Equal questions have equal forms, so saving one unchanged makes no new version."""
-        for name in ("title", "feedback", "tags", "voided", "distractors", "guidance"):
+        for name in ("title", "feedback", "tags", "distractors", "guidance"):
             if not form.get(name):
                 form.pop(name, None)
         return form

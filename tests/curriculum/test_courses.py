@@ -28,6 +28,19 @@ def test_what_a_put_leaves_out_stays(school):
     assert asked == ["q1_0", "q1_1", "q1_2", "q1_3", "new"]
 
 
+def test_a_voided_question_stays_so_until_it_is_told_otherwise(sqlite_school):
+    admin, question, course = sqlite_school.admin, "/api/questions/q0_0", ladder()
+    admin.put(PATH, course)
+    voided = admin.patch(question, {"voided": True})
+    admin.put(PATH, course)
+    assert admin.get(question) == voided
+
+    course["quizzes"][0]["questions"][0]["voided"] = False
+    for _ in range(2):
+        admin.put(PATH, course)
+        assert admin.get(question) == voided | {"voided": False, "version": 3}
+
+
 def test_a_cycle_is_spelled_out_and_nothing_is_stored(school):
     school.admin.put(PATH, ladder())
     before = school.admin.get(PATH)

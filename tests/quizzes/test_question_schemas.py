@@ -16,7 +16,7 @@ def test_every_type_that_loads_can_be_graded():
 
 @pytest.mark.parametrize("type", SCHEMAS)
 def test_the_canonical_form_is_json_that_loads_to_itself(type):
-    loaded = load_question(form(type, points="0.10", skill_id=None, voided=False, tags=[]))
+    loaded = load_question(form(type, points="0.10", skill_id=None, tags=[]))
     assert load_question(json.loads(json.dumps(loaded))) == loaded
     assert loaded == load_question(form(type, points=0.1))
 
