@@ -1,5 +1,6 @@
 """How an API route is declared. It cannot be declared without saying which roles may call it."""
 
+from codecs import BOM_UTF8
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -78,7 +79,8 @@ class Operation:
         with Call(admit(self.roles)) as call:
             request.max_content_length = self.max_bytes
             if self.query:
-                call.query = load(self.query, request.args.to_dict())
+                filled_in = {name: value for name, value in request.args.items() if value}
+                call.query = load(self.query, filled_in)
             if self.body:
                 call.body = load(self.body, (self.parse or json_body)())
             return self._respond(self.view(call, **path))
@@ -126,7 +128,7 @@ class Api(Blueprint):
 def json_body() -> Any:
     """An empty body is `{}`. msgspec refuses NaN and lone surrogates, which no database takes."""
     try:
-        return msgspec.json.decode(request.get_data(cache=False) or b"{}")
+        return msgspec.json.decode(request.get_data(cache=False).removeprefix(BOM_UTF8) or b"{}")
     except (ValueError, RecursionError) as error:
         raise Refusal(f"The body is not JSON: {error}", code="malformed_body") from None
 

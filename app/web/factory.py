@@ -55,6 +55,7 @@ def _serve_docs(web: Flask) -> None:
 
     options = {"app_name": "quizloop", "validatorUrl": None, "layout": "BaseLayout"}
     web.register_blueprint(get_swaggerui_blueprint("/api/docs", "/api/openapi.json", options))
+    web.add_url_rule("/api/docs", "swagger_ui.show")
 
 
 def _face_the_network(web: Flask, settings: WebSettings) -> None:

@@ -13,6 +13,7 @@ NEITHER_API_NOR_PAGE = {
     "/readyz",
     "/metrics",
     "/api/openapi.json",
+    "/api/docs",
     "/api/docs/",
     "/api/docs/<path:path>",
     "/assets/<path:filename>",
