@@ -49,13 +49,9 @@ def main(count):
             peak = max(peak, server.memory_info().rss)
         print(f"{count:,} answers: imported in {imported - began:.1f} s, ", end="")
         print(f"calibrated in {time.perf_counter() - imported:.1f} s.")
-        print(
-            f"While calibrating, the server grew by {(peak - memory) / 1e6:.0f} MB."
-        )
+        print(f"While calibrating, the server grew by {(peak - memory) / 1e6:.0f} MB.")
         for title, waits in (("quiet", quiet), ("while calibrating", busy)):
-            print(
-                f"To results, {title}: median {median(waits):.2f} s, most {max(waits):.2f} s"
-            )
+            print(f"To results, {title}: median {median(waits):.2f} s, most {max(waits):.2f} s")
 
 
 if __name__ == "__main__":
