@@ -1,6 +1,7 @@
 """Group commit: requests that arrive together share their statements and one flush to disk."""
 
 import threading
+import time
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future
 from queue import Empty, SimpleQueue
@@ -15,10 +16,13 @@ Result = TypeVar("Result")
 
 PATIENCE_SECONDS = 25
 IDLE_SECONDS = 30
+CROWD = 3
 
 
 class Batcher(Generic[Item, Result]):
-    """Call it with one item; `work` gets that and whatever else is waiting. Nobody waits for more.
+    """Call it with one item; `work` gets that and whatever else is waiting.
+
+    After a batch that was a crowd, it lets the next one gather for `pause` seconds.
 
     `work` returns a result, or an exception to raise, for each item. If it raises, each item is
     tried again alone, so it must be all or nothing: items that differ in `apart` never share it.
@@ -28,8 +32,9 @@ class Batcher(Generic[Item, Result]):
         self,
         work: Callable[[list[Item]], Sequence[Result | Exception]],
         apart: Callable[[Item], Hashable] = lambda _: None,
+        pause: float = 0,
     ) -> None:
-        self._work, self._apart = work, apart
+        self._work, self._apart, self._pause = work, apart, pause
         self._waiting: SimpleQueue[tuple[Item, Future[Result]]] = SimpleQueue()
         self._serving = threading.Lock()
 
@@ -44,7 +49,10 @@ class Batcher(Generic[Item, Result]):
             raise Unavailable("The database is not answering. Try again.") from None
 
     def _serve(self) -> None:
+        batch: list[tuple[Item, Future[Result]]] = []
         while True:
+            if len(batch) >= CROWD:
+                time.sleep(self._pause)
             try:
                 batch = [self._waiting.get(timeout=IDLE_SECONDS)]
             except Empty:

@@ -47,15 +47,21 @@ class Broker:
         self._sender = ThreadPoolExecutor(1, "doorbell")
         self._unsent: set[str] = set()
 
-    def later(self, key: str, send: Callable[[], None]) -> None:
-        """Send from another thread, so that no caller waits for Redis. Equal keys are sent once."""
+    def later(self, key: str, send: Callable[[], None], after_flag: str | None = None) -> None:
+        """Send from another thread, so that no caller waits for Redis. Equal keys are sent once.
+
+        With `after_flag`, not before that flag has expired.
+        """
         if key not in self._unsent:
             self._unsent.add(key)
-            self._sender.submit(self._send, key, send)
+            self._sender.submit(self._send, key, send, after_flag)
 
-    def _send(self, key: str, send: Callable[[], None]) -> None:
-        self._unsent.discard(key)
+    def _send(self, key: str, send: Callable[[], None], after_flag: str | None) -> None:
         try:
+            try:
+                time.sleep(self.flags.seconds_left(after_flag) if after_flag else 0)
+            finally:
+                self._unsent.discard(key)
             send()
         except Exception as error:
             log.warning("The broker is unreachable, so work waits for the reconciler: %s", error)

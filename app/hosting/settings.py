@@ -6,7 +6,7 @@ from app.core.broker import Queue
 @dataclass(frozen=True)
 class HostingSettings:
     # Requests in flight per web process. Those that arrive together share one commit.
-    web_threads: int = 16
+    web_threads: int = 32
     job_threads: int = 2
     model_threads: int = 4
     # Receivers that are called at one time. A thread is made only when one is needed.

@@ -15,7 +15,9 @@ api = Api("identity")
 
 
 def install(web: Flask) -> None:
-    web.extensions["authenticate"] = Batcher(partial(tokens.holders, web.extensions["runtime"]))
+    web.extensions["authenticate"] = Batcher(
+        partial(tokens.holders, web.extensions["runtime"]), pause=0.003
+    )
 
 
 @api.operation("GET /me", EVERYONE, reply=UserSchema)

@@ -32,6 +32,7 @@ def install(web: Flask) -> None:
     web.extensions["hand_in"] = Batcher(
         partial(intake.accept, web.extensions["runtime"]),
         apart=lambda handin: handin.student.organization_id,
+        pause=0.015,
     )
 
 

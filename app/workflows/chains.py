@@ -56,12 +56,11 @@ def ring(runtime: Runtime, kind: WorkflowType, *, at_once: bool = False) -> None
     """Ask for pending workflows to be claimed, unless a chain is already waiting to do so."""
 
     def send() -> None:
-        flags = runtime.broker.flags
-        if flags.hoist(f"waiting:{kind.name}", WAITING_FLAG_SECONDS):
-            linger = 0 if at_once else flags.seconds_left(f"busy:{kind.name}")
-            _send(runtime, kind, 0, None, countdown=linger or None)
+        if runtime.broker.flags.hoist(f"waiting:{kind.name}", WAITING_FLAG_SECONDS):
+            _send(runtime, kind, 0, None)
 
-    runtime.broker.later(f"ring:{kind.name}", send)
+    # On a busy system the ring lingers, and all that are asked for meanwhile become one.
+    runtime.broker.later(f"ring:{kind.name}", send, None if at_once else f"busy:{kind.name}")
 
 
 def insist(runtime: Runtime, kind: WorkflowType) -> None:

@@ -49,20 +49,22 @@ class Storm:
         # Neighbours in the list are often one student, so that their cohorts race.
         plan = [(students[n // EACH], self._body()) for n in range(len(students) * EACH)]
         began = time.monotonic()
-        with ThreadPoolExecutor(CLIENTS) as pool:
-            sent = [
+        self.students = students
+        with ThreadPoolExecutor(CLIENTS) as pool, ThreadPoolExecutor(1) as self.spare:
+            self.sent = [
                 pool.submit(self._hand_in, *handin, f"key-{n}", began + n / per_second)
                 for n, handin in enumerate(plan)
             ]
-            while not sent[-1].done():
+            last = self.sent[-1]
+            while not last.done():
                 for fault in self.dice.sample(self.faults, len(self.faults)):
                     time.sleep(self.dice.uniform(0.1, 0.8))
                     fault()
                     self.tally[fault.__name__] += 1
-        accepted = {future.result() for future in sent}
+        accepted = {future.result() for future in self.sent}
         self.school.settle(seconds=600)
         assert accepted == {id for (id,) in self.site.sql("SELECT id FROM lrn_submissions")}
-        assert_processed_once(self.school, len(plan), QUESTIONS)
+        assert_processed_once(self.school, len(self.sent), QUESTIONS)
         self.tally["recovered"] = self.school.count("ops_workflow_logs", "message LIKE '%lost%'")
         self.tally["retries used"] = self.school.count("ops_workflow_logs", "trace IS NOT NULL")
 
@@ -128,7 +130,13 @@ class Storm:
         self.redis.thaw()
 
     def restart_postgres(self):
+        """Also hands one in while it is down, whose retry must make one submission."""
         self.postgres.stop()
+        refusals, key = self.tally[503], f"outage-{len(self.sent)}"
+        self.sent.append(
+            self.spare.submit(self._hand_in, self.dice.choice(self.students), self._body(), key, 0)
+        )
+        until(lambda: self.tally[503] > refusals, "a 503")
         time.sleep(self.dice.uniform(0.5, 2))
         self.postgres.start()
         self.site.runtime.database.close()
