@@ -11,6 +11,8 @@ from sqlalchemy.exc import TimeoutError as NoConnectionFree
 from app.core.scope import refuse_unscoped
 from app.core.settings import BadSetting
 
+# A scan that was planned while a table was small would be kept as the table grows. So the last
+# two lines steer the planner away from reading a whole table, or a whole index.
 POSTGRES_SESSION = """
     SET TIME ZONE 'UTC';
     SET statement_timeout = '30s';
@@ -20,7 +22,8 @@ POSTGRES_SESSION = """
     SELECT set_config(name, 'lz4', false) FROM pg_settings
         WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals);
     SET enable_seqscan = off;
-"""  # A scan that was planned while a table was small would be kept as the table grows.
+    SET cpu_index_tuple_cost = 1;
+"""
 
 
 class Database:
@@ -65,8 +68,9 @@ def _postgres(url: URL, writes: bool) -> Engine:
     engine = create_engine(
         url,
         isolation_level="READ COMMITTED" if writes else "AUTOCOMMIT",
-        pool_size=5,
-        max_overflow=5,
+        # No overflow: those connections are closed after each use, and a new one is dear.
+        pool_size=10,
+        max_overflow=0,
         pool_timeout=10,
         pool_use_lifo=True,
         hide_parameters=True,
@@ -100,8 +104,8 @@ def _sqlite(url: URL, writes: bool) -> Engine:
     # With one writing connection, this process's writers queue for it instead of polling the lock.
     engine = create_engine(
         url,
-        pool_size=1 if writes else 8,
-        max_overflow=0 if writes else 32,
+        pool_size=1 if writes else 40,
+        max_overflow=0,
         pool_use_lifo=True,
         hide_parameters=True,
         connect_args={"timeout": 20, "isolation_level": None},

@@ -17,8 +17,10 @@ from engines.grading import Grade, Response, total
 BLANK = Response()
 SCRIPTS = Prepared(
     select(Submission.id, Submission.paper_id, Submission.locale, Submission.responses)
-    .add_columns(Quiz.regraded_paper_id)
-    .join_from(Submission, Quiz)
+    # Not a join, which PostgreSQL may turn round and read all of each quiz's submissions for.
+    .add_columns(
+        select(Quiz.regraded_paper_id).where(Quiz.id == Submission.quiz_id).scalar_subquery()
+    )
     .where(among(Submission.id, "ids"))
 )
 

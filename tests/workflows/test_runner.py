@@ -1,6 +1,8 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
+import pytest
+
 from app.core.broker import Queue
 from app.core.clock import now
 from app.workflows.reconciler import reconcile
@@ -156,3 +158,28 @@ def test_a_missing_submission_fails_at_once(crank, idle_school):
     status = idle_school.status(accepted["workflow_id"])
     assert (status["status"], status["retry_count"]) == ("failed", 0)
     assert "not found" in status["error_message"]
+
+
+@pytest.mark.parametrize("database", ["postgres"])
+def test_plans_made_on_empty_tables_do_not_read_them_whole_later(crank, idle_school):
+    _, pupils = idle_school.open_class(ladder(), 120)
+
+    def index_rows_read():
+        with idle_school.writing() as db:
+            db.connection().exec_driver_sql("SELECT pg_stat_force_next_flush()")
+        return crank.site.sql("SELECT sum(idx_tup_read) FROM pg_stat_user_indexes")[0][0]
+
+    def one_by_one(some):
+        before = index_rows_read()
+        for pupil in some:
+            pupil.hand_in("quiz0", picks(0, "aabb"))
+            crank.finish(crank.claim())
+        return index_rows_read() - before
+
+    one_by_one(pupils[:12])
+    early = one_by_one(pupils[12:15])
+    for pupil in pupils[18:]:
+        pupil.hand_in("quiz0", picks(0, "aabb"))
+    while ticket := crank.claim():
+        crank.finish(ticket)
+    assert one_by_one(pupils[15:18]) < 1.5 * float(early)
