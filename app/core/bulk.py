@@ -72,7 +72,10 @@ def _sql(
 
     if action == "update":
         assign = ", ".join(f'"{name}" = {value[name]}' for name in others)
-        match = " AND ".join(f'{table}."{n}" = {value[n]}' for n in {*key, "organization_id"})
+        match = " AND ".join(f'{table}."{n}" = {value[n]}' for n in key)
+        if "organization_id" not in key:
+            # As an expression, so that no index that merely ends in it is read from end to end.
+            match += f" AND {table}.organization_id || '' = {value['organization_id']}"
         return f"UPDATE {table} SET {assign} {source} WHERE {match}"
     names = ", ".join(f'"{name}"' for name in value)
     values = ", ".join(value.values())

@@ -16,7 +16,7 @@ from app.workflows.definition import WorkflowType
 from app.workflows.settings import WorkflowSettings
 
 # If the message that the flag stands for is lost, the next ring after this long sends another.
-WAITING_FLAG_SECONDS = 2
+WAITING_FLAG_SECONDS = 5
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ lease whose message is merely waiting in that queue is never taken for lost.
 """
 
 import time
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, and_, bindparam, or_, select, update
 
@@ -31,6 +31,12 @@ ANY_PENDING = Prepared(
     .where(has_status(Status.PENDING), Workflow.workflow_type == bindparam("type"))
     .limit(1)
 )
+ANY_CLAIMED = Prepared(
+    select(Workflow.id)
+    .where(has_status(Status.RUNNING), Workflow.workflow_type == bindparam("type"))
+    .where(Workflow.started_at >= bindparam("since"))
+    .limit(1)
+)
 
 
 def reconcile(runtime: Runtime, queue: Queue, sent_at: datetime) -> None:
@@ -45,7 +51,7 @@ def reconcile(runtime: Runtime, queue: Queue, sent_at: datetime) -> None:
     lost = and_(has_status(*LEASED), Workflow.lease_expires_at < sent_at, or_(*steps))
     with runtime.reading(EVERY_ORGANIZATION) as db:
         for kind in kinds:
-            if kind.steps[0].queue == queue and db.run(ANY_PENDING, type=kind.name):
+            if kind.steps[0].queue == queue and _is_forgotten(db, kind, sent_at):
                 insist(runtime, kind)
         stalled = set(db.scalars(select(Workflow.organization_id).where(lost)))
     if stalled:
@@ -73,6 +79,16 @@ def restart(db: Db, workflows: list[Workflow]) -> None:
             lease = ticket.lease(db, first.due_at)
             db.execute(update(Workflow).where(among(Workflow.id, ticket.ids)).values(lease))
             launch(db, _kind(first), first.step, ticket, first.retry_count, first.due_at)
+
+
+def _is_forgotten(db: Db, kind: WorkflowType, sent_at: datetime) -> bool:
+    """While claims go on, each rings for the next. Another ring would start a second line of them,
+    and so on, until the backlog stood in the broker, where no organisation can be let ahead.
+    """
+    since = sent_at - timedelta(seconds=db.settings.of(WorkflowSettings).reconcile_seconds)
+    return bool(db.run(ANY_PENDING, type=kind.name)) and not db.run(
+        ANY_CLAIMED, type=kind.name, since=since
+    )
 
 
 def _recover(db: Db, lost: ColumnElement[bool]) -> None:

@@ -1,3 +1,4 @@
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -96,6 +97,19 @@ def test_a_lease_is_judged_by_when_the_reconciler_was_sent(crank, idle_school):
     assert_processed_once(idle_school, 1, questions=4)
 
 
+def test_the_reconciler_rings_for_a_backlog_only_when_claims_have_stopped(
+    crank, idle_school, monkeypatch
+):
+    hand_in(idle_school, 25)
+    rung = []
+    monkeypatch.setattr("app.workflows.reconciler.insist", lambda _, kind: rung.append(kind.name))
+    crank.claim()
+    reconcile(crank.runtime, Queue.GRADING, now())
+    assert rung == []
+    reconcile(crank.runtime, Queue.GRADING, now() + timedelta(seconds=3))
+    assert rung == ["evidence_processing"]
+
+
 def test_lost_leases_alone_fail_nobody(crank, idle_school):
     [accepted] = hand_in(idle_school, 1)
     crank.claim()
@@ -167,7 +181,9 @@ def test_plans_made_on_empty_tables_do_not_read_them_whole_later(crank, idle_sch
     def index_rows_read():
         with idle_school.writing() as db:
             db.connection().exec_driver_sql("SELECT pg_stat_force_next_flush()")
-        return crank.site.sql("SELECT sum(idx_tup_read) FROM pg_stat_user_indexes")[0][0]
+        return Counter(
+            dict(crank.site.sql("SELECT indexrelname, idx_tup_read FROM pg_stat_user_indexes"))
+        )
 
     def one_by_one(some):
         before = index_rows_read()
@@ -182,4 +198,5 @@ def test_plans_made_on_empty_tables_do_not_read_them_whole_later(crank, idle_sch
         pupil.hand_in("quiz0", picks(0, "aabb"))
     while ticket := crank.claim():
         crank.finish(ticket)
-    assert one_by_one(pupils[15:18]) < 1.5 * float(early)
+    grown = one_by_one(pupils[15:18]) - early
+    assert {index: rows for index, rows in grown.items() if rows > 50} == {}
