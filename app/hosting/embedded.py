@@ -99,7 +99,7 @@ def _worker(settings: Settings, queue: Queue) -> Any:
         broker_transport_options={"polling_interval": 0.02 if is_grading else 0.2},
         worker_prefetch_multiplier=0,
         worker_enable_remote_control=False,
-        worker_timer_precision=0.05 if is_grading else 1,
+        worker_timer_precision=0.2 if is_grading else 1,
     )
     # SQLite has one writer, so grading gains nothing from a second thread.
     threads = 1 if is_grading else settings.of(HostingSettings).threads_for(queue)

@@ -53,11 +53,17 @@ def claim(runtime: Runtime, kind: WorkflowType) -> Ticket | None:
         ticket = Ticket.new(members)
         transition(db, ticket.ids, Event.START, started_at=now(), **ticket.lease(db))
     if more:
-        ring(runtime, kind, at_once=True)
+        if not one_chain_at_a_time(runtime, kind):
+            ring(runtime, kind, at_once=True)
     elif (linger := settings.linger_seconds * min(1, (len(members) - 1) / BUSY_COHORT)) > 0.001:
         with suppress(RedisError):
             flags.hoist(f"busy:{kind.name}", linger)
     return ticket
+
+
+def one_chain_at_a_time(runtime: Runtime, kind: WorkflowType) -> bool:
+    """With SQLite's one writer, more cohorts in flight would only make each wait for the others."""
+    return kind.in_cohorts and runtime.database.is_sqlite
 
 
 def _choose(db: Db, kind: WorkflowType, room: int) -> tuple[list[tuple[str, str]], bool]:

@@ -16,9 +16,9 @@ from app.core.database import is_outage
 from app.core.logs import about
 from app.core.runtime import Runtime
 from app.workflows import leases
-from app.workflows.chains import Ticket, launch, relaunch
+from app.workflows.chains import Ticket, launch, relaunch, ring
 from app.workflows.checkpoints import Turn, hold, record
-from app.workflows.claim import claim
+from app.workflows.claim import claim, one_chain_at_a_time
 from app.workflows.definition import Run, locate
 from app.workflows.failures import RetryPolicy, fail
 from app.workflows.states import Event, transition
@@ -45,7 +45,10 @@ def run_step(
             return None
         with about(task=task, task_id=task_id, workflow_ids=ticket.ids):
             log.debug("Step '%s' started.", kind.steps[place].name)
-            return Attempt(runtime, Turn(kind, place, ticket, task_id), policy).run()
+            onward = Attempt(runtime, Turn(kind, place, ticket, task_id), policy).run()
+        if onward is None and one_chain_at_a_time(runtime, kind):
+            ring(runtime, kind)
+        return onward
     except SQLAlchemyError as error:
         # Not even a failure could be written down. That is nobody's fault and uses no retry.
         log.warning("The database is unavailable, so %s waits: %s", task, error)
