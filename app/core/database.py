@@ -74,7 +74,7 @@ def _postgres(url: URL, writes: bool) -> Engine:
         pool_timeout=10,
         pool_use_lifo=True,
         hide_parameters=True,
-        connect_args={"connect_timeout": 3, "tcp_user_timeout": 10_000},
+        connect_args={"connect_timeout": 3, "prepare_threshold": 1, "tcp_user_timeout": 10_000},
     )
 
     @event.listens_for(engine, "connect")

@@ -6,13 +6,21 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from app.core.cache import immutable
+from app.core.prepared import Prepared
 from app.core.session import Db
 from app.core.sql import among
 from app.quizzes.models import QuestionVersion, QuizPaper
 from engines.grading import Question, build_question, total
+
+VERSION_IDS = Prepared(select(QuizPaper.version_ids).where(QuizPaper.id == bindparam("id")))
+FORMS = Prepared(
+    select(QuestionVersion.id, QuestionVersion.version, QuestionVersion.form).where(
+        among(QuestionVersion.id, "ids")
+    )
+)
 
 
 class Version(NamedTuple):
@@ -48,11 +56,9 @@ kept = immutable(20_000, size=lambda paper: len(paper.questions) + 1)
 
 @kept
 def load_paper(db: Db, paper_id: str) -> Paper:
-    ids = db.need(QuizPaper, paper_id, "paper").version_ids
-    rows = select(QuestionVersion.id, QuestionVersion.version, QuestionVersion.form)
+    [(ids,)] = db.run(VERSION_IDS, id=paper_id)
     versions = {
-        id: Version(number, id, build_question(form))
-        for id, number, form in db.execute(rows.where(among(QuestionVersion.id, ids)))
+        id: Version(number, id, build_question(form)) for id, number, form in db.run(FORMS, ids=ids)
     }
     return Paper.of([versions[id] for id in ids])
 
