@@ -138,7 +138,9 @@ def _write_image(
     return f'<img src="{escape(env["image_url"](unquote(name)))}" alt="{escape(token.content)}">'
 
 
-_markdown = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table")
+_markdown = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(
+    ["table", "strikethrough"]
+)
 _markdown.inline.ruler.before("escape", "formula", _read_formula)
 _markdown.inline.ruler.before("emphasis", "times", _read_times)
 _markdown.inline.ruler.before("newline", "wrapped_line", _read_wrapped_line)
