@@ -110,3 +110,7 @@ def test_a_line_break_is_kept_unless_it_only_wraps_a_long_line():
     long = "word " * 14 + "end"
     breaks = [render(text).count("<br") for text in (f"{long}\nmore", f"{long}\na) one", "a\nb")]
     assert breaks == [0, 1, 1]
+
+
+def test_struck_out_text_is_struck_out():
+    assert page("~~wrong~~ right").xpath("//s/text()") == ["wrong"]
