@@ -1,5 +1,6 @@
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from datetime import timedelta
 
 import pytest
@@ -179,8 +180,13 @@ def test_plans_made_on_empty_tables_do_not_read_them_whole_later(crank, idle_sch
     _, pupils = idle_school.open_class(ladder(), 120)
 
     def index_rows_read():
-        with idle_school.writing() as db:
-            db.connection().exec_driver_sql("SELECT pg_stat_force_next_flush()")
+        """A connection reports its counts late unless it is told to, so each in a pool is told."""
+        for engine in (crank.runtime.database.reader, crank.runtime.database.writer):
+            with ExitStack() as held:
+                for _ in range(engine.pool.checkedin()):
+                    held.enter_context(engine.begin()).exec_driver_sql(
+                        "SELECT pg_stat_force_next_flush()"
+                    )
         return Counter(
             dict(crank.site.sql("SELECT indexrelname, idx_tup_read FROM pg_stat_user_indexes"))
         )
