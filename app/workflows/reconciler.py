@@ -65,17 +65,16 @@ def restart(db: Db, workflows: list[Workflow]) -> None:
     """Give locked, leased workflows new tokens, and chains from where they stand."""
     settings = db.settings.of(WorkflowSettings)
 
-    def is_suspect(workflow: Workflow) -> bool:
-        return workflow.lost_leases >= settings.suspect_after_lost_leases
-
     def company(workflow: Workflow) -> tuple[str, int, str | None]:
-        alone = is_suspect(workflow) or workflow.retry_count or not _kind(workflow).in_cohorts
+        alone = _is_suspect(db, workflow) or workflow.retry_count or not _kind(workflow).in_cohorts
         return workflow.workflow_type, workflow.step, workflow.id if alone else None
 
     for group in grouped(workflows, company).values():
         first = group[0]
         for cohort in chunked(group, settings.cohort_size):
-            ticket = Ticket.new(((db.organization_id, one.id) for one in cohort), is_suspect(first))
+            ticket = Ticket.new(
+                ((db.organization_id, one.id) for one in cohort), _is_suspect(db, first)
+            )
             lease = ticket.lease(db, first.due_at)
             db.execute(update(Workflow).where(among(Workflow.id, ticket.ids)).values(lease))
             launch(db, _kind(first), first.step, ticket, first.retry_count, first.due_at)
@@ -96,8 +95,7 @@ def _recover(db: Db, lost: ColumnElement[bool]) -> None:
     locked = select(Workflow).where(lost).with_for_update(key_share=True, skip_locked=True)
     settings, survivors = db.settings.of(WorkflowSettings), []
     for workflow in db.scalars(locked.limit(MOST_AT_ONCE)).all():
-        suspect = workflow.lost_leases >= settings.suspect_after_lost_leases
-        workflow.crashes += bool(suspect and workflow.step_started_at)
+        workflow.crashes += bool(_is_suspect(db, workflow) and workflow.step_started_at)
         workflow.lost_leases += 1
         if workflow.crashes < settings.max_crashes:
             survivors.append(workflow)
@@ -107,6 +105,10 @@ def _recover(db: Db, lost: ColumnElement[bool]) -> None:
     message = "A worker or a message was lost. Going on from the last checkpoint."
     journal.note(db, [workflow.id for workflow in survivors], "warn", message)
     restart(db, survivors)
+
+
+def _is_suspect(db: Db, workflow: Workflow) -> bool:
+    return workflow.lost_leases >= db.settings.of(WorkflowSettings).suspect_after_lost_leases
 
 
 def _kind(workflow: Workflow) -> WorkflowType:
