@@ -4,6 +4,8 @@ import random
 from contextlib import ExitStack, closing, contextmanager
 from tempfile import TemporaryDirectory
 
+import psycopg
+
 from app.core.collections import chunked
 from app.identity.actor import Actor, Role
 from app.submissions.handin import HandIn
@@ -16,6 +18,11 @@ from tests.support.site import Site
 
 SKILLS = QUIZZES = 50
 DONE = "status = 'completed' AND workflow_type = 'evidence_processing'"
+# A benchmark packs a year's work into minutes. A calibration would fall into some of it by chance.
+HURRIED = {
+    "QUIZLOOP_STUDENT_WRITES_PER_MINUTE": 10**6,
+    "QUIZLOOP_CALIBRATION_INTERVAL_SECONDS": 10**6,
+}
 
 
 @contextmanager
@@ -28,7 +35,7 @@ def installation(scaled, **settings):
             redis = stack.enter_context(closing(Redis()))
             settings |= {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
             roles |= {"postgres": postgres.pid, "redis": redis.process.pid}
-        site = stack.enter_context(closing(Site(folder, **settings)))
+        site = stack.enter_context(closing(Site(folder, **HURRIED | settings)))
         for role in ("worker", "beat", "web") if scaled else ("serve",):
             roles[role] = site.start(role).pid
         yield site, roles
@@ -61,6 +68,11 @@ class Race:
         for part in chunked(actors * submissions_each, 500):
             accept(self.site.runtime, [HandIn.of(actor, self.hand_in()) for actor in part])
         self.school.settle(seconds=3600)
+        if not self.site.runtime.database.is_sqlite:
+            # What PostgreSQL would have done over that year, and must not do in the next minute.
+            with psycopg.connect(self.site.env["DATABASE_URL"], autocommit=True) as db:
+                db.execute("VACUUM ANALYZE")
+                db.execute("CHECKPOINT")
 
     def run(self, students):
         requests = [encode("/api/submissions", self.hand_in(), one.token) for one in students]

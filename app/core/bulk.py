@@ -11,6 +11,8 @@ from typing import Any, Literal
 import msgspec
 from sqlalchemy import Connection, Dialect, Table
 
+from app.core.driver import Convert, cursor_for, to_driver
+
 Rows = Sequence[Mapping[str, Any]]
 Action = Literal["insert", "ignore", "upsert", "update"]
 
@@ -25,12 +27,13 @@ def write(
         shared = _defaults(table, changed) | dict(shared)
     sql = _sql(dialect, table, action, own, tuple(shared), changed)
     common = [_to_driver(dialect, table, name)(value) for name, value in shared.items()]
-    if dialect.name == "postgresql":
-        payload = msgspec.json.encode(rows).decode()
-        connection.exec_driver_sql(sql, {"rows": payload, **dict(zip(shared, common, strict=True))})
-        return
-    columns = [map(_to_driver(dialect, table, name), map(itemgetter(name), rows)) for name in own]
-    connection.exec_driver_sql(sql, [(*row, *common) for row in zip(*columns, strict=True)])
+    with cursor_for(connection, sql) as cursor:
+        if dialect.name == "postgresql":
+            payload = msgspec.json.encode(rows).decode()
+            cursor.execute(sql, {"rows": payload, **dict(zip(shared, common, strict=True))})
+        else:
+            columns = [map(_to_driver(dialect, table, n), map(itemgetter(n), rows)) for n in own]
+            cursor.executemany(sql, [(*row, *common) for row in zip(*columns, strict=True)])
 
 
 def _defaults(table: Table, given: tuple[str, ...]) -> dict[str, Any]:
@@ -43,8 +46,8 @@ def _defaults(table: Table, given: tuple[str, ...]) -> dict[str, Any]:
 
 
 @cache
-def _to_driver(dialect: Dialect, table: Table, name: str) -> Any:
-    return table.c[name].type.dialect_impl(dialect).bind_processor(dialect) or (lambda value: value)
+def _to_driver(dialect: Dialect, table: Table, name: str) -> Convert:
+    return to_driver(table.c[name].type, dialect)
 
 
 @cache

@@ -33,11 +33,11 @@ def _criteria(organization_id: str) -> Any:
 
 def refuse_unscoped(_: Any, cursor: Any, sql: str, values: Any, context: Any, many: bool) -> None:
     if context is not None and context.execution_options.get("scoped"):
-        _check(sql)
+        check_scoped(sql)
 
 
 @lru_cache(maxsize=2048)
-def _check(sql: str) -> None:
+def check_scoped(sql: str) -> None:
     names = [
         alias or table
         for table, alias in TABLE.findall(re.sub(r"FOR (NO KEY )?UPDATE[\w ,]*", "", sql))

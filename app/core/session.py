@@ -40,10 +40,9 @@ class Db(Session):
 
     def run(self, prepared: Prepared, **values: Any) -> Sequence[Any]:
         self.flush()
-        if self.organization_id == EVERY_ORGANIZATION:
-            return self.connection().execute(prepared.unscoped, values).all()
-        values["scope"] = self.organization_id
-        return self.connection().execute(prepared.scoped, values).all()
+        if self.organization_id != EVERY_ORGANIZATION:
+            values["scope"] = self.organization_id
+        return prepared.run(self.connection(), values)
 
     def insert_many(self, model: type[Owned], rows: bulk.Rows, **shared: Any) -> None:
         self._write(model, "insert", rows, shared)

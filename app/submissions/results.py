@@ -10,7 +10,7 @@ from app.classes.access import need_submission, sees_submission
 from app.core.clock import now
 from app.core.errors import NotFound
 from app.core.paging import Page, matching, paginate
-from app.core.prepared import Prepared
+from app.core.prepared import Prepared, columns_of
 from app.core.session import Db
 from app.curriculum.models import Course
 from app.curriculum.syllabus import load_syllabus
@@ -27,7 +27,7 @@ from engines.learner import MasteryUpdate
 
 # Students poll for their results during a burst, so this is a hot path too.
 SO_FAR = Prepared(
-    select(Submission, Workflow.status.label("workflow_status"), Course.revision)
+    select(*columns_of(Submission), Workflow.status.label("workflow_status"), Course.revision)
     .add_columns(MasteryChange.updates, Diagnosis.findings)
     .join_from(Submission, Workflow, Workflow.id == Submission.workflow_id)
     .join_from(Submission, Course, Course.id == Submission.course_id)
@@ -41,9 +41,9 @@ GRADES = Prepared(
     )
 )
 ADVICE = Prepared(
-    select(Recommendation)
-    .filter_by(submission_id=bindparam("id"))
-    .where(Recommendation.kind.is_not(None))
+    select(*columns_of(Recommendation)).where(
+        Recommendation.submission_id == bindparam("id"), Recommendation.kind.is_not(None)
+    )
 )
 
 
