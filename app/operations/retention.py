@@ -11,12 +11,13 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import Select, delete, select
+from sqlalchemy import ColumnElement, delete, select
 
 from app.core.clock import earliest_id, now
 from app.core.runtime import Runtime
 from app.core.session import EVERY_ORGANIZATION
 from app.core.sql import among
+from app.evolution.models import TelemetryEvent
 from app.identity.models import Token
 from app.operations.settings import RetentionSettings
 from app.webhooks.models import Delivery
@@ -33,10 +34,12 @@ SHIFT_SECONDS = 30
 
 @dataclass(frozen=True)
 class Expired:
-    """The rows whose `key` is among those that `keys` selects."""
+    """The rows that meet `condition`. They are deleted by `key`, a batch at a time."""
 
     key: Any
-    keys: Select[Any]
+    condition: ColumnElement[bool]
+    # An indexed column that `condition` bounds, so that a batch is found without a scan.
+    order: Any = None
 
 
 def sweep(runtime: Runtime) -> None:
@@ -50,10 +53,13 @@ def sweep(runtime: Runtime) -> None:
 
 
 def _expired(settings: RetentionSettings) -> Iterator[Expired]:
-    yield Expired(Token.id, select(Token.id).where(Token.expires_at < now()))
+    yield Expired(Token.id, Token.expires_at < now())
     if (days := settings.keep_webhook_deliveries_days) > 0:
         before = earliest_id("msg", now() - timedelta(days))
-        yield Expired(Delivery.id, select(Delivery.id).where(Delivery.id < before))
+        yield Expired(Delivery.id, Delivery.id < before)
+    if (days := settings.keep_telemetry_days) > 0:
+        received = TelemetryEvent.created_at
+        yield Expired(TelemetryEvent.id, received < now() - timedelta(days), received)
     if (days := settings.keep_workflow_logs_days) > 0:
         cutoff = now() - timedelta(days)
         for kind in workflow_types().values():
@@ -61,14 +67,17 @@ def _expired(settings: RetentionSettings) -> Iterator[Expired]:
                 # Led by the rows that are left, so that workflows swept before cost nothing.
                 ended = select(Workflow.completed_at).where(Workflow.id == key).scalar_subquery()
                 old = (key > f"{kind.id_prefix}_") & (key < earliest_id(kind.id_prefix, cutoff))
-                yield Expired(key, select(key).where(old, ended < cutoff).order_by(key))
+                yield Expired(key, old & (ended < cutoff), key)
 
 
 def _delete_a_batch(runtime: Runtime, expired: Expired) -> int:
     with runtime.reading(EVERY_ORGANIZATION) as db:
-        keys = set(db.scalars(expired.keys.limit(BATCH)))
+        due = select(expired.key).where(expired.condition).order_by(expired.order)
+        keys = set(db.scalars(due.limit(BATCH)))
     if not keys:
         return 0
     with runtime.writing(EVERY_ORGANIZATION) as db:
-        done: Any = db.execute(delete(expired.key.class_).where(among(expired.key, keys)))
+        # The condition again, since two organisations' events can have the same id.
+        batch = delete(expired.key.class_).where(among(expired.key, keys), expired.condition)
+        done: Any = db.execute(batch)
         return int(done.rowcount)

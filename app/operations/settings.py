@@ -18,6 +18,8 @@ class RetentionSettings:
     # The steps, logs and context of completed and cancelled workflows. 0 keeps them for ever.
     keep_workflow_logs_days: float = 30
     keep_webhook_deliveries_days: float = 30
+    # Longer than a sweep's window and a revision's follow-up together.
+    keep_telemetry_days: float = 365
     retention_sweep_seconds: float = 600
 
 

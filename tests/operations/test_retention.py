@@ -1,6 +1,9 @@
 from datetime import timedelta
 
+from sqlalchemy import update
+
 from app.core.clock import now
+from app.evolution.models import TelemetryEvent
 from app.operations import retention
 from app.webhooks.outbox import enqueue
 from tests.support.courses import ladder, picks
@@ -35,3 +38,19 @@ def test_only_what_has_served_its_time_goes_and_results_stay(new_site, database,
     assert school.logs(failed["workflow_id"]) == failed_log
     steps = school.status(done["workflow_id"])["steps"]
     assert [step["status"] for step in steps] == ["completed"] * 5
+
+
+def test_telemetry_goes_after_a_year_and_takes_no_other_schools_twin_along(new_site, database):
+    site = new_site(database)
+    schools = [site.new_school(in_process=True) for _ in range(2)]
+    for school, age in zip(schools, (366, 364), strict=True):
+        _, [student] = school.open_class(ladder(skills=1))
+        event = {"id": "e1", "activity_id": "read0", "event_type": "start"}
+        student.post("/api/telemetry", {"events": [event]})
+        with school.writing() as db:
+            db.execute(update(TelemetryEvent).values(created_at=now() - timedelta(age)))
+    assert len(site.sql("SELECT DISTINCT id FROM evd_content_telemetry")) == 1
+
+    retention.sweep(site.runtime)
+
+    assert [school.count("evd_content_telemetry") for school in schools] == [0, 1]
