@@ -16,13 +16,13 @@ from app.exchange.files import File
 from app.exchange.ids import same, stable_id
 from app.exchange.recognition import id_in
 from app.quizzes.models import Question, Quiz
-from app.submissions.schemas import MAX_ANSWERS
 
+QUESTIONS_PER_QUIZ = 1000
 QUIZ_SETTINGS = ("max_attempts", "opens_at", "closes_at", "show_answers")
 
 
 class Placement:
-    """One quiz, followed by as many more as it takes for each to fit into one hand-in."""
+    """One quiz, followed by as many more as it takes to keep each of a size to work with."""
 
     def __init__(
         self, db: Db, course_id: str, file: File, questions: list[Form], options: Mapping[str, Any]
@@ -53,7 +53,7 @@ class Placement:
         while newcomers or not quizzes.keys() >= sizes.keys():
             quiz = next(headings)
             quizzes[quiz["id"]] = quiz | {"questions": []}
-            for _ in range(min(len(newcomers), MAX_ANSWERS - sizes[quiz["id"]])):
+            for _ in range(min(len(newcomers), QUESTIONS_PER_QUIZ - sizes[quiz["id"]])):
                 homes[newcomers.pop()] = quiz["id"]
         for question in questions:
             quizzes[homes[question["id"]]]["questions"].append(question)

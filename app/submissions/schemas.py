@@ -5,10 +5,10 @@ from marshmallow import Schema, fields
 from app.core.fields import BaseSchema, Id, Many, Records, Sparse, Text, Time, one_of
 from app.core.paging import PageQuery
 from app.learners.schemas import GapSchema, MasteryUpdateSchema, RecommendationSchema
+from app.quizzes.authoring import MAX_QUESTIONS
 from app.submissions.results import Results
 from app.workflows.states import Status
 
-MAX_ANSWERS = 1000
 MAX_ANSWER_LENGTH = 50_000
 MAX_CHOICES = 200
 STATUSES = ("submitted", "awaiting_marking", "graded")
@@ -29,7 +29,7 @@ class HandInSchema(BaseSchema):
     quiz_id = Id(required=True)
     class_id = Id(allow_none=True)
     started_at = Time(allow_none=True)
-    answers = Many(Sparse(AnswerSchema), MAX_ANSWERS, required=True)
+    answers = Many(Sparse(AnswerSchema), MAX_QUESTIONS, required=True)
 
 
 class UrlsSchema(Schema):

@@ -110,7 +110,7 @@ def test_a_retired_question_does_not_come_back(teacher):
     assert [question["text"] for question in questions(teacher)] == ["Two"]
 
 
-def test_a_bank_too_large_for_one_hand_in_is_split_and_keeps_its_opening_time(teacher):
+def test_a_bank_of_over_a_thousand_questions_is_split_and_keeps_its_opening_time(teacher):
     gift = "".join(f"Question {n} {{}}\n\n" for n in range(1000))
     bring(teacher, gift, opens_at="2090-01-01T00:00:00Z")
     assert counts(bring(teacher, f"New {{}}\n\n{gift}")) == (1, 0, 1000)

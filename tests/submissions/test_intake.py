@@ -82,7 +82,7 @@ def test_two_web_processes_make_one_submission_of_a_repeat(school):
 BAD = {
     "quiz_id": {"quiz_id": None},
     "started_at": {"started_at": "0001-01-01T00:00:00+14:00"},
-    "answers": {"answers": picks(0, "a") * 1001},
+    "answers": {"answers": picks(0, "a") * 10_001},
     "answers.0.question_id": {"answers": picks(1, "a")},
     "answers.1.question_id": {"answers": picks(0, "a") * 2},
     "answers.2.selected_option_id": {"answers": picks(0, "aaz")},
