@@ -29,6 +29,15 @@ class Syllabus:
     quizzes: dict[str, Terms]
     library: library.Library
 
+    def practice_quiz_ids(self) -> set[str]:
+        """Those that no teacher has put any terms on, for everyone or for one class."""
+        return {
+            quiz.id
+            for quiz in self.quizzes.values()
+            if not (quiz.max_attempts or quiz.opens_at or quiz.closes_at or quiz.by_class)
+            and quiz.show_answers != "never"
+        }
+
 
 @contextmanager
 def editing(db: Db, course_id: str) -> Iterator[Course]:

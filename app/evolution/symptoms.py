@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
-from sqlalchemy import or_, select
+from sqlalchemy import Select, or_, select
 
 from app.core.collections import grouped
 from app.core.session import Db
 from app.core.sql import among
 from app.curriculum.models import Activity, Indicator, KnowledgePackage
+from app.curriculum.syllabus import syllabus_of
 from app.evolution.evolver import WeakActivity, WrongAnswer
 from app.evolution.models import ContentAnalytics
 from app.quizzes.authoring import CURRENT_FORMS
@@ -22,11 +24,6 @@ EXCERPT_CHARACTERS = 2000
 MOST_ACTIVITIES = 5
 MOST_WRONG_ANSWERS = 10
 LATEST_SUBMISSIONS = 300
-
-# An exam's questions are never sent: they could come back in a lesson.
-PRACTICE_QUESTIONS = CURRENT_FORMS.join(Quiz, Quiz.id == Question.quiz_id).where(
-    Quiz.max_attempts.is_(None), Quiz.closes_at.is_(None), ~Quiz.retired, ~Question.retired
-)
 
 
 def weak_activities(db: Db, activity_ids: Sequence[str]) -> list[WeakActivity]:
@@ -53,8 +50,7 @@ def common_wrong_answers(db: Db, package: KnowledgePackage) -> list[WrongAnswer]
     """From first attempts at practice on the package's skill."""
     indicators = select(Indicator.id).filter_by(skill_id=package.skill_id)
     offered = select(Activity.quiz_id).filter_by(knowledge_package_id=package.id, status="active")
-    asked = PRACTICE_QUESTIONS.where(
-        Question.course_id == package.course_id,
+    asked = _practice_questions(db, package.course_id).where(
         or_(
             Question.quiz_id.in_(offered),
             Question.skill_id == package.skill_id,
@@ -94,5 +90,12 @@ def _wrong_answers(db: Db, quiz_id: str, forms: list[Form]) -> list[tuple[int, W
 def _text_of(db: Db, activity: Activity) -> str:
     if not activity.quiz_id:
         return activity.body or ""
-    asked = PRACTICE_QUESTIONS.where(Question.quiz_id == activity.quiz_id)
+    asked = _practice_questions(db, activity.course_id).where(Question.quiz_id == activity.quiz_id)
     return "\n".join(row.form["text"] for row in db.execute(asked))
+
+
+def _practice_questions(db: Db, course_id: str) -> Select[*tuple[Any, ...]]:
+    """An exam's questions are never sent: they could come back in a lesson."""
+    practice = among(Quiz.id, syllabus_of(db, course_id).practice_quiz_ids())
+    in_quizzes = CURRENT_FORMS.join(Quiz, Quiz.id == Question.quiz_id)
+    return in_quizzes.where(practice, ~Quiz.retired, ~Question.retired)

@@ -127,9 +127,16 @@ def test_a_sweep_takes_each_package_once_worst_first_up_to_its_cap(model_room, m
     assert len(model.asked("evolve")) == 6
 
 
-def test_an_exams_questions_are_not_sent_to_the_model(model_room, model):
-    exam = {"quizzes": [{"id": "check", "title": "Exam", "max_attempts": 1}]}
-    model_room.teacher.put("/api/courses/course", exam)
+@pytest.mark.parametrize(
+    ("method", "path", "terms"),
+    [
+        ("PATCH", "", {"max_attempts": 1}),
+        ("PATCH", "", {"show_answers": "never"}),
+        ("PUT", "/assignments/class", {"closes_at": "2090-01-01T00:00:00Z"}),
+    ],
+)
+def test_an_exams_questions_are_not_sent_to_the_model(model_room, model, method, path, terms):
+    model_room.teacher.ok(method, f"/api/quizzes/check{path}", terms)
     model_room.student.take("check", [{"question_id": "q0", "selected_option_id": "c"}])
 
     proposal(model_room, model)
