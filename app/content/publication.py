@@ -1,6 +1,6 @@
 """Putting approved drafts into the course, and taking them out again. Each is one transaction."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import select
@@ -14,9 +14,10 @@ from app.core.sql import among
 from app.curriculum.activities import save_activities
 from app.curriculum.models import Activity, KnowledgePackage
 from app.curriculum.packages import make_current, need_version
-from app.curriculum.syllabus import editing
+from app.curriculum.syllabus import editing, syllabus_of
 from app.identity.actor import Actor, Role
 from app.quizzes.authoring import save_quizzes
+from app.quizzes.models import Quiz
 from app.webhooks.outbox import announce
 from app.workflows.definition import Outcome, Run
 from app.workflows.errors import PermanentError
@@ -32,7 +33,7 @@ def publish(db: Db, run: Run) -> Outcome:
         quizzes = [_quiz(draft) for draft in drafts if draft.type == "quiz"]
         save_quizzes(db, approver, package.course_id, quizzes)
         save_activities(db, package.course_id, [_activity(draft, package) for draft in drafts])
-        _set_status(db, replaced, "retired")
+        _set_status(db, production, replaced, "retired")
         production.replaced_version = package.current_version
         production.replaced_activity_ids = replaced
         need_version(db, package.id, production.version_number).status = "accepted"
@@ -75,8 +76,9 @@ def roll_back(db: Db, actor: Actor, production: Production) -> None:
     with editing(db, production.course_id):
         _require_latest(db, production)
         drafts, package = drafts_of(db, production.id, KEPT), package_of(db, production)
-        _set_status(db, [draft.id for draft in drafts], "retired")
-        _set_status(db, production.replaced_activity_ids or (), "active")
+        _set_status(db, production, [draft.id for draft in drafts], "retired")
+        _set_status(db, production, production.replaced_activity_ids or (), "active")
+        # These go even if a teacher has set them: a rollback is the remedy for a wrong key.
         quizzes = [{"id": each.quiz_id, "retired": True} for each in drafts if each.type == "quiz"]
         save_quizzes(db, actor, package.course_id, quizzes)
         before = production.replaced_version
@@ -122,5 +124,15 @@ def _activity(draft: DraftActivity, package: KnowledgePackage) -> dict[str, Any]
     }
 
 
-def _set_status(db: Db, activity_ids: Iterable[str], status: str) -> None:
+def _set_status(db: Db, production: Production, activity_ids: Sequence[str], status: str) -> None:
+    """A drafted quiz follows its activity, unless a teacher has set it or offers it elsewhere."""
     db.update_many(Activity, [{"id": id} for id in activity_ids], status=status)
+    drafted = db.scalars(select(DraftActivity).where(among(DraftActivity.id, activity_ids)))
+    quiz_ids = {draft.quiz_id for draft in drafted if draft.type == "quiz"}
+    if quiz_ids and status == "retired":
+        offered = select(Activity.quiz_id).filter_by(
+            course_id=production.course_id, status="active"
+        )
+        quiz_ids -= set(db.scalars(offered))
+        quiz_ids &= syllabus_of(db, production.course_id).practice_quiz_ids()
+    db.update_many(Quiz, [{"id": id} for id in quiz_ids], retired=status == "retired")

@@ -51,6 +51,9 @@ class Classroom:
     def live(self):
         return {each["id"] for each in self.student.get("/api/activities")["items"]}
 
+    def quizzes(self):
+        return {each["id"] for each in self.student.get("/api/quizzes")["items"]}
+
     def versions(self):
         found = self.teacher.get("/api/knowledge-packages/kp/versions")["items"]
         return {each["version_number"]: each["status"] for each in found}

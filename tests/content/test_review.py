@@ -184,7 +184,7 @@ def test_each_mini_concept_gets_a_reading_and_a_quiz(sqlite_room):
 
 def test_publications_are_rolled_back_latest_first_and_results_stay(room):
     first = room.produce().wait()
-    first_ids = {each["id"] for each in first.publish()}
+    first_reading, first_quiz = first.publish()
     second = room.produce().wait()
     _, quiz = second.publish()
     result = room.student.take(quiz["quiz_id"], [])
@@ -193,12 +193,30 @@ def test_publications_are_rolled_back_latest_first_and_results_stay(room):
     room.volunteer.refused(403, "POST", second.url("rollback"))
     room.teacher.post(second.url("rollback"), {"reason": "A wrong key."})
 
-    assert room.live() == first_ids
-    room.student.refused(404, "GET", f"/api/quizzes/{quiz['quiz_id']}")
+    assert room.live() == {first_reading["id"], first_quiz["id"]}
+    assert room.quizzes() == {"check", first_quiz["quiz_id"]}
     assert room.student.get(f"/api/submissions/{result['submission_id']}/results")["score"] == 0
     room.teacher.refused(409, "POST", second.url("rollback"))
     room.teacher.post(first.url("rollback"))
     assert room.live() == {"old"}
+
+
+def test_a_replaced_activitys_quiz_goes_with_it_unless_a_teacher_wrote_or_set_it(sqlite_room):
+    room, teacher = sqlite_room, sqlite_room.teacher
+    offer = {"type": "quiz", "title": "Check", "skill_id": "sk_frac", "knowledge_package_id": "kp"}
+    teacher.put("/api/courses/course", {"activities": [offer | {"id": "own", "quiz_id": "check"}]})
+
+    def publish():
+        return room.produce().wait().publish()[1]["quiz_id"]
+
+    _, homework = publish(), publish()
+    teacher.put(f"/api/quizzes/{homework}/assignments/class", {"closes_at": "2090-01-01"})
+    reused = publish()
+    offer |= {"id": "again", "quiz_id": reused, "knowledge_package_id": None}
+    teacher.put("/api/courses/course", {"activities": [offer]})
+    latest = publish()
+
+    assert room.quizzes() == {"check", homework, reused, latest}
 
 
 def test_a_teachers_change_during_the_review_is_not_undone_by_publication(sqlite_room):
