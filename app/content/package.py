@@ -33,7 +33,7 @@ class PackageContent:
 
     @classmethod
     def read(cls, document: dict[str, Any]) -> "PackageContent":
-        return msgspec.convert(document, cls)
+        return msgspec.convert(_without_blanks(document), cls)
 
     def notes(self) -> dict[str, Any]:
         """The teaching text alone, as a model is given it."""
@@ -54,3 +54,12 @@ class PackageContent:
     def topics(self) -> list[MiniConcept]:
         """What gets a reading and a quiz."""
         return [topic for concept in self.outline for topic in concept.mini_concepts]
+
+
+def _without_blanks(value: Any) -> Any:
+    """A blank example or description could become an option, which no question may have."""
+    if isinstance(value, dict):
+        return {name: _without_blanks(part) for name, part in value.items()}
+    if isinstance(value, list):
+        return [part for part in map(_without_blanks, value) if part]
+    return value.strip() and value

@@ -83,3 +83,13 @@ def test_any_package_gives_a_quiz_on_which_full_marks_can_be_had(title, definiti
     for question in map(build_question, draft.questions):
         key = {name: value for name, value in question.key().items() if name != "accepted"}
         assert question.grade(Response(**key), "en").score == 1
+
+
+def test_a_packages_blank_lines_become_neither_options_nor_bullets():
+    topics = [{"title": "Top", "description": " "}, {"title": "Bottom", "description": "Below."}]
+    untidy = brief(
+        examples=["", *FRACTIONS["examples"]], counter_examples=[" ", "2/6"], concepts=topics
+    )
+
+    assert keys_of(assemble_quiz(untidy, "qz", 5))[0] == "$1/3 + 1/3 = 2/3$"
+    assert "- \n" not in assemble_reading(untidy).body
