@@ -36,6 +36,9 @@ def save_parts(
         )
     names = [name for name in model.__table__.columns.keys() if name != "organization_id"]  # noqa: SIM118
     stored = select(*(getattr(model, name) for name in names)).filter_by(course_id=course_id)
+    if within != "course_id":
+        parents = {part[within] for part in given}
+        stored = stored.where(among(model.id, ids) | among(getattr(model, within), parents))
     before = {row.id: row._asdict() for row in db.execute(stored)}
     blank = {name: _default(model, name) for name in names} | {"course_id": course_id}
     rows = [

@@ -4,7 +4,7 @@ from flask import Response, request
 
 from app.classes.access import need_course
 from app.core.paging import Page, PageQuery, page_of
-from app.curriculum import activities, schemas, service
+from app.curriculum import activities, images, schemas, service
 from app.curriculum.course_yaml import parse_yaml
 from app.curriculum.models import Activity, Course, Image
 from app.curriculum.schemas import ActivitySchema, CourseSchema, CourseSummarySchema
@@ -72,7 +72,7 @@ def retire_course(call: Call, course_id: str) -> None:
 )
 def image(call: Call, course_id: str, name: str) -> Response:
     """An image that the course's Markdown refers to as `image:NAME`."""
-    return image_response(service.need_image(call.db, call.actor, course_id, name))
+    return image_response(images.need_image(call.db, call.actor, course_id, name))
 
 
 @api.operation(

@@ -7,11 +7,12 @@ from sqlalchemy import select
 
 from app.classes.access import need_course, sees_course
 from app.core.clock import new_id
-from app.core.errors import Invalid, NotFound
+from app.core.errors import Invalid
 from app.core.paging import Page, paginate
 from app.core.session import Db
 from app.curriculum.activities import read_activities, save_activities
-from app.curriculum.models import Course, Image
+from app.curriculum.images import read_images, save_images
+from app.curriculum.models import Course
 from app.curriculum.packages import read_packages, save_packages
 from app.curriculum.parts import Fields, without_nulls
 from app.curriculum.skills import read_skills, save_skills
@@ -38,30 +39,21 @@ def save_course(db: Db, actor: Actor, course_id: str, given: Fields) -> Course:
         save_quizzes(db, actor, course_id, given.get("quizzes", ()))
         save_packages(db, actor, course_id, given.get("knowledge_packages", ()))
         save_activities(db, course_id, given.get("activities", ()))
-        images = {image["name"]: image for image in given.get("images", ())}
-        db.upsert_many(Image, list(images.values()), course_id=course_id)
+        save_images(db, course_id, given.get("images", ()))
     return course
 
 
 def read_course(db: Db, actor: Actor, course_id: str) -> dict[str, Any]:
     course = need_course(db, actor, course_id)
-    images = db.scalars(select(Image).filter_by(course_id=course_id).order_by(Image.name))
     return {
         **without_nulls(course, *OWN_FIELDS),
         "skills": read_skills(db, course_id),
         "quizzes": read_quizzes(db, course_id),
         "knowledge_packages": read_packages(db, course_id),
         "activities": read_activities(db, course_id),
-        "images": [without_nulls(image, "name", "media_type", "data") for image in images],
+        "images": read_images(db, course_id),
     }
 
 
 def list_courses(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Course]:
     return paginate(db, select(Course).where(sees_course(actor)), Course.id, query)
-
-
-def need_image(db: Db, actor: Actor, course_id: str, name: str) -> Image:
-    need_course(db, actor, course_id)
-    if found := db.scalar(select(Image).filter_by(course_id=course_id, name=name)):
-        return found
-    raise NotFound("image", name)

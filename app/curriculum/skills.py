@@ -51,6 +51,12 @@ def refuse_cycle(needs: dict[str, list[str]], names: dict[str, str]) -> None:
         )
 
 
+def skill_names(db: Db, course_id: str) -> dict[str, str]:
+    """By id, with those in use first, since a name finds the first skill that has it."""
+    skills = select(Skill.id, Skill.name).filter_by(course_id=course_id)
+    return dict(db.execute(skills.order_by(Skill.retired, Skill.position)).all())
+
+
 def read_skills(db: Db, course_id: str) -> list[dict[str, Any]]:
     needs = prerequisites(db, course_id)
     indicators = grouped(

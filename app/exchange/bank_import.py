@@ -10,9 +10,10 @@ from sqlalchemy import select
 from app.classes.access import need_course
 from app.core.session import Db
 from app.core.sql import among
+from app.curriculum.images import save_images
 from app.curriculum.models import Indicator
 from app.curriculum.parts import ids_in
-from app.curriculum.service import save_course
+from app.curriculum.skills import save_skills, skill_names
 from app.curriculum.syllabus import editing
 from app.exchange.banks.bank import Bank, Destination
 from app.exchange.banks.entries import Form
@@ -22,9 +23,8 @@ from app.exchange.ids import stable_id
 from app.exchange.models import ImportedQuestion
 from app.exchange.placement import Placement
 from app.exchange.recognition import recognise
-from app.exchange.skill_import import skill_names
 from app.identity.actor import Actor
-from app.quizzes.authoring import CURRENT_FORMS
+from app.quizzes.authoring import CURRENT_FORMS, save_quizzes
 from app.quizzes.models import Question
 
 
@@ -62,8 +62,10 @@ def import_bank(
             return _plan(reader, course_id, bank, file, options)[0]
     with editing(db, course_id):
         plan, digests = _plan(db, course_id, bank, file, options)
-        parts = {"skills": plan.skills, "quizzes": plan.quizzes, "images": plan.images}
-        save_course(db, actor, course_id, parts)
+        save_skills(db, course_id, plan.skills)
+        save_images(db, course_id, plan.images)
+        for quiz in plan.quizzes:  # One at a time, so that only one's rows are in memory.
+            save_quizzes(db, actor, course_id, [quiz])
         db.upsert_many(ImportedQuestion, digests)
     return plan
 

@@ -78,7 +78,7 @@ def _succeeding(old: Form, new: Form) -> Form:
         ids = _part_ids(parts_of(old), parts)
         field = "options" if "options" in new else "statements"
         form[field] = [part | {"id": id} for part, id in zip(parts, ids, strict=True)]
-    return form
+    return old if form == old else form  # Most are unchanged, and need not be held twice.
 
 
 def _part_ids(old: list[Form], new: list[Form]) -> list[str]:

@@ -1,4 +1,4 @@
-"""The readers load XML, HTML and spreadsheet libraries, so each view imports its own service."""
+"""XML, HTML and spreadsheet libraries are slow to load, so a view that needs one imports it."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ from marshmallow import Schema
 
 from app.core.fields import load
 from app.exchange import schemas
+from app.exchange.exports import course_yaml, quiz_gift
 from app.exchange.files import File
 from app.exchange.transfer import describe_download, describe_upload, download, uploaded
 from app.identity.actor import STAFF
@@ -76,16 +77,12 @@ def template(call: Call, name: str) -> Response:
 @api.operation("GET /quizzes/<quiz_id>/export.gift", STAFF, doc=describe_download("gift"))
 def export_quiz(call: Call, quiz_id: str) -> Response:
     """A quiz as GIFT, keys included."""
-    from app.exchange.exports import quiz_gift
-
     return download(quiz_gift(call.db, call.actor, quiz_id))
 
 
 @api.operation("GET /courses/<course_id>/export.yaml", STAFF, doc=describe_download("yaml"))
 def export_course(call: Call, course_id: str) -> Response:
     """A whole course as YAML that PUT accepts."""
-    from app.exchange.exports import course_yaml
-
     return download(course_yaml(call.db, call.actor, course_id))
 
 

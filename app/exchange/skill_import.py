@@ -3,15 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import select
-
 from app.classes.access import need_course
 from app.core.fields import load
 from app.core.session import Db
-from app.curriculum.models import Skill
 from app.curriculum.schemas import CourseSchema
 from app.curriculum.service import save_course
-from app.curriculum.skills import refuse_cycle
+from app.curriculum.skills import refuse_cycle, skill_names
 from app.curriculum.syllabus import prerequisites
 from app.exchange.files import File, ImportLimits, Remark
 from app.exchange.ids import SkillIds
@@ -51,9 +48,3 @@ def _refuse_cycle_by_name(
     """Saving would spell it out in ids, which the sheet's author may never have seen."""
     given = {skill["id"]: skill["prerequisites"] for skill in skills if "prerequisites" in skill}
     refuse_cycle(needs | given, names | {skill["id"]: skill["name"] for skill in skills})
-
-
-def skill_names(db: Db, course_id: str) -> dict[str, str]:
-    """By id, with those in use first, since a name finds the first skill that has it."""
-    skills = select(Skill.id, Skill.name).filter_by(course_id=course_id)
-    return dict(db.execute(skills.order_by(Skill.retired, Skill.position)).all())

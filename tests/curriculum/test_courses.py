@@ -1,6 +1,7 @@
 import base64
 from importlib.resources import files
 
+from app.quizzes.authoring import MAX_QUESTIONS
 from tests.support.courses import choice, ladder, picks
 
 PATH = "/api/courses/course"
@@ -153,3 +154,28 @@ def test_an_image_is_served_whatever_spaces_its_base64_was_wrapped_with(sqlite_s
     image = {"name": "a.png", "media_type": "image/png", "data": "YWJj\N{NO-BREAK SPACE}\nZGVm"}
     sqlite_school.admin.put(PATH, {"title": "T", "images": [image]})
     assert sqlite_school.admin.call("GET", f"{PATH}/images/a.png").content == b"abcdef"
+
+
+def test_yaml_with_a_longer_list_than_any_course_has_is_refused_where_it_begins(sqlite_school):
+    text = "title: T\nskills: [" + "a," * 30_000 + "]"
+    assert (
+        "Line 2"
+        in sqlite_school.admin.refused(413, "PUT", PATH, data=text, headers=YAML)["message"]
+    )
+
+
+def test_two_images_of_one_name_are_refused_rather_than_one_lost(sqlite_school):
+    images = [
+        {"name": "a.png", "media_type": "image/png", "data": data} for data in ("YQ==", "Yg==")
+    ]
+    error = sqlite_school.admin.refused(422, "PUT", PATH, {"title": "T", "images": images})
+    assert "'a.png' is used twice" in error["message"]
+
+
+def test_the_longest_quiz_can_be_handed_in_whole(sqlite_school):
+    questions = [{"id": f"q{n}", "type": "essay", "text": "?"} for n in range(MAX_QUESTIONS)]
+    quiz = {"id": "quiz", "title": "Quiz", "questions": questions}
+    _, [student] = sqlite_school.open_class({"title": "T", "quizzes": [quiz]})
+    answers = [{"question_id": each["id"], "answer_text": "So."} for each in questions]
+    graded = student.take("quiz", answers)["answers"]
+    assert [each["response"]["answer_text"] for each in graded] == ["So."] * MAX_QUESTIONS

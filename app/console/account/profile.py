@@ -10,8 +10,8 @@ from app.console.navigation import MENUS
 from app.console.pages import Area, go
 from app.core.errors import Invalid
 from app.core.fields import load
+from app.curriculum.images import need_image
 from app.curriculum.routes import image_response
-from app.curriculum.service import need_image
 from app.identity.actor import EVERYONE
 from app.identity.models import Organization
 from app.identity.schemas import UserChangeSchema

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -55,7 +55,7 @@ class Bank:
 
 
 def gather(found: Iterable[Entry | Remark], to: Destination, limits: ImportLimits) -> Bank:
-    bank, markup, entries = Bank(), Markup(limits), []
+    bank, markup, entries = Bank(), Markup(limits), deque[Entry]()
     # Counting comes before converting, so that a file with too many is refused quickly.
     for each in found:
         if isinstance(each, Remark):
@@ -64,7 +64,8 @@ def gather(found: Iterable[Entry | Remark], to: Destination, limits: ImportLimit
             entries.append(each)
             limits.check_count(len(entries), "questions")
     identities, skills = Counter[str](), BankSkills(to)
-    for entry in entries:
+    while entries:
+        entry = entries.popleft()  # Its source is freed as its question is made.
         try:
             question = _valid(_with_ids(entry.read(entry, markup), entry, to, identities))
         except Unreadable as fault:

@@ -4,11 +4,13 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from app.exchange.banks.markup import Markup, Style
 from app.exchange.files import Unreadable, quoted, tidy
 from engines.grading.numerals import read_number
+
+if TYPE_CHECKING:  # The GIFT writer needs none of the HTML libraries that this loads.
+    from app.exchange.banks.markup import Markup, Style
 
 Form = dict[str, Any]
 
@@ -22,13 +24,13 @@ class Entry:
     """One question's place in a file. `read` gives its form, without ids, or raises Unreadable."""
 
     where: str
-    read: Callable[["Entry", Markup], Form]
+    read: Callable[["Entry", "Markup"], Form]
     category: tuple[str, ...] = ()
     source_id: str = ""
     notes: list[str] = field(default_factory=list)
 
     def feedback(
-        self, markup: Markup, text: str, style: Style, attached: Mapping[str, str] | None = None
+        self, markup: "Markup", text: str, style: "Style", attached: Mapping[str, str] | None = None
     ) -> str:
         """A question can still be answered without its feedback, so it is not lost with it."""
         try:

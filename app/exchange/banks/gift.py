@@ -10,6 +10,8 @@ from app.exchange.banks import entries, gift_extras
 from app.exchange.banks.entries import ONE, ZERO, Answer, Entry, Form
 from app.exchange.banks.gift_syntax import (
     CATEGORY,
+    STYLE,
+    WEIGHT,
     Block,
     blocks,
     hide_escapes,
@@ -26,10 +28,8 @@ STYLES: dict[str, Style] = {
     "plain": "plain",
     "moodle": "auto",
 }
-STYLE = re.compile(rf"\s*\[({'|'.join(STYLES)})\]", re.IGNORECASE | re.ASCII)
 TITLE = re.compile("::(.*?)::", re.DOTALL)
 LABEL = re.compile(r"\[(id|tag):((?:\\\]|[^\]]){1,500}+)\]")
-WEIGHT = re.compile(r"\s*%(-?\d+(?:[.,]\d*)?)%")
 VERDICTS = {"T": True, "TRUE": True, "F": False, "FALSE": False}
 GAP = "_____"
 

@@ -20,6 +20,8 @@ ESCAPE = re.compile(
 )
 LIKE_ANSWERS = re.compile(r"\s*(?:[=~#]|(?:T|F|TRUE|FALSE)\s*(?:#|$)|$)", re.IGNORECASE)
 CATEGORY = re.compile(r"\$CATEGORY\s*:", re.IGNORECASE)
+STYLE = re.compile(r"\s*\[(html|markdown|plain|moodle)\]", re.IGNORECASE | re.ASCII)
+WEIGHT = re.compile(r"\s*%(-?\d+(?:[.,]\d*)?)%")
 
 
 @dataclass

@@ -6,8 +6,7 @@ from decimal import MAX_PREC, Decimal, localcontext
 
 from app.exchange.banks import gift_extras
 from app.exchange.banks.entries import ANY_NUMBER, Form
-from app.exchange.banks.gift import STYLE, WEIGHT
-from app.exchange.banks.gift_syntax import escaped
+from app.exchange.banks.gift_syntax import STYLE, WEIGHT, escaped
 from app.exchange.banks.images import Image
 from engines.grading.scores import exact
 

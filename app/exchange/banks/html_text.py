@@ -9,7 +9,7 @@ from markdownify import MarkdownConverter
 
 from app.exchange.banks.escaping import escape
 from app.exchange.banks.images import ATTACHED, WEB
-from app.exchange.banks.maths import tex_of
+from app.exchange.banks.mathml import tex_of
 from app.exchange.files import Unreadable
 
 TAG = (

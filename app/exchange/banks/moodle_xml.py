@@ -30,7 +30,12 @@ STOCK_FEEDBACK = re.compile(
     r"|Câu trả lời của bạn (?:là )?(?:đúng|sai|đúng một phần|(?:không )?chính xác))\.?"
 )
 # No entity is expanded and nothing is fetched. The size limit stands in for libxml2's own.
-SAFELY = {"resolve_entities": False, "no_network": True, "load_dtd": False, "huge_tree": True}
+SAFELY: dict[str, Any] = {
+    "resolve_entities": False,
+    "no_network": True,
+    "load_dtd": False,
+    "huge_tree": True,
+}
 
 
 def read_moodle_xml(data: bytes, limits: ImportLimits) -> Iterator[Entry]:
@@ -41,7 +46,9 @@ def read_moodle_xml(data: bytes, limits: ImportLimits) -> Iterator[Entry]:
             continue
         name = _inner(element.find("name"))
         where = f"line {element.sourceline}" + (f", {quoted(name, 80)}" if name else "")
-        yield Entry(where, partial(_question, element), category, _value(element, "idnumber"))
+        # Until its turn a question is kept as text, a tenth of the size of its tree.
+        source = etree.tostring(element, encoding="utf-8", with_tail=False)
+        yield Entry(where, partial(_question, source), category, _value(element, "idnumber"))
 
 
 def _questions(data: bytes, limits: ImportLimits) -> Iterator[Element]:
@@ -59,6 +66,7 @@ def _questions(data: bytes, limits: ImportLimits) -> Iterator[Element]:
                 _check_root(element)
             elif event == "end" and element.tag == "question":
                 yield element
+                element.clear()
     except etree.XMLSyntaxError as error:
         if error.msg.startswith("Excessive depth"):  # the parser reads ahead of its events
             raise too_deep from None
@@ -89,7 +97,8 @@ def _inner(holder: Element | None) -> str:
     return (escape(text.text or "") + "".join(children)).strip()
 
 
-def _question(element: Element, entry: Entry, markup: Markup) -> Form:
+def _question(source: bytes, entry: Entry, markup: Markup) -> Form:
+    element = etree.fromstring(source, etree.XMLParser(**SAFELY))
     kind = element.get("type", "")
     if kind not in TYPES:
         raise Unreadable(f"Questions of Moodle's type {quoted(kind)} cannot be imported.")

@@ -1,0 +1,104 @@
+"""A course's images. Authors choose their names, so a name such as `exam-3.png` keeps no secret."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+from sqlalchemy import Text, func, select, type_coerce
+
+from app.classes.access import enrolments, need_course
+from app.core.cache import immutable
+from app.core.clock import now
+from app.core.collections import first_repeat
+from app.core.errors import Invalid, NotFound
+from app.core.session import Db
+from app.curriculum.models import Activity, Course, Image
+from app.curriculum.packages import read_packages
+from app.curriculum.parts import Fields, without_nulls
+from app.curriculum.syllabus import load_syllabus
+from app.identity.actor import Actor, Role
+from app.quizzes.models import Question, QuestionVersion
+from app.submissions.models import Submission
+from engines.grading import build_question
+
+# Markdown's two ways to write an address: in angle brackets, or without spaces.
+ADDRESS = re.compile(r"<image:([^<>\n]{1,2000})>|image:((?:[^\s()]|\([^\s()]*\)){1,2000})")
+
+
+class InQuiz(NamedTuple):
+    quiz_id: str
+    # In feedback, which is withheld for as long as the keys are.
+    with_keys: bool
+
+
+def save_images(db: Db, course_id: str, images: Sequence[Fields]) -> None:
+    if twice := first_repeat(image["name"] for image in images):
+        raise Invalid(f"The image name {twice!r} is used twice.", {"name": twice})
+    db.upsert_many(Image, images, course_id=course_id)
+
+
+def read_images(db: Db, course_id: str, *conditions: Any) -> list[dict[str, str]]:
+    rows = select(Image).filter_by(course_id=course_id).where(*conditions).order_by(Image.name)
+    return [without_nulls(image, "name", "media_type", "data") for image in db.scalars(rows)]
+
+
+def need_image(db: Db, actor: Actor, course_id: str, name: str) -> Image:
+    """A student gets no image that is shown only by texts which they cannot read yet."""
+    course = need_course(db, actor, course_id)
+    image = db.scalar(select(Image).filter_by(course_id=course_id, name=name))
+    if not image or (actor.role is Role.STUDENT and _is_withheld(db, actor.id, course, name)):
+        raise NotFound("image", name)
+    return image
+
+
+def names_in(content: Any) -> set[str]:
+    """The images that a text shows, or any text in a question or a package."""
+    if isinstance(content, str):
+        return {unquote(spaced or bare) for spaced, bare in ADDRESS.findall(content)}
+    parts = content.values() if isinstance(content, dict) else content
+    return set().union(*map(names_in, parts)) if isinstance(content, dict | list) else set()
+
+
+def _is_withheld(db: Db, student_id: str, course: Course, name: str) -> bool:
+    if (places := _guarded(db, course.id, course.revision).get(name)) is None:
+        return False
+    quizzes, at = load_syllabus(db, course.id, course.revision).quizzes, now()
+    classes = [
+        one for one in enrolments(db, [student_id])[student_id] if one.course_id == course.id
+    ]
+    attempts = select(Submission.quiz_id, func.count()).where(Submission.student_id == student_id)
+    used = dict(db.execute(attempts.group_by(Submission.quiz_id)).all())
+
+    def can_read(place: InQuiz, class_id: str) -> bool:
+        if not (terms := quizzes.get(place.quiz_id)):  # It was made a moment ago.
+            return False
+        if tries := used.get(place.quiz_id):
+            return not place.with_keys or terms.shows_keys(class_id, student_id, tries, at)
+        has_opened = terms.window(class_id, student_id).has_opened(at)
+        return has_opened and not terms.retired and not place.with_keys
+
+    return not any(can_read(place, one.class_id) for place in places for one in classes)
+
+
+@immutable(100_000, size=lambda guarded: len(guarded) + 10)
+def _guarded(db: Db, course_id: str, revision: str) -> dict[str, set[InQuiz]]:
+    """The images that only quizzes or inactive lessons show, each with its places in quizzes.
+
+    Every version of a question counts, since results show the one that was answered.
+    """
+    lessons = select(Activity.body, Activity.status).filter_by(course_id=course_id)
+    guarded: dict[str, set[InQuiz]] = {}
+    shown = names_in(read_packages(db, course_id))
+    for body, status in db.execute(lessons.where(Activity.body.contains("image:"))):
+        if status == "active":
+            shown |= names_in(body)
+        else:
+            guarded |= {name: set() for name in names_in(body)}
+    versions = select(Question.quiz_id, QuestionVersion.form).join_from(Question, QuestionVersion)
+    illustrated = type_coerce(QuestionVersion.form, Text).contains("image:")
+    for quiz_id, form in db.execute(versions.where(Question.course_id == course_id, illustrated)):
+        asked = names_in(build_question(form).for_student())
+        for name in names_in(form):
+            guarded.setdefault(name, set()).add(InQuiz(quiz_id, with_keys=name not in asked))
+    return {name: places for name, places in guarded.items() if name not in shown}
