@@ -9,6 +9,7 @@ class LoginTry(Base):
     """A password that was wrong, or is being checked. It belongs to no organisation yet.
 
     The login and the address are keyed digests: people type passwords into the wrong box.
+    A wrong try has a second row, whose `login` stands for the password.
     """
 
     __tablename__ = "iam_login_tries"

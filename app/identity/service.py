@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from argon2 import PasswordHasher
 from sqlalchemy import delete, select
 
 from app.classes.models import ClassMember
@@ -18,9 +17,8 @@ from app.core.sql import among
 from app.identity import tokens
 from app.identity.actor import Role
 from app.identity.models import Organization, User
+from app.identity.passwords import hash_password
 
-# OWASP's recommended argon2id parameters. The library's own take 64 MB for each login.
-PASSWORDS = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 FIRST_ADMIN = "admin"
 DEFAULTS = {"email": None, "locale": None, "password_hash": None, "retired": False}
 
@@ -81,7 +79,7 @@ def list_users(db: Db, query: Mapping[str, Any]) -> Page[User]:
 def _with_password_hashed(user: Mapping[str, Any]) -> dict[str, Any]:
     row = dict(user)
     if password := row.pop("password", None):
-        row["password_hash"] = PASSWORDS.hash(password)
+        row["password_hash"] = hash_password(password)
     return row
 
 

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from unicodedata import normalize
 from uuid import uuid4
 
 import pytest
@@ -65,6 +66,33 @@ def test_guessing_is_throttled_and_classmates_still_get_in(school):
     assert 0 < int(reader.post("/login", victim, 429).headers["Retry-After"]) <= 300
     reader.post("/login", classmate)
     Reader(school.site).post("/login", victim, environ_base={"REMOTE_ADDR": "192.0.2.7"})
+
+
+def test_one_password_tried_on_many_logins_is_throttled_and_the_school_still_gets_in(school):
+    weak = uuid4().hex
+    victim, classmate = enrol(school, password=weak), enrol(school)
+    reader = Reader(school.site)
+    for _ in range(30):
+        reader.post("/login", {"login": uuid4().hex, "password": weak, "school": school.id}, 422)
+    assert 0 < int(reader.post("/login", victim, 429).headers["Retry-After"]) <= 300
+    reader.post("/login", classmate)
+    Reader(school.site).post("/login", victim, environ_base={"REMOTE_ADDR": "192.0.2.7"})
+
+
+def test_a_class_that_shares_a_password_gets_in_together(new_site):
+    site = new_site(QUIZLOOP_LOGIN_TRIES_PER_PASSWORD=1)
+    school = site.new_school(in_process=True)
+    with ThreadPoolExecutor(4) as pool:
+        readers = list(pool.map(Reader.signed_in, school.users("student", 4)))
+    assert all(map(is_signed_in, readers))
+
+
+def test_a_password_fits_however_the_keyboard_composes_its_accents(sqlite_school):
+    for chosen, typed in (("NFC", "NFD"), ("NFD", "NFC")):
+        login = enrol(sqlite_school, password=normalize(chosen, "mật khẩu dài"))
+        reader = Reader(sqlite_school.site)
+        reader.post("/login", login | {"password": normalize(typed, "mật khẩu dài")})
+        assert is_signed_in(reader)
 
 
 def test_guesses_sent_at_once_get_no_more_tries(school):

@@ -6,7 +6,7 @@ from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
 from app.console import sessions
-from app.console.account import passwords
+from app.console.account import credentials
 from app.console.account.throttle import counted_try
 from app.console.language import A_YEAR
 from app.console.pages import PUBLIC, Area, go
@@ -37,7 +37,7 @@ class DeadLink(Refusal):
 @area.page("GET /login", PUBLIC)
 def form() -> str:
     with runtime().reading(EVERY_ORGANIZATION) as db:
-        is_shared = passwords.count_schools(db) > 1
+        is_shared = credentials.count_schools(db) > 1
     return render_template("console/account/login.html", is_shared=is_shared)
 
 
@@ -46,10 +46,10 @@ def sign_in() -> Response:
     login, school = (request.form.get(name, "").strip() for name in ("login", "school"))
     password, usual_school = request.form.get("password", ""), request.cookies.get("school", "")
     with (
-        counted_try(runtime(), login.lower(), request.remote_addr or ""),
+        counted_try(runtime(), login, password, request.remote_addr or ""),
         runtime().reading(EVERY_ORGANIZATION) as db,
     ):
-        user = passwords.identify(db, login, password, school, re.sub(r"\W", "", usual_school))
+        user = credentials.identify(db, login, password, school, re.sub(r"\W", "", usual_school))
     with runtime().writing(user.organization_id) as db:
         sessions.sign_in(db, user.id)
     return _welcome(user.organization_id)

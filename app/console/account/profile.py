@@ -4,7 +4,6 @@ from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
 from app.console import sessions
-from app.console.account.passwords import is_password
 from app.console.account.throttle import counted_try
 from app.console.navigation import MENUS
 from app.console.pages import Area, go
@@ -14,6 +13,7 @@ from app.curriculum.images import need_image
 from app.curriculum.routes import image_response
 from app.identity.actor import EVERYONE
 from app.identity.models import Organization
+from app.identity.passwords import is_password
 from app.identity.schemas import UserChangeSchema
 from app.identity.service import get_user, save_users
 from app.web.api import Call, runtime
@@ -38,12 +38,12 @@ def show(call: Call) -> str:
 @area.page("POST /account", EVERYONE, form=show)
 def change_password(call: Call) -> Response:
     """It ends every other session."""
-    actor = call.actor
+    actor, current = call.actor, request.form.get("current", "")
     change = load(UserChangeSchema(), {"password": request.form.get("password", "")})
     with runtime().reading(actor.organization_id) as db:
-        current = get_user(db, actor.id).password_hash
-    with counted_try(runtime(), actor.id.lower(), request.remote_addr or ""):
-        if not is_password(current, request.form.get("current", "")):
+        stored = get_user(db, actor.id).password_hash
+    with counted_try(runtime(), actor.id, current, request.remote_addr or ""):
+        if not is_password(stored, current):
             problem = gettext("That is not your current password.")
             raise Invalid(problem, {"current": [problem]})
     save_users(call.db, [{"id": actor.id, **change}])

@@ -1,61 +1,82 @@
-"""Limits the guessing of passwords. The count is in SQL, so every web process shares it."""
+"""Limits the guessing of passwords. The count is in SQL, so every web process shares it.
+
+An address has no limit of its own: a whole school may share one, and one pupil could use it up.
+"""
 
 import hmac
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from flask_babel import gettext
-from sqlalchemy import delete, select
+from sqlalchemy import ColumnElement, delete, select
 
 from app.console.models import LoginTry
 from app.console.settings import ConsoleSettings
 from app.core.clock import new_id, now
-from app.core.errors import TooManyRequests
+from app.core.errors import Invalid, TooManyRequests
 from app.core.runtime import Runtime
 from app.core.session import EVERY_ORGANIZATION
+from app.identity.passwords import composed
+
+# Of a password's digest. So few that a copy of the table cannot tell which password it was.
+PASSWORD_DIGITS = 4
+
+Limit = tuple[ColumnElement[bool], int]
+"""Which tries count together, and how many there may be."""
+
+
+class TooManyTries(TooManyRequests):
+    code = "too_many_tries"
+
+    def __init__(self, seconds: int) -> None:
+        minutes = math.ceil(seconds / 60)
+        said = gettext("Too many wrong passwords. Try again in %(minutes)s min.", minutes=minutes)
+        super().__init__(said, seconds)
 
 
 @contextmanager
-def counted_try(runtime: Runtime, login: str, address: str) -> Iterator[None]:
+def counted_try(runtime: Runtime, login: str, password: str, address: str) -> Iterator[None]:
     """A try counts unless the block succeeds.
 
-    It is stored before the password is checked, so guesses sent all at once gain nothing. Success
-    takes back only its own: another school's "admin" must not wipe the count of this one's.
+    Against its login it counts before the password is checked, so guesses sent all at once gain
+    nothing. Success takes back only its own: another school's "admin" must not wipe this one's.
+    Against its password it counts only once it is wrong, since a class may have been given one.
     """
-    key = runtime.settings.secret_key.encode()
-    login, address = (hmac.digest(key, it.encode(), "sha256").hex() for it in (login, address))
-    this = LoginTry(id=new_id("try"), login=login, address=address, tried_at=now())
-    window = timedelta(seconds=runtime.settings.of(ConsoleSettings).login_window_seconds)
-
-    _refuse_if_used_up(runtime, this, window)
-    with runtime.writing(EVERY_ORGANIZATION) as db:
-        db.execute(delete(LoginTry).where(LoginTry.tried_at < this.tried_at - window))
-        db.add(this)
-    _refuse_if_used_up(runtime, this, window)
-    yield
-    with runtime.writing(EVERY_ORGANIZATION) as db:
-        db.execute(delete(LoginTry).where(LoginTry.id == this.id))
-
-
-def _refuse_if_used_up(runtime: Runtime, this: LoginTry, window: timedelta) -> None:
-    limits = runtime.settings.of(ConsoleSettings)
-    recent = (
-        select(LoginTry)
-        .where(LoginTry.login == this.login, LoginTry.id != this.id)
-        .where(LoginTry.tried_at > this.tried_at - window)
-        .order_by(LoginTry.tried_at.desc())
+    settings, key = runtime.settings.of(ConsoleSettings), runtime.settings.secret_key.encode()
+    login, password, address = (
+        hmac.digest(key, text.encode(), "sha256").hex()
+        for text in (login.lower(), composed(password), address)
     )
+    password, id, at = password[:PASSWORD_DIGITS], new_id("try"), now()
+    since = at - timedelta(seconds=settings.login_window_seconds)
+    on_login, here = (LoginTry.login == login) & (LoginTry.id != id), LoginTry.address == address
+    limits = [
+        (on_login, settings.login_tries),
+        (on_login & here, settings.login_tries_per_address),
+        ((LoginTry.login == password) & here, settings.login_tries_per_password),
+    ]
+
+    _refuse_if_used_up(runtime, limits, since)
+    with runtime.writing(EVERY_ORGANIZATION) as db:
+        db.execute(delete(LoginTry).where(LoginTry.tried_at < since))
+        db.add(LoginTry(id=id, login=login, address=address, tried_at=at))
+    _refuse_if_used_up(runtime, limits, since)
+    try:
+        yield
+    except Invalid:
+        with runtime.writing(EVERY_ORGANIZATION) as db:
+            db.add(LoginTry(id=new_id("try"), login=password, address=address, tried_at=at))
+        raise
+    with runtime.writing(EVERY_ORGANIZATION) as db:
+        db.execute(delete(LoginTry).where(LoginTry.id == id))
+
+
+def _refuse_if_used_up(runtime: Runtime, limits: list[Limit], since: datetime) -> None:
+    newest = select(LoginTry.tried_at).order_by(LoginTry.tried_at.desc()).limit(1)
     with runtime.reading(EVERY_ORGANIZATION) as db:
-        anywhere = db.scalars(recent).all()
-    here = [one for one in anywhere if one.address == this.address]
-    blocking = [*here[limits.login_tries_per_address - 1 :], *anywhere[limits.login_tries - 1 :]]
-    if blocking:
-        free_at = max(one.tried_at for one in blocking) + window
-        seconds = math.ceil((free_at - this.tried_at).total_seconds())
-        message = gettext(
-            "Too many wrong passwords. Try again in %(minutes)s min.",
-            minutes=math.ceil(seconds / 60),
-        )
-        raise TooManyRequests(message, seconds)
+        last_allowed = [db.scalar(newest.where(which).offset(most - 1)) for which, most in limits]
+    wait = max(filter(None, last_allowed), default=since) - since
+    if wait > timedelta():
+        raise TooManyTries(math.ceil(wait.total_seconds()))

@@ -1,16 +1,12 @@
 """Finds who a login and a password belong to. An id is unique only within its organisation."""
 
-import secrets
-from functools import cache
-
-from argon2.exceptions import VerificationError
 from flask_babel import gettext
 from sqlalchemy import func, select
 
 from app.core.errors import Invalid
 from app.core.session import Db
 from app.identity.models import Organization, User
-from app.identity.service import PASSWORDS
+from app.identity.passwords import is_password
 
 # Each costs a hash. Past this many schools with one login, the school's code has to be given.
 MOST_NAMESAKES = 4
@@ -46,15 +42,3 @@ def identify(db: Db, login: str, password: str, school: str, usual_school: str) 
     if len(matches) > 1:
         raise Invalid(gettext("That fits more than one account. Give your ID and school code."))
     return matches[0]
-
-
-def is_password(password_hash: str | None, password: str) -> bool:
-    try:
-        return PASSWORDS.verify(password_hash or _nobodys_hash(), password)
-    except VerificationError:
-        return False
-
-
-@cache
-def _nobodys_hash() -> str:
-    return PASSWORDS.hash(secrets.token_hex())
