@@ -15,6 +15,7 @@ again with the cause, what was typed, and each field's problem.
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, TypeVar
+from urllib.parse import urlencode
 
 from flask import (
     Blueprint,
@@ -32,12 +33,16 @@ from flask_wtf.csrf import validate_csrf
 from wtforms import ValidationError
 
 from app.console import sessions
+from app.console.refusals import problems_of
 from app.core.errors import Forbidden, NotFound, Refusal
 from app.core.fields import UNSTORABLE
 from app.identity.actor import Role
 from app.web.api import MEGABYTE, Call, runtime
 
 View = TypeVar("View", bound=Callable[..., Any])
+
+# A function, where it depends on a setting.
+Size = int | Callable[[], int]
 
 # In place of roles, for the pages by which one signs in. Their views take no `Call`.
 PUBLIC = None
@@ -48,14 +53,15 @@ class ConsolePage:
     view: Callable[..., Any]
     roles: Collection[Role] | None
     form: Callable[..., Any] | None
-    max_bytes: int
+    max_bytes: Size
 
     def __call__(self, **path: str) -> Response:
-        request.max_content_length = request.max_form_memory_size = self.max_bytes
+        size = self.max_bytes() if callable(self.max_bytes) else self.max_bytes
+        request.max_content_length = request.max_form_memory_size = size
         if self.roles is not PUBLIC:
             g.viewer = sessions.viewer()
             if not g.viewer:
-                return self._to_login()
+                return self._to_login(path)
             if g.viewer.role not in self.roles:
                 raise Forbidden(gettext("This page is for another role."))
         try:
@@ -69,7 +75,7 @@ class ConsolePage:
         except Refusal as refusal:
             if not self.form:
                 raise
-            g.refusal, g.problems = refusal, refusal.details
+            g.refusal, g.problems = refusal, problems_of(refusal)
             return refused(self._run(self.form, path, read_only=True), refusal)
 
     def _run(
@@ -82,10 +88,13 @@ class ConsolePage:
                 call.db = call.enter_context(runtime().reading(call.actor.organization_id))
             return make_response(view(call, **path))
 
-    def _to_login(self) -> Response:
-        can_return = (request.method == "GET" or self.form) and request.path != "/"
-        back = request.url.removeprefix(request.host_url[:-1]) if can_return else None
-        return go(url_for("console.login.form", next=back))
+    def _to_login(self, path: dict[str, Any]) -> Response:
+        """It leads back to this page, or to the form that was being sent."""
+        page = self.form if request.method == "POST" else self.view
+        back = url_for(f".{page.__name__}", **path) if page else "/"
+        if page and request.args:
+            back += "?" + urlencode(request.args)
+        return go(url_for("console.login.form", next=back if back != "/" else None))
 
 
 class Area(Blueprint):
@@ -100,7 +109,7 @@ class Area(Blueprint):
         roles: Collection[Role] | None,
         *,
         form: Callable[..., Any] | None = None,
-        max_bytes: int = MEGABYTE,
+        max_bytes: Size = MEGABYTE,
     ) -> Callable[[View], View]:
         method, path = route.split()
 
@@ -117,17 +126,6 @@ def go(url: str, message: str | None = None) -> Response:
     if message:
         flash(message, "good")
     return make_response(redirect(url, 303))
-
-
-def typed(*names: str) -> dict[str, str]:
-    """Those of the form's fields that are not blank, ready for a schema."""
-    given = {name: request.form.get(name, "").replace("\r\n", "\n").strip() for name in names}
-    return {name: text for name, text in given.items() if text}
-
-
-def filters() -> dict[str, str]:
-    """The query's parameters that are not blank, ready for a schema."""
-    return {name: text for name, text in request.args.items() if text and name != "lang"}
 
 
 def refused(response: Response, refusal: Refusal) -> Response:

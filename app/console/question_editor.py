@@ -12,7 +12,7 @@ from typing import Any
 from flask import request
 from flask_babel import lazy_gettext
 
-from app.console.pages import typed
+from app.console.inputs import retyped
 from app.quizzes.question_schemas import Form
 
 
@@ -70,12 +70,6 @@ def typed_changes(form: Form, prefix: str = "") -> Form:
         edited = (_part(parts, row, old) for row, old in zip(rows, before, strict=False))
         changes[parts.name] = [part for part in edited if part]
     return changes
-
-
-def retyped(name: str, old: Any) -> Any:
-    """What was there, if only the white space at its ends differs: that is no new version."""
-    text = typed(name).get(name)
-    return old if old is not None and text == str(old).replace("\r\n", "\n").strip() else text
 
 
 def _rows(form: Form, parts: Parts, prefix: str) -> Iterator[Row]:

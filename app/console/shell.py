@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from app.console import language, markdown, navigation
 from app.console.charts.levels import LEVEL_NAMES, percent
-from app.console.wording import in_words
+from app.console.refusals import in_words
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "

@@ -96,7 +96,7 @@ def test_a_password_fits_however_the_keyboard_composes_its_accents(sqlite_school
 
 
 def test_guesses_sent_at_once_get_no_more_tries(school):
-    guess = enrol(school) | {"password": "guess", "school": school.id}
+    guess = enrol(school) | {"password": "hunch", "school": school.id}
 
     def status(_):
         reader = Reader(school.site)

@@ -3,8 +3,8 @@
 from flask import Response, render_template, url_for
 from flask_babel import gettext
 
-from app.console.pages import Area, filters, go
-from app.core.fields import load
+from app.console.inputs import asked_for
+from app.console.pages import Area, go
 from app.evolution import reports, schemas, sweeps
 from app.identity.actor import ADMINS
 from app.web.api import Call
@@ -16,7 +16,7 @@ area = Area("health")
 
 @area.page("GET /admin/content", ADMINS)
 def index(call: Call) -> str:
-    query = load(schemas.AnalyticsQuery(unknown="exclude"), {"limit": 500} | filters())
+    query = asked_for(schemas.AnalyticsQuery, limit=500)
     latest = list_workflows(call.db, call.actor, {"type": sweeps.WORKFLOW, "limit": 1}).items
     return render_template(
         "console/admin/health.html",
@@ -34,13 +34,13 @@ def sweep(call: Call) -> Response:
 
 @area.page("GET /admin/content/evolution", ADMINS)
 def evolution(call: Call) -> str:
-    query = load(schemas.FindingQuery(unknown="exclude"), filters())
+    query = asked_for(schemas.FindingQuery)
     page = reports.list_findings(call.db, call.actor, query)
     return render_template("console/admin/evolution.html", page=page)
 
 
 @area.page("GET /admin/content/effects", ADMINS)
 def effects(call: Call) -> str:
-    query = load(schemas.EffectQuery(unknown="exclude"), filters())
+    query = asked_for(schemas.EffectQuery)
     page = reports.list_revision_effects(call.db, call.actor, query)
     return render_template("console/admin/effects.html", page=page)

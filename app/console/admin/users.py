@@ -4,7 +4,8 @@ from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 from sqlalchemy import select
 
-from app.console.pages import Area, filters, go, typed
+from app.console.inputs import asked_for, typed
+from app.console.pages import Area, go
 from app.console.settings import ConsoleSettings
 from app.core.errors import Conflict
 from app.core.fields import load
@@ -20,7 +21,7 @@ area = Area("users")
 
 @area.page("GET /admin/users", ADMINS)
 def index(call: Call) -> str:
-    query = load(schemas.UserQuery(unknown="exclude"), {"limit": 50} | filters())
+    query = asked_for(schemas.UserQuery, limit=50)
     rows = select(User).where(*matching(User, query, "role"))
     if sought := request.args.get("q", "").strip()[:200]:
         # Both databases fold the case of ASCII only, so "đức" is also tried as "Đức".

@@ -4,7 +4,8 @@ from flask import Response, render_template, url_for
 from flask_babel import gettext, ngettext
 from sqlalchemy import func, select
 
-from app.console.pages import Area, filters, go, typed
+from app.console.inputs import asked_for, typed
+from app.console.pages import Area, go
 from app.console.settings import ConsoleSettings
 from app.core.clock import now
 from app.core.fields import load
@@ -27,7 +28,7 @@ OPEN = (
 
 @area.page("GET /admin/workflows", ADMINS)
 def index(call: Call) -> str:
-    query = load(WorkflowQuery(unknown="exclude"), {"limit": 25} | filters())
+    query = asked_for(WorkflowQuery, limit=25)
     rows = call.db.execute(OPEN).all()
     oldest = min((since for status, _, since in rows if status in BACKLOG), default=None)
     return render_template(

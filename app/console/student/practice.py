@@ -10,13 +10,13 @@ from sqlalchemy import select
 
 from app.console.answers import read_answers, shared_places
 from app.console.charts.levels import scale_of
-from app.console.pages import Area, filters, go
+from app.console.inputs import asked_for
+from app.console.pages import Area, go
 from app.console.student.own_courses import own_courses
 from app.console.student.telemetry import report
 from app.core.clock import now
 from app.core.errors import Conflict, Invalid, Unavailable
 from app.core.fields import load
-from app.core.paging import PageQuery
 from app.curriculum.activities import sees_activity
 from app.curriculum.models import Activity
 from app.curriculum.syllabus import syllabus_of
@@ -94,7 +94,7 @@ def history(call: Call) -> str:
     course, courses = own_courses(call)
     if not course:
         return render_template("console/student/no_class.html")
-    query = load(PageQuery(unknown="exclude"), filters()) | {"course_id": course.id}
+    query = asked_for() | {"course_id": course.id}
     return render_template(
         "console/student/results.html",
         course=course,

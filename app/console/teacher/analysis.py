@@ -5,8 +5,9 @@ from flask_babel import gettext
 
 from app.classes.access import need_course, need_part
 from app.classes.service import list_classes
-from app.console.pages import Area, filters, go, typed
-from app.console.teacher.lists import paged, paging
+from app.console.inputs import asked_for, ticked, typed
+from app.console.pages import Area, go
+from app.console.teacher.lists import paged
 from app.console.teacher.times import typed_times
 from app.core.fields import load
 from app.curriculum.syllabus import syllabus_of
@@ -27,7 +28,7 @@ area = Area("courses_analysis")
 @area.page("GET /quizzes/<quiz_id>", STAFF)
 def show(call: Call, quiz_id: str) -> str:
     quiz = need_part(call.db, call.actor, Quiz, quiz_id, "quiz")
-    query = load(AnalysisQuery(unknown="exclude"), filters())
+    query = asked_for(AnalysisQuery)
     analysis = analyse_quiz(call.db, call.actor, quiz_id, query)
     suspects_first = sorted(
         enumerate(analysis.items, 1), key=lambda item: "suspect_key" not in item[1].flags
@@ -59,7 +60,7 @@ def change(call: Call, quiz_id: str) -> Response:
         "max_attempts": None,
         **typed("title", "max_attempts", "show_answers", "counts"),
         **typed_times("opens_at", "closes_at"),
-        **{name: name in request.form for name in ("recommendable", "retired")},
+        **ticked("recommendable", "retired"),
     }
     change_quiz(call.db, call.actor, quiz_id, load(QuizChangeSchema(), given))
     return go(url_for(".show", quiz_id=quiz_id), gettext("Saved."))
@@ -75,6 +76,6 @@ def start(call: Call, quiz_id: str) -> Response:
 def regrade(call: Call, workflow_id: str) -> str:
     # The status first: one that says "completed" must not stand above half of the changes.
     report = reports.status(call.db, call.actor, workflow_id)
-    changes = list_changes(call.db, call.actor, workflow_id, paging(100))
+    changes = list_changes(call.db, call.actor, workflow_id, asked_for())
     quiz = need_part(call.db, call.actor, Quiz, report.workflow.trigger_id or "", "quiz")
     return render_template("console/teacher/regrade.html", quiz=quiz, report=report, page=changes)

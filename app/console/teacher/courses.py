@@ -4,9 +4,10 @@ from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
 from app.classes.access import need_course, need_part
-from app.console.pages import Area, go, typed
-from app.console.teacher.lists import paged, paging
-from app.console.teacher.uploads import MAX_UPLOAD_BYTES
+from app.console.inputs import asked_for, ticked, typed
+from app.console.pages import Area, go
+from app.console.teacher.lists import paged
+from app.console.teacher.uploads import largest_upload
 from app.core.clock import new_id
 from app.core.fields import load
 from app.curriculum import service
@@ -23,11 +24,11 @@ area = Area("courses")
 
 @area.page("GET /courses", STAFF)
 def index(call: Call) -> str:
-    page = service.list_courses(call.db, call.actor, paging(100))
+    page = service.list_courses(call.db, call.actor, asked_for())
     return render_template("console/teacher/courses.html", page=page)
 
 
-@area.page("POST /courses", STAFF, form=index, max_bytes=MAX_UPLOAD_BYTES)
+@area.page("POST /courses", STAFF, form=index, max_bytes=largest_upload)
 def create(call: Call) -> Response:
     if request.files:
         given = read_course_file(*uploaded())
@@ -53,7 +54,7 @@ def settings(call: Call, course_id: str) -> str:
 @area.page("POST /courses/<course_id>/settings", STAFF, form=settings)
 def change(call: Call, course_id: str) -> Response:
     need_course(call.db, call.actor, course_id)
-    given = typed("title", "locale") | {"retired": "retired" in request.form}
+    given = typed("title", "locale") | ticked("retired")
     service.save_course(call.db, call.actor, course_id, load(CourseSchema(), given))
     return go(url_for(".settings", course_id=course_id), gettext("Saved."))
 

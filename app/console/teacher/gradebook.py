@@ -9,8 +9,9 @@ from markupsafe import Markup, escape
 
 from app.classes.access import need_class
 from app.classes.service import students_in
+from app.console.inputs import asked_for
 from app.console.pages import Area
-from app.console.teacher.lists import paging, register
+from app.console.teacher.lists import register
 from app.curriculum.syllabus import syllabus_of
 from app.identity.actor import STAFF
 from app.marking.gradebook import Cell, Column, Line, gradebook
@@ -46,7 +47,7 @@ def show(call: Call, class_id: str) -> str:
 @area.page("GET /classes/<class_id>/late", STAFF)
 def late(call: Call, class_id: str) -> str:
     room = need_class(call.db, call.actor, class_id)
-    query = paging(100) | {"class_id": class_id, "late": True}
+    query = asked_for() | {"class_id": class_id, "late": True}
     return render_template(
         "console/teacher/late.html",
         room=room,

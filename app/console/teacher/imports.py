@@ -4,9 +4,10 @@ from flask import Response, render_template, url_for
 from flask_babel import gettext
 
 from app.classes.access import need_course
-from app.console.pages import Area, go, typed
+from app.console.inputs import typed
+from app.console.pages import Area, go
 from app.console.teacher.times import typed_times
-from app.console.teacher.uploads import MAX_UPLOAD_BYTES, carried, is_preview, sent_file
+from app.console.teacher.uploads import carried, is_preview, largest_upload, sent_file
 from app.core.fields import load
 from app.curriculum.syllabus import syllabus_of
 from app.exchange.schemas import BankOptions
@@ -26,7 +27,7 @@ def choose(call: Call, course_id: str) -> str:
     return render_template("console/teacher/import.html", course=course)
 
 
-@area.page(f"POST {IMPORT}/questions", STAFF, form=choose, max_bytes=MAX_UPLOAD_BYTES)
+@area.page(f"POST {IMPORT}/questions", STAFF, form=choose, max_bytes=largest_upload)
 def questions(call: Call, course_id: str) -> str | Response:
     from app.exchange.bank_import import import_bank
 
@@ -50,7 +51,7 @@ def questions(call: Call, course_id: str) -> str | Response:
     )
 
 
-@area.page(f"POST {IMPORT}/skills", STAFF, form=choose, max_bytes=MAX_UPLOAD_BYTES)
+@area.page(f"POST {IMPORT}/skills", STAFF, form=choose, max_bytes=largest_upload)
 def skills(call: Call, course_id: str) -> str | Response:
     from app.exchange.skill_import import import_skills
 

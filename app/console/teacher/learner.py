@@ -5,8 +5,8 @@ from flask import render_template
 from app.classes.access import need_class, need_student
 from app.console.charts.levels import scale_of
 from app.console.charts.sparkline import sparkline
+from app.console.inputs import asked_for
 from app.console.pages import Area
-from app.console.teacher.lists import paging
 from app.curriculum.syllabus import syllabus_of
 from app.identity.actor import STAFF
 from app.learners import service
@@ -29,7 +29,7 @@ def show(call: Call, class_id: str, student_id: str) -> str:
     for moment in history(*asked, course | {"limit": LONGEST_HISTORY}).items:
         for update in moment.mastery_updates:
             lines.setdefault(update.skill_id, [update.before]).append(update.after)
-    own_work = paging(50) | course | {"student_id": student_id}
+    own_work = asked_for(limit=50) | course | {"student_id": student_id}
     return render_template(
         "console/teacher/learner.html",
         room=room,

@@ -4,23 +4,16 @@ from collections.abc import Callable, Iterable
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from flask import request
-
-from app.core.fields import load
-from app.core.paging import Page, PageQuery, paginate_list
+from app.console.inputs import asked_for
+from app.core.paging import Page, paginate_list
 
 Item = TypeVar("Item")
 
 BY_ID = attrgetter("id")
 
 
-def paging(limit: int) -> dict[str, Any]:
-    """The query for the page that the address asks for."""
-    return load(PageQuery(), {"limit": limit, "cursor": request.args.get("cursor", "")})
-
-
 def paged(items: Iterable[Item], limit: int, key: Callable[[Item], str] = BY_ID) -> Page[Item]:
-    return paginate_list(list(items), key, paging(limit))
+    return paginate_list(list(items), key, asked_for(limit=limit))
 
 
 def register(students: Iterable[Item], limit: int, id: Callable[[Item], str] = BY_ID) -> Page[Item]:

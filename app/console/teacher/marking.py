@@ -5,7 +5,8 @@ from flask_babel import gettext
 
 from app.classes.access import need_class, need_submission
 from app.classes.service import list_classes
-from app.console.pages import Area, filters, go, typed
+from app.console.inputs import asked_for, typed
+from app.console.pages import Area, go
 from app.core.fields import load
 from app.curriculum.syllabus import syllabus_of
 from app.identity.actor import STAFF
@@ -21,7 +22,7 @@ area = Area("marking")
 
 @area.page("GET /marking", STAFF)
 def index(call: Call) -> str:
-    query = load(QueueQuery(unknown="exclude"), filters() | {"limit": "20"})
+    query = asked_for(QueueQuery, limit=20)
     page = service.marking_queue(call.db, call.actor, query)
     course_ids = {answer.course_id for answer in page.items}
     return render_template(

@@ -6,9 +6,8 @@ from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
 from app.classes.access import need_course
-from app.console.pages import Area, go, typed
-from app.console.question_editor import retyped
-from app.console.teacher.lists import paging
+from app.console.inputs import asked_for, retyped, ticked, typed
+from app.console.pages import Area, go
 from app.content.production import produce
 from app.content.reviews import list_reviews
 from app.content.schemas import OnePackageSchema
@@ -31,7 +30,7 @@ def index(call: Call, course_id: str) -> str:
     return render_template(
         "console/teacher/packages.html",
         course=need_course(call.db, call.actor, course_id),
-        page=packages.list_packages(call.db, call.actor, paging(100) | {"course_id": course_id}),
+        page=packages.list_packages(call.db, call.actor, asked_for() | {"course_id": course_id}),
         skill_names=syllabus_of(call.db, course_id).skill_names,
     )
 
@@ -78,7 +77,7 @@ def _save(call: Call, before: dict[str, Any]) -> Response:
         **typed("skill_id", "title", "current_version"),
         # A blank that was never filled in is no change, and so makes no new version.
         **{name: value for name, value in written.items() if value or before.get(name)},
-        "retired": "retired" in request.form,
+        **ticked("retired"),
     }
     packages.save_package(call.db, call.actor, before["id"], load(OnePackageSchema(), given))
     if "produce" in request.form:

@@ -3,6 +3,7 @@
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
+from app.console.inputs import asked_for, ticked
 from app.console.pages import Area, go
 from app.console.question_editor import editor_for, typed_changes
 from app.core.errors import Conflict
@@ -10,10 +11,12 @@ from app.curriculum.syllabus import syllabus_of
 from app.identity.actor import STAFF
 from app.marking.analysis import analyse_quiz
 from app.marking.regrade import start_regrade
+from app.marking.schemas import AnalysisQuery
 from app.quizzes import questions
 from app.quizzes.question_schemas import Form
 from app.web.api import Call
 from engines.grading import build_question
+from engines.item_analysis import Item
 
 area = Area("courses_questions")
 
@@ -22,13 +25,12 @@ area = Area("courses_questions")
 def edit(call: Call, question_id: str) -> str:
     form = questions.get_question(call.db, call.actor, question_id)
     syllabus = syllabus_of(call.db, form["course_id"])
-    items = analyse_quiz(call.db, call.actor, form["quiz_id"], {}).items
     return render_template(
         "console/teacher/question.html",
         form=form,
         question=build_question(form),
         editor=editor_for(form),
-        item=next((item for item in items if item.question_id == question_id), None),
+        item=_suspect_item(call, form) if "suspect" in request.args else None,
         quiz=syllabus.quizzes[form["quiz_id"]],
         skill_id=_skill_of(call, form),
         skill_names=syllabus.skill_names,
@@ -41,7 +43,7 @@ def save(call: Call, question_id: str) -> Response:
     form = questions.get_question(call.db, call.actor, question_id)
     if request.form.get("version", type=int) != form["version"]:
         raise Conflict(gettext("Someone changed this question meanwhile. Open it again."))
-    changes = typed_changes(form) | {name: name in request.form for name in ("voided", "retired")}
+    changes = typed_changes(form) | ticked("voided", "retired")
     if (skill_id := request.form.get("skill_id", "")) != _skill_of(call, form):
         changes["skill_id"] = skill_id or None
     questions.change_question(call.db, call.actor, question_id, changes)
@@ -50,6 +52,12 @@ def save(call: Call, question_id: str) -> Response:
         return go(url_for("console.courses_analysis.regrade", workflow_id=workflow_id))
     said = gettext("Saved. Work already handed in keeps its scores until you regrade.")
     return go(url_for("console.courses_analysis.show", quiz_id=form["quiz_id"]), said)
+
+
+def _suspect_item(call: Call, form: Form) -> Item | None:
+    """As the analysis that led here saw it. That reads every paper, so only its link asks."""
+    items = analyse_quiz(call.db, call.actor, form["quiz_id"], asked_for(AnalysisQuery)).items
+    return next((one for one in items if one.question_id == form["id"] and one.suspected_key), None)
 
 
 def _skill_of(call: Call, form: Form) -> str:

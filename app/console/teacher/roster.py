@@ -11,7 +11,7 @@ from app.classes import service
 from app.classes.access import need_class
 from app.console.pages import Area, go
 from app.console.teacher.lists import register
-from app.console.teacher.uploads import MAX_UPLOAD_BYTES, carried, is_preview, sent_file
+from app.console.teacher.uploads import carried, is_preview, largest_upload, sent_file
 from app.identity.actor import STAFF
 from app.web.api import Call
 
@@ -31,7 +31,7 @@ def show(call: Call, class_id: str) -> str:
     return render_template("console/teacher/roster.html", room=room, page=page)
 
 
-@area.page("POST /classes/<class_id>/students", STAFF, form=show, max_bytes=MAX_UPLOAD_BYTES)
+@area.page("POST /classes/<class_id>/students", STAFF, form=show, max_bytes=largest_upload)
 def bring_in(call: Call, class_id: str) -> str:
     from app.exchange.roster_import import import_roster
 

@@ -5,11 +5,12 @@ from flask_babel import gettext
 
 from app.classes.access import need_class
 from app.classes.service import students_in
-from app.console.pages import Area, go, typed
+from app.console.inputs import typed
+from app.console.pages import Area, go
 from app.console.teacher.lists import paged
 from app.console.teacher.times import for_field, typed_times
 from app.core.clock import now
-from app.core.errors import NotFound
+from app.core.errors import Invalid, NotFound
 from app.core.fields import load
 from app.curriculum.syllabus import syllabus_of
 from app.identity.actor import STAFF
@@ -55,6 +56,9 @@ def assign(call: Call, class_id: str, quiz_id: str) -> Response:
 @area.page(f"POST {QUIZ}/extensions", STAFF, form=show)
 def extend(call: Call, class_id: str, quiz_id: str) -> Response:
     given = typed("extra_attempts") | {"closes_at": typed_times("until")["until"]}
+    if problems := ExtensionSchema().validate(given):
+        # On this page, `closes_at` is the class's.
+        raise Invalid.fields({k.replace("closes_at", "until"): v for k, v in problems.items()})
     student_id = request.form["student_id"]
     scheduling.extend(call.db, call.actor, quiz_id, student_id, load(ExtensionSchema(), given))
     return _back(class_id, quiz_id, gettext("The extension is given."))

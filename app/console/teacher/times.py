@@ -5,7 +5,7 @@ from datetime import datetime
 
 from flask_babel import to_user_timezone, to_utc
 
-from app.console.pages import typed
+from app.console.inputs import typed
 
 
 def typed_times(*names: str) -> dict[str, str | None]:

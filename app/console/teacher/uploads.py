@@ -11,10 +11,12 @@ from flask_babel import gettext
 from app.core.errors import Invalid
 from app.exchange.files import File, ImportLimits
 from app.exchange.transfer import uploaded
-from app.web.api import MEGABYTE
+from app.web.api import MEGABYTE, runtime
 
-# Base64 is a third longer.
-MAX_UPLOAD_BYTES = ImportLimits.import_max_bytes * 4 // 3 + MEGABYTE
+
+def largest_upload() -> int:
+    """Base64 is a third longer."""
+    return runtime().settings.of(ImportLimits).import_max_bytes * 4 // 3 + MEGABYTE
 
 
 def is_preview() -> bool:

@@ -5,7 +5,8 @@ from typing import Any
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
-from app.console.pages import Area, go, typed
+from app.console.inputs import typed
+from app.console.pages import Area, go
 from app.console.question_editor import editor_for, typed_changes
 from app.content import decisions
 from app.content.reviews import Desk, DraftView, read_drafts

@@ -3,7 +3,8 @@
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
-from app.console.pages import Area, filters, go, typed
+from app.console.inputs import asked_for, typed
+from app.console.pages import Area, go
 from app.console.volunteer.comparison import compare
 from app.content import decisions, reviews, schemas
 from app.core.errors import Invalid
@@ -18,7 +19,7 @@ area = Area("reviews")
 
 @area.page("GET /reviews", REVIEWERS)
 def index(call: Call) -> str:
-    query = load(schemas.ReviewQuery(unknown="exclude"), filters())
+    query = asked_for(schemas.ReviewQuery)
     page = reviews.list_reviews(call.db, call.actor, query)
     return render_template("console/volunteer/queue.html", page=page)
 

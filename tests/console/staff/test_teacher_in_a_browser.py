@@ -143,6 +143,7 @@ def test_a_teacher_reads_a_class_fixes_a_key_and_marks(sqlite_school, sign_in):
     click(page, "Quiz 0")
     visitor.check("teacher-analysis")
     click(page, "Fix the key and regrade")
+    expect(page.get_by_text("mostly answered")).to_be_visible()
     visitor.check("teacher-question")
     page.get_by_role("group", name="Option 1").get_by_label("Right answer").check()
     page.get_by_role("group", name="Option 2").get_by_label("Right answer").uncheck()

@@ -6,6 +6,7 @@ import pytest
 from tests.console.reader import Reader
 from tests.console.staff.forms import press
 from tests.support.courses import ladder, picks
+from tests.support.statements import statements
 
 
 @pytest.fixture
@@ -28,11 +29,18 @@ def test_a_trial_regrade_changes_nothing_until_it_is_confirmed(room):
     assert student.results(work)["score"] == 4
 
 
+def test_a_question_is_edited_without_reading_everyones_work(room):
+    teacher, _, reader = room
+    with statements(teacher.school.site) as sent:
+        reader.get("/questions/q0_0")
+    assert "lrn_submissions" not in str(sent)
+
+
 def test_a_score_given_by_hand_is_bounded_and_can_be_withdrawn(room):
     _, student, reader = room
     id = student.take("quiz0", picks(0, "baaa"))["submission_id"]
     page, score = reader.get(f"/submissions/{id}"), f"score/{id}/q0_0"
-    assert "from 0 to 1" in press(reader, page, "Save the mark", {score: "2"}, 422).words
+    assert "a number from 0 to 1." in press(reader, page, "Save the mark", {score: "2"}, 422).words
     marked = press(reader, page, "Save the mark", {score: "0.5"})
     assert "3.5" in reader.get("/classes/class/gradebook").words
     assert "3,5" in reader.get("/classes/class/gradebook?lang=vi").words

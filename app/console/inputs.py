@@ -1,0 +1,35 @@
+"""What a form or an address gives, read for the API's schemas."""
+
+from typing import Any
+
+from flask import request
+from marshmallow import EXCLUDE, Schema
+
+from app.core.fields import load
+from app.core.paging import PageQuery
+
+
+def typed(*names: str) -> dict[str, str]:
+    """Those of the form's fields that are not blank."""
+    given = {name: _tidy(request.form.get(name, "")) for name in names}
+    return {name: text for name, text in given.items() if text}
+
+
+def retyped(name: str, old: Any) -> Any:
+    """What was there, if only the white space at its ends differs: that is no new version."""
+    text = typed(name).get(name)
+    return old if old is not None and text == _tidy(str(old)) else text
+
+
+def ticked(*names: str) -> dict[str, bool]:
+    return {name: name in request.form for name in names}
+
+
+def asked_for(query: type[Schema] = PageQuery, **fixed: Any) -> dict[str, Any]:
+    """The filters and the cursor that the address gives. It cannot change what is `fixed`."""
+    given = {name: text for name, text in request.args.items() if text}
+    return load(query(unknown=EXCLUDE), given | fixed)
+
+
+def _tidy(text: str) -> str:
+    return text.replace("\r\n", "\n").strip()
