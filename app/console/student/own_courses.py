@@ -1,6 +1,9 @@
 """Which of their courses a student is looking at, and where they stand in it."""
 
-from flask import request, session, url_for
+from collections.abc import Callable
+from functools import wraps
+
+from flask import g, render_template, request, session, url_for
 
 from app.console.charts.levels import scale_of
 from app.console.charts.skill_map import MappedSkill
@@ -11,14 +14,21 @@ from app.learners.service import mastery
 from app.web.api import Call
 
 
-def own_courses(call: Call) -> tuple[Course | None, list[Course]]:
-    """The one that they chose last, and all of them."""
-    courses = list_courses(call.db, call.actor, {}).items
-    wanted = request.args.get("course") or session.get("course")
-    chosen = next((one for one in courses if one.id == wanted), courses[0] if courses else None)
-    if chosen and "course" in request.args:
-        session["course"] = chosen.id
-    return chosen, courses
+def in_chosen_course(view: Callable[[Call, Course], str]) -> Callable[[Call], str]:
+    """The view gets the course that they chose last. `g.course` and `g.courses` fill the tabs."""
+
+    @wraps(view)
+    def page(call: Call) -> str:
+        g.courses = list_courses(call.db, call.actor, {}).items
+        if not g.courses:
+            return render_template("console/student/no_class.html")
+        wanted = request.args.get("course") or session.get("course")
+        g.course = next((one for one in g.courses if one.id == wanted), g.courses[0])
+        if "course" in request.args:
+            session["course"] = g.course.id
+        return view(call, g.course)
+
+    return page
 
 
 def own_skills(call: Call, course_id: str) -> dict[str, MappedSkill]:

@@ -1,7 +1,6 @@
-"""A student's quizzes: the list, sitting one, and the result."""
+"""A student's quizzes: the list, and sitting one."""
 
 import hashlib
-from dataclasses import asdict
 
 import msgspec
 from flask import Response, g, render_template, request, url_for
@@ -9,43 +8,35 @@ from flask_babel import gettext
 from sqlalchemy import select
 
 from app.console.answers import read_answers, shared_places
-from app.console.charts.levels import scale_of
 from app.console.inputs import asked_for
 from app.console.pages import Area, go
-from app.console.student.own_courses import own_courses
-from app.console.student.telemetry import report
+from app.console.student.activities import report
+from app.console.student.own_courses import in_chosen_course
 from app.core.clock import now
 from app.core.errors import Conflict, Invalid, Unavailable
 from app.core.fields import load
 from app.curriculum.activities import sees_activity
-from app.curriculum.models import Activity
+from app.curriculum.models import Activity, Course
 from app.curriculum.syllabus import syllabus_of
 from app.identity.actor import STUDENTS, Actor
-from app.quizzes.papers import load_paper
 from app.quizzes.service import QuizView, get_quiz, list_quizzes
-from app.submissions import results
 from app.submissions.handin import HandIn
 from app.submissions.routes import hand_in
 from app.submissions.schemas import HandInSchema
 from app.web.api import MEGABYTE, Call, runtime
-from app.workflows.states import BACKLOG
 
 area = Area("practice")
 
 
 @area.page("GET /study/quizzes", STUDENTS)
-def index(call: Call) -> str:
-    course, courses = own_courses(call)
-    if not course:
-        return render_template("console/student/no_class.html")
-    query = {"course_id": course.id, "limit": 1000, "cursor": request.args.get("cursor")}
+@in_chosen_course
+def index(call: Call, course: Course) -> str:
+    query = asked_for(limit=1000) | {"course_id": course.id}
     page = list_quizzes(call.db, call.actor, query)
     by_id = {quiz.id: quiz for quiz in page.items}
     quizzes = [by_id[id] for id in syllabus_of(call.db, course.id).quizzes if id in by_id]
     return render_template(
         "console/student/quizzes.html",
-        course=course,
-        courses=courses,
         page=page,
         assigned=sorted(filter(_is_set, quizzes), key=_urgency),
         practice=[quiz for quiz in quizzes if not _is_set(quiz)],
@@ -65,7 +56,7 @@ def sit(call: Call, quiz_id: str) -> str:
         attempt=attempt,
         activity=_activity_of(call, quiz_id),
         edition=_edition(quiz),
-        kept_as=_kept_as(call.actor, quiz_id, attempt),
+        kept_as=kept_as(call.actor, quiz_id, attempt),
         now=now(),
     )
 
@@ -86,41 +77,12 @@ def submit(call: Call, quiz_id: str) -> Response:
     receipt = hand_in(HandIn.of(call.actor, body, key))
     if activity_id := _activity_of(call, quiz_id):
         report(call, activity_id, "complete")
-    return go(url_for(".result", submission_id=receipt.submission_id))
+    return go(url_for("console.practice_results.show", submission_id=receipt.submission_id))
 
 
-@area.page("GET /study/results", STUDENTS)
-def history(call: Call) -> str:
-    course, courses = own_courses(call)
-    if not course:
-        return render_template("console/student/no_class.html")
-    query = asked_for() | {"course_id": course.id}
-    return render_template(
-        "console/student/results.html",
-        course=course,
-        courses=courses,
-        page=results.list_submissions(call.db, call.actor, query),
-        quizzes=syllabus_of(call.db, course.id).quizzes,
-    )
-
-
-@area.page("GET /study/results/<submission_id>", STUDENTS)
-def result(call: Call, submission_id: str) -> str:
-    found = results.results(call.db, call.actor, submission_id)
-    submission = found.submission
-    syllabus = syllabus_of(call.db, submission.course_id)
-    asked = load_paper(call.db, submission.paper_id).questions
-    return render_template(
-        "console/student/result.html",
-        found=found,
-        submission=submission,
-        quiz=syllabus.quizzes[submission.quiz_id],
-        skill_names=syllabus.skill_names,
-        answers=[(asked[one.question_id].for_student(), asdict(one)) for one in found.answers],
-        is_working=found.workflow_status in BACKLOG,
-        kept_as=_kept_as(call.actor, submission.quiz_id, submission.attempt_number),
-        scale=scale_of(call.db.settings),
-    )
+def kept_as(student: Actor, quiz_id: str, attempt: int) -> str:
+    """The name under which the browser keeps an attempt's answers."""
+    return f"{student.organization_id}/{student.id}/{quiz_id}/{attempt}"
 
 
 def _activity_of(call: Call, quiz_id: str) -> str | None:
@@ -143,8 +105,3 @@ def _urgency(quiz: QuizView) -> tuple[bool, float]:
 def _edition(quiz: QuizView) -> str:
     """Changes with what a student sees, but not with a mended key."""
     return hashlib.blake2b(msgspec.json.encode(quiz.questions), digest_size=8).hexdigest()
-
-
-def _kept_as(student: Actor, quiz_id: str, attempt: int) -> str:
-    """The name under which the browser keeps an attempt's answers."""
-    return f"{student.organization_id}/{student.id}/{quiz_id}/{attempt}"

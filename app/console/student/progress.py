@@ -9,9 +9,9 @@ from app.console.charts.levels import scale_of
 from app.console.charts.skill_map import skill_map
 from app.console.charts.sparkline import sparkline
 from app.console.pages import Area
-from app.console.student.own_courses import own_courses, own_skills
+from app.console.student.own_courses import in_chosen_course, own_skills
 from app.core.errors import NotFound
-from app.curriculum.models import Skill
+from app.curriculum.models import Course, Skill
 from app.curriculum.syllabus import syllabus_of
 from app.identity.actor import STUDENTS
 from app.learners.history import history
@@ -21,15 +21,11 @@ area = Area("progress")
 
 
 @area.page("GET /study/skills", STUDENTS)
-def index(call: Call) -> str:
-    course, courses = own_courses(call)
-    if not course:
-        return render_template("console/student/no_class.html")
+@in_chosen_course
+def index(call: Call, course: Course) -> str:
     skills = list(own_skills(call, course.id).values())
     return render_template(
         "console/student/skills.html",
-        course=course,
-        courses=courses,
         skills=skills,
         counts=Counter(skill.level for skill in skills),
         strands=skill_map(skills) if request.args.get("as") == "map" else None,

@@ -1,9 +1,9 @@
-"""The list of courses, and a course's quizzes, skills and settings."""
+"""The list of courses, and a course's quizzes and settings."""
 
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
-from app.classes.access import need_course, need_part
+from app.classes.access import need_course
 from app.console.inputs import asked_for, ticked, typed
 from app.console.pages import Area, go
 from app.console.teacher.lists import paged
@@ -11,9 +11,8 @@ from app.console.teacher.uploads import largest_upload
 from app.core.clock import new_id
 from app.core.fields import load
 from app.curriculum import service
-from app.curriculum.models import Skill
-from app.curriculum.schemas import CourseSchema, SkillSchema
-from app.curriculum.syllabus import prerequisites, syllabus_of
+from app.curriculum.schemas import CourseSchema
+from app.curriculum.syllabus import syllabus_of
 from app.exchange.course_file import read_course_file
 from app.exchange.transfer import uploaded
 from app.identity.actor import STAFF
@@ -57,52 +56,3 @@ def change(call: Call, course_id: str) -> Response:
     given = typed("title", "locale") | ticked("retired")
     service.save_course(call.db, call.actor, course_id, load(CourseSchema(), given))
     return go(url_for(".settings", course_id=course_id), gettext("Saved."))
-
-
-@area.page("GET /courses/<course_id>/skills", STAFF)
-def skills(call: Call, course_id: str) -> str:
-    return render_template(
-        "console/teacher/skills.html",
-        course=need_course(call.db, call.actor, course_id),
-        syllabus=syllabus_of(call.db, course_id),
-        needs=prerequisites(call.db, course_id),
-    )
-
-
-@area.page("GET /courses/<course_id>/new-skill", STAFF)
-def new_skill(call: Call, course_id: str) -> str:
-    return _skill_form(call, course_id, None)
-
-
-@area.page("POST /courses/<course_id>/new-skill", STAFF, form=new_skill)
-def add_skill(call: Call, course_id: str) -> Response:
-    need_course(call.db, call.actor, course_id)
-    return _save_skill(call, course_id, new_id("sk"))
-
-
-@area.page("GET /skills/<skill_id>", STAFF)
-def skill(call: Call, skill_id: str) -> str:
-    found = need_part(call.db, call.actor, Skill, skill_id, "skill")
-    return _skill_form(call, found.course_id, found)
-
-
-@area.page("POST /skills/<skill_id>", STAFF, form=skill)
-def change_skill(call: Call, skill_id: str) -> Response:
-    found = need_part(call.db, call.actor, Skill, skill_id, "skill")
-    return _save_skill(call, found.course_id, skill_id)
-
-
-def _skill_form(call: Call, course_id: str, skill: Skill | None) -> str:
-    return render_template(
-        "console/teacher/skill.html",
-        course=need_course(call.db, call.actor, course_id),
-        skill=skill,
-        names=syllabus_of(call.db, course_id).skill_names,
-        needs=prerequisites(call.db, course_id).get(skill.id, ()) if skill else (),
-    )
-
-
-def _save_skill(call: Call, course_id: str, skill_id: str) -> Response:
-    given = typed("name") | {"id": skill_id, "prerequisites": request.form.getlist("prerequisites")}
-    service.save_course(call.db, call.actor, course_id, {"skills": [load(SkillSchema(), given)]})
-    return go(url_for(".skills", course_id=course_id), gettext("Saved."))

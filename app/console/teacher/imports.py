@@ -59,7 +59,7 @@ def skills(call: Call, course_id: str) -> str | Response:
     sheet = import_skills(call.db, call.actor, course_id, file, preview=is_preview())
     if not sheet.preview:
         said = gettext("Skills added: %(created)s.", created=sheet.created)
-        return go(url_for("console.courses.skills", course_id=course_id), said)
+        return go(url_for("console.courses_skills.index", course_id=course_id), said)
     return render_template(
         "console/teacher/skills_preview.html",
         course=need_course(call.db, call.actor, course_id),

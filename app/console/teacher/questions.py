@@ -49,9 +49,9 @@ def save(call: Call, question_id: str) -> Response:
     questions.change_question(call.db, call.actor, question_id, changes)
     if "regrade" in request.form:
         workflow_id = start_regrade(call.db, call.actor, form["quiz_id"])
-        return go(url_for("console.courses_analysis.regrade", workflow_id=workflow_id))
+        return go(url_for("console.courses_regrades.show", workflow_id=workflow_id))
     said = gettext("Saved. Work already handed in keeps its scores until you regrade.")
-    return go(url_for("console.courses_analysis.show", quiz_id=form["quiz_id"]), said)
+    return go(url_for("console.courses_quizzes.show", quiz_id=form["quiz_id"]), said)
 
 
 def _suspect_item(call: Call, form: Form) -> Item | None:

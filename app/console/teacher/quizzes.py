@@ -1,6 +1,6 @@
-"""A quiz: how its questions did, its settings, and its regrades."""
+"""A quiz: how its questions did, and its settings."""
 
-from flask import Response, render_template, request, url_for
+from flask import Response, render_template, url_for
 from flask_babel import gettext
 
 from app.classes.access import need_course, need_part
@@ -13,7 +13,6 @@ from app.core.fields import load
 from app.curriculum.syllabus import syllabus_of
 from app.identity.actor import STAFF
 from app.marking.analysis import analyse_quiz
-from app.marking.regrade import list_changes, start_regrade
 from app.marking.schemas import AnalysisQuery
 from app.quizzes.models import Quiz
 from app.quizzes.papers import load_paper
@@ -22,7 +21,7 @@ from app.quizzes.schemas import QuizChangeSchema
 from app.web.api import Call
 from app.workflows import reports
 
-area = Area("courses_analysis")
+area = Area("courses_quizzes")
 
 
 @area.page("GET /quizzes/<quiz_id>", STAFF)
@@ -64,18 +63,3 @@ def change(call: Call, quiz_id: str) -> Response:
     }
     change_quiz(call.db, call.actor, quiz_id, load(QuizChangeSchema(), given))
     return go(url_for(".show", quiz_id=quiz_id), gettext("Saved."))
-
-
-@area.page("POST /quizzes/<quiz_id>/regrade", STAFF)
-def start(call: Call, quiz_id: str) -> Response:
-    workflow_id = start_regrade(call.db, call.actor, quiz_id, dry_run="dry_run" in request.form)
-    return go(url_for(".regrade", workflow_id=workflow_id))
-
-
-@area.page("GET /regrades/<workflow_id>", STAFF)
-def regrade(call: Call, workflow_id: str) -> str:
-    # The status first: one that says "completed" must not stand above half of the changes.
-    report = reports.status(call.db, call.actor, workflow_id)
-    changes = list_changes(call.db, call.actor, workflow_id, asked_for())
-    quiz = need_part(call.db, call.actor, Quiz, report.workflow.trigger_id or "", "quiz")
-    return render_template("console/teacher/regrade.html", quiz=quiz, report=report, page=changes)

@@ -1,0 +1,67 @@
+"""Reading an activity, and its telemetry."""
+
+from flask import Response, render_template, request, url_for
+from flask_babel import gettext
+from sqlalchemy import select
+
+from app.console.pages import Area, go
+from app.core.fields import load
+from app.core.session import Db
+from app.curriculum.activities import need_activity
+from app.curriculum.models import Activity, KnowledgePackage, KnowledgePackageVersion
+from app.curriculum.syllabus import syllabus_of
+from app.evolution.schemas import EventSchema
+from app.evolution.telemetry import record_events
+from app.identity.actor import STUDENTS
+from app.web.api import Call
+
+area = Area("study_activities")
+
+
+@area.page("GET /study/activities/<activity_id>", STUDENTS)
+def show(call: Call, activity_id: str) -> str | Response:
+    found = need_activity(call.db, call.actor, activity_id)
+    if found.quiz_id:
+        return go(url_for("console.practice.sit", quiz_id=found.quiz_id, activity=found.id))
+    return render_template(
+        "console/student/activity.html",
+        activity=found,
+        skill_name=syllabus_of(call.db, found.course_id).skill_names.get(found.skill_id),
+        package=_package_of(call.db, found),
+    )
+
+
+@area.page("POST /study/activities/<activity_id>", STUDENTS)
+def finish(call: Call, activity_id: str) -> Response:
+    """Also one that was retired while they read it."""
+    report(call, activity_id, "complete")
+    course_id = call.db.need(Activity, activity_id, "activity").course_id
+    said = gettext("Well done. Here is what comes next.")
+    return go(url_for("console.study.index", course=course_id), said)
+
+
+@area.page("POST /study/activities/<activity_id>/events", STUDENTS)
+def event(call: Call, activity_id: str) -> Response:
+    report(call, activity_id, request.form.get("event_type", ""))
+    return Response(status=204)
+
+
+def report(call: Call, activity_id: str, event_type: str) -> None:
+    """Passes on what `activity.js`, or an activity's own form, says happened."""
+    event = {
+        "activity_id": activity_id,
+        "event_type": event_type,
+        "time_spent_secs": request.form.get("seconds") or None,
+    }
+    record_events(call.db, call.actor, [load(EventSchema(), event)])
+
+
+def _package_of(db: Db, activity: Activity) -> dict[str, object]:
+    """The live version, whose other ways of putting it serve as the activity's hints."""
+    live = (
+        select(KnowledgePackageVersion.content)
+        .join_from(KnowledgePackageVersion, KnowledgePackage)
+        .where(KnowledgePackage.id == activity.knowledge_package_id)
+        .where(KnowledgePackageVersion.version_number == KnowledgePackage.current_version)
+    )
+    return db.scalar(live) or {}

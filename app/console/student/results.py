@@ -1,0 +1,50 @@
+"""What a student has handed in, and how it went."""
+
+from dataclasses import asdict
+
+from flask import render_template
+
+from app.console.charts.levels import scale_of
+from app.console.inputs import asked_for
+from app.console.pages import Area
+from app.console.student.own_courses import in_chosen_course
+from app.console.student.practice import kept_as
+from app.curriculum.models import Course
+from app.curriculum.syllabus import syllabus_of
+from app.identity.actor import STUDENTS
+from app.quizzes.papers import load_paper
+from app.submissions import results
+from app.web.api import Call
+from app.workflows.states import BACKLOG
+
+area = Area("practice_results")
+
+
+@area.page("GET /study/results", STUDENTS)
+@in_chosen_course
+def index(call: Call, course: Course) -> str:
+    query = asked_for() | {"course_id": course.id}
+    return render_template(
+        "console/student/results.html",
+        page=results.list_submissions(call.db, call.actor, query),
+        quizzes=syllabus_of(call.db, course.id).quizzes,
+    )
+
+
+@area.page("GET /study/results/<submission_id>", STUDENTS)
+def show(call: Call, submission_id: str) -> str:
+    found = results.results(call.db, call.actor, submission_id)
+    submission = found.submission
+    syllabus = syllabus_of(call.db, submission.course_id)
+    asked = load_paper(call.db, submission.paper_id).questions
+    return render_template(
+        "console/student/result.html",
+        found=found,
+        submission=submission,
+        quiz=syllabus.quizzes[submission.quiz_id],
+        skill_names=syllabus.skill_names,
+        answers=[(asked[one.question_id].for_student(), asdict(one)) for one in found.answers],
+        is_working=found.workflow_status in BACKLOG,
+        kept_as=kept_as(call.actor, submission.quiz_id, submission.attempt_number),
+        scale=scale_of(call.db.settings),
+    )

@@ -1,0 +1,29 @@
+"""Starting a regrade, and following what it changes."""
+
+from flask import Response, render_template, request, url_for
+
+from app.classes.access import need_part
+from app.console.inputs import asked_for
+from app.console.pages import Area, go
+from app.identity.actor import STAFF
+from app.marking.regrade import list_changes, start_regrade
+from app.quizzes.models import Quiz
+from app.web.api import Call
+from app.workflows import reports
+
+area = Area("courses_regrades")
+
+
+@area.page("POST /quizzes/<quiz_id>/regrade", STAFF)
+def start(call: Call, quiz_id: str) -> Response:
+    workflow_id = start_regrade(call.db, call.actor, quiz_id, dry_run="dry_run" in request.form)
+    return go(url_for(".show", workflow_id=workflow_id))
+
+
+@area.page("GET /regrades/<workflow_id>", STAFF)
+def show(call: Call, workflow_id: str) -> str:
+    # The status first: one that says "completed" must not stand above half of the changes.
+    report = reports.status(call.db, call.actor, workflow_id)
+    changes = list_changes(call.db, call.actor, workflow_id, asked_for())
+    quiz = need_part(call.db, call.actor, Quiz, report.workflow.trigger_id or "", "quiz")
+    return render_template("console/teacher/regrade.html", quiz=quiz, report=report, page=changes)
