@@ -1,8 +1,7 @@
 """Markdown with maths, safe whoever wrote it: a teacher, an imported file or a model."""
 
 import re
-from collections.abc import Callable, MutableMapping, Sequence
-from dataclasses import dataclass
+from collections.abc import MutableMapping, Sequence
 from threading import Lock
 from typing import Any
 from urllib.parse import quote, unquote
@@ -18,8 +17,6 @@ from markdown_it.utils import OptionsDict
 from markupsafe import Markup, escape
 
 from app.console.maths import to_mathml
-
-ImageUrl = Callable[[str], str]
 
 _CACHED_CHARACTERS = 8_000_000
 
@@ -39,21 +36,11 @@ _WRAPPED_LINE = re.compile(r"(?<=[^\n]{59}\S)\n(?!\(?\w{1,2}[.)]\s|\$\$)")
 _TIMES = re.compile(r"(?<=[^\W_]|\))\*(?=[^\W_]|\(|-\d)")
 
 
-@dataclass(frozen=True)
-class CourseImages:
-    """Where `image:NAME` points. Equal for one course, so that what is rendered can be kept."""
-
-    course_id: str
-
-    def __call__(self, name: str) -> str:
-        return f"/courses/{quote(self.course_id, safe='')}/images/{quote(name, safe='')}"
-
-
 @cached(LRUCache(_CACHED_CHARACTERS, getsizeof=lambda page: len(page) + 200), lock=Lock())
-def render(text: str, image_url: ImageUrl | None = None, *, inline: bool = False) -> Markup:
-    """`inline` is for an option or a title, where "- 5" is no list and "> 3" no quotation."""
+def render(text: str | None, course_id: str | None = None, inline: bool = False) -> Markup:
+    """`image:NAME` is the course's. `inline` is for an option, where "- 5" is no list."""
     convert = _markdown.renderInline if inline else _markdown.render
-    return Markup(convert(text, {"image_url": image_url, "inline": inline}))
+    return Markup(convert(str(text or ""), {"course_id": course_id, "inline": inline}))
 
 
 def _read_formula(state: StateInline, silent: bool) -> bool:
@@ -133,9 +120,10 @@ def _write_image(
     """An outside image would tell its host who is reading, so only its description is shown."""
     token = tokens[index]
     scheme, _colon, name = str(token.attrs["src"]).partition(":")
-    if scheme != "image" or not env["image_url"]:
+    if scheme != "image" or not env["course_id"]:
         return f'<span class="missing-image">{escape(token.content or token.attrs["src"])}</span>'
-    return f'<img src="{escape(env["image_url"](unquote(name)))}" alt="{escape(token.content)}">'
+    course, name = (quote(part, safe="") for part in (env["course_id"], unquote(name)))
+    return f'<img src="/courses/{course}/images/{name}" alt="{escape(token.content)}">'
 
 
 _markdown = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(

@@ -41,10 +41,3 @@ MENUS = {
         _REVIEWS,
     ],
 }
-
-ROLE_NAMES = {
-    "student": lazy_gettext("Student"),
-    "teacher": lazy_gettext("Teacher"),
-    "volunteer": lazy_gettext("Volunteer"),
-    "admin": lazy_gettext("Admin"),
-}

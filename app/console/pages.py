@@ -124,7 +124,7 @@ class Area(Blueprint):
 def go(url: str, message: str | None = None) -> Response:
     """Ends a POST that worked."""
     if message:
-        flash(message, "good")
+        flash(message)
     return make_response(redirect(url, 303))
 
 

@@ -4,9 +4,8 @@ from urllib.parse import urlencode
 
 from flask import Blueprint, Flask, Response, request
 from flask_babel import get_locale, get_timezone
-from markupsafe import Markup
 
-from app.console import language, markdown, navigation
+from app.console import labels, language, markdown, navigation
 from app.console.charts.levels import LEVEL_NAMES, percent
 from app.console.refusals import in_words
 
@@ -19,13 +18,15 @@ CONTENT_SECURITY_POLICY = (
 def make_shell(app: Flask) -> Blueprint:
     """The blueprint that the pages' own blueprints are nested in."""
     language.install(app)
+    app.jinja_env.add_extension("jinja2.ext.do")
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.policies["ext.i18n.trimmed"] = True
-    app.jinja_env.filters.update(markdown=_markdown, percent=percent, in_words=in_words)
+    app.jinja_env.filters.update(markdown=markdown.render, percent=percent, in_words=in_words)
     app.jinja_env.globals.update(
         LANGUAGES=language.LANGUAGES,
         LEVEL_NAMES=LEVEL_NAMES,
-        ROLE_NAMES=navigation.ROLE_NAMES,
+        ROLE_NAMES=labels.ROLE_NAMES,
+        STATUSES=labels.STATUSES,
         get_locale=get_locale,
         get_timezone=get_timezone,
         MENUS=navigation.MENUS,
@@ -50,11 +51,6 @@ def protect(response: Response) -> Response:
     # School computers are shared: the back button must not show the last student's work.
     response.headers.setdefault("Cache-Control", "no-store")
     return response
-
-
-def _markdown(text: str | None, course_id: str | None = None, inline: bool = False) -> Markup:
-    images = markdown.CourseImages(course_id) if course_id else None
-    return markdown.render(str(text or ""), images, inline=inline)
 
 
 def _this_page(**changes: str | None) -> str:

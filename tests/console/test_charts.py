@@ -23,7 +23,7 @@ def drawn(app, call, **values):
 
 def test_a_heat_map_says_in_text_what_it_says_in_colour(shell_app):
     known = {"a": (0.7, 3), "b": (0.699, 3), "c": (0.29, 9), "d": (0.9, 2)}
-    skills = [Heading(id, HOSTILE) for id in "abcde"]
+    skills = [Heading(id, HOSTILE, "/k") for id in "abcde"]
     chart = heat_map([Heading("s", HOSTILE, "/s")], skills, {"s": known}, SCALE)
     page = drawn(shell_app, "heat_map(chart, scale)", chart=chart, scale=SCALE)
     assert [(cell.get("class"), cell.text) for cell in page.iter("td")] == [
@@ -39,7 +39,7 @@ def test_a_heat_map_says_in_text_what_it_says_in_colour(shell_app):
 @given(st.lists(st.sets(st.integers(0, 14), max_size=3), min_size=1, max_size=15))
 def test_skills_lie_below_what_they_need_and_never_overlap(needs):
     skills = [
-        MappedSkill(str(n), "word " * n, [str(need) for need in wanted if need < n], "unseen")
+        MappedSkill(str(n), "word " * n, [str(it) for it in wanted if it < n], "unseen", None, "")
         for n, wanted in enumerate(needs)
     ]
     strands = skill_map(skills)
@@ -54,7 +54,7 @@ def test_skills_lie_below_what_they_need_and_never_overlap(needs):
 
 
 def test_a_part_of_a_course_can_be_mapped(shell_app):
-    strands = skill_map([MappedSkill("a", HOSTILE, ["elsewhere"], "weak", 0.41)])
+    strands = skill_map([MappedSkill("a", HOSTILE, ["elsewhere"], "weak", 0.41, "/a")])
     page = drawn(shell_app, "skill_map(strands)", strands=strands)
     assert "41% · Needs work" in page.text_content()
     assert not page.xpath("//script | //img")

@@ -15,7 +15,7 @@ def used():
     found = extract_from_dir(
         Path(app.console.__file__).parent,
         [("**.py", "python"), ("**.html", "jinja2")],
-        {"**.html": {"trimmed": "true", "silent": "false"}},
+        {"**.html": {"trimmed": "true", "silent": "false", "extensions": "jinja2.ext.do"}},
         DEFAULT_KEYWORDS | {"lazy_gettext": None},
     )
     return {text if isinstance(text, str) else text[0] for _, _, text, _, _ in found}

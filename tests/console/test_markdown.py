@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import html
 
-from app.console.markdown import CourseImages, render
+from app.console.markdown import render
 
 
 def page(text, **options):
@@ -92,12 +92,12 @@ def test_latex_makes_only_mathml(latex):
 
 def test_only_the_courses_own_images_are_shown():
     text = "![A pie](image:bánh%201.png) ![Far](https://example.org/a.png)"
-    shown = page(text, image_url=CourseImages("toán 6"))
+    shown = page(text, course_id="toán 6")
     assert [dict(image.attrib) for image in shown.iter("img")] == [
         {"src": "/courses/to%C3%A1n%206/images/b%C3%A1nh%201.png", "alt": "A pie"}
     ]
     assert "Far" in shown.text_content()
-    assert "/courses/other/" in render(text, image_url=CourseImages("other"))
+    assert "/courses/other/" in render(text, course_id="other")
 
 
 def test_headings_and_tables_fit_the_page():

@@ -13,7 +13,7 @@ from app.console.charts.levels import Level, Scale, percent
 class Heading:
     id: str
     name: str
-    url: str | None = None
+    url: str
 
 
 @dataclass(frozen=True)

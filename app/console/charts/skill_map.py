@@ -18,8 +18,8 @@ class MappedSkill:
     name: str
     prerequisites: Sequence[str]
     level: Level
-    mastery: float | None = None
-    url: str | None = None
+    mastery: float | None
+    url: str
 
 
 @dataclass(frozen=True)

@@ -148,7 +148,7 @@ def test_a_teacher_reads_a_class_fixes_a_key_and_marks(sqlite_school, sign_in):
     page.get_by_role("group", name="Option 1").get_by_label("Right answer").check()
     page.get_by_role("group", name="Option 2").get_by_label("Right answer").uncheck()
     press(page, "Save and regrade")
-    expect(page.get_by_text("Finished")).to_be_visible()
+    expect(page.get_by_text("Completed")).to_be_visible()
     expect(page.locator("tbody tr").first).to_be_visible()
     visitor.check("teacher-regrade")
     best = cell_of(students[0], "quiz0")
