@@ -105,11 +105,13 @@ def _spread(wishes: list[float], widths: list[int], room: float) -> list[float]:
     Slots that would collide are pooled, and move as one by the mean of their wishes.
     """
     packed = [end - width / 2 for end, width in zip(accumulate(widths), widths, strict=True)]
-    pools: list[list[float]] = []
+    pools: list[tuple[float, int]] = []  # The sum of its wished shifts, and its size.
     for wish, centre in zip(wishes, packed, strict=True):
-        pools.append([wish - centre])
-        while len(pools) > 1 and fmean(pools[-2]) > fmean(pools[-1]):
-            pools[-2:] = [pools[-2] + pools[-1]]
+        total, size = wish - centre, 1
+        while pools and pools[-1][0] / pools[-1][1] > total / size:
+            before = pools.pop()
+            total, size = total + before[0], size + before[1]
+        pools.append((total, size))
     slack = room - sum(widths)
-    shifts = [shift for pool in pools for shift in [min(max(fmean(pool), 0), slack)] * len(pool)]
+    shifts = [min(max(total / size, 0), slack) for total, size in pools for _ in range(size)]
     return [centre + shift for centre, shift in zip(packed, shifts, strict=True)]

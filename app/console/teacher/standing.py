@@ -14,7 +14,7 @@ from app.console.teacher.lists import register
 from app.core.errors import NotFound
 from app.curriculum.syllabus import prerequisites, syllabus_of
 from app.identity.actor import STAFF
-from app.reports.service import GridColumn, gap_groups, mastery_grid
+from app.reports.service import GapGroup, GridColumn, gap_groups, mastery_grid
 from app.web.api import Call
 
 area = Area("classes_standing")
@@ -95,9 +95,14 @@ def groups(call: Call, class_id: str) -> str:
         "console/teacher/groups.html",
         room=room,
         groups=gap_groups(call.db, call.actor, class_id),
+        blocked_by=_blocked_by,
         student_url=cache(partial(_student_url, class_id)),
         skill_names=syllabus_of(call.db, room.course_id).skill_names,
     )
+
+
+def _blocked_by(group: GapGroup) -> list[str]:
+    return list(dict.fromkeys(id for student in group.students for id in student.blocks))
 
 
 def _class_level(skill: GridColumn, scale: Scale) -> Level:
