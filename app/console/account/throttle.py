@@ -52,7 +52,7 @@ def counted_try(runtime: Runtime, login: str, password: str, address: str) -> It
     password, id, at = password[:PASSWORD_DIGITS], new_id("try"), now()
     since = at - timedelta(seconds=settings.login_window_seconds)
     on_login, here = (LoginTry.login == login) & (LoginTry.id != id), LoginTry.address == address
-    limits = [
+    limits: list[Limit] = [
         (on_login, settings.login_tries),
         (on_login & here, settings.login_tries_per_address),
         ((LoginTry.login == password) & here, settings.login_tries_per_password),
