@@ -1,6 +1,8 @@
 """The console without a browser: quick, and in this process, so that its SQL can be counted."""
 
+import requests
 from lxml import html
+from werkzeug import Client, Request, Response
 
 PASSWORD = "correct horse"
 
@@ -11,15 +13,32 @@ def credentials(client):
     return {"login": client.id, "password": PASSWORD, "school": client.school.id}
 
 
-class Reader:
-    """Keeps cookies, follows redirects and sends the CSRF token. A reply has its `page` parsed."""
+def forwarding_to(site):
+    @Request.application
+    def forward(request):
+        sent = {"data": request.get_data(), "headers": dict(request.headers), "timeout": 60}
+        with requests.Session() as http:
+            http.trust_env = False
+            url = site.url + request.full_path
+            reply = http.request(request.method, url, allow_redirects=False, **sent)
+        return Response(reply.content, reply.status_code, list(reply.raw.headers.items()))
 
-    def __init__(self, site):
-        self.http = site.app.test_client()
+    return forward
+
+
+class Reader:
+    """Keeps cookies, follows redirects and sends the CSRF token. A reply has its `page` parsed.
+
+    `served` goes to the running server instead. A workflow that is started from this process
+    waits some seconds for the reconciler.
+    """
+
+    def __init__(self, site, served=False):
+        self.http = Client(forwarding_to(site)) if served else site.app.test_client()
 
     @classmethod
-    def signed_in(cls, client):
-        reader = cls(client.school.site)
+    def signed_in(cls, client, served=False):
+        reader = cls(client.school.site, served)
         reader.post("/login", credentials(client), status=303, follow_redirects=False)
         return reader
 

@@ -18,7 +18,7 @@ def run(sqlite_school):
 
 @pytest.fixture
 def reader(run):
-    return Reader.signed_in(run.room.volunteer)
+    return Reader.signed_in(run.room.volunteer, served=True)
 
 
 def test_nobody_approves_what_was_edited_after_they_read_it(run, reader):

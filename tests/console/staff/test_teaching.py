@@ -12,7 +12,7 @@ from tests.support.statements import statements
 @pytest.fixture
 def room(sqlite_school):
     teacher, [student] = sqlite_school.open_class(ladder(max_attempts=1))
-    return teacher, student, Reader.signed_in(teacher)
+    return teacher, student, Reader.signed_in(teacher, served=True)
 
 
 def test_a_trial_regrade_changes_nothing_until_it_is_confirmed(room):
@@ -30,9 +30,11 @@ def test_a_trial_regrade_changes_nothing_until_it_is_confirmed(room):
 
 
 def test_a_question_is_edited_without_reading_everyones_work(room):
-    teacher, _, reader = room
+    teacher = room[0]
+    reader = Reader.signed_in(teacher)
     with statements(teacher.school.site) as sent:
         reader.get("/questions/q0_0")
+    assert sent
     assert "lrn_submissions" not in str(sent)
 
 
