@@ -9,7 +9,6 @@ from sqlalchemy import select
 
 from app.classes.access import need_course
 from app.core.session import Db
-from app.core.sql import among
 from app.curriculum.images import save_images
 from app.curriculum.models import Indicator
 from app.curriculum.parts import ids_in
@@ -55,7 +54,7 @@ def import_bank(
 ) -> ImportedBank:
     """`options` are those of BankOptions. Nothing is locked while the file is read."""
     with db.runtime.reading(db.organization_id) as reader:
-        to = _destination(reader, actor, course_id, options.get("skill", ""))
+        to = _destination(reader, actor, course_id, options.get("skill", "").strip())
     bank = read_bank(file.data, file.name, options.get("format"), to, db.settings.of(ImportLimits))
     if options.get("preview") or not bank.questions:
         with db.runtime.reading(db.organization_id) as reader:
@@ -81,12 +80,13 @@ def _plan(
 ) -> tuple[ImportedBank, list[Form]]:
     """What the import comes to, and the digests to keep if it is carried out."""
     placement = Placement(db, course_id, file, bank.questions, options)
-    stored = _stored(db, placement.stored_quiz_ids())
+    by_digest = {stable_id("d", json.dumps(read, sort_keys=True)): read for read in bank.questions}
+    stored = _stored(db, placement.stored_quiz_ids(), by_digest)
     forms = {id: row.form for id, row in stored.items()}
     questions, digests, notes = [], [], list(bank.notes)
     recognised = recognise(placement.quiz_id, bank.questions, bank.source_ids, forms)
-    for read, question in zip(bank.questions, recognised, strict=True):
-        id, digest = question["id"], stable_id("d", json.dumps(read, sort_keys=True))
+    for digest, question in zip(by_digest, recognised, strict=True):
+        id = question["id"]
         if (before := stored.get(id)) and before.retired:
             notes.append(Remark(f"question {id}", "It was retired here, and stays so."))
             continue
@@ -115,15 +115,20 @@ def _plan(
     ), digests
 
 
-def _stored(db: Db, quiz_ids: list[str]) -> dict[str, Stored]:
-    """Those in use come first, so that they are recognised before a retired twin."""
-    in_quizzes = among(Question.quiz_id, quiz_ids)
-    imported = select(ImportedQuestion.question_id, ImportedQuestion.digest)
-    digests = dict(
-        db.execute(imported.join_from(ImportedQuestion, Question).where(in_quizzes)).all()
-    )
-    rows = db.execute(CURRENT_FORMS.add_columns(Question.retired).where(in_quizzes))
-    return {
-        row.id: Stored(row.quiz_id, row.form, row.retired, digests.get(row.id))
-        for row in sorted(rows, key=lambda row: row.retired)
-    }
+def _stored(db: Db, quiz_ids: list[str], in_file: Mapping[str, Form]) -> dict[str, Stored]:
+    """Those in use come first, so that they are recognised before a retired twin.
+
+    One that the file repeats shares the parts of the file's copy, so a bank is not held twice.
+    """
+    rows = CURRENT_FORMS.add_columns(Question.retired)
+    imported = select(ImportedQuestion.question_id, ImportedQuestion.digest).join(Question)
+    stored = {}
+    for quiz_id in quiz_ids:
+        digests = dict(db.execute(imported.where(Question.quiz_id == quiz_id)).all())
+        for row in db.execute(rows.where(Question.quiz_id == quiz_id)):
+            digest = digests.get(row.id)
+            copy = in_file.get(digest or "", {}) | {"id": row.id}
+            stored[row.id] = Stored(
+                quiz_id, copy if copy == row.form else row.form, row.retired, digest
+            )
+    return dict(sorted(stored.items(), key=lambda pair: pair[1].retired))

@@ -1,6 +1,6 @@
-from marshmallow import Schema, fields, validate
+from marshmallow import Schema, fields
 
-from app.core.fields import BaseSchema, Id, Text, Time, one_of
+from app.core.fields import BaseSchema, Id, Text, Time, count, one_of
 from app.quizzes.schemas import QuizSchema, WindowSchema
 
 
@@ -15,7 +15,7 @@ class BankOptions(PreviewOption, WindowSchema):
     )
     title = Text(500, min_length=1, metadata={"description": "By default, the file's name."})
     skill = Text(200, metadata={"description": "For questions without a category or tag."})
-    max_attempts = fields.Integer(validate=validate.Range(1, 1_000_000))
+    max_attempts = count(1)
     show_answers = one_of("auto", "always", "never")
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.exchange.reading import SAMPLES
+from tests.exchange.reading import SAMPLES, workbook
 from tests.exchange.uploads import upload
 from tests.support.courses import ladder
 
@@ -92,6 +92,16 @@ def test_a_skill_given_later_survives_a_file_that_names_none(teacher):
     [skill] = bring(teacher, "Is it? {T}", skill="Logic")["skills"]
     assert counts(bring(teacher, "Is it? {T}")) == (0, 0, 1)
     assert questions(teacher)[0]["skill_id"] == skill["id"]
+
+
+def test_an_import_makes_no_skill_whose_name_a_course_would_refuse(school):
+    teacher, _ = school.open_class({"title": "Maths"})
+    sheet = workbook(
+        [["question", "answer", "skill"], ["Is it?", "true", "a_x0000_b"], ["So?", "1"]]
+    )
+    assert [skill["name"] for skill in bring(teacher, sheet, "a.xlsx", skill=" ")["skills"]] == [
+        "a_x0000_b"
+    ]
 
 
 def test_an_edit_made_here_stands_until_the_file_changes_that_question(school):

@@ -9,7 +9,7 @@ import app
 from tests.exchange.questions import quizzes
 from tests.exchange.reading import SAMPLES
 from tests.exchange.uploads import upload
-from tests.support.courses import ladder
+from tests.support.courses import choice, ladder
 
 COURSE = "/api/courses/course"
 YAML = {"Content-Type": "application/yaml"}
@@ -56,6 +56,15 @@ def test_a_quiz_exported_as_gift_imports_as_itself(school):
     for path in ("/api/quizzes/quiz0/export.gift", f"{COURSE}/export.yaml"):
         student.refused(403, "GET", path)
         school.users("teacher")[0].refused(404, "GET", path)
+
+
+def test_gift_carries_an_image_whose_name_is_escaped_in_its_address(sqlite_school):
+    image = {"name": "hình 1.gif", "media_type": "image/gif", "data": "R0lGODlh"}
+    quiz = {"id": "quiz", "title": "Q", "questions": [choice("q", text="![](image:hình%201.gif)")]}
+    sqlite_school.admin.put(COURSE, {"title": "T", "quizzes": [quiz], "images": [image]})
+    assert (
+        "base64,R0lGODlh)" in sqlite_school.admin.call("GET", "/api/quizzes/quiz/export.gift").text
+    )
 
 
 def test_a_title_stays_text_in_the_files_name(sqlite_school):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from decimal import MAX_PREC, Decimal, localcontext
+from urllib.parse import unquote
 
 from app.exchange.banks import gift_extras
 from app.exchange.banks.entries import ANY_NUMBER, Form
@@ -31,7 +32,7 @@ def write_gift(
 
 
 def _embedded(reference: re.Match[str], images: Mapping[str, Image]) -> str:
-    if image := images.get(reference[1]):
+    if image := images.get(unquote(reference[1])):
         return escaped(f"](data:{image['media_type']};base64,{image['data']})")
     return reference[0]
 

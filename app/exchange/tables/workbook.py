@@ -17,7 +17,8 @@ from app.exchange.tables.cells import BLANK, Cell, Grid
 
 LAST_EXCEL_ROW = 1_048_576
 # Excel writes a character that XML cannot carry, such as a carriage return, as _x000D_.
-ESCAPED_CONTROL = re.compile("_x(00[01][0-9A-F])_")
+# A NUL stays as it is written, since PostgreSQL cannot store one.
+ESCAPED_CONTROL = re.compile("_x(?!0000)(00[01][0-9A-F])_")
 
 # They concern features that are lost on saving, and nothing is saved here.
 warnings.filterwarnings("ignore", module="openpyxl")
