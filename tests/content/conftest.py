@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.content.schools import Classroom, behave
+from tests.content.schools import SHORT_LEASES, Classroom, behave
 from tests.llm.conftest import provider  # noqa: F401
 from tests.llm.scripted import ScriptedServer
 from tests.support.site import Site
@@ -18,8 +18,8 @@ def room(school):
 def model_site(tmp_path_factory):
     """One server, whose model is scripted. Leases are short, so that a held call outlasts one."""
     with ScriptedServer() as model:
-        short = {"QUIZLOOP_LEASE_SECONDS": 1, "QUIZLOOP_RECONCILE_SECONDS": 0.5}
-        with closing(Site(tmp_path_factory.mktemp("site"), **model.variables, **short)) as site:
+        settings = model.variables | SHORT_LEASES
+        with closing(Site(tmp_path_factory.mktemp("site"), **settings)) as site:
             site.start("serve")
             yield site, model
 

@@ -6,6 +6,7 @@ from typing import Any
 from tests.content.replies import FRACTIONS, READING, quiz, scores, solve
 from tests.support.courses import choice
 
+SHORT_LEASES = {"QUIZLOOP_LEASE_SECONDS": 1, "QUIZLOOP_RECONCILE_SECONDS": 0.5}
 COURSE = {
     "title": "Sums",
     "skills": [{"id": "sk_frac", "name": "Fractions"}],

@@ -6,13 +6,13 @@ from sqlalchemy import select, update
 
 from app.content import waiting
 from app.content.models import Decision, Production
-from tests.content.schools import Classroom
+from tests.content.schools import SHORT_LEASES, Classroom
 from tests.support.servers import kill
 from tests.support.statements import statements
 
 
 def test_a_waiting_run_survives_the_loss_of_every_process_and_of_redis(new_site, redis):
-    site = new_site("postgres", REDIS_URL=redis.url)
+    site = new_site("postgres", REDIS_URL=redis.url, **SHORT_LEASES)
     worker = site.start("worker", "--queues", "jobs,models")
     room = Classroom(site.new_school(in_process=True))
     run = room.produce().wait()
@@ -34,6 +34,10 @@ def test_the_poll_carries_out_a_stored_decision_whose_run_still_waits(room):
         db.add(Decision(id=f"dec_{run.id}", workflow_id=run.id, **decided))
 
     waiting.poll(room.school.site.runtime)
+    # This process cannot ring the server's workers, who would otherwise wait for the lease to end.
+    room.school.site.sql(
+        "UPDATE ops_workflows SET lease_expires_at = created_at WHERE id = :id", id=run.id
+    )
 
     assert run.wait("completed").read()["run"]["stage"] == "published"
 
