@@ -1,0 +1,1 @@
+"""Production: from a knowledge package to lessons that a person has approved."""

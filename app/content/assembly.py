@@ -10,7 +10,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, pairwise, zip_longest
 
-from app.content.drafts import LONGEST_BODY, LONGEST_TITLE, Brief, Draft, choice_question, numbered
+from app.content.drafts import Brief, Draft, choice_question, numbered
+from app.curriculum.schemas import LONGEST_BODY, LONGEST_TITLE
 from app.quizzes.question_schemas import LONGEST_PART, Form
 
 WORD = re.compile(r"(?:\$\$[^$]+\$\$|\$[^$]+\$|\S)+")  # a formula is never cut in two

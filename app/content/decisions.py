@@ -31,7 +31,7 @@ def approve(
 ) -> Row[Any]:
     production = _hold_waiting(db, actor, workflow_id, revision)
     require_in_use(package_of(db, production))
-    kept = drafts_of(db, workflow_id, ~DraftActivity.discarded)
+    kept = drafts_of(db, workflow_id, publication.KEPT)
     if not kept:
         raise Conflict("Every draft is discarded. Reject the run instead.", code="empty_draft")
     if empty := [draft.id for draft in kept if content_of(draft).is_empty]:
@@ -69,7 +69,7 @@ def reject(
     """Ends the run. With `feedback`, has the drafts written again: all, or those named."""
     production = _hold_waiting(db, actor, workflow_id, revision)
     if feedback := (feedback or "").strip():
-        kept = [draft.id for draft in drafts_of(db, workflow_id, ~DraftActivity.discarded)]
+        kept = [draft.id for draft in drafts_of(db, workflow_id, publication.KEPT)]
         if not kept or not set(draft_ids or ()) <= set(kept):
             raise Invalid.field("draft_ids", "Name drafts of this run that are not discarded.")
         action, more = Action.SEND_BACK, {"feedback": feedback, "draft_ids": draft_ids or kept}

@@ -13,9 +13,6 @@ from app.content.package import MiniConcept, PackageContent
 from app.quizzes.question_schemas import Form, load_question
 
 DraftType = Literal["reading", "quiz"]
-# As for an activity in a course.
-LONGEST_TITLE = 500
-LONGEST_BODY = 200_000
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,9 @@ from typing import Any
 
 from marshmallow import fields, validate
 
-from app.content.drafts import LONGEST_BODY, LONGEST_TITLE, Brief, Draft, choice_question, numbered
+from app.content.drafts import Brief, Draft, choice_question, numbered
 from app.core.fields import Text
+from app.curriculum.schemas import LONGEST_BODY, LONGEST_TITLE
 from app.llm.client import Model
 from app.llm.replies import Reply
 from app.quizzes.question_schemas import LONGEST_PART, MOST_PARTS, Form

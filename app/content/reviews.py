@@ -1,7 +1,7 @@
 """What a reviewer reads: the queue, and one run's drafts beside what they would replace."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any
 
@@ -17,9 +17,9 @@ from app.content.models import (
     QualityReview,
     Stage,
 )
-from app.content.production import package_of
-from app.content.publication import replaced_by
-from app.content.rounds import NO_CRITIC, NO_GENERATOR
+from app.content.production import need_production, package_of
+from app.content.publication import KEPT, replaced_by
+from app.content.rounds import NO_CRITIC, NO_GENERATOR, PASSED
 from app.core.errors import NotFound
 from app.core.paging import Page, matching, paginate
 from app.core.session import Db
@@ -31,10 +31,10 @@ from app.llm.service import tokens_used
 from app.quizzes.authoring import CURRENT_FORMS
 from app.quizzes.models import Question
 from app.workflows.models import Workflow
-from engines.quality_gate import Flag
+from engines.quality_gate import Flag, Scores
 
-CRITERIA = ("pedagogy", "accuracy", "safety", "alignment")
-OUTCOMES = {True: "passed", False: "failed", None: "unscored"}
+CRITERIA = [criterion.name for criterion in fields(Scores)]
+OUTCOMES = {is_passed: outcome.value for outcome, is_passed in PASSED.items()}
 DRAFT_STATUS = {
     Stage.PUBLISHED: "active",
     Stage.ROLLED_BACK: "retired",
@@ -47,7 +47,7 @@ FAILED_DRAFTS = (
     select(func.count(DraftActivity.id))
     .join(QualityReview, QualityReview.id == DraftActivity.review_id)
     .where(DraftActivity.workflow_id == Production.id)
-    .where(~DraftActivity.discarded, ~QualityReview.is_passed)
+    .where(KEPT, ~QualityReview.is_passed)
 )
 RUNS: Any = (
     select(
@@ -143,7 +143,7 @@ def need_run(db: Db, actor: Actor, workflow_id: str) -> Row[Any]:
 def read_drafts(db: Db, actor: Actor, workflow_id: str) -> Desk:
     # The revision is read first: if an edit slips in, it is the older one, and approving fails.
     run = need_run(db, actor, workflow_id)
-    production = db.need(Production, workflow_id, "production run")
+    production = need_production(db, workflow_id)
     package, items = package_of(db, production), _drafts(db, production)
     decisions = select(Decision).filter_by(workflow_id=workflow_id).order_by(Decision.id)
     reviewed = [(item, item.review) for item in items if item.review]

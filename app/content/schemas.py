@@ -1,10 +1,9 @@
 from marshmallow import Schema, fields, validate
 
 from app.classes.schemas import CourseFilter
-from app.content.drafts import LONGEST_BODY
 from app.content.models import Stage
 from app.core.fields import BaseSchema, Id, Many, Text, Time, count, one_of
-from app.curriculum.schemas import PackageSchema, title
+from app.curriculum.schemas import LONGEST_BODY, PackageSchema, title
 from app.quizzes.question_schemas import MOST_PARTS
 
 LONGEST_REMARK = 5000

@@ -9,15 +9,20 @@ from app.quizzes.schemas import QuizSchema
 
 MAX_COURSE_BYTES = 32 * 1024 * 1024
 MAX_PARTS = 20_000
+LONGEST_TITLE = 500
+LONGEST_NOTE = 5000
+LONGEST_PARAGRAPH = 20_000
+LONGEST_BODY = 200_000
+ACTIVITY_STATUSES = ("active", "draft", "retired")
 IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml")
 
 
 def title(**options: Any) -> Text:
-    return Text(500, min_length=1, **options)
+    return Text(LONGEST_TITLE, min_length=1, **options)
 
 
-def statements() -> Many:
-    return Many(Text(5000), 100)
+def notes(**options: Any) -> Many:
+    return Many(Text(LONGEST_NOTE), 100, **options)
 
 
 def image_bytes(data: str) -> bytes:
@@ -30,7 +35,7 @@ class IndicatorSchema(BaseSchema):
 
 
 class SkillSchema(IndicatorSchema):
-    description = Text(5000, allow_none=True)
+    description = Text(LONGEST_NOTE, allow_none=True)
     prerequisites = Many(Id(), 5000)
     indicators = Many(fields.Nested(IndicatorSchema), 1000)
     retired = fields.Boolean()
@@ -39,7 +44,7 @@ class SkillSchema(IndicatorSchema):
 class MiniConceptSchema(BaseSchema):
     id = Id()
     title = title(required=True)
-    description = Text(5000)
+    description = Text(LONGEST_NOTE)
 
 
 class ConceptSchema(MiniConceptSchema):
@@ -50,13 +55,13 @@ class PackageSchema(BaseSchema):
     id = Id(required=True)
     skill_id = Id(required=True)
     title = title(required=True)
-    definition = Text(20_000, min_length=1, required=True)
-    core_principles = statements()
-    mental_model = Text(20_000)
-    visual_analogy = Text(20_000)
-    examples = statements()
-    counter_examples = statements()
-    common_misconceptions = statements()
+    definition = Text(LONGEST_PARAGRAPH, min_length=1, required=True)
+    core_principles = notes()
+    mental_model = Text(LONGEST_PARAGRAPH)
+    visual_analogy = Text(LONGEST_PARAGRAPH)
+    examples = notes()
+    counter_examples = notes()
+    common_misconceptions = notes()
     concepts = Many(fields.Nested(ConceptSchema), 20)
     retired = fields.Boolean()
 
@@ -67,12 +72,12 @@ class ActivitySchema(BaseSchema):
     type = one_of("reading", "video", "quiz", required=True)
     title = title(required=True)
     skill_id = Id(required=True)
-    body = Text(200_000, allow_none=True)
+    body = Text(LONGEST_BODY, allow_none=True)
     url = Text(2000, allow_none=True, validate=validate.URL(schemes={"http", "https"}))
     quiz_id = Id(allow_none=True)
     expected_seconds = count(1, allow_none=True)
     knowledge_package_id = Id(allow_none=True)
-    status = one_of("active", "draft", "retired")
+    status = one_of(*ACTIVITY_STATUSES)
 
     @validates_schema
     def has_its_content(self, activity: dict[str, Any], **_: Any) -> None:
@@ -117,4 +122,4 @@ class CourseSummarySchema(Schema):
 
 class ActivityQuery(CourseFilter):
     skill_id = Id()
-    status = one_of("active", "draft", "retired")
+    status = one_of(*ACTIVITY_STATUSES)

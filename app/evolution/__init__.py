@@ -1,0 +1,1 @@
+"""Evolution: from learners' telemetry to a proposed version of a weak package."""

@@ -4,18 +4,14 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from marshmallow import ValidationError, fields, post_load, validate
+from marshmallow import ValidationError, post_load
 
 from app.content.drafts import language_name
 from app.content.package import PackageContent
 from app.core.fields import Text
+from app.curriculum.schemas import LONGEST_NOTE, LONGEST_PARAGRAPH, notes
 from app.llm.client import Model
 from app.llm.replies import Reply
-
-# As for a package in a course.
-LONGEST_PARAGRAPH = 20_000
-LONGEST_NOTE = 5000
-MOST_NOTES = 100
 
 
 @dataclass(frozen=True)
@@ -46,21 +42,17 @@ class Proposal:
     model: str
 
 
-def _notes() -> fields.List[str]:
-    return fields.List(Text(LONGEST_NOTE), required=True, validate=validate.Length(max=MOST_NOTES))
-
-
 class EvolveReply(Reply):
     """The title and the concepts are the teacher's outline, and not the model's to change."""
 
     reason = Text(LONGEST_NOTE, 1, required=True)
     definition = Text(LONGEST_PARAGRAPH, required=True)
-    core_principles = _notes()
+    core_principles = notes(required=True)
     mental_model = Text(LONGEST_PARAGRAPH, required=True)
     visual_analogy = Text(LONGEST_PARAGRAPH, required=True)
-    examples = _notes()
-    counter_examples = _notes()
-    common_misconceptions = _notes()
+    examples = notes(required=True)
+    counter_examples = notes(required=True)
+    common_misconceptions = notes(required=True)
 
     def __init__(self, current: PackageContent) -> None:
         super().__init__()

@@ -1,0 +1,1 @@
+"""Calls to any OpenAI-compatible endpoint, with validated replies."""

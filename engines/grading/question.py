@@ -63,7 +63,6 @@ class Question(ABC):
         self.feedback: str | None = spec.get("feedback")
         self.skill_id: str | None = spec.get("skill_id")
         self.indicator_id: str | None = spec.get("indicator_id")
-        self.tags: tuple[str, ...] = tuple(spec.get("tags", ()))
         self.voided: bool = spec.get("voided", False)
         self._no_credit = self._award(ZERO)
         self._unread = tuple(name for name in RESPONSE_FIELDS if name not in self.answered_with)
