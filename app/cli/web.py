@@ -3,7 +3,7 @@ import os
 import click
 
 from app.cli.common import host_option, port_option, start_scaled
-from app.hosting.scaled import WebServer
+from app.hosting.web_server import run_web
 
 
 @click.command("web")
@@ -14,4 +14,4 @@ from app.hosting.scaled import WebServer
 )
 def command(host: str, port: int, workers: int | None) -> None:
     """Serve HTTP. It accepts work also while the workers or Redis are down."""
-    WebServer(start_scaled(), host, port, workers or min(4, os.cpu_count() or 1)).run()
+    run_web(start_scaled(), host, port, workers or min(4, os.cpu_count() or 1))

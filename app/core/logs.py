@@ -22,7 +22,7 @@ SECRETS = re.compile(
     r"(\bql_(?=[\w-]{32})|\bwhsec_|\bBearer |/login/link/)[\w+/=.~-]+|(://[^\s:/@]*:)[^\s/]+(?=@)"
 )
 NOT_EXTRA = {*vars(logging.makeLogRecord({})), "message", "asctime", "data"}
-OURS = ("app", "tasks", "gunicorn.error")
+OURS = ("app", "tasks")
 
 
 @dataclass(frozen=True)

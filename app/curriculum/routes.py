@@ -9,7 +9,7 @@ from app.curriculum.course_yaml import parse_yaml
 from app.curriculum.models import Activity, Course, Image
 from app.curriculum.schemas import ActivitySchema, CourseSchema, CourseSummarySchema
 from app.identity.actor import EVERYONE, STAFF
-from app.web.api import Api, Call, json_body
+from app.web.api import Api, Call, json_body, whole_body
 
 api = Api("curriculum")
 
@@ -19,7 +19,7 @@ COURSE_FORMATS = {
 
 
 def json_or_yaml() -> Any:
-    return json_body() if request.is_json else parse_yaml(request.get_data(cache=False))
+    return json_body() if request.is_json else parse_yaml(whole_body())
 
 
 def image_response(image: Image) -> Response:

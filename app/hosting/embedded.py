@@ -14,13 +14,13 @@ from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
 from app.core.broker import Queue
-from app.core.errors import Refusal
 from app.core.runtime import Runtime
 from app.core.settings import Settings
 from app.curriculum.schemas import MAX_COURSE_BYTES
 from app.hosting.celery_app import QUIET, load_celery
 from app.hosting.memory import calm_the_collector
 from app.hosting.migrations import upgrade
+from app.hosting.ports import listening_on
 from app.hosting.settings import HostingSettings
 from app.hosting.signals import exit_on_signal, exit_within
 from app.web.factory import create_app
@@ -81,7 +81,7 @@ def _is_answering(socket: Any) -> bool:
 
 def _listen(runtime: Runtime, host: str, port: int) -> Any:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    try:
+    with listening_on(host, port):
         return create_server(
             create_app(runtime),
             host=host,
@@ -92,8 +92,6 @@ def _listen(runtime: Runtime, host: str, port: int) -> Any:
             max_request_body_size=4 * MAX_COURSE_BYTES,
             clear_untrusted_proxy_headers=False,
         )
-    except (OSError, ValueError) as error:
-        raise Refusal(f"Cannot listen on {host}:{port}: {error}. Try --port.") from None
 
 
 def _worker(settings: Settings, queue: Queue) -> Any:

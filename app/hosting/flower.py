@@ -6,9 +6,9 @@ from flower import urls
 from flower.app import Flower
 from flower.options import default_options as options
 
-from app.core.errors import Refusal
 from app.core.settings import Settings
 from app.hosting.celery_app import load_celery
+from app.hosting.ports import listening_on
 from app.hosting.settings import FlowerSettings
 from app.hosting.signals import exit_within
 
@@ -29,10 +29,8 @@ def run_flower(settings: Settings, host: str, port: int) -> None:
     # Flower would serve its own metrics without the login.
     urls.handlers[:] = [h for h in urls.handlers if not (type(h) is tuple and h[0] == "/metrics")]
     flower = Flower(capp=load_celery(settings), options=options, **urls.settings)
-    try:
+    with listening_on(host, port):
         port = flower.start_http_server()
-    except OSError as error:
-        raise Refusal(f"Cannot listen on {host}:{port}: {error}. Try --port.") from None
     log.info("Flower is at http://%s:%d, for the user %s.", host, port, chosen.flower_user)
     try:
         flower.start()

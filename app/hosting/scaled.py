@@ -1,12 +1,10 @@
-"""The roles of the Procfile, each in processes of its own."""
+"""The `worker` and `beat` roles, each in processes of its own."""
 
 import logging
-import math
 import multiprocessing
 import os
 import signal
 import socket
-import threading
 import time
 from collections.abc import Sequence
 from multiprocessing.connection import wait
@@ -14,8 +12,6 @@ from multiprocessing.process import BaseProcess
 from typing import Any
 
 from celery.signals import after_task_publish, heartbeat_sent, worker_process_init
-from gunicorn.app.base import BaseApplication
-from gunicorn.glogging import Logger
 
 from app.core.broker import Queue
 from app.core.runtime import Runtime
@@ -23,39 +19,9 @@ from app.hosting.celery_app import QUIET, load_celery
 from app.hosting.heartbeat import touch_on
 from app.hosting.memory import calm_the_collector
 from app.hosting.settings import HostingSettings
-from app.web.factory import create_app
+from app.hosting.signals import end_with_parent
 
 log = logging.getLogger(__name__)
-
-
-class SharedLog(Logger):  # type: ignore[misc]
-    """Sends gunicorn's lines where all the others go."""
-
-    def setup(self, cfg: Any) -> None:
-        self.loglevel = self.error_log.getEffectiveLevel()
-        self.error_log.propagate = True
-
-
-class WebServer(BaseApplication):  # type: ignore[misc]
-    def __init__(self, runtime: Runtime, host: str, port: int, processes: int) -> None:
-        self.web = create_app(runtime)
-        self.options = {
-            "bind": f"{host}:{port}",
-            "workers": processes,
-            "threads": runtime.settings.of(HostingSettings).web_threads,
-            "graceful_timeout": math.ceil(runtime.settings.of(HostingSettings).shutdown_seconds),
-            "logger_class": SharedLog,
-            "control_socket_disable": True,
-        }
-        calm_the_collector()
-        super().__init__()
-
-    def load_config(self) -> None:
-        for name, value in self.options.items():
-            self.cfg.set(name, value)
-
-    def load(self) -> Any:
-        return self.web
 
 
 def run_beat(runtime: Runtime) -> None:
@@ -94,7 +60,7 @@ def _stop(workers: Sequence[BaseProcess], settings: HostingSettings) -> None:
 
 
 def _work(runtime: Runtime, celery: Any, queue: Queue, concurrency: int) -> None:
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with_parent()
     touch_on(heartbeat_sent, runtime.settings)
     worker_process_init.connect(_leave_stopping_to_the_worker)
     # Celery announces its shutdown there, in plain text.
@@ -114,9 +80,3 @@ def _work(runtime: Runtime, celery: Any, queue: Queue, concurrency: int) -> None
 def _leave_stopping_to_the_worker(**_: object) -> None:
     """systemd and honcho signal every process. One of the pool would die in mid-step."""
     signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM})
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os.kill(os.getpid(), signal.SIGTERM)

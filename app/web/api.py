@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 from flask import Blueprint, Response, current_app, g, request
 from marshmallow import EXCLUDE, Schema
+from werkzeug.exceptions import RequestEntityTooLarge
 
 from app.core.errors import Forbidden, Refusal, Unauthenticated
 from app.core.fields import load
@@ -125,13 +126,23 @@ class Api(Blueprint):
         return declare
 
 
+def whole_body() -> bytes:
+    """Werkzeug would silently cut a chunked body at the limit."""
+    data = request.get_data(cache=False)
+    if request.content_length is None and len(data) == request.max_content_length:
+        raise RequestEntityTooLarge
+    return data
+
+
 def json_body() -> Any:
     """An empty body is `{}`. msgspec refuses NaN and lone surrogates, which no database takes."""
     try:
-        return msgspec.json.decode(request.get_data(cache=False).removeprefix(BOM_UTF8) or b"{}")
+        return msgspec.json.decode(whole_body().removeprefix(BOM_UTF8) or b"{}")
     except (ValueError, RecursionError) as error:
         raise Refusal(f"The body is not JSON: {error}", code="malformed_body") from None
 
 
 def json_response(data: Any, status: int) -> Response:
-    return Response(msgspec.json.encode(data), status, content_type="application/json")
+    """Passed through as a list, which the server sends in one piece."""
+    body = msgspec.json.encode(data)
+    return Response(body, status, content_type="application/json", direct_passthrough=True)

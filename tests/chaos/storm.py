@@ -160,4 +160,10 @@ class Storm:
         family = psutil.Process(self.running[role].pid)
         # Below the worker's supervisor stands Celery, and below that its pool.
         parent = until(family.children)[0] if role == "worker" else family
-        self.dice.choice(until(parent.children)).kill()
+        leaves = until(lambda: [one for one in parent.children() if not _is_tracker(one)])
+        self.dice.choice(leaves).kill()
+
+
+def _is_tracker(process):
+    """multiprocessing's bookkeeper, which serves no request."""
+    return "resource_tracker" in "".join(process.cmdline())

@@ -53,7 +53,7 @@ def test_the_scaled_roles_log_json_show_their_tasks_in_flower_and_stop_cleanly(n
         os.killpg(role.pid, signal.SIGTERM)
     assert [role.wait(60) for role in roles] == [0] * 4
     lines = log_lines(site)
-    assert {"gunicorn", "celery", "app"} <= {line["logger"].split(".")[0] for line in lines}
+    assert {"celery", "app"} <= {line["logger"].split(".")[0] for line in lines}
     assert [line for line in lines if line["level"] in ("error", "critical")] == []
     [request] = [line for line in lines if line.get("workflow_id") == workflow_id]
     assert (request["status"], request["request_id"][:4]) == (202, "req_")

@@ -1,0 +1,13 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from app.core.errors import Refusal
+
+
+@contextmanager
+def listening_on(host: str, port: int) -> Iterator[None]:
+    """Says so plainly if the block cannot have this address."""
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        raise Refusal(f"Cannot listen on {host}:{port}: {error}. Try --port.") from None

@@ -1,0 +1,65 @@
+"""The `web` role. Granian does the socket work outside the interpreter's lock."""
+
+import logging
+import math
+import socket
+
+from flask import Flask
+from granian import Granian
+from granian.constants import HTTPModes, Interfaces
+from granian.log import LogLevels
+
+from app.core.logs import configure_logging
+from app.core.runtime import Runtime, process_runtime
+from app.hosting.memory import calm_the_collector
+from app.hosting.ports import listening_on
+from app.hosting.settings import HostingSettings
+from app.hosting.signals import end_with_parent
+from app.web.factory import create_app
+
+log = logging.getLogger(__name__)
+
+# Requests that may wait for one process's threads. Beyond them, a request waits 10 s for a 503.
+MOST_WAITING = 10_000
+
+
+def run_web(runtime: Runtime, host: str, port: int, processes: int) -> None:
+    settings = runtime.settings.of(HostingSettings)
+    _ = runtime.settings.secret_key  # Its absence is told once, here, and not by each process.
+    address = _free_address(host, port)
+    log.info("Listening on %s:%d.", host, port)
+    Granian(
+        f"{__name__}:{load.__name__}",
+        factory=True,
+        interface=Interfaces.WSGI,
+        address=address,
+        port=port,
+        http=HTTPModes.http1,
+        websockets=False,
+        workers=processes,
+        blocking_threads=settings.web_threads,
+        backpressure=MOST_WAITING,
+        backpressure_timeout=10_000,
+        respawn_failed_workers=True,
+        respawn_interval=0,
+        workers_kill_timeout=math.ceil(settings.shutdown_seconds),
+        log_level=LogLevels.error,
+        log_dictconfig={"handlers": {}, "loggers": {}},
+    ).serve()
+
+
+def load() -> Flask:
+    """Runs in each of the server's processes."""
+    runtime = process_runtime()
+    configure_logging(runtime.settings)
+    end_with_parent()
+    web = create_app(runtime)
+    calm_the_collector()
+    return web
+
+
+def _free_address(host: str, port: int) -> str:
+    """Granian would share the port with another quizloop, and each get half of the requests."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    with listening_on(host, port), socket.create_server((host, port), family=family) as probe:
+        return str(probe.getsockname()[0])

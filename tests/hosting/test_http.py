@@ -1,0 +1,46 @@
+"""What the application leaves to its web server, which differs between `serve` and `web`."""
+
+import json
+import socket
+from urllib.parse import quote
+
+import psutil
+import pytest
+
+from tests.support.servers import listens, until
+
+
+@pytest.mark.parametrize("role", ["serve", "web"])
+def test_both_servers_carry_requests_alike(new_site, redis, role):
+    site = new_site(REDIS_URL=redis.url)
+    process = site.start(role, *(["--workers", "1"] if role == "web" else []))
+    admin, id = site.new_school().admin, "lớp 6A%41?+"
+    people = json.dumps({"users": [{"id": id, "name": "N", "role": "student"}]}).encode()
+
+    admin.post("/api/users", data=iter([people[:9], people[9:]]))
+    assert admin.get(f"/api/users/{quote(id)}")["id"] == id
+    assert admin.call("HEAD", "/api/me").content == b""
+    assert admin.refused(404, "GET", "/api/users/%ff%00")["code"] == "not_found"
+    assert admin.refused(413, "POST", "/api/tokens", data=b" " * 20_000_000)["code"] == "too_large"
+    assert admin.refused(413, "POST", "/api/tokens", data=iter([b"[" * 2_000_000]))
+
+    with socket.create_connection(("127.0.0.1", site.port)) as line:
+        head = f"POST /api/users HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {admin.token}\r\n"
+        line.sendall(f"{head}Content-Length: 999\r\n\r\n".encode() + people.replace(b"N", b"M"))
+    second = site.cli(role, "--port", site.port, check=False, timeout=60)
+    assert second.returncode == 1
+    assert f"Cannot listen on 127.0.0.1:{site.port}" in second.stderr
+    assert admin.get(f"/api/users/{quote(id)}")["name"] == "N"
+    assert '"level":"error"' not in site.log.read_text()
+
+    family = psutil.Process(process.pid).children()
+    process.kill()
+    until(lambda: not listens(site.port), "the port's release")
+    until(lambda: not any(map(is_alive, family)), "the orphans' end")
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
