@@ -3,7 +3,6 @@
 import threading
 import time
 from collections.abc import Callable, Hashable, Sequence
-from concurrent.futures import Future
 from queue import Empty, SimpleQueue
 from typing import Generic, TypeVar
 
@@ -17,6 +16,16 @@ Result = TypeVar("Result")
 PATIENCE_SECONDS = 25
 IDLE_SECONDS = 30
 CROWD = 3
+
+
+class Waiter(Generic[Item, Result]):
+    """A bare lock wakes a thread for a fraction of what a `Future` takes."""
+
+    outcome: Result | Exception
+
+    def __init__(self, item: Item) -> None:
+        self.item, self.unsettled = item, threading.Lock()
+        self.unsettled.acquire()
 
 
 class Batcher(Generic[Item, Result]):
@@ -35,21 +44,22 @@ class Batcher(Generic[Item, Result]):
         pause: float = 0,
     ) -> None:
         self._work, self._apart, self._pause = work, apart, pause
-        self._waiting: SimpleQueue[tuple[Item, Future[Result]]] = SimpleQueue()
+        self._waiting: SimpleQueue[Waiter[Item, Result]] = SimpleQueue()
         self._serving = threading.Lock()
 
     def __call__(self, item: Item) -> Result:
-        future: Future[Result] = Future()
-        self._waiting.put((item, future))
+        waiter: Waiter[Item, Result] = Waiter(item)
+        self._waiting.put(waiter)
         if self._serving.acquire(blocking=False):
             threading.Thread(target=self._serve, name="batcher", daemon=True).start()
-        try:
-            return future.result(PATIENCE_SECONDS)
-        except TimeoutError:
-            raise Unavailable("The database is not answering. Try again.") from None
+        if not waiter.unsettled.acquire(timeout=PATIENCE_SECONDS):
+            raise Unavailable("The database is not answering. Try again.")
+        if isinstance(waiter.outcome, Exception):
+            raise waiter.outcome
+        return waiter.outcome
 
     def _serve(self) -> None:
-        batch: list[tuple[Item, Future[Result]]] = []
+        batch: list[Waiter[Item, Result]] = []
         while True:
             if len(batch) >= CROWD:
                 time.sleep(self._pause)
@@ -62,20 +72,18 @@ class Batcher(Generic[Item, Result]):
                     return
                 continue
             batch += [self._waiting.get() for _ in range(self._waiting.qsize())]
-            for together in grouped(batch, lambda waiting: self._apart(waiting[0])).values():
+            for together in grouped(batch, lambda waiter: self._apart(waiter.item)).values():
                 self._settle(together)
 
-    def _settle(self, batch: list[tuple[Item, Future[Result]]]) -> None:
+    def _settle(self, batch: list[Waiter[Item, Result]]) -> None:
         try:
-            results = self._work([item for item, _ in batch])
+            results = self._work([waiter.item for waiter in batch])
         except Exception as error:
             if len(batch) > 1 and not is_outage(error):
                 for alone in batch:
                     self._settle([alone])
                 return
             results = [error] * len(batch)
-        for (_, future), result in zip(batch, results, strict=True):
-            if isinstance(result, Exception):
-                future.set_exception(result)
-            else:
-                future.set_result(result)
+        for waiter, result in zip(batch, results, strict=True):
+            waiter.outcome = result
+            waiter.unsettled.release()

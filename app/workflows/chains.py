@@ -2,11 +2,13 @@
 
 import secrets
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
 from celery import chain
+from redis import RedisError
 
 from app.core.clock import now
 from app.core.collections import grouped
@@ -52,7 +54,7 @@ def lease_end(db: Db, due_at: datetime | None = None) -> datetime:
     return start + timedelta(seconds=db.settings.of(WorkflowSettings).lease_seconds)
 
 
-def ring(runtime: Runtime, kind: WorkflowType, *, at_once: bool = False) -> None:
+def ring(runtime: Runtime, kind: WorkflowType) -> None:
     """Ask for pending workflows to be claimed, unless a chain is already waiting to do so."""
 
     def send() -> None:
@@ -60,7 +62,20 @@ def ring(runtime: Runtime, kind: WorkflowType, *, at_once: bool = False) -> None
             _send(runtime, kind, 0, None)
 
     # On a busy system the ring lingers, and all that are asked for meanwhile become one.
-    runtime.broker.later(f"ring:{kind.name}", send, None if at_once else f"busy:{kind.name}")
+    runtime.broker.later(f"ring:{kind.name}", send, f"busy:{kind.name}")
+
+
+def reopen(runtime: Runtime, kind: WorkflowType) -> None:
+    """The chain that was waiting has had its turn, so the next ring sends another."""
+    with suppress(RedisError):
+        runtime.broker.flags.lower(f"waiting:{kind.name}")
+
+
+def linger(runtime: Runtime, kind: WorkflowType, seconds: float) -> None:
+    """Hold rings back for this long, so that the next cohort has time to fill."""
+    if seconds >= 0.001:
+        with suppress(RedisError):
+            runtime.broker.flags.hoist(f"busy:{kind.name}", seconds)
 
 
 def insist(runtime: Runtime, kind: WorkflowType) -> None:

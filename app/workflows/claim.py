@@ -1,9 +1,7 @@
 """Claims pending workflows: by priority, then fairly among organisations, then by age."""
 
 import random
-from contextlib import suppress
 
-from redis import RedisError
 from sqlalchemy import bindparam, func, select
 
 from app.core.clock import now
@@ -11,7 +9,7 @@ from app.core.prepared import Prepared
 from app.core.runtime import Runtime
 from app.core.session import EVERY_ORGANIZATION, Db
 from app.identity.models import Organization
-from app.workflows.chains import Ticket, ring
+from app.workflows.chains import Ticket, linger, reopen, ring
 from app.workflows.definition import WorkflowType
 from app.workflows.models import Workflow
 from app.workflows.settings import WorkflowSettings
@@ -23,6 +21,7 @@ ORGANIZATIONS_PER_COHORT = 10
 BUSY_COHORT = 8
 
 PENDING = (has_status(Status.PENDING), Workflow.workflow_type == bindparam("type"))
+ANY_PENDING = Prepared(select(Workflow.id).where(*PENDING).limit(1))
 MOST_URGENT = Prepared(
     select(
         Organization.id,
@@ -42,28 +41,28 @@ OLDEST = Prepared(
 
 def claim(runtime: Runtime, kind: WorkflowType) -> Ticket | None:
     """Commits before any step runs: a crash in a step must not put its cohort back in front."""
-    settings, flags = runtime.settings.of(WorkflowSettings), runtime.broker.flags
-    # Lowered before the claim, so that whoever commits after it rings again.
-    with suppress(RedisError):
-        flags.lower(f"waiting:{kind.name}")
+    settings = runtime.settings.of(WorkflowSettings)
     with runtime.writing(EVERY_ORGANIZATION) as db:
         members, more = _choose(db, kind, settings.cohort_size if kind.in_cohorts else 1)
         if not members:
             return None
         ticket = Ticket.new(members)
         transition(db, ticket.ids, Event.START, started_at=now(), **ticket.lease(db))
-    if more:
-        if not one_chain_at_a_time(runtime, kind):
-            ring(runtime, kind, at_once=True)
-    elif (linger := settings.linger_seconds * min(1, (len(members) - 1) / BUSY_COHORT)) > 0.001:
-        with suppress(RedisError):
-            flags.hoist(f"busy:{kind.name}", linger)
+    if not more:
+        linger(runtime, kind, settings.linger_seconds * min(1, (len(members) - 1) / BUSY_COHORT))
     return ticket
 
 
-def one_chain_at_a_time(runtime: Runtime, kind: WorkflowType) -> bool:
-    """With SQLite's one writer, more cohorts in flight would only make each wait for the others."""
-    return kind.in_cohorts and runtime.database.is_sqlite
+def call_the_next(runtime: Runtime, kind: WorkflowType) -> None:
+    """Lets another chain come for a cohort, and rings for those whose ring found this one due."""
+    reopen(runtime, kind)
+    with runtime.reading(EVERY_ORGANIZATION) as db:
+        if any_pending(db, kind):
+            ring(runtime, kind)
+
+
+def any_pending(db: Db, kind: WorkflowType) -> bool:
+    return bool(db.run(ANY_PENDING, type=kind.name))
 
 
 def _choose(db: Db, kind: WorkflowType, room: int) -> tuple[list[tuple[str, str]], bool]:

@@ -17,6 +17,7 @@ from app.core.session import EVERY_ORGANIZATION, Db
 from app.core.sql import among
 from app.workflows import journal
 from app.workflows.chains import Ticket, insist, launch
+from app.workflows.claim import any_pending
 from app.workflows.definition import WorkflowType, workflow_types
 from app.workflows.models import Workflow
 from app.workflows.settings import WorkflowSettings
@@ -26,11 +27,6 @@ from app.workflows.states import LEASED, Status, has_status
 HEAD_START_SECONDS = 0.2
 MOST_AT_ONCE = 2000
 
-ANY_PENDING = Prepared(
-    select(Workflow.id)
-    .where(has_status(Status.PENDING), Workflow.workflow_type == bindparam("type"))
-    .limit(1)
-)
 ANY_CLAIMED = Prepared(
     select(Workflow.id)
     .where(has_status(Status.RUNNING), Workflow.workflow_type == bindparam("type"))
@@ -85,9 +81,7 @@ def _is_forgotten(db: Db, kind: WorkflowType, sent_at: datetime) -> bool:
     and so on, until the backlog stood in the broker, where no organisation can be let ahead.
     """
     since = sent_at - timedelta(seconds=db.settings.of(WorkflowSettings).reconcile_seconds)
-    return bool(db.run(ANY_PENDING, type=kind.name)) and not db.run(
-        ANY_CLAIMED, type=kind.name, since=since
-    )
+    return any_pending(db, kind) and not db.run(ANY_CLAIMED, type=kind.name, since=since)
 
 
 def _recover(db: Db, lost: ColumnElement[bool]) -> None:

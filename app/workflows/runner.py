@@ -16,9 +16,9 @@ from app.core.database import is_outage
 from app.core.logs import about
 from app.core.runtime import Runtime
 from app.workflows import leases
-from app.workflows.chains import Ticket, launch, relaunch, ring
+from app.workflows.chains import Ticket, launch, relaunch
 from app.workflows.checkpoints import Turn, hold, record
-from app.workflows.claim import claim, one_chain_at_a_time
+from app.workflows.claim import call_the_next, claim
 from app.workflows.definition import Run, locate
 from app.workflows.failures import RetryPolicy, fail
 from app.workflows.states import Event, transition
@@ -39,16 +39,24 @@ def run_step(
 ) -> Ticket | None:
     """Without a ticket, claim a cohort. Returns the next task's ticket; None ends the chain."""
     kind, place = locate(task)
+    # With SQLite's one writer, more cohorts in flight would only make each wait for the others.
+    one_at_a_time = kind.in_cohorts and runtime.database.is_sqlite
     try:
-        ticket = ticket or claim(runtime, kind)
         if ticket is None:
-            return None
+            ticket = claim(runtime, kind)
+            if ticket is None or not one_at_a_time:
+                call_the_next(runtime, kind)
+            if ticket is None:
+                return None
         with about(task=task, task_id=task_id, workflow_ids=ticket.ids):
             log.debug("Step '%s' started.", kind.steps[place].name)
-            onward = Attempt(runtime, Turn(kind, place, ticket, task_id), policy).run()
-        if onward is None and one_chain_at_a_time(runtime, kind):
-            ring(runtime, kind)
-        return onward
+            onward = None
+            try:
+                onward = Attempt(runtime, Turn(kind, place, ticket, task_id), policy).run()
+            finally:
+                if one_at_a_time and onward is None:
+                    call_the_next(runtime, kind)
+            return onward
     except SQLAlchemyError as error:
         # Not even a failure could be written down. That is nobody's fault and uses no retry.
         log.warning("The database is unavailable, so %s waits: %s", task, error)

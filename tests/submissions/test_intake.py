@@ -1,7 +1,8 @@
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from app.core.batcher import Waiter
 from app.identity.actor import Actor, Role
 from app.submissions.handin import HandIn
 from app.submissions.intake import accept
@@ -149,7 +150,7 @@ def test_one_organisations_error_does_not_double_a_hand_in_of_another_in_its_bat
     for school in schools:
         _, [student] = school.open_class(ladder())
         body = {"quiz_id": "quiz0", "answers": picks(0, "aaaa")}
-        batch.append((HandIn.of(Actor(school.id, student.id, Role.STUDENT), body), Future()))
+        batch.append(Waiter(HandIn.of(Actor(school.id, student.id, Role.STUDENT), body)))
     site.sql(
         "CREATE TRIGGER planted BEFORE INSERT ON lrn_submissions"
         f" WHEN NEW.organization_id = '{schools[1].id}' BEGIN SELECT RAISE(ABORT, 'planted'); END"
@@ -157,6 +158,7 @@ def test_one_organisations_error_does_not_double_a_hand_in_of_another_in_its_bat
     batcher = site.app.extensions["hand_in"]
     for waiting in batch:
         batcher._waiting.put(waiting)
-    batcher(HandIn.of(batch[0][0].student, {"quiz_id": "quiz1", "answers": []}))
-    assert batch[1][1].exception()
+    batcher(HandIn.of(batch[0].item.student, {"quiz_id": "quiz1", "answers": []}))
+    assert batch[1].unsettled.acquire(timeout=30)
+    assert isinstance(batch[1].outcome, Exception)
     assert schools[0].count("lrn_submissions", "quiz_id = 'quiz0'") == 1
