@@ -106,7 +106,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--embedded", action="store_true")
     scaled = not parser.parse_args().embedded
-    with installation(scaled, QUIZLOOP_STUDENT_WRITES_PER_MINUTE=0) as (site, roles):
+    with installation(scaled) as (site, roles):
         race = Race(site, roles)
         idle(roles)
         polling(race)

@@ -41,6 +41,14 @@ def installation(scaled, **settings):
         yield site, roles
 
 
+def tidy(site):
+    """What PostgreSQL would have done over a year, and must not do in the minute after its load."""
+    if not site.runtime.database.is_sqlite:
+        with psycopg.connect(site.env["DATABASE_URL"], autocommit=True) as db:
+            db.execute("VACUUM ANALYZE")
+            db.execute("CHECKPOINT")
+
+
 class Race:
     """Fifty skills in a chain, and fifty quizzes whose questions are each on the next skill."""
 
@@ -68,11 +76,7 @@ class Race:
         for part in chunked(actors * submissions_each, 500):
             accept(self.site.runtime, [HandIn.of(actor, self.hand_in()) for actor in part])
         self.school.settle(seconds=3600)
-        if not self.site.runtime.database.is_sqlite:
-            # What PostgreSQL would have done over that year, and must not do in the next minute.
-            with psycopg.connect(self.site.env["DATABASE_URL"], autocommit=True) as db:
-                db.execute("VACUUM ANALYZE")
-                db.execute("CHECKPOINT")
+        tidy(self.site)
 
     def run(self, students):
         requests = [encode("/api/submissions", self.hand_in(), one.token) for one in students]

@@ -81,13 +81,13 @@ def _history(runtime: Runtime, organization_id: str) -> list[HandIn]:
                 if student_id == "student" and skill_id not in ("sk_add", "sk_mul", "sk_div"):
                     continue  # Left for whoever tries the demo.
                 chance = 0.25 if WEAK_SPOTS[place % len(WEAK_SPOTS)] in needs else 0.93
-                answers = [_answer(one, dice.random() < chance, dice) for one in questions]
+                answers = [answer(one, dice.random() < chance, dice) for one in questions]
                 student = Actor(organization_id, student_id, Role.STUDENT)
                 handins.append(HandIn.of(student, {"quiz_id": quiz_id, "answers": answers}))
     return handins
 
 
-def _answer(question: Question, knows: bool, dice: random.Random) -> dict[str, Any]:
+def answer(question: Question, knows: bool, dice: random.Random) -> dict[str, Any]:
     given = {name: value for name, value in question.key().items() if name in RESPONSE_FIELDS}
     if not knows and "selected_option_id" in given:
         options = [option["id"] for option in question.for_student()["options"]]

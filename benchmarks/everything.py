@@ -1,0 +1,123 @@
+"""Times every route, page, command and workflow, through real servers, in a school of any size."""
+
+import argparse
+import re
+import time
+from contextlib import closing
+from pathlib import Path
+from statistics import median
+
+import requests
+from lxml import html
+
+from app.web.openapi import operations
+from benchmarks import chores
+from benchmarks.grown_school import grow
+from benchmarks.product import installation
+from tests.webhooks.receiver import Receiver
+
+READS_EACH = 3
+
+
+def path_of(rule, ids):
+    """Some parameters share a name and mean different things."""
+    if "templates" in rule:
+        ids = ids | {"name": "roster.xlsx"}
+    elif kind := re.search("regrade|review|drafts", rule):
+        ids = ids | {"workflow_id": ids["regrade_id" if kind[0] == "regrade" else "review_id"]}
+    return re.sub(r"<(\w+)>", lambda name: ids[name[1]], rule)
+
+
+def seconds(action, *arguments, **options):
+    began = time.perf_counter()
+    return action(*arguments, **options), time.perf_counter() - began
+
+
+def browser_for(grown, role):
+    http, login = requests.Session(), f"{grown.school.site.url}/login"
+    http.trust_env = False
+    http.headers["Authorization"] = f"Bearer {grown.people[role].token}"
+    [token] = html.fromstring(http.get(login).text).xpath("//input[@name='csrf_token']/@value")
+    form = {"login": role, "password": grown.passwords[role], "csrf_token": token}
+    http.post(login, form).raise_for_status()
+    return http
+
+
+def time_reads(grown):
+    """Each address, as each role that may have it. Returns the API's times and the pages'."""
+    site, times = grown.school.site, ({}, {})
+    browsers = {role: browser_for(grown, role) for role in grown.people}
+    for rule in site.app.url_map.iter_rules():
+        if "GET" not in rule.methods or {"filename", "path", "secret"} & rule.arguments:
+            continue
+        url, let_in = site.url + path_of(rule.rule, grown.ids), False
+        for role, http in browsers.items():
+            if http.get(url).ok:
+                runs, let_in = [seconds(http.get, url)[1] for _ in range(READS_EACH)], True
+                times[not rule.rule.startswith("/api")][f"{rule.rule} as {role}"] = median(runs)
+        assert let_in, url
+    return times
+
+
+def time_writes(grown):
+    """Returns the requests' times, and those of the workflows that they start."""
+    times, workflows = {}, {}
+
+    def write(route, body=None, role="admin", file=None, **ids):
+        method, rule = route.split()
+        path = "/api" + re.sub(r"<(\w+)>", lambda name: (grown.ids | ids)[name[1]], rule)
+        files = file and {"file": (file, chores.FILES[file])}
+        reply, times[route] = seconds(grown.people[role].ok, method, path, body, files=files)
+        _, waited = seconds(grown.school.settle, 3600)
+        if reply and "workflow_id" in reply:
+            workflows[route] = times[route] + waited
+        return reply
+
+    chores.writes(grown, write)
+    every = {
+        f"{m} {rule.rule[4:]}" for m, rule, _ in operations(grown.school.site.app) if m != "GET"
+    }
+    # Only a workflow that has failed can be resumed, and none has.
+    assert every - times.keys() == {"POST /workflows/<workflow_id>/resume"}, every - times.keys()
+    return times, workflows
+
+
+def time_commands(grown):
+    site = grown.school.site
+    for name, content in chores.FILES.items():
+        (site.folder / name).write_bytes(content)
+    return {
+        line: seconds(site.cli, *line.format(**grown.ids).split())[1] for line in chores.COMMANDS
+    }
+
+
+def report(title, times, top):
+    print(f"\n{len(times)} {title}: median {median(times.values()) * 1000:,.0f} ms")
+    for name in sorted(times, key=times.get, reverse=True)[:top]:
+        print(f"{times[name] * 1000:10,.0f} ms  {name}", flush=True)
+
+
+def time_everything(grown, top):
+    for title, times in zip(("API reads", "pages"), time_reads(grown), strict=True):
+        report(title, times, top)
+    report("commands", time_commands(grown), top)
+    for title, times in zip(("API writes", "workflows"), time_writes(grown), strict=True):
+        report(title, times, top)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--embedded", action="store_true")
+    parser.add_argument("--students", type=int, default=20_000, help="0 for the demo as it is")
+    parser.add_argument("--course", type=Path, help="a course's JSON, to add to the demo's")
+    parser.add_argument("--top", type=int, default=8, help="how many of the slowest to list")
+    options = parser.parse_args()
+    with (
+        installation(not options.embedded, QUIZLOOP_WEBHOOK_PRIVATE_HOSTS="127.0.0.1") as (site, _),
+        closing(Receiver(200)) as receiver,
+    ):
+        time_everything(grow(site, options.students, options.course, receiver.url), options.top)
+
+
+if __name__ == "__main__":
+    main()
