@@ -1,6 +1,6 @@
 """The two tasks of a `model_update`, and the beat that starts one for a course with news."""
 
-from app.core.broker import Queue
+from app.core.queues import Queue
 from app.core.settings import Settings
 from app.learners.settings import CalibrationSettings
 from app.learners.updates import calibrate_what_is_due

@@ -9,7 +9,8 @@ from celery import Celery
 from celery.beat import BeatLazyFunc
 
 import tasks
-from app.core.broker import Queue, broker_url
+from app.core.broker import broker_url
+from app.core.queues import Queue
 from app.core.settings import Settings
 from app.workflows.definition import workflow_types
 from app.workflows.settings import WorkflowSettings

@@ -2,7 +2,7 @@
 
 from app.content import waiting
 from app.content.settings import ProductionSettings
-from app.core.broker import Queue
+from app.core.queues import Queue
 from tasks.declare import periodic, step_task
 
 generate = step_task("content.generate", retries=2, backoff=5)

@@ -8,7 +8,7 @@ from typing import Any
 from celery import shared_task
 from sqlalchemy.exc import OperationalError
 
-from app.core.broker import Queue
+from app.core.queues import Queue
 from app.core.runtime import Runtime, process_runtime
 from app.core.settings import Settings
 from app.workflows.chains import Ticket

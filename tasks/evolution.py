@@ -1,6 +1,6 @@
 """The tasks that find weak lessons in learners' telemetry and propose better ones."""
 
-from app.core.broker import Queue
+from app.core.queues import Queue
 from app.evolution import proposals, sweeps
 from app.evolution.settings import EvolutionSettings
 from tasks.declare import periodic, step_task

@@ -1,6 +1,6 @@
 """Housekeeping."""
 
-from app.core.broker import Queue
+from app.core.queues import Queue
 from app.operations import retention, tallies
 from app.operations.settings import RetentionSettings
 from tasks.declare import periodic

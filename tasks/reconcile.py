@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from celery import shared_task
 from sqlalchemy.exc import OperationalError
 
-from app.core.broker import Queue
+from app.core.queues import Queue
 from app.core.runtime import process_runtime
 from app.workflows import reconciler
 

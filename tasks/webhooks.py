@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from app.core.broker import Queue
+from app.core.queues import Queue
 from app.core.runtime import process_runtime
 from app.webhooks import courier
 from app.webhooks.outbox import DELIVER

@@ -1,5 +1,7 @@
 """The `quizloop` command. Each subcommand is imported when it is called, so `--help` is quick."""
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -43,6 +45,10 @@ class LazyGroup(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
+        # A command is mostly imports and bulk rows, and with Python's defaults the collector would
+        # walk them again and again, and once more at the exit.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except Refusal as refusal:

@@ -4,7 +4,7 @@ import sys
 import click
 
 from app.cli.common import start_scaled
-from app.core.broker import Queue
+from app.core.queues import Queue
 from app.hosting.scaled import run_workers
 
 

@@ -2,7 +2,7 @@
 
 from app.content import production, publication, rounds, waiting
 from app.content.production import GENERATE, PUBLISH, REVIEW, WAIT
-from app.core.broker import Queue
+from app.core.queues import Queue
 from app.workflows.definition import Step, WorkflowType, each
 
 PRODUCTION = WorkflowType(

@@ -1,32 +1,22 @@
 """The broker is a doorbell: a message that is lost delays work, and never loses it."""
 
 import logging
-import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from enum import StrEnum
 from typing import Any
 
-from celery import Celery
+from celery import Celery, chain
 from redis import Redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
+from app.core.flags import LocalFlags, RedisFlags
 from app.core.settings import Settings
 
 log = logging.getLogger(__name__)
 
 TIMEOUTS: dict[str, Any] = {"socket_timeout": 1, "socket_connect_timeout": 1}
-
-
-class Queue(StrEnum):
-    """Each has a pool of its own, so that slow work never holds up grading."""
-
-    GRADING = "grading"
-    JOBS = "jobs"
-    MODELS = "models"
-    WEBHOOKS = "webhooks"
 
 
 def broker_url(settings: Settings) -> str:
@@ -56,6 +46,11 @@ class Broker:
             self._unsent.add(key)
             self._sender.submit(self._send, key, send, after_flag)
 
+    def send_chain(self, tasks: Sequence[tuple[str, str]], argument: Any, **options: Any) -> None:
+        """Each task is a name and a queue. The first gets the argument and the options."""
+        first, *rest = (self.celery.signature(name, queue=queue) for name, queue in tasks)
+        chain([first.clone([argument]).set(**options), *rest], app=self.celery).apply_async()
+
     def _send(self, key: str, send: Callable[[], None], after_flag: str | None) -> None:
         try:
             try:
@@ -65,42 +60,3 @@ class Broker:
             send()
         except Exception as error:
             log.warning("The broker is unreachable, so work waits for the reconciler: %s", error)
-
-
-class RedisFlags:
-    """Flags that expire, shared by every process."""
-
-    def __init__(self, redis: Redis) -> None:
-        self.redis = redis
-
-    def hoist(self, name: str, seconds: float) -> bool:
-        """False if it was already up."""
-        return bool(self.redis.set(f"quizloop:{name}", 1, nx=True, px=int(seconds * 1000)))
-
-    def lower(self, name: str) -> None:
-        self.redis.delete(f"quizloop:{name}")
-
-    def seconds_left(self, name: str) -> float:
-        milliseconds: Any = self.redis.pttl(f"quizloop:{name}")
-        return max(0, int(milliseconds)) / 1000
-
-
-class LocalFlags:
-    """The same, within one process."""
-
-    def __init__(self) -> None:
-        self._until: dict[str, float] = {}
-        self._lock = threading.Lock()
-
-    def hoist(self, name: str, seconds: float) -> bool:
-        with self._lock:
-            if self.seconds_left(name):
-                return False
-            self._until[name] = time.monotonic() + seconds
-            return True
-
-    def lower(self, name: str) -> None:
-        self._until.pop(name, None)
-
-    def seconds_left(self, name: str) -> float:
-        return max(0, self._until.get(name, 0) - time.monotonic())

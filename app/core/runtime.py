@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
-from app.core.broker import Broker
 from app.core.database import Database
 from app.core.features import check_settings, feature_modules
 from app.core.session import Db
 from app.core.settings import Settings
+
+if TYPE_CHECKING:
+    from app.core.broker import Broker
 
 
 class Runtime:
@@ -19,7 +22,10 @@ class Runtime:
         self.database = Database(settings.database_url)
 
     @cached_property
-    def broker(self) -> Broker:
+    def broker(self) -> "Broker":
+        # Celery and Redis take a fifth of a command's start-up, and most commands send nothing.
+        from app.core.broker import Broker
+
         return Broker(self.settings)
 
     def reading(self, organization_id: str) -> Db:

@@ -1,6 +1,6 @@
 """Evolution: measure, judge, and propose a new version of each package that needs one."""
 
-from app.core.broker import Queue
+from app.core.queues import Queue
 from app.evolution import sweeps
 from app.evolution.analytics import keep_figures, measure
 from app.evolution.proposals import EVOLVE, ask_evolver, keep_proposal

@@ -13,7 +13,7 @@ from celery.worker import state as worker_state
 from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
-from app.core.broker import Queue
+from app.core.queues import Queue
 from app.core.runtime import Runtime
 from app.core.settings import Settings
 from app.curriculum.schemas import MAX_COURSE_BYTES

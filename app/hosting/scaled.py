@@ -13,7 +13,7 @@ from typing import Any
 
 from celery.signals import after_task_publish, heartbeat_sent, worker_process_init
 
-from app.core.broker import Queue
+from app.core.queues import Queue
 from app.core.runtime import Runtime
 from app.hosting.celery_app import QUIET, load_celery
 from app.hosting.heartbeat import touch_on

@@ -1,6 +1,6 @@
 from dataclasses import dataclass, field
 
-from app.core.broker import Queue
+from app.core.queues import Queue
 
 
 @dataclass(frozen=True)

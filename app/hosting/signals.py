@@ -1,7 +1,5 @@
 """Being asked to stop is no failure: every role tidies up and exits with 0."""
 
-import atexit
-import gc
 import multiprocessing
 import os
 import signal
@@ -11,8 +9,6 @@ STOPPING = (signal.SIGTERM, signal.SIGINT)
 
 
 def exit_on_signal() -> None:
-    # Collecting every object at the exit would take most of the time that stopping takes.
-    atexit.register(gc.freeze)
     for number in STOPPING:
         signal.signal(number, _exit)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from app.core.broker import Queue
+from app.core.queues import Queue
 from app.core.session import Db
 from app.learners import advice, evidence, folding, gaps
 from app.submissions import grading

@@ -6,9 +6,9 @@ from typing import Any
 
 from sqlalchemy import select
 
-from app.core.broker import Queue
 from app.core.clock import new_id
 from app.core.prepared import Prepared
+from app.core.queues import Queue
 from app.core.runtime import Runtime
 from app.core.session import Db
 from app.webhooks.models import Delivery, Endpoint

@@ -2,13 +2,9 @@
 
 import secrets
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 from typing import Any
-
-from celery import chain
-from redis import RedisError
 
 from app.core.clock import now
 from app.core.collections import grouped
@@ -67,15 +63,13 @@ def ring(runtime: Runtime, kind: WorkflowType) -> None:
 
 def reopen(runtime: Runtime, kind: WorkflowType) -> None:
     """The chain that was waiting has had its turn, so the next ring sends another."""
-    with suppress(RedisError):
-        runtime.broker.flags.lower(f"waiting:{kind.name}")
+    runtime.broker.flags.lower(f"waiting:{kind.name}")
 
 
 def linger(runtime: Runtime, kind: WorkflowType, seconds: float) -> None:
     """Hold rings back for this long, so that the next cohort has time to fill."""
     if seconds >= 0.001:
-        with suppress(RedisError):
-            runtime.broker.flags.hoist(f"busy:{kind.name}", seconds)
+        runtime.broker.flags.hoist(f"busy:{kind.name}", seconds)
 
 
 def insist(runtime: Runtime, kind: WorkflowType) -> None:
@@ -113,7 +107,5 @@ def relaunch(
 def _send(
     runtime: Runtime, kind: WorkflowType, place: int, ticket: Ticket | None, **options: Any
 ) -> None:
-    celery = runtime.broker.celery
-    first, *rest = (celery.signature(s.task, queue=s.queue.value) for s in kind.steps[place:])
-    first = first.clone([ticket and asdict(ticket)]).set(**options)
-    chain([first, *rest], app=celery).apply_async()
+    tasks = [(step.task, step.queue.value) for step in kind.steps[place:]]
+    runtime.broker.send_chain(tasks, ticket and asdict(ticket), **options)

@@ -6,8 +6,8 @@ from enum import Enum, auto
 from functools import cache
 from typing import Any
 
-from app.core.broker import Queue
 from app.core.features import feature_modules
+from app.core.queues import Queue
 from app.core.runtime import Runtime
 from app.core.session import Db
 

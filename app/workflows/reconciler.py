@@ -9,9 +9,9 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, and_, bindparam, or_, select, update
 
-from app.core.broker import Queue
 from app.core.collections import chunked, grouped
 from app.core.prepared import Prepared
+from app.core.queues import Queue
 from app.core.runtime import Runtime
 from app.core.session import EVERY_ORGANIZATION, Db
 from app.core.sql import among

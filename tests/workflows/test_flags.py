@@ -1,7 +1,7 @@
 import fakeredis
 import pytest
 
-from app.core.broker import LocalFlags, RedisFlags
+from app.core.flags import LocalFlags, RedisFlags
 from tests.support.servers import until
 
 

@@ -7,8 +7,8 @@ from datetime import timedelta
 
 from celery.exceptions import SoftTimeLimitExceeded
 
-from app.core.broker import Queue
 from app.core.clock import now
+from app.core.queues import Queue
 from app.learners.store import enlist
 from app.submissions.steps import POST_QUIZ
 from app.workflows import leases

@@ -5,8 +5,8 @@ from datetime import timedelta
 
 import pytest
 
-from app.core.broker import Queue
 from app.core.clock import now
+from app.core.queues import Queue
 from app.workflows.reconciler import reconcile
 from tests.support.audit import assert_equal_to_a_replay, assert_processed_once
 from tests.support.courses import ladder, picks

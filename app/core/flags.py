@@ -1,0 +1,50 @@
+"""Flags that expire. They only spare messages, so one that cannot be moved is no error."""
+
+import threading
+import time
+from contextlib import suppress
+from typing import Any
+
+from redis import Redis, RedisError
+
+
+class RedisFlags:
+    """Shared by every process."""
+
+    def __init__(self, redis: Redis) -> None:
+        self.redis = redis
+
+    def hoist(self, name: str, seconds: float) -> bool:
+        """False if it was already up."""
+        with suppress(RedisError):
+            return bool(self.redis.set(f"quizloop:{name}", 1, nx=True, px=int(seconds * 1000)))
+        return True
+
+    def lower(self, name: str) -> None:
+        with suppress(RedisError):
+            self.redis.delete(f"quizloop:{name}")
+
+    def seconds_left(self, name: str) -> float:
+        milliseconds: Any = self.redis.pttl(f"quizloop:{name}")
+        return max(0, int(milliseconds)) / 1000
+
+
+class LocalFlags:
+    """The same, within one process."""
+
+    def __init__(self) -> None:
+        self._until: dict[str, float] = {}
+        self._lock = threading.Lock()
+
+    def hoist(self, name: str, seconds: float) -> bool:
+        with self._lock:
+            if self.seconds_left(name):
+                return False
+            self._until[name] = time.monotonic() + seconds
+            return True
+
+    def lower(self, name: str) -> None:
+        self._until.pop(name, None)
+
+    def seconds_left(self, name: str) -> float:
+        return max(0, self._until.get(name, 0) - time.monotonic())
