@@ -27,18 +27,18 @@ def save_parts(
         return
     if twice := first_repeat(part["id"] for part in given):
         raise Invalid(f"The {kind} id {twice!r} is used twice.", {"id": twice})
-    ids = [part["id"] for part in given]
-    elsewhere = select(model.id, model.course_id).where(among(model.id, ids))
-    if taken := db.execute(elsewhere.where(model.course_id != course_id).limit(1)).first():
+    homes = select(model.id, model.course_id, getattr(model, within).label("parent"))
+    known = db.execute(homes.where(among(model.id, (part["id"] for part in given)))).all()
+    if taken := next((row for row in known if row.course_id != course_id), None):
         raise Conflict(
             f"The {kind} id {taken.id!r} belongs to the course {taken.course_id!r}.",
             {"id": taken.id, "course_id": taken.course_id},
         )
     names = [name for name in model.__table__.columns.keys() if name != "organization_id"]  # noqa: SIM118
     stored = select(*(getattr(model, name) for name in names)).filter_by(course_id=course_id)
-    if within != "course_id":
-        parents = {part[within] for part in given}
-        stored = stored.where(among(model.id, ids) | among(getattr(model, within), parents))
+    parents = {row.parent for row in known} | {part.get(within, course_id) for part in given}
+    if len(parents) == 1:  # Saving one quiz costs what it holds, not what its course does.
+        stored = stored.where(getattr(model, within) == parents.pop())
     before = {row.id: row._asdict() for row in db.execute(stored)}
     blank = {name: _default(model, name) for name in names} | {"course_id": course_id}
     rows = [

@@ -58,7 +58,6 @@ class Question(ABC):
         self.id: str = spec["id"]
         self.type: str = spec["type"]
         self.text: str = spec["text"]
-        self.title: str | None = spec.get("title")
         self.points = exact(spec.get("points", 1))
         self.feedback: str | None = spec.get("feedback")
         self.skill_id: str | None = spec.get("skill_id")

@@ -179,3 +179,10 @@ def test_the_longest_quiz_can_be_handed_in_whole(sqlite_school):
     answers = [{"question_id": each["id"], "answer_text": "So."} for each in questions]
     graded = student.take("quiz", answers)["answers"]
     assert [each["response"]["answer_text"] for each in graded] == ["So."] * MAX_QUESTIONS
+
+
+def test_an_indicator_can_move_to_another_skill(sqlite_school):
+    for skill in "ab":
+        moved = {"id": skill, "name": skill, "indicators": [{"id": "i", "name": "I"}]}
+        sqlite_school.admin.put(PATH, {"title": "T", "skills": [moved]})
+    assert [len(each["indicators"]) for each in sqlite_school.admin.get(PATH)["skills"]] == [0, 1]
