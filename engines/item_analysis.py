@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import fsum
-from statistics import correlation, fmean, variance
+from statistics import correlation, fmean
+
+from msgspec import Struct
 
 from engines.grading import Question, Response
 from engines.grading.choice import Choice, ticked
@@ -24,8 +26,7 @@ class AnalysisSettings:
     low_discrimination: float = 0.1
 
 
-@dataclass(frozen=True, slots=True)
-class Scored:
+class Scored(Struct, gc=False):
     response: Response
     score: float
     locale: str = "en"
@@ -78,7 +79,7 @@ def analyse(
         for question in questions
         if not question.voided and all(question.id in paper for paper in papers)
     }
-    totals = [fsum(paper[id].score for id in columns) for paper in papers]
+    totals = [fsum(scores) for scores in zip(*columns.values(), strict=True)] or [0.0] * len(papers)
     items = []
     for question in questions:
         answers, rest = [], []
@@ -94,7 +95,12 @@ def analyse(
 def _alpha(columns: list[list[float]], totals: list[float]) -> float | None:
     if len(columns) < 2 or not _varies(totals):
         return None
-    return len(columns) / (len(columns) - 1) * (1 - fsum(map(variance, columns)) / variance(totals))
+    return len(columns) / (len(columns) - 1) * (1 - fsum(map(_spread, columns)) / _spread(totals))
+
+
+def _spread(values: list[float]) -> float:
+    mean = fmean(values)
+    return fsum([(value - mean) ** 2 for value in values])
 
 
 def _varies(values: list[float]) -> bool:

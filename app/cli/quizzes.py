@@ -7,7 +7,7 @@ from app.cli.common import org_option, print_json, reading, writing
 from app.marking import schemas
 from app.marking.analysis import analyse_quiz
 from app.marking.regrade import list_changes, start_regrade
-from app.workflows import reports
+from app.workflows import lookup
 from app.workflows.states import LEASED, Status
 
 POLL_SECONDS = 0.3
@@ -52,7 +52,7 @@ def analyse(quiz_id: str, class_id: str | None, attempts: str, org: str | None) 
 def _wait_for(workflow_id: str, org: str | None) -> dict[str, Any]:
     while True:
         with reading(org) as (db, actor):
-            workflow = reports.need_workflow(db, actor, workflow_id)
+            workflow = lookup.need_workflow(db, actor, workflow_id)
         if workflow.output_data:
             return workflow.output_data
         if workflow.status not in (Status.PENDING, *LEASED):

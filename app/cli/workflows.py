@@ -2,7 +2,7 @@ import click
 
 from app.cli.common import org_option, print_json, reading, writing
 from app.core.paging import page_of
-from app.workflows import reports, schemas, service
+from app.workflows import lookup, reports, schemas, service
 from app.workflows.states import Status
 
 type_option = click.option("--type", "kind", help="Such as evidence_processing.")
@@ -23,7 +23,7 @@ def list_(status: str, kind: str, limit: int, cursor: str, org: str | None) -> N
     """List workflows, newest first."""
     query = {"status": status, "type": kind, "limit": limit, "cursor": cursor}
     with reading(org) as (db, actor):
-        print_json(page_of(schemas.WorkflowSchema)().dump(reports.list_workflows(db, actor, query)))
+        print_json(page_of(schemas.WorkflowSchema)().dump(lookup.list_workflows(db, actor, query)))
 
 
 @command.command()

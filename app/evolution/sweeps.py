@@ -14,8 +14,8 @@ from app.evolution.settings import EvolutionSettings
 from app.identity.actor import Actor
 from app.identity.models import Organization
 from app.workflows import service as workflows
+from app.workflows.lookup import NOT_BY_SUBMISSION
 from app.workflows.models import Workflow
-from app.workflows.reports import NOT_BY_SUBMISSION
 
 WORKFLOW = "content_evolution"
 ONE_AT_A_TIME = "sweep"

@@ -7,14 +7,22 @@ from sqlalchemy import select
 
 from app.classes.access import need_class, need_part, sees_submission
 from app.core.paging import matching
+from app.core.prepared import Prepared
 from app.core.session import Db
 from app.core.sql import among
 from app.identity.actor import Actor
+from app.learners.evidence import SCORES
 from app.quizzes.models import Quiz
 from app.quizzes.papers import Paper, load_paper
 from app.submissions.grading import BLANK
-from app.submissions.models import Answer, Submission
+from app.submissions.models import Submission
 from engines.item_analysis import Analysis, AnalysisSettings, Scored, analyse
+
+SCRIPTS = Prepared(
+    select(Submission.id, Submission.paper_id, Submission.responses, Submission.locale)
+    .where(among(Submission.id, "ids"))
+    .order_by(Submission.id)
+)
 
 
 def analyse_quiz(db: Db, actor: Actor, quiz_id: str, query: Mapping[str, Any]) -> Analysis:
@@ -26,13 +34,12 @@ def analyse_quiz(db: Db, actor: Actor, quiz_id: str, query: Mapping[str, Any]) -
         need_class(db, actor, query["class_id"])
     chosen = _chosen(db, actor, quiz_id, query)
     scores: dict[str, dict[str, float]] = {id: {} for id in chosen}
-    given = select(Answer.submission_id, Answer.question_id, Answer.score)
-    for id, question_id, score in db.execute(given.where(among(Answer.submission_id, chosen))):
-        if score is not None and question_id in paper.questions:
+    for id, question_id, score in db.run(SCORES, ids=chosen):
+        if question_id in paper.questions:
             scores[id][question_id] = score
-    scripts = select(Submission.id, Submission.paper_id, Submission.responses, Submission.locale)
-    rows = db.execute(scripts.where(among(Submission.id, chosen)).order_by(Submission.id)).all()
-    papers = [_scored(scores[row.id], load_paper(db, row.paper_id), paper, row) for row in rows]
+    rows = db.run(SCRIPTS, ids=chosen)
+    sat = {id: load_paper(db, id) for id in {row.paper_id for row in rows}}
+    papers = [_scored(scores[row.id], sat[row.paper_id], paper, row) for row in rows]
     return analyse(list(paper.questions.values()), papers, db.settings.of(AnalysisSettings))
 
 
@@ -44,7 +51,9 @@ def _chosen(db: Db, actor: Actor, quiz_id: str, query: Mapping[str, Any]) -> lis
     if attempts == "all":
         return [row.id for row in rows]
     # Of each student's, the one that comes last in this order stays.
-    return list(dict(sorted(rows, reverse=attempts == "first")).values())
+    return list(
+        dict(sorted([(student, id) for student, id in rows], reverse=attempts == "first")).values()
+    )
 
 
 def _scored(scores: Mapping[str, float], sat: Paper, now: Paper, script: Any) -> dict[str, Scored]:

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from app.classes.access import need_class
 from app.classes.models import ClassMember
 from app.core.collections import grouped
+from app.core.prepared import Prepared
 from app.core.session import Db
 from app.core.sql import among
 from app.identity.actor import Actor, Role
@@ -19,11 +21,13 @@ from app.submissions.models import Submission
 from engines.grading import total
 from engines.grading.scores import rescaled
 
-ATTEMPTS = select(
-    *(Submission.id, Submission.student_id, Submission.quiz_id, Submission.status),
-    *(Submission.score, Submission.max_score, Submission.late, Submission.late_accepted),
-    Submission.after_keys_shown,
-).order_by(Submission.attempt_number)
+ATTEMPTS = Prepared(
+    select(Submission.id, Submission.student_id, Submission.quiz_id, Submission.status)
+    .add_columns(Submission.score, Submission.max_score, Submission.late)
+    .add_columns(Submission.late_accepted, Submission.after_keys_shown)
+    .where(among(Submission.student_id, "students"), Submission.course_id == bindparam("course"))
+    .order_by(Submission.attempt_number)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +38,7 @@ class Column:
     counts: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Cell:
     # Null while no graded attempt counts.
     score: float | None
@@ -75,10 +79,9 @@ def gradebook(db: Db, actor: Actor, class_id: str, only: Sequence[str] | None = 
     if only is not None:
         members = members.where(among(User.id, only))
     names = dict(db.execute(members).all())
-    own = ATTEMPTS.where(among(Submission.student_id, names))
     attempts = grouped(
-        db.execute(own.where(Submission.course_id == school_class.course_id)),
-        lambda attempt: (attempt.student_id, attempt.quiz_id),
+        db.run(ATTEMPTS, students=list(names), course=school_class.course_id),
+        attrgetter("student_id", "quiz_id"),
     )
     columns = _columns(db, school_class.course_id, {quiz_id for _, quiz_id in attempts})
     lines = []
@@ -100,12 +103,11 @@ def _cell(attempts: Sequence[Any], counts: str) -> Cell:
     in_time = [one for one in attempts if not one.late or one.late_accepted]
     eligible = {"first": in_time[:1], "last": in_time[-1:]}.get(counts, in_time)
     counted = [one for one in eligible if one.score is not None]
-    if counts == "highest" and counted:
+    if counts == "highest" and len(counted) > 1:
         counted = [max(counted, key=lambda one: one.score / (one.max_score or 1))]
     shown = (counted or attempts)[-1]
-    scores = [rescaled(one.score, one.max_score, shown.max_score) for one in counted]
     return Cell(
-        score=total(score / len(scores) for score in scores) if scores else None,
+        score=_mean(counted) if counted else None,
         max_score=shown.max_score,
         attempts=len(attempts),
         submission_id=shown.id,
@@ -113,3 +115,11 @@ def _cell(attempts: Sequence[Any], counts: str) -> Cell:
         late=len(in_time) < len(attempts),
         after_keys_shown=any(one.after_keys_shown for one in counted),
     )
+
+
+def _mean(attempts: Sequence[Any]) -> float:
+    """In the points of the last."""
+    if len(attempts) == 1:
+        return float(attempts[0].score)
+    points = attempts[-1].max_score
+    return total(rescaled(one.score, one.max_score, points) / len(attempts) for one in attempts)

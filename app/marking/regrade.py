@@ -20,7 +20,7 @@ from app.quizzes import questions
 from app.quizzes.models import Question, Quiz
 from app.quizzes.papers import store_papers
 from app.submissions.models import Submission
-from app.workflows.reports import need_workflow
+from app.workflows.lookup import need_workflow
 from app.workflows.service import start
 
 

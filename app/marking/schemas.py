@@ -2,7 +2,7 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validates_schema
 
-from app.core.fields import BaseSchema, Id, Many, Text, Time, one_of
+from app.core.fields import BaseSchema, Id, Many, Records, Text, Time, one_of
 from app.core.paging import PageQuery
 from app.quizzes.authoring import MAX_QUESTIONS
 from app.quizzes.question_schemas import LONGEST_TEXT
@@ -151,4 +151,4 @@ class GradebookSchema(Schema):
     class_id = fields.String(required=True)
     class_name = fields.String(required=True)
     quizzes = fields.List(fields.Nested(GradebookColumnSchema), required=True)
-    students = fields.List(fields.Nested(GradebookLineSchema), required=True)
+    students = Records(GradebookLineSchema, required=True)

@@ -1,5 +1,7 @@
 from marshmallow import Schema, fields
 
+from app.core.fields import Records
+
 
 class OfSkill(Schema):
     skill_id = fields.String(required=True)
@@ -32,7 +34,7 @@ class MasteryGridSchema(Schema):
     class_id = fields.String(required=True)
     course_id = fields.String(required=True)
     skills = fields.List(fields.Nested(GridColumnSchema), required=True)
-    items = fields.List(fields.Nested(GridRowSchema), required=True)
+    items = Records(GridRowSchema, required=True)
     total = fields.Integer(required=True)
     next = fields.String(required=True, allow_none=True)
 

@@ -23,7 +23,8 @@ from engines.mastery import MasteryRules
 from engines.recommendation import RecommendationRules
 
 
-class Cell(NamedTuple):
+@dataclass(slots=True)
+class Cell:
     mastery: float
     evidence_count: int
 

@@ -14,6 +14,7 @@ class Submission(Owned):
         refers("quiz_id", "lrn_quizzes"),
         UniqueConstraint("student_id", "quiz_id", "attempt_number", "organization_id"),
         Index(None, "quiz_id", "id"),
+        Index(None, "class_id", "id"),
         partial_index("ix_lrn_submissions_unmarked", "id", where="status = 'awaiting_marking'"),
         partial_index(
             "uq_lrn_submissions_idempotency_key",

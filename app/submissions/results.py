@@ -45,6 +45,11 @@ ADVICE = Prepared(
         Recommendation.submission_id == bindparam("id"), Recommendation.kind.is_not(None)
     )
 )
+ATTEMPTS_USED = Prepared(
+    select(func.max(Submission.attempt_number)).where(
+        Submission.student_id == bindparam("student"), Submission.quiz_id == bindparam("quiz")
+    )
+)
 
 
 @dataclass(slots=True)
@@ -97,10 +102,7 @@ def list_submissions(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Sub
 def _shows_keys(db: Db, terms: Terms, submission: Submission) -> bool:
     used = submission.attempt_number
     if terms.attempts_left(submission.student_id, used):
-        latest = select(func.max(Submission.attempt_number)).where(
-            Submission.student_id == submission.student_id, Submission.quiz_id == terms.id
-        )
-        used = db.scalar(latest) or used
+        used = db.run(ATTEMPTS_USED, student=submission.student_id, quiz=terms.id)[0][0] or used
     return terms.shows_keys(submission.class_id, submission.student_id, used, now())
 
 

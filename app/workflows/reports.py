@@ -1,27 +1,41 @@
-"""A workflow as people read it: its status, its log, and lists of them."""
+"""A workflow as people read it: its status and its log."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, select, true
+from sqlalchemy import bindparam, select
 
-from app.classes.access import course_ids_of, sees_submission
 from app.core.errors import NotFound
-from app.core.paging import Page, matching, paginate
+from app.core.prepared import Prepared, columns_of
 from app.core.session import Db
-from app.core.sql import constant
 from app.identity.actor import Actor, Role
 from app.submissions.models import Submission
 from app.workflows.definition import workflow_types
+from app.workflows.lookup import need_workflow
 from app.workflows.models import Workflow, WorkflowContext, WorkflowLog, WorkflowStep
-from app.workflows.states import Status, has_status
+from app.workflows.states import Status
 
 # How the step that is next shows, by the workflow's status.
 NEXT_STEP = {Status.RUNNING: "running", Status.RETRYING: "running", Status.FAILED: "failed"}
-BY_SUBMISSION = Workflow.trigger_type == constant("submission")
-NOT_BY_SUBMISSION = Workflow.trigger_type != constant("submission")
+
+# Students poll for their submission's status during a burst, so this is a hot path too.
+STANDING = Prepared(
+    select(*columns_of(Workflow), WorkflowContext.context_json, Submission.student_id)
+    .outerjoin_from(Workflow, WorkflowContext)
+    .outerjoin_from(
+        Workflow,
+        Submission,
+        (Submission.id == Workflow.trigger_id) & (Submission.workflow_id == Workflow.id),
+    )
+    .where(Workflow.id == bindparam("id"))
+)
+CHECKPOINTS = Prepared(
+    select(*columns_of(WorkflowStep))
+    .where(WorkflowStep.workflow_id == bindparam("id"), WorkflowStep.sequence < bindparam("ended"))
+    .order_by(WorkflowStep.sequence)
+)
 
 
 @dataclass(frozen=True)
@@ -46,6 +60,7 @@ class Progress:
 
 @dataclass(frozen=True)
 class StatusReport:
+    # A row that reads like its model.
     workflow: Workflow
     progress: Progress
     steps: list[StepReport]
@@ -60,25 +75,12 @@ class LogLine:
     trace: str | None = None
 
 
-def need_workflow(db: Db, actor: Actor, workflow_id: str) -> Workflow:
-    if found := db.scalar(select(Workflow).where(Workflow.id == workflow_id, _visible_to(actor))):
-        return found
-    raise NotFound("workflow", workflow_id)
-
-
-def list_workflows(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Workflow]:
-    rows = select(Workflow).where(_visible_to(actor), *matching(Workflow, query, "trigger_id"))
-    if query.get("status"):
-        rows = rows.where(has_status(Status(query["status"])))
-    if name := query.get("type"):
-        rows = rows.where(Workflow.workflow_type == name)
-        if name in workflow_types() and not workflow_types()[name].in_cohorts:
-            rows = rows.where(NOT_BY_SUBMISSION)
-    return paginate(db, rows, Workflow.id, query, newest_first=True)
-
-
 def status(db: Db, actor: Actor, workflow_id: str) -> StatusReport:
-    workflow = need_workflow(db, actor, workflow_id)
+    workflow = next(iter(db.run(STANDING, id=workflow_id)), None)
+    if workflow is None:
+        raise NotFound("workflow", workflow_id)
+    if workflow.student_id != actor.id:
+        need_workflow(db, actor, workflow_id)
     error = None if actor.role is Role.STUDENT else workflow.error_message
     names = [step.name for step in workflow_types()[workflow.workflow_type].steps]
     done = [
@@ -107,9 +109,9 @@ def status(db: Db, actor: Actor, workflow_id: str) -> StatusReport:
             task_id=_last_failed_task(db, workflow) if workflow.error_message else None,
             error_message=error,
         )
-    context = db.scalar(select(WorkflowContext.context_json).filter_by(workflow_id=workflow_id))
+    detail = (workflow.context_json or {}).get("progress")
     current = left[0].step_name if left and workflow.status != Status.CANCELLED else None
-    progress = Progress(len(done + left), len(done), current, (context or {}).get("progress"))
+    progress = Progress(len(done + left), len(done), current, detail)
     return StatusReport(workflow, progress, done + left, error)
 
 
@@ -131,24 +133,11 @@ def logs(db: Db, actor: Actor, workflow_id: str) -> list[LogLine]:
     return sorted(lines, key=lambda line: line.timestamp)
 
 
-def _checkpoints(db: Db, workflow: Workflow) -> list[WorkflowStep]:
+def _checkpoints(db: Db, workflow: Workflow) -> Sequence[WorkflowStep]:
     """As of when `workflow` was read, so that a step which has ended since shows only once."""
-    rows = select(WorkflowStep).filter_by(workflow_id=workflow.id).order_by(WorkflowStep.sequence)
-    return list(db.scalars(rows.where(WorkflowStep.sequence < workflow.checkpoints)))
+    return db.run(CHECKPOINTS, id=workflow.id, ended=workflow.checkpoints)
 
 
 def _last_failed_task(db: Db, workflow: Workflow) -> str | None:
     tasks = select(WorkflowLog.task_id).filter_by(workflow_id=workflow.id)
     return db.scalar(tasks.where(WorkflowLog.task_id.is_not(None)).order_by(WorkflowLog.id.desc()))
-
-
-def _visible_to(actor: Actor) -> ColumnElement[bool]:
-    if actor.is_admin:
-        return true()
-    if actor.role is Role.VOLUNTEER:
-        return Workflow.workflow_type == "content_review"
-    submission = select(Submission.id).where(Submission.id == Workflow.trigger_id)
-    own_work = BY_SUBMISSION & submission.where(sees_submission(actor)).exists()
-    if actor.role is Role.STUDENT:
-        return own_work
-    return own_work | (NOT_BY_SUBMISSION & Workflow.course_id.in_(course_ids_of(actor)))

@@ -4,7 +4,7 @@ from app.core.clock import now
 from app.core.paging import Page, page_of
 from app.identity.actor import ADMINS, CLASSROOM, STAFF
 from app.web.api import Api, Call
-from app.workflows import reports, schemas, service
+from app.workflows import lookup, reports, schemas, service
 from app.workflows.models import Workflow
 
 api = Api("workflows")
@@ -15,7 +15,7 @@ api = Api("workflows")
 )
 def list_workflows(call: Call) -> Page[Workflow]:
     """List workflows, newest first."""
-    return reports.list_workflows(call.db, call.actor, call.query)
+    return lookup.list_workflows(call.db, call.actor, call.query)
 
 
 @api.operation("GET /workflows/<workflow_id>/status", CLASSROOM, reply=schemas.WorkflowStatusSchema)

@@ -657,6 +657,9 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("lrn_submissions", schema=None) as batch_op:
         batch_op.create_index(
+            batch_op.f("ix_lrn_submissions_class_id"), ["class_id", "id"], unique=False
+        )
+        batch_op.create_index(
             batch_op.f("ix_lrn_submissions_quiz_id"), ["quiz_id", "id"], unique=False
         )
         batch_op.create_index(

@@ -10,6 +10,7 @@ from app.console.charts.levels import Scale
 from app.console.charts.skill_map import MappedSkill, skill_map
 from app.console.charts.sparkline import sparkline
 from app.console.diff import text_diff
+from app.reports.service import Cell
 from tests.console.browser import HOSTILE
 
 SCALE = Scale(mastered_at=0.7, weak_under=0.55, enough_answers=3)
@@ -24,7 +25,8 @@ def drawn(app, call, **values):
 def test_a_heat_map_says_in_text_what_it_says_in_colour(shell_app):
     known = {"a": (0.7, 3), "b": (0.699, 3), "c": (0.29, 9), "d": (0.9, 2)}
     skills = [Heading(id, HOSTILE, "/k") for id in "abcde"]
-    chart = heat_map([Heading("s", HOSTILE, "/s")], skills, {"s": known}, SCALE)
+    cells = {id: Cell(*found) for id, found in known.items()}
+    chart = heat_map([Heading("s", HOSTILE, "/s")], skills, {"s": cells}, SCALE)
     page = drawn(shell_app, "heat_map(chart, scale)", chart=chart, scale=SCALE)
     assert [(cell.get("class"), cell.text) for cell in page.iter("td")] == [
         ("mastered", "70"),

@@ -8,7 +8,7 @@ from app.console.pages import Area, go
 from app.evolution import reports, schemas, sweeps
 from app.identity.actor import ADMINS
 from app.web.api import Call
-from app.workflows.reports import list_workflows
+from app.workflows.lookup import list_workflows
 from app.workflows.states import BACKLOG
 
 area = Area("health")

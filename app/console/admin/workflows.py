@@ -11,7 +11,7 @@ from app.core.clock import now
 from app.core.fields import load
 from app.identity.actor import ADMINS
 from app.web.api import Call
-from app.workflows import reports, service
+from app.workflows import lookup, reports, service
 from app.workflows.definition import workflow_types
 from app.workflows.models import Workflow
 from app.workflows.schemas import RequeueSchema, WorkflowQuery
@@ -33,7 +33,7 @@ def index(call: Call) -> str:
     oldest = min((since for status, _, since in rows if status in BACKLOG), default=None)
     return render_template(
         "console/admin/workflows.html",
-        page=reports.list_workflows(call.db, call.actor, query),
+        page=lookup.list_workflows(call.db, call.actor, query),
         query=query,
         counts={status: count for status, count, _ in rows},
         backlog=sum(count for status, count, _ in rows if status in BACKLOG),

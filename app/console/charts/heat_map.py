@@ -7,6 +7,7 @@ from functools import cache
 from markupsafe import Markup
 
 from app.console.charts.levels import Level, Scale, percent
+from app.reports.service import Cell
 
 
 @dataclass(frozen=True)
@@ -25,20 +26,22 @@ class HeatMap:
 def heat_map(
     students: Sequence[Heading],
     skills: Sequence[Heading],
-    masteries: Mapping[str, Mapping[str, tuple[float, int]]],
+    masteries: Mapping[str, Mapping[str, Cell]],
     scale: Scale,
 ) -> HeatMap:
-    """`masteries` is (mastery, evidence count) by student and skill, where there is evidence.
+    """`masteries` is by student and skill, where there is evidence.
 
     A year group has tens of thousands of cells, which a template loop is too slow for.
     """
     skill_ids = [skill.id for skill in skills]
 
-    def cells(known: Mapping[str, tuple[float, int]]) -> Markup:
+    def cells(known: Mapping[str, Cell]) -> Markup:
         return Markup(
             "".join(
-                _cell(scale.level(*found), percent(found[0])) if found else "<td></td>"
-                for found in map(known.get, skill_ids)
+                _cell(scale.level(one.mastery, one.evidence_count), percent(one.mastery))
+                if one
+                else "<td></td>"
+                for one in map(known.get, skill_ids)
             )
         )
 

@@ -19,7 +19,7 @@ from app.quizzes.papers import load_paper
 from app.quizzes.scheduling import change_quiz
 from app.quizzes.schemas import QuizChangeSchema
 from app.web.api import Call
-from app.workflows import reports
+from app.workflows import lookup
 
 area = Area("courses_quizzes")
 
@@ -42,7 +42,7 @@ def show(call: Call, quiz_id: str) -> str:
         questions=load_paper(call.db, quiz.paper_id or "").questions,
         syllabus=syllabus_of(call.db, quiz.course_id),
         classes=list_classes(call.db, call.actor, {"course_id": quiz.course_id, "limit": 1000}),
-        regrades=reports.list_workflows(call.db, call.actor, regrades).items,
+        regrades=lookup.list_workflows(call.db, call.actor, regrades).items,
     )
 
 
