@@ -4,15 +4,26 @@ New evidence is folded onto the stored state. Evidence that is late or changed r
 """
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from app.core.collections import chunked
 from app.core.session import Db
-from app.learners import advice
-from app.learners.courses import course_models
+from app.learners import advice, milestones
+from app.learners.courses import CourseModel, course_models
 from app.learners.evidence import evidence_of
 from app.learners.models import Diagnosis, MasteryChange
-from app.learners.store import Key, enlist, folded, handed, load_learners, save_states
+from app.learners.store import (
+    Handed,
+    Key,
+    Learner,
+    enlist,
+    folded,
+    handed,
+    load_learners,
+    save_states,
+)
 from engines.diagnosis import examine
+from engines.evidence import Evidence
 from engines.learner import LearnerState, fold
 from engines.mastery import MasteryRules
 
@@ -28,17 +39,15 @@ def fold_in(db: Db, submission_ids: Sequence[str]) -> dict[str, int]:
     keys = {submission.learner for submission in submissions}
     enlist(db, keys)
     learners = load_learners(db, keys, lock=True)
-    changes = []
+    changes: list[dict[str, Any]] = []
     late: dict[Key, str] = {}
     for submission in submissions:
-        learner, updates = learners[submission.learner], []
+        learner, course = learners[submission.learner], courses[submission.course_id]
         if submission.id < learner.folded_through:
             late.setdefault(submission.learner, submission.id)
+            changes.append({"submission_id": submission.id, "updates": [], "milestone": None})
         else:
-            attempt = submission.attempt(evidence[submission.id])
-            updates = fold(learner.state, attempt, courses[learner.course_id].calibration, rules)
-            learner.folded_through = submission.id
-        changes.append({"submission_id": submission.id, "updates": updates})
+            changes.append(_fold_one(learner, submission, evidence[submission.id], course, rules))
     db.insert_many(MasteryChange, changes)
     save_states(db, learners.values())
     replay(db, late)
@@ -46,7 +55,7 @@ def fold_in(db: Db, submission_ids: Sequence[str]) -> dict[str, int]:
 
 
 def replay(db: Db, since: Mapping[Key, str]) -> None:
-    """Fold these learners again from the start, and renew their current advice.
+    """Fold these learners again from their last sound milestone, and renew their current advice.
 
     `since` holds each one's first submission whose mastery changes and gaps are to be written
     again, or "" for all. A submission whose mastery step has not committed is left out.
@@ -59,22 +68,40 @@ def _replay(db: Db, since: Mapping[Key, str]) -> None:
     rules = db.settings.of(MasteryRules)
     learners = load_learners(db, since.keys(), lock=True)
     courses = course_models(db, (course_id for _, course_id in since))
-    history = folded(db, since.keys())
+    starts = milestones.last_before(db, since)
+    for key, learner in learners.items():
+        learner.folded_through, learner.state = starts.get(key) or ("", LearnerState())
+    earliest = min(learner.folded_through for learner in learners.values())
+    history = [
+        submission
+        for submission in folded(db, since.keys(), after=earliest)
+        if submission.id > learners[submission.learner].folded_through
+    ]
     evidence = evidence_of(db, (submission.id for submission in history))
-    for learner in learners.values():
-        learner.state, learner.folded_through = LearnerState(), ""
     changes, diagnoses = [], []
     for submission in history:
         learner, course = learners[submission.learner], courses[submission.course_id]
-        attempt = submission.attempt(evidence[submission.id])
-        updates = fold(learner.state, attempt, course.calibration, rules)
-        learner.folded_through = submission.id
+        change = _fold_one(learner, submission, evidence[submission.id], course, rules)
         if submission.id >= since[submission.learner]:
             findings = examine(learner.state, course.syllabus.graph, rules)
-            changes.append({"submission_id": submission.id, "updates": updates})
+            changes.append(change)
             diagnoses.append({"submission_id": submission.id, "findings": findings})
     db.update_many(MasteryChange, changes)
     db.update_many(Diagnosis, diagnoses)
     replayed = [learner for learner in learners.values() if learner.folded_through]
     save_states(db, replayed)
     advice.mend_current(db, replayed)
+
+
+def _fold_one(
+    learner: Learner,
+    submission: Handed,
+    evidence: list[Evidence],
+    course: CourseModel,
+    rules: MasteryRules,
+) -> dict[str, Any]:
+    """Returns the submission's `MasteryChange`."""
+    updates = fold(learner.state, submission.attempt(evidence), course.calibration, rules)
+    learner.folded_through = submission.id
+    milestone = milestones.to_keep(learner.state)
+    return {"submission_id": submission.id, "updates": updates, "milestone": milestone}

@@ -31,6 +31,8 @@ class MasteryChange(OfSubmission):
     __tablename__ = "evd_mastery_changes"
 
     updates: Mapped[list[MasteryUpdate]] = mapped_column(Document(list[MasteryUpdate]))
+    # The whole state after it, for one submission in so many; see `milestones`.
+    milestone: Mapped[LearnerState | None] = mapped_column(Document(LearnerState))
 
 
 class Diagnosis(OfSubmission):

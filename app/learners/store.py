@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from app.core.collections import chunked
 from app.core.prepared import Prepared
@@ -52,7 +52,11 @@ class Handed(NamedTuple):
 HANDED = select(*(getattr(Submission, name) for name in Handed._fields)).order_by(Submission.id)
 HANDED_BY_ID = Prepared(HANDED.where(among(Submission.id, "ids")))
 FOLDED = Prepared(
-    HANDED.join_from(Submission, MasteryChange).where(among(Submission.student_id, "students"))
+    HANDED.join_from(Submission, MasteryChange).where(
+        # As an expression, or the planner may read everyone's later submissions by their key.
+        among(Submission.student_id, "students"),
+        Submission.id + "" > bindparam("after"),
+    )
 )
 
 _MODELS = (
@@ -75,9 +79,9 @@ def handed(db: Db, submission_ids: Iterable[str]) -> list[Handed]:
     return [Handed(*row) for row in db.run(HANDED_BY_ID, ids=list(submission_ids))]
 
 
-def folded(db: Db, keys: Collection[Key]) -> list[Handed]:
+def folded(db: Db, keys: Collection[Key], after: str = "") -> list[Handed]:
     """These learners' submissions whose mastery step has committed, in the order handed in."""
-    rows = db.run(FOLDED, students=list({student_id for student_id, _ in keys}))
+    rows = db.run(FOLDED, students=list({student_id for student_id, _ in keys}), after=after)
     return [one for row in rows if (one := Handed(*row)).learner in keys]
 
 

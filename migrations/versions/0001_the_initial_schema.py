@@ -817,6 +817,7 @@ def upgrade() -> None:
         "evd_mastery_changes",
         sa.Column("submission_id", STRING, nullable=False),
         sa.Column("updates", sa.Text(), nullable=False),
+        sa.Column("milestone", sa.Text(), nullable=True),
         sa.Column("organization_id", STRING, nullable=False),
         sa.ForeignKeyConstraint(
             ["submission_id"],

@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 
+from app.learners import milestones
 from tests.learners.by_hand import deliver, work_through
 from tests.support.courses import ladder, picks
 
@@ -47,7 +48,8 @@ def in_disorder(site, hand_ins, rng):
             messages.append((place + 1, onward))
 
 
-def test_any_order_of_delivery_ends_as_one_at_a_time_does(new_site, database):
+def test_any_order_of_delivery_ends_as_one_at_a_time_does(new_site, database, monkeypatch):
+    monkeypatch.setattr(milestones, "EVERY", 2)
     site = new_site(database)
     school = site.new_school(in_process=True)
     school.admin.put("/api/courses/course", ladder())
