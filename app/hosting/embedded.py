@@ -18,7 +18,7 @@ from app.core.runtime import Runtime
 from app.core.settings import Settings
 from app.curriculum.schemas import MAX_COURSE_BYTES
 from app.hosting.celery_app import QUIET, load_celery
-from app.hosting.memory import calm_the_collector
+from app.hosting.memory import calm_the_collector, share_one_heap
 from app.hosting.migrations import upgrade
 from app.hosting.ports import listening_on
 from app.hosting.settings import HostingSettings
@@ -37,6 +37,7 @@ def forget_redis() -> None:
 @contextmanager
 def running(runtime: Runtime, host: str, port: int) -> Iterator[str]:
     """Yields its address. Work that an exit cuts short goes on at the next start."""
+    share_one_heap()
     upgrade(runtime)
     server = _listen(runtime, host, port)
     for queue in Queue:

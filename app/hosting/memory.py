@@ -1,4 +1,17 @@
+import ctypes
 import gc
+import platform
+
+M_ARENA_MAX = -8
+
+
+def share_one_heap() -> None:
+    """Call it before a role starts threads.
+
+    glibc gives threads heaps of their own, and each would stay as large as its largest import.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def calm_the_collector() -> None:

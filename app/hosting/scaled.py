@@ -17,7 +17,7 @@ from app.core.queues import Queue
 from app.core.runtime import Runtime
 from app.hosting.celery_app import QUIET, load_celery
 from app.hosting.heartbeat import touch_on
-from app.hosting.memory import calm_the_collector
+from app.hosting.memory import calm_the_collector, share_one_heap
 from app.hosting.settings import HostingSettings
 from app.hosting.signals import end_with_parent
 
@@ -60,6 +60,7 @@ def _stop(workers: Sequence[BaseProcess], settings: HostingSettings) -> None:
 
 
 def _work(runtime: Runtime, celery: Any, queue: Queue, concurrency: int) -> None:
+    share_one_heap()
     end_with_parent()
     touch_on(heartbeat_sent, runtime.settings)
     worker_process_init.connect(_leave_stopping_to_the_worker)

@@ -11,7 +11,7 @@ from granian.log import LogLevels
 
 from app.core.logs import configure_logging
 from app.core.runtime import Runtime, process_runtime
-from app.hosting.memory import calm_the_collector
+from app.hosting.memory import calm_the_collector, share_one_heap
 from app.hosting.ports import listening_on
 from app.hosting.settings import HostingSettings
 from app.hosting.signals import end_with_parent
@@ -50,6 +50,7 @@ def run_web(runtime: Runtime, host: str, port: int, processes: int) -> None:
 
 def load() -> Flask:
     """Runs in each of the server's processes."""
+    share_one_heap()
     runtime = process_runtime()
     configure_logging(runtime.settings)
     end_with_parent()
