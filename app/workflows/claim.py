@@ -19,6 +19,8 @@ from app.workflows.states import Event, Status, has_status, transition
 ORGANIZATIONS_PER_COHORT = 10
 # A cohort this large lingers for the full time before the next; a cohort of one, not at all.
 BUSY_COHORT = 8
+# When all that is pending is locked, by a regrade say, rings would spin without this pause.
+LOCKED_OUT_SECONDS = 0.1
 
 PENDING = (has_status(Status.PENDING), Workflow.workflow_type == bindparam("type"))
 ANY_PENDING = Prepared(select(Workflow.id).where(*PENDING).limit(1))
@@ -45,6 +47,8 @@ def claim(runtime: Runtime, kind: WorkflowType) -> Ticket | None:
     with runtime.writing(EVERY_ORGANIZATION) as db:
         members, more = _choose(db, kind, settings.cohort_size if kind.in_cohorts else 1)
         if not members:
+            if more:
+                linger(runtime, kind, LOCKED_OUT_SECONDS)
             return None
         ticket = Ticket.new(members)
         transition(db, ticket.ids, Event.START, started_at=now(), **ticket.lease(db))
@@ -76,6 +80,6 @@ def _choose(db: Db, kind: WorkflowType, room: int) -> tuple[list[tuple[str, str]
     for served, organization in enumerate(chosen):
         share = (room - len(members)) // (len(chosen) - served)
         taken = db.run(OLDEST, type=kind.name, organization=organization, share=share)
-        more |= len(taken) == share
+        more |= len(taken) in (0, share)
         members += taken
     return members, more

@@ -4,6 +4,7 @@ import signal
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 from celery.exceptions import SoftTimeLimitExceeded
 
@@ -11,8 +12,9 @@ from app.core.clock import now
 from app.core.queues import Queue
 from app.learners.store import enlist
 from app.submissions.steps import POST_QUIZ
-from app.workflows import leases
+from app.workflows import claim, leases
 from app.workflows.checkpoints import Turn
+from app.workflows.models import Workflow
 from app.workflows.reconciler import reconcile
 from app.workflows.runner import ONE_SUSPECT
 from tests.support.audit import assert_processed_once
@@ -125,3 +127,18 @@ def test_a_cohort_that_waited_for_a_lock_gives_its_worker_back_after_one_wait(ne
         crank.finish(crank.ticket_of(school, ids[1]), start=2)
     crank.finish(crank.ticket_of(school, ids[0]), start=2)
     assert_processed_once(school, 2, questions=4)
+
+
+def test_a_claim_that_finds_all_pending_work_locked_holds_back_the_next_ring(new_site, monkeypatch):
+    monkeypatch.setattr(claim, "LOCKED_OUT_SECONDS", 60)
+    site = new_site("postgres")
+    held_back = partial(site.runtime.broker.flags.seconds_left, f"busy:{POST_QUIZ.name}")
+    assert claim.claim(site.runtime, POST_QUIZ) is None
+    assert not held_back()
+
+    _, school, id = one_workflow(site)
+    with school.writing() as db:
+        db.find(Workflow, id, lock=True)
+        assert claim.claim(site.runtime, POST_QUIZ) is None
+    assert held_back()
+    site.runtime.broker.flags.lower(f"busy:{POST_QUIZ.name}")
