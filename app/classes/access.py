@@ -64,11 +64,23 @@ def sees_class(actor: Actor) -> ColumnElement[bool]:
 
 
 def sees_submission(actor: Actor) -> ColumnElement[bool]:
+    """For lists: a teacher's hold what was handed in through their classes."""
     if actor.role is Role.STUDENT:
         return Submission.student_id == actor.id
     if actor.role is Role.TEACHER:
         return Submission.class_id.in_(class_ids_of(actor))
     return true() if actor.is_admin else false()
+
+
+def may_open_submission(actor: Actor) -> ColumnElement[bool]:
+    """Also the work that a student brought from another class of the course, as a gradebook does.
+
+    No index serves it, so it is for one submission, or one student's.
+    """
+    if actor.role is not Role.TEACHER:
+        return sees_submission(actor)
+    now_in = _classes_of(Submission.student_id, Submission.course_id).where(sees_class(actor))
+    return sees_submission(actor) | now_in.correlate(Submission).exists()
 
 
 def need_course(db: Db, actor: Actor, course_id: str) -> Course:
@@ -80,7 +92,16 @@ def need_class(db: Db, actor: Actor, class_id: str) -> SchoolClass:
 
 
 def need_submission(db: Db, actor: Actor, submission_id: str) -> Submission:
-    return _need(db, Submission, submission_id, "submission", sees_submission(actor))
+    return _need(db, Submission, submission_id, "submission", may_open_submission(actor))
+
+
+def class_for(db: Db, actor: Actor, work: Submission) -> SchoolClass:
+    """The class that the work was handed in to, or else the actor's own that the student is in."""
+    rooms = select(SchoolClass).where(sees_class(actor))
+    now_in = SchoolClass.id.in_(_classes_of(work.student_id, work.course_id).correlate(None))
+    if found := db.scalar(rooms.filter_by(id=work.class_id)) or db.scalar(rooms.where(now_in)):
+        return found
+    raise NotFound("submission", work.id)
 
 
 def need_part(db: Db, actor: Actor, model: type[Part], id: str, kind: str) -> Part:
@@ -118,6 +139,16 @@ def enrolments(
     for student_id, class_id, course_id, revision, own_locale, locale in rows:
         found[student_id].append(Enrolment(class_id, course_id, revision, own_locale or locale))
     return found
+
+
+def _classes_of(student_id: Any, course_id: Any) -> Select[Any]:
+    """Each is a value or a column."""
+    return (
+        select(SchoolClass.id)
+        .join_from(ClassMember, SchoolClass)
+        .where(ClassMember.user_id == student_id, ClassMember.role == Role.STUDENT)
+        .where(SchoolClass.course_id == course_id)
+    )
 
 
 def _need(db: Db, model: type[Row], id: str, kind: str, seen: ColumnElement[bool]) -> Row:

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import bindparam, func, select
 
-from app.classes.access import need_submission, sees_submission
+from app.classes.access import may_open_submission, need_submission, sees_submission
 from app.core.clock import now
 from app.core.errors import NotFound
 from app.core.paging import Page, matching, paginate
@@ -95,7 +95,8 @@ def results(db: Db, actor: Actor, submission_id: str) -> Results:
 
 def list_submissions(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Submission]:
     names = ("student_id", "quiz_id", "class_id", "course_id", "status", "late")
-    rows = select(Submission).where(sees_submission(actor), *matching(Submission, query, *names))
+    seen = may_open_submission if query.get("student_id") else sees_submission
+    rows = select(Submission).where(seen(actor), *matching(Submission, query, *names))
     return paginate(db, rows, Submission.id, query, newest_first=True)
 
 

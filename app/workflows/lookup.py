@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, select, true, union_all
 from sqlalchemy.orm import aliased
 
-from app.classes.access import course_ids_of, sees_submission
+from app.classes.access import course_ids_of, may_open_submission, sees_submission
 from app.core.errors import NotFound
 from app.core.paging import Page, matching, paginate
 from app.core.session import Db
@@ -48,9 +48,11 @@ def _visible_to(actor: Actor, trigger_id: str | None) -> ColumnElement[bool]:
         return (Workflow.workflow_type == "content_review") & NOT_BY_SUBMISSION
     if actor.is_admin and trigger_id is None:
         return true()
-    handed_in = select(Submission.workflow_id).where(sees_submission(actor))
-    if trigger_id is not None:
-        handed_in = handed_in.where(Submission.id == trigger_id)
+    handed_in = select(Submission.workflow_id).where(
+        sees_submission(actor)
+        if trigger_id is None
+        else (Submission.id == trigger_id) & may_open_submission(actor)
+    )
     if actor.role is Role.STUDENT:
         return Workflow.id.in_(handed_in)
     other = aliased(Workflow)

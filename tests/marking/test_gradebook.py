@@ -58,3 +58,27 @@ def test_a_larger_gradebook_takes_no_more_statements(sqlite_site):
         assert [quiz.max_score for quiz in book.quizzes] == [4] * len(book.students) == [4] * size
         counts.append(len(sent))
     assert counts[0] == counts[1]
+
+
+def test_the_work_that_a_student_brings_from_another_class_opens_for_the_new_teacher(school):
+    before, [moved, stays] = school.open_class(course_with(ESSAY), 2, id="before")
+    teacher, _ = school.open_class(students=0)
+    elsewhere, _ = school.open_class({"title": "Other"}, 0, id="other", course_id="other")
+    brought, left = (one.take("quiz0", [*picks(0, "aa"), WRITTEN]) for one in (moved, stays))
+    for id, course_id, student in (
+        ("before", "course", stays),
+        ("class", "course", moved),
+        ("other", "other", moved),
+    ):
+        room = {"name": id, "course_id": course_id, "student_ids": [student.id]}
+        school.admin.put(f"/api/classes/{id}", room)
+
+    assert cell(teacher)["submission_id"] == brought["submission_id"]
+    for url in ("/api/submissions/{submission_id}/results", "/api/workflows/{workflow_id}/status"):
+        assert teacher.get(url.format(**brought)) == before.get(url.format(**brought))
+        teacher.refused(404, "GET", url.format(**left))
+        elsewhere.refused(404, "GET", url.format(**brought))
+    listed = [teacher.get(f"/api/submissions?student_id={one.id}") for one in (moved, stays)]
+    assert [page["total"] for page in listed] == [1, 0]
+    teacher.put(mark_url(brought, "essay"), {"score": 3})
+    assert cell(teacher)["score"] == 5

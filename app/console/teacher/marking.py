@@ -3,7 +3,7 @@
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
-from app.classes.access import need_class, need_submission
+from app.classes.access import class_for
 from app.classes.service import list_classes
 from app.console.inputs import asked_for, typed
 from app.console.pages import Area, go
@@ -48,7 +48,7 @@ def submission(call: Call, submission_id: str) -> str:
         "console/teacher/submission.html",
         work=work,
         results=found,
-        room=need_class(call.db, call.actor, work.class_id),
+        room=class_for(call.db, call.actor, work),
         student=call.db.need(User, work.student_id, "learner"),
         quiz=syllabus_of(call.db, work.course_id).quizzes[work.quiz_id],
         questions=load_paper(call.db, work.paper_id).questions,
@@ -68,8 +68,8 @@ def mark(call: Call, submission_id: str) -> Response:
 @area.page("POST /submissions/<submission_id>/late", STAFF)
 def accept_late(call: Call, submission_id: str) -> Response:
     accepted = request.form.get("accepted") == "yes"
-    service.accept_late(call.db, call.actor, submission_id, accepted=accepted)
-    class_id = need_submission(call.db, call.actor, submission_id).class_id
+    work = service.accept_late(call.db, call.actor, submission_id, accepted=accepted)
+    class_id = class_for(call.db, call.actor, work).id
     said = gettext("The late work counts now.") if accepted else gettext("It no longer counts.")
     return go(url_for("console.classes_gradebook.late", class_id=class_id), said)
 

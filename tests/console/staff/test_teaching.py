@@ -133,3 +133,18 @@ def test_a_large_class_is_in_the_order_of_its_numbers_over_the_gradebooks_pages(
     assert first.xpath(names) + second.xpath(names) == expected
     assert second.xpath("//tbody/tr[last()]/td/a/text()") == ["4"]
     assert reader.get("/classes/class").page.xpath(names) == expected
+
+
+def test_work_from_a_students_former_class_opens_from_the_gradebook(sqlite_school):
+    closed = ladder(closes_at="2001-01-01T00:00:00Z")
+    _, [student] = sqlite_school.open_class(closed, id="before")
+    id = student.take("quiz0", picks(0, "baaa"))["submission_id"]
+    teacher, _ = sqlite_school.open_class(students=0)
+    room = {"name": "New", "course_id": "course", "student_ids": [student.id]}
+    sqlite_school.admin.put("/api/classes/class", room)
+    reader = Reader.signed_in(teacher)
+
+    assert f"/submissions/{id}" in reader.get("/classes/class/gradebook").text
+    assert "3 / 4" in reader.get(f"/submissions/{id}").words
+    accepted = reader.post(f"/submissions/{id}/late", {"accepted": "yes"})
+    assert accepted.request.path == "/classes/class/late"
