@@ -24,9 +24,10 @@ from app.core.errors import NotFound
 from app.core.paging import Page, matching, paginate
 from app.core.session import Db
 from app.core.sql import among, constant
-from app.curriculum.models import Activity, Course, KnowledgePackage, KnowledgePackageVersion
+from app.curriculum.models import Course, KnowledgePackage, KnowledgePackageVersion
 from app.curriculum.packages import need_version
-from app.identity.actor import Actor
+from app.curriculum.syllabus import syllabus_of
+from app.identity.actor import Actor, Role
 from app.llm.service import tokens_used
 from app.quizzes.authoring import CURRENT_FORMS
 from app.quizzes.models import Question
@@ -155,7 +156,7 @@ def read_drafts(db: Db, actor: Actor, workflow_id: str) -> Desk:
     return Desk(
         run=run,
         items=items,
-        replaces=_live(db, replaced_by(db, production)),
+        replaces=_live(db, actor, production),
         version=need_version(db, package.id, run.version_number),
         live_version=need_version(db, package.id, package.current_version),
         decisions=list(db.scalars(decisions)),
@@ -209,10 +210,14 @@ def _review(review: QualityReview, flags: list[Flag]) -> ReviewView:
     )
 
 
-def _live(db: Db, activities: list[Activity]) -> list[LiveActivity]:
+def _live(db: Db, actor: Actor, production: Production) -> list[LiveActivity]:
+    """An activity may offer an exam, whose questions and keys are not for a volunteer."""
+    activities = replaced_by(db, production)
+    shown = {each.quiz_id for each in activities if each.quiz_id}
+    if actor.role is Role.VOLUNTEER:
+        shown &= syllabus_of(db, production.course_id).practice_quiz_ids()
     forms: dict[str | None, list[dict[str, Any]]] = {}
-    asked = among(Question.quiz_id, [each.quiz_id for each in activities if each.quiz_id])
-    for row in db.execute(CURRENT_FORMS.where(asked, ~Question.retired)):
+    for row in db.execute(CURRENT_FORMS.where(among(Question.quiz_id, shown), ~Question.retired)):
         forms.setdefault(row.quiz_id, []).append(row.form)
     return [
         LiveActivity(each.id, each.type, each.title, each.body, each.url, forms.get(each.quiz_id))

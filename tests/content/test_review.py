@@ -258,3 +258,20 @@ def test_a_package_can_be_made_from_a_few_words_changed_and_retired(sqlite_room)
     ]
     teacher.refused(409, "POST", f"{url}/produce")
     sqlite_room.student.refused(403, "GET", url)
+
+
+def test_a_volunteer_does_not_see_an_exam_that_the_drafts_would_replace(sqlite_room):
+    room = sqlite_room
+    offer = {"id": "sit", "type": "quiz", "title": "Sit it", "quiz_id": "check"}
+    offer |= {"skill_id": "sk_frac", "knowledge_package_id": "kp"}
+    room.admin.put("/api/courses/course", {"title": "Sums", "activities": [offer]})
+    drafts = room.produce().wait().url("drafts")
+
+    def questions_for(reader):
+        [live] = (each for each in reader.get(drafts)["replaces"] if each["id"] == "sit")
+        return live["questions"]
+
+    assert len(questions_for(room.volunteer)) == 4
+    room.teacher.patch("/api/quizzes/check", {"max_attempts": 1})
+    assert questions_for(room.volunteer) is None
+    assert len(questions_for(room.teacher)) == 4
