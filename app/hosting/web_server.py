@@ -3,6 +3,7 @@
 import logging
 import math
 import socket
+import sys
 
 from flask import Flask
 from granian import Granian
@@ -26,7 +27,7 @@ MOST_WAITING = 10_000
 def run_web(runtime: Runtime, host: str, port: int, processes: int) -> None:
     settings = runtime.settings.of(HostingSettings)
     _ = runtime.settings.secret_key  # Its absence is told once, here, and not by each process.
-    address = _free_address(host, port)
+    address, port = _free_address(host, port)
     log.info("Listening on %s:%d.", host, port)
     Granian(
         f"{__name__}:{load.__name__}",
@@ -54,13 +55,19 @@ def load() -> Flask:
     runtime = process_runtime()
     configure_logging(runtime.settings)
     end_with_parent()
-    web = create_app(runtime)
+    try:
+        web = create_app(runtime)
+    except Exception:
+        # Left to `multiprocessing`, the trace would be plain text in a log of JSON.
+        log.exception("A web process could not start.")
+        sys.exit(1)
     calm_the_collector()
     return web
 
 
-def _free_address(host: str, port: int) -> str:
+def _free_address(host: str, port: int) -> tuple[str, int]:
     """Granian would share the port with another quizloop, and each get half of the requests."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     with listening_on(host, port), socket.create_server((host, port), family=family) as probe:
-        return str(probe.getsockname()[0])
+        address, port, *_ = probe.getsockname()
+    return address, port

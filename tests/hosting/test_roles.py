@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import socket
+import subprocess
 import time
 
 import pytest
@@ -11,6 +12,7 @@ import requests
 
 from tests.support.courses import ladder, picks
 from tests.support.servers import free_port, listens, until
+from tests.support.site import QUIZLOOP
 from tests.webhooks.receiver import DRIP, Receiver
 
 
@@ -98,3 +100,22 @@ def test_a_call_that_hangs_does_not_keep_a_role_from_stopping(request, new_site,
     process.terminate()
     assert process.wait(60) == 0
     assert school.count("ops_webhook_deliveries", "status = 'pending'") == 1
+
+
+def test_web_says_which_free_port_it_took(new_site, redis):
+    site = new_site(REDIS_URL=redis.url)
+    command = [*QUIZLOOP, "web", "--port", "0", "--workers", "2"]
+    output = {"stderr": subprocess.PIPE, "start_new_session": True}
+    site.processes.append(web := subprocess.Popen(command, env=site.env, cwd=site.folder, **output))
+    with web.stderr as log:
+        port = int(json.loads(log.readline())["message"].rstrip(".").rpartition(":")[2])
+        assert port
+        until(lambda: listens(port), "the port that it named")
+
+
+def test_web_processes_that_cannot_start_say_why_in_json_and_end_the_role(new_site, redis):
+    site = new_site(REDIS_URL=f"{redis.url}?socket_timeout=soon")
+    ended = site.cli("web", "--port", site.port, "--workers", 1, check=False, timeout=60)
+    lines = [json.loads(line) for line in ended.stderr.splitlines()]
+    assert ended.returncode == 1
+    assert any("socket_timeout" in line.get("trace", "") for line in lines)
