@@ -8,9 +8,11 @@ import dataclasses
 import os
 import secrets
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar, cast, get_type_hints
+from typing import Annotated, Any, TypeVar, cast, get_type_hints
+from urllib.parse import urlsplit
 
 import msgspec
 from dotenv import dotenv_values
@@ -18,6 +20,8 @@ from dotenv import dotenv_values
 from app.core.errors import Refusal
 
 Section = TypeVar("Section")
+# For a size at which 0 would silently stop all work.
+AtLeastOne = Annotated[int, msgspec.Meta(ge=1)]
 
 
 class BadSetting(Refusal):
@@ -39,7 +43,7 @@ class Settings:
         return cast(Section, self._sections[section])
 
     def _given(self, section: type) -> dict[str, Any]:
-        given, types = {}, get_type_hints(section)
+        given, types = {}, get_type_hints(section, include_extras=True)
         for field in dataclasses.fields(section):
             name = f"QUIZLOOP_{field.name.upper()}"
             if name not in self._variables:
@@ -66,7 +70,13 @@ class Settings:
 
     @cached_property
     def redis_url(self) -> str | None:
-        return self._variables.get("REDIS_URL")
+        if (url := self._variables.get("REDIS_URL")) is None:
+            return None
+        with suppress(ValueError):
+            # Reading the port raises if it is no number.
+            if (parts := urlsplit(url)).scheme in ("redis", "rediss") and parts.port != 0:
+                return url
+        raise BadSetting("REDIS_URL must be like redis://host:6379/0, or rediss://… for TLS.")
 
     @cached_property
     def secret_key(self) -> str:

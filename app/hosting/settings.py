@@ -1,16 +1,17 @@
 from dataclasses import dataclass, field
 
 from app.core.queues import Queue
+from app.core.settings import AtLeastOne
 
 
 @dataclass(frozen=True)
 class HostingSettings:
     # Requests in flight per web process. Those that arrive together share one commit.
-    web_threads: int = 32
-    job_threads: int = 2
-    model_threads: int = 4
+    web_threads: AtLeastOne = 32
+    job_threads: AtLeastOne = 2
+    model_threads: AtLeastOne = 4
     # Receivers that are called at one time. A thread is made only when one is needed.
-    webhook_threads: int = 100
+    webhook_threads: AtLeastOne = 100
     # After SIGTERM, work in hand gets this long. What is cut short goes on from its checkpoint.
     shutdown_seconds: float = 8
     # A file that a worker or beat touches every few seconds while it is well.

@@ -1,5 +1,6 @@
 from dataclasses import dataclass
 
+from app.core.settings import AtLeastOne
 from engines.item_analysis import AnalysisSettings
 
 
@@ -9,7 +10,7 @@ class RegradeSettings:
     regrade_piece_seconds: float = 0.15
     # The longest that it waits, before each piece, for live work to finish.
     regrade_gives_way_seconds: float = 0.5
-    regrade_largest_piece: int = 500
+    regrade_largest_piece: AtLeastOne = 500
 
 
 SECTIONS = (AnalysisSettings, RegradeSettings)

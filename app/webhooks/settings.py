@@ -1,5 +1,7 @@
 from dataclasses import dataclass
 
+from app.core.settings import AtLeastOne
+
 
 @dataclass(frozen=True)
 class WebhookSettings:
@@ -9,7 +11,7 @@ class WebhookSettings:
     # For a whole call, from connecting to the reply's last header.
     webhook_timeout_seconds: float = 10
     # Calls to one receiver at a time.
-    webhook_concurrency: int = 16
+    webhook_concurrency: AtLeastOne = 16
     webhook_attempts: int = 9
     # The wait after the first failure. Each later one is four times as long.
     webhook_backoff_seconds: float = 5

@@ -1,10 +1,12 @@
 from dataclasses import dataclass
 
+from app.core.settings import AtLeastOne
+
 
 @dataclass(frozen=True)
 class WorkflowSettings:
     # The most submissions that one chain carries.
-    cohort_size: int = 200
+    cohort_size: AtLeastOne = 200
     # The longest that a busy system waits for a cohort to fill.
     linger_seconds: float = 0.2
     lease_seconds: float = 8

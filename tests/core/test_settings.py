@@ -1,8 +1,10 @@
 import dataclasses
 import re
 
-from app.core.features import setting_sections
-from app.core.settings import Settings
+import pytest
+
+from app.core.features import check_settings, setting_sections
+from app.core.settings import BadSetting, Settings
 from tests.support.site import ROOT
 
 PER_ROLE = re.compile(r"llm_(generator|critic|evolver)_")
@@ -17,3 +19,17 @@ def test_the_manual_lists_every_setting_once_with_its_default():
     )
     for section in setting_sections():
         assert documented.of(section) == section()
+
+
+@pytest.mark.parametrize("name", ["QUIZLOOP_COHORT_SIZE", "QUIZLOOP_JOB_THREADS"])
+def test_a_size_that_would_stop_all_work_is_refused_by_name(name):
+    check_settings(Settings({name: "1"}))
+    with pytest.raises(BadSetting, match=name):
+        check_settings(Settings({name: "0"}))
+
+
+@pytest.mark.parametrize("url", ["localhost:6379", "amqp://host", "redis://:secret@host:port"])
+def test_an_address_that_is_not_one_of_redis_is_refused_and_not_repeated(url):
+    with pytest.raises(BadSetting, match="REDIS_URL") as refusal:
+        _ = Settings({"REDIS_URL": url}).redis_url
+    assert url not in refusal.value.message
