@@ -25,14 +25,14 @@ def upgrade() -> None:
     op.create_table(
         "iam_login_tries",
         sa.Column("id", STRING, nullable=False),
-        sa.Column("login", STRING, nullable=False),
+        sa.Column("typed", STRING, nullable=False),
         sa.Column("address", STRING, nullable=False),
         sa.Column("tried_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_iam_login_tries")),
     )
     with op.batch_alter_table("iam_login_tries", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_iam_login_tries_login"), ["login"], unique=False)
         batch_op.create_index(batch_op.f("ix_iam_login_tries_tried_at"), ["tried_at"], unique=False)
+        batch_op.create_index(batch_op.f("ix_iam_login_tries_typed"), ["typed"], unique=False)
 
     op.create_table(
         "iam_organizations",

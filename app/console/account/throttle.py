@@ -51,23 +51,23 @@ def counted_try(runtime: Runtime, login: str, password: str, address: str) -> It
     )
     password, id, at = password[:PASSWORD_DIGITS], new_id("try"), now()
     since = at - timedelta(seconds=settings.login_window_seconds)
-    on_login, here = (LoginTry.login == login) & (LoginTry.id != id), LoginTry.address == address
+    on_login, here = (LoginTry.typed == login) & (LoginTry.id != id), LoginTry.address == address
     limits: list[Limit] = [
         (on_login, settings.login_tries),
         (on_login & here, settings.login_tries_per_address),
-        ((LoginTry.login == password) & here, settings.login_tries_per_password),
+        ((LoginTry.typed == password) & here, settings.login_tries_per_password),
     ]
 
     _refuse_if_used_up(runtime, limits, since)
     with runtime.writing(EVERY_ORGANIZATION) as db:
         db.execute(delete(LoginTry).where(LoginTry.tried_at < since))
-        db.add(LoginTry(id=id, login=login, address=address, tried_at=at))
+        db.add(LoginTry(id=id, typed=login, address=address, tried_at=at))
     _refuse_if_used_up(runtime, limits, since)
     try:
         yield
     except Invalid:
         with runtime.writing(EVERY_ORGANIZATION) as db:
-            db.add(LoginTry(id=new_id("try"), login=password, address=address, tried_at=at))
+            db.add(LoginTry(id=new_id("try"), typed=password, address=address, tried_at=at))
         raise
     with runtime.writing(EVERY_ORGANIZATION) as db:
         db.execute(delete(LoginTry).where(LoginTry.id == id))
