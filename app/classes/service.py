@@ -74,6 +74,15 @@ def students_in(db: Db, class_id: str) -> list[User]:
     return list(db.scalars(select(User).where(among(User.id, members)).order_by(User.id)))
 
 
+def student_names(db: Db, class_id: str, only: Sequence[str] | None = None) -> dict[str, str]:
+    """By id, in its order."""
+    members = select(User.id, User.name).join_from(ClassMember, User).order_by(User.id)
+    members = members.where(ClassMember.class_id == class_id, ClassMember.role == Role.STUDENT)
+    if only is not None:
+        members = members.where(among(User.id, only))
+    return dict(db.execute(members).all())
+
+
 def _check_members(db: Db, actor: Actor, role: Role, ids: Sequence[str]) -> None:
     allowed = select(User.id).where(among(User.id, ids), User.role == role)
     if role is Role.STUDENT and not actor.is_admin:

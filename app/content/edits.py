@@ -11,9 +11,8 @@ from app.content.models import DraftActivity, Production
 from app.content.production import briefs_of, content_of, drafts_of
 from app.core.errors import Invalid
 from app.core.session import Db
-from app.curriculum.models import Indicator, Skill
-from app.curriculum.parts import ids_in, require
 from app.identity.actor import Actor
+from app.quizzes.authoring import require_skills
 from app.quizzes.question_schemas import Form
 from engines.quality_gate import GateLimits
 
@@ -37,7 +36,9 @@ def apply(
         if "questions" in change:
             path = f"drafts.{place}.questions"
             draft.questions = _validated(change["questions"], draft, brief.skill_id, path)
-            _check_references(db, production.course_id, draft.questions, path)
+            # Now, while the reviewer can mend it, and not at publication.
+            by_path = {f"{path}.{number}.": form for number, form in enumerate(draft.questions)}
+            require_skills(db, production.course_id, by_path)
         if (after := content_of(draft)) != before:
             draft.edited_by = actor.id
             limits = db.settings.of(GateLimits)
@@ -49,11 +50,3 @@ def _validated(questions: list[Form], draft: DraftActivity, skill_id: str, path:
         return list(numbered(questions, draft.quiz_id, skill_id))
     except ValidationError as error:
         raise Invalid.fields({path: error.messages}) from None
-
-
-def _check_references(db: Db, course_id: str, questions: list[Form], path: str) -> None:
-    """Now, while the reviewer can mend it, and not at publication."""
-    for kind, model in (("skill", Skill), ("indicator", Indicator)):
-        known = ids_in(db, model, course_id)
-        for number, form in enumerate(questions):
-            require(form.get(f"{kind}_id"), known, kind, f"{path}.{number}.{kind}_id")

@@ -14,7 +14,7 @@ from app.core.session import Db
 from app.core.sql import among
 from app.curriculum.models import Activity, Course, Indicator, Skill, SkillDependency
 from app.quizzes.models import Assignment, Extension, Question, Quiz
-from app.quizzes.terms import Allowance, Terms, Window
+from app.quizzes.terms import QUIZ_FIELDS, Allowance, Terms, Window
 from engines import library
 from engines.skill_graph import SkillGraph
 
@@ -87,10 +87,7 @@ def prerequisites(db: Db, course_id: str) -> dict[str, list[str]]:
 
 
 def _terms(db: Db, course_id: str) -> dict[str, Terms]:
-    own: Any = select(
-        *(Quiz.id, Quiz.title, Quiz.paper_id, Quiz.max_attempts, Quiz.opens_at, Quiz.closes_at),
-        *(Quiz.show_answers, Quiz.counts, Quiz.recommendable, Quiz.retired),
-    )
+    own: Any = select(*(getattr(Quiz, name) for name in QUIZ_FIELDS), Quiz.paper_id)
     rows = db.execute(own.filter_by(course_id=course_id).order_by(Quiz.position))
     quizzes = {row[0]: Terms(*row) for row in rows}
     for one in db.scalars(select(Assignment).where(among(Assignment.quiz_id, quizzes))):

@@ -18,7 +18,7 @@ from app.curriculum.models import Activity
 from app.evolution.models import TelemetryEvent
 from app.identity.actor import Actor, Role
 from app.identity.models import User
-from app.learners.service import finish_activities
+from app.learners.following import finish_activities
 
 EVENT_TYPES = ("start", "hint", "complete", "dropout")
 Event = Mapping[str, Any]

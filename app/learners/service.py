@@ -16,13 +16,11 @@ from app.core.session import Db
 from app.curriculum.syllabus import syllabus_of
 from app.identity.actor import Actor
 from app.learners import folding
-from app.learners.following import finish_activities, up_to_date
+from app.learners.following import up_to_date
 from app.learners.models import Recommendation
 from app.learners.store import Key, load_learners
 from engines.diagnosis import Gap, diagnose
 from engines.mastery import MasteryRules
-
-__all__ = ["finish_activities"]
 
 # It may hold `course_id`, which a learner with one course can do without, `limit` and `cursor`.
 Query = Mapping[str, Any]

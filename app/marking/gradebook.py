@@ -8,13 +8,12 @@ from typing import Any
 from sqlalchemy import bindparam, select
 
 from app.classes.access import need_class
-from app.classes.models import ClassMember
+from app.classes.service import student_names
 from app.core.collections import grouped
 from app.core.prepared import Prepared
 from app.core.session import Db
 from app.core.sql import among
-from app.identity.actor import Actor, Role
-from app.identity.models import User
+from app.identity.actor import Actor
 from app.quizzes.models import Quiz
 from app.quizzes.papers import max_scores
 from app.submissions.models import Submission
@@ -74,11 +73,7 @@ class Gradebook:
 def gradebook(db: Db, actor: Actor, class_id: str, only: Sequence[str] | None = None) -> Gradebook:
     """Of all students, or `only` these. Work from another class of the course came with them."""
     school_class = need_class(db, actor, class_id)
-    members = select(User.id, User.name).join_from(ClassMember, User).order_by(User.id)
-    members = members.where(ClassMember.class_id == class_id, ClassMember.role == Role.STUDENT)
-    if only is not None:
-        members = members.where(among(User.id, only))
-    names = dict(db.execute(members).all())
+    names = student_names(db, class_id, only)
     attempts = grouped(
         db.run(ATTEMPTS, students=list(names), course=school_class.course_id),
         attrgetter("student_id", "quiz_id"),

@@ -1,6 +1,6 @@
 """Saving quizzes and questions. A question is never changed: it gets a new version."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import select
@@ -14,12 +14,9 @@ from app.curriculum.parts import Fields, ids_in, require, save_parts, without_nu
 from app.identity.actor import Actor
 from app.quizzes.models import Question, QuestionVersion, Quiz
 from app.quizzes.papers import store_papers
+from app.quizzes.terms import QUIZ_FIELDS
 
 MAX_QUESTIONS = 10_000
-QUIZ_FIELDS = (
-    *("id", "title", "max_attempts", "opens_at", "closes_at"),
-    *("show_answers", "counts", "recommendable", "retired"),
-)
 CURRENT_FORMS = (
     select(Question.id, Question.quiz_id, Question.version, QuestionVersion.form)
     .join_from(Question, QuestionVersion, QuestionVersion.id == Question.version_id)
@@ -30,7 +27,12 @@ CURRENT_FORMS = (
 def save_quizzes(db: Db, actor: Actor, course_id: str, quizzes: Sequence[Fields]) -> None:
     """Call it inside `editing`. A quiz that exists needs only its `id` and what changes."""
     save_parts(db, Quiz, "quiz", course_id, quizzes)
-    _check_references(db, course_id, quizzes)
+    by_path = {
+        f"quizzes.{place}.questions.{number}.": form
+        for place, quiz in enumerate(quizzes)
+        for number, form in enumerate(quiz.get("questions", ()))
+    }
+    require_skills(db, course_id, by_path)
     asked = [(quiz["id"], form) for quiz in quizzes for form in quiz.get("questions", ())]
     _save_questions(db, actor, course_id, asked)
     set_papers(db, [quiz["id"] for quiz in quizzes])
@@ -61,13 +63,12 @@ def read_quizzes(db: Db, course_id: str) -> list[dict[str, Any]]:
     ]
 
 
-def _check_references(db: Db, course_id: str, quizzes: Sequence[Fields]) -> None:
+def require_skills(db: Db, course_id: str, by_path: Mapping[str, Fields]) -> None:
+    """Each question's skill and indicator must be the course's. A path begins a field's name."""
     skills, indicators = ids_in(db, Skill, course_id), ids_in(db, Indicator, course_id)
-    for place, quiz in enumerate(quizzes):
-        for number, form in enumerate(quiz.get("questions", ())):
-            path = f"quizzes.{place}.questions.{number}"
-            require(form.get("skill_id"), skills, "skill", f"{path}.skill_id")
-            require(form.get("indicator_id"), indicators, "indicator", f"{path}.indicator_id")
+    for path, form in by_path.items():
+        require(form.get("skill_id"), skills, "skill", f"{path}skill_id")
+        require(form.get("indicator_id"), indicators, "indicator", f"{path}indicator_id")
 
 
 def _save_questions(db: Db, actor: Actor, course_id: str, asked: list[tuple[str, Fields]]) -> None:

@@ -12,11 +12,11 @@ from app.core.errors import Invalid
 from app.core.paging import Page, matching, paginate
 from app.core.session import Db
 from app.core.sql import among
-from app.curriculum.models import Indicator, Skill
-from app.curriculum.parts import Fields, ids_in, require
+from app.curriculum.models import Indicator
+from app.curriculum.parts import Fields, require
 from app.curriculum.syllabus import editing
 from app.identity.actor import Actor
-from app.quizzes.authoring import CURRENT_FORMS, save_quizzes, set_papers
+from app.quizzes.authoring import CURRENT_FORMS, require_skills, save_quizzes, set_papers
 from app.quizzes.models import Question, QuestionVersion
 from app.quizzes.question_schemas import SCHEMAS, Form, load_question
 
@@ -53,7 +53,7 @@ def change_question(db: Db, actor: Actor, question_id: str, changes: Fields) -> 
             if changes.get(name, getattr(before, name)) != getattr(before, name):
                 raise Invalid.field(name, "Cannot be changed.")
         form = _changed(before.form, {k: v for k, v in changes.items() if k not in PLACE})
-        _require_skills(db, course_id, {"": form})
+        require_skills(db, course_id, {"": form})
         retired = {question_id} if changes.get("retired", before.retired) else set()
         _save(db, actor, course_id, [(before.quiz_id, form)], retired)
     return get_question(db, actor, question_id)
@@ -62,7 +62,7 @@ def change_question(db: Db, actor: Actor, question_id: str, changes: Fields) -> 
 def tag_questions(db: Db, actor: Actor, course_id: str, tags: Sequence[Fields]) -> set[str]:
     """Each tag is an `id` with a `skill_id` or an `indicator_id`. Returns the quizzes changed."""
     need_course(db, actor, course_id)
-    _require_skills(db, course_id, {f"questions.{n}.": tag for n, tag in enumerate(tags)})
+    require_skills(db, course_id, {f"questions.{n}.": tag for n, tag in enumerate(tags)})
     with editing(db, course_id):
         named = PLACED.where(among(Question.id, (tag["id"] for tag in tags)))
         rows = {row.id: row for row in db.execute(named.where(Question.course_id == course_id))}
@@ -108,13 +108,6 @@ def _changed(form: Form, changes: Fields) -> Form:
         return load_question({name: form[name] for name in form if name in kept} | dict(changes))
     except ValidationError as error:
         raise Invalid.fields(error.messages) from None
-
-
-def _require_skills(db: Db, course_id: str, by_path: Mapping[str, Fields]) -> None:
-    for kind, model in (("skill", Skill), ("indicator", Indicator)):
-        known = ids_in(db, model, course_id)
-        for path, fields in by_path.items():
-            require(fields.get(f"{kind}_id"), known, kind, f"{path}{kind}_id")
 
 
 def _save(

@@ -14,25 +14,16 @@ from app.core.paging import Page, matching, paginate
 from app.core.session import Db
 from app.curriculum.syllabus import load_syllabus
 from app.identity.actor import Actor, Role
-from app.quizzes.authoring import CURRENT_FORMS, QUIZ_FIELDS
+from app.quizzes.authoring import CURRENT_FORMS
 from app.quizzes.models import Question, Quiz
 from app.quizzes.papers import load_paper
-from app.quizzes.terms import Terms
+from app.quizzes.terms import QUIZ_FIELDS, QuizHeading, Terms
 from app.submissions.models import Submission
 
 
 @dataclass(frozen=True)
-class QuizView:
-    id: str
+class QuizView(QuizHeading):
     course_id: str
-    title: str
-    max_attempts: int | None
-    opens_at: datetime | None
-    closes_at: datetime | None
-    show_answers: str
-    counts: str
-    recommendable: bool
-    retired: bool
     class_id: str | None = None
     attempts_used: int | None = None
     attempts_left: int | None = None

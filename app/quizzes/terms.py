@@ -1,6 +1,6 @@
 """The terms on which a quiz is taken: when, how often, and when its keys are shown."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
@@ -26,11 +26,12 @@ class Allowance(NamedTuple):
 NO_ALLOWANCE = Allowance()
 
 
-@dataclass
-class Terms:
+@dataclass(frozen=True)
+class QuizHeading:
+    """What a course says of a quiz, apart from its questions."""
+
     id: str
     title: str
-    paper_id: str
     max_attempts: int | None
     opens_at: datetime | None
     closes_at: datetime | None
@@ -38,6 +39,14 @@ class Terms:
     counts: str
     recommendable: bool
     retired: bool
+
+
+QUIZ_FIELDS = tuple(one.name for one in fields(QuizHeading))
+
+
+@dataclass(frozen=True)
+class Terms(QuizHeading):
+    paper_id: str
     by_class: dict[str, Window] = field(default_factory=dict)
     by_student: dict[str, Allowance] = field(default_factory=dict)
 

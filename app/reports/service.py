@@ -7,15 +7,12 @@ from operator import attrgetter
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from sqlalchemy import select
-
 from app.classes.access import need_class
-from app.classes.models import ClassMember
+from app.classes.service import student_names
 from app.core.paging import paginate_list
 from app.core.session import Db
 from app.curriculum.syllabus import Syllabus, syllabus_of
-from app.identity.actor import Actor, Role
-from app.identity.models import User
+from app.identity.actor import Actor
 from app.learners.store import each_learner
 from engines.diagnosis import Gap, diagnose
 from engines.learner import LearnerState
@@ -176,12 +173,7 @@ def _class(
 ) -> tuple[Syllabus, Iterator[Standing]]:
     course_id = need_class(db, actor, class_id).course_id
     syllabus, rules = syllabus_of(db, course_id), db.settings.of(MasteryRules)
-    members = (
-        select(User.id, User.name)
-        .join_from(ClassMember, User)
-        .where(ClassMember.class_id == class_id, ClassMember.role == Role.STUDENT)
-    )
-    names = dict(db.execute(members.order_by(User.id)).all())
+    names = student_names(db, class_id)
     return syllabus, (
         Standing(
             one.student_id,

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from app.core.clock import now
-from app.learners.service import finish_activities
+from app.learners.following import finish_activities
 from tests.support.courses import ladder, picks
 
 

@@ -8,7 +8,7 @@ from flask_babel import format_decimal, gettext
 from markupsafe import Markup, escape
 
 from app.classes.access import need_class
-from app.classes.service import students_in
+from app.classes.service import student_names, students_in
 from app.console.inputs import asked_for
 from app.console.pages import Area
 from app.console.teacher.lists import register
@@ -52,7 +52,7 @@ def late(call: Call, class_id: str) -> str:
         "console/teacher/late.html",
         room=room,
         page=list_submissions(call.db, call.actor, query),
-        names={student.id: student.name for student in students_in(call.db, class_id)},
+        names=student_names(call.db, class_id),
         quizzes=syllabus_of(call.db, room.course_id).quizzes,
     )
 
