@@ -1,23 +1,26 @@
 """What is known so far about a submission."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import func, select
+from sqlalchemy.orm import aliased
 
-from app.classes.access import may_open_submission, need_submission, sees_submission
+from app.classes.access import may_open_submission, sees_submission
 from app.core.clock import now
+from app.core.collections import grouped
 from app.core.errors import NotFound
 from app.core.paging import Page, matching, paginate
 from app.core.prepared import Prepared, columns_of
 from app.core.session import Db
+from app.core.sql import among
 from app.curriculum.models import Course
 from app.curriculum.syllabus import load_syllabus
 from app.identity.actor import Actor, Role
 from app.learners.models import Diagnosis, MasteryChange, Recommendation
 from app.quizzes.papers import load_paper
-from app.quizzes.terms import Terms
 from app.submissions.models import Answer, Submission
 from app.workflows.models import Workflow
 from app.workflows.states import Status
@@ -25,31 +28,33 @@ from engines.diagnosis import Gap
 from engines.grading import Response
 from engines.learner import MasteryUpdate
 
-# Students poll for their results during a burst, so this is a hot path too.
+_ANY = aliased(Submission)
+_ATTEMPTS_USED = select(func.max(_ANY.attempt_number)).where(
+    _ANY.student_id == Submission.student_id, _ANY.quiz_id == Submission.quiz_id
+)
 SO_FAR = Prepared(
     select(*columns_of(Submission), Workflow.status.label("workflow_status"), Course.revision)
     .add_columns(MasteryChange.updates, Diagnosis.findings)
+    .add_columns(_ATTEMPTS_USED.scalar_subquery().label("attempts_used"))
     .join_from(Submission, Workflow, Workflow.id == Submission.workflow_id)
     .join_from(Submission, Course, Course.id == Submission.course_id)
     .outerjoin_from(Submission, MasteryChange)
     .outerjoin_from(Submission, Diagnosis)
-    .where(Submission.id == bindparam("id"))
+    .where(among(Submission.id, "ids"))
 )
 GRADES = Prepared(
-    select(Answer.question_id, Answer.score, Answer.feedback).filter_by(
-        submission_id=bindparam("id")
+    select(Answer.submission_id, Answer.question_id, Answer.score, Answer.feedback).where(
+        among(Answer.submission_id, "ids")
     )
 )
 ADVICE = Prepared(
     select(*columns_of(Recommendation)).where(
-        Recommendation.submission_id == bindparam("id"), Recommendation.kind.is_not(None)
+        among(Recommendation.submission_id, "ids"), Recommendation.kind.is_not(None)
     )
 )
-ATTEMPTS_USED = Prepared(
-    select(func.max(Submission.attempt_number)).where(
-        Submission.student_id == bindparam("student"), Submission.quiz_id == bindparam("quiz")
-    )
-)
+
+# Who asks, and for which submission.
+Ask = tuple[Actor, str]
 
 
 @dataclass(slots=True)
@@ -78,19 +83,25 @@ class Results:
 
 
 def results(db: Db, actor: Actor, submission_id: str) -> Results:
-    row = next(iter(db.run(SO_FAR, id=submission_id)), None)
-    if row is None:
-        raise NotFound("submission", submission_id)
-    if row.student_id != actor.id:
-        need_submission(db, actor, submission_id)
-    terms = load_syllabus(db, row.course_id, row.revision).quizzes[row.quiz_id]
-    shown = actor.role is not Role.STUDENT or _shows_keys(db, terms, row)
-    answers = [] if row.status == "submitted" else _answers(db, row, shown)
-    advice = db.run(ADVICE, id=submission_id) if row.workflow_status == Status.COMPLETED else ()
-    updates, gaps = row.updates or [], row.findings.gaps() if row.findings else []
-    return Results(
-        row, row.workflow_status, shown, answers, updates, gaps, next(iter(advice), None)
-    )
+    [found] = results_for(db, [(actor, submission_id)])
+    if isinstance(found, NotFound):
+        raise found
+    return found
+
+
+def results_for(db: Db, asks: Sequence[Ask]) -> list[Results | NotFound]:
+    """A whole school polls at the bell, so those who ask together share their statements."""
+    rows = {row.id: row for row in db.run(SO_FAR, ids=[id for _, id in asks])}
+    graded = [id for id, row in rows.items() if row.status != "submitted"]
+    done = [id for id, row in rows.items() if row.workflow_status == Status.COMPLETED]
+    grades = grouped(db.run(GRADES, ids=graded) if graded else (), attrgetter("submission_id"))
+    advice = {one.submission_id: one for one in (db.run(ADVICE, ids=done) if done else ())}
+    return [
+        _results(db, actor, rows[id], grades.get(id, []), advice.get(id))
+        if id in rows and _may_see(db, actor, rows[id])
+        else NotFound("submission", id)
+        for actor, id in asks
+    ]
 
 
 def list_submissions(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Submission]:
@@ -100,22 +111,33 @@ def list_submissions(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Sub
     return paginate(db, rows, Submission.id, query, newest_first=True)
 
 
-def _shows_keys(db: Db, terms: Terms, submission: Submission) -> bool:
-    used = submission.attempt_number
-    if terms.attempts_left(submission.student_id, used):
-        used = db.run(ATTEMPTS_USED, student=submission.student_id, quiz=terms.id)[0][0] or used
-    return terms.shows_keys(submission.class_id, submission.student_id, used, now())
+def _may_see(db: Db, actor: Actor, submission: Submission) -> bool:
+    if submission.student_id == actor.id:
+        return True
+    same = select(Submission.id).filter_by(id=submission.id)
+    return bool(db.scalar(same.where(may_open_submission(actor))))
 
 
-def _answers(db: Db, submission: Submission, keys_shown: bool) -> list[AnswerResult]:
+def _results(
+    db: Db, actor: Actor, row: Any, grades: list[Any], advice: Recommendation | None
+) -> Results:
+    terms = load_syllabus(db, row.course_id, row.revision).quizzes[row.quiz_id]
+    shown = actor.role is not Role.STUDENT or terms.shows_keys(
+        row.class_id, row.student_id, row.attempts_used, now()
+    )
+    answers = [] if row.status == "submitted" else _answers(db, row, grades if shown else [])
+    updates, gaps = row.updates or [], row.findings.gaps() if row.findings else []
+    return Results(row, row.workflow_status, shown, answers, updates, gaps, advice)
+
+
+def _answers(db: Db, submission: Submission, grades: list[Any]) -> list[AnswerResult]:
     paper = load_paper(db, submission.paper_id)
     answers = {
         id: AnswerResult(id, points, submission.responses.get(id))
         for id, points in paper.points.items()
     }
-    if keys_shown:
-        for id, score, feedback in db.run(GRADES, id=submission.id):
-            answer = answers[id]
-            answer.score, answer.feedback, answer.key = score, feedback, paper.questions[id].key()
-            answer.is_correct = None if score is None else score >= answer.max_score
+    for _, id, score, feedback in grades:
+        answer = answers[id]
+        answer.score, answer.feedback, answer.key = score, feedback, paper.questions[id].key()
+        answer.is_correct = None if score is None else score >= answer.max_score
     return list(answers.values())

@@ -4,7 +4,7 @@ from typing import Any
 from flask import Flask, Response, current_app, request
 
 from app.core.batcher import Batcher
-from app.core.errors import Invalid
+from app.core.errors import Invalid, NotFound
 from app.core.logs import mention
 from app.core.paging import Page, page_of
 from app.identity.actor import CLASSROOM, STUDENTS
@@ -29,8 +29,15 @@ IDEMPOTENCY_KEY = {
 
 
 def install(web: Flask) -> None:
+    runtime = web.extensions["runtime"]
+
+    def look_up(asks: list[results.Ask]) -> list[results.Results | NotFound]:
+        with runtime.reading(asks[0][0].organization_id) as db:
+            return results.results_for(db, asks)
+
+    web.extensions["results"] = Batcher(look_up, apart=lambda ask: ask[0].organization_id)
     web.extensions["hand_in"] = Batcher(
-        partial(intake.accept, web.extensions["runtime"]),
+        partial(intake.accept, runtime),
         apart=lambda handin: handin.student.organization_id,
         pause=0.015,
     )
@@ -62,7 +69,8 @@ def submit(call: Call) -> Response:
 @api.operation("GET /submissions/<submission_id>/results", CLASSROOM, reply=schemas.ResultsSchema)
 def get_results(call: Call, submission_id: str) -> results.Results:
     """What is known so far: the score, mastery changes, gaps and a recommendation."""
-    return results.results(call.db, call.actor, submission_id)
+    found: results.Results = current_app.extensions["results"]((call.actor, submission_id))
+    return found
 
 
 @api.operation(
