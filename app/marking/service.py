@@ -44,7 +44,8 @@ def marking_queue(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Unmark
     place = (Answer.submission_id + "/" + Answer.question_id).label("place")
     rows: Any = (
         select(Submission, Answer.question_id, User.name, place)
-        .join_from(Submission, Answer)
+        # As an expression, or SQLite would start from the answers, and read every one.
+        .join_from(Submission, Answer, Answer.submission_id == Submission.id + "")
         .join_from(Submission, User)
         .where(Submission.status == constant("awaiting_marking"), Answer.score.is_(None))
         .where(sees_submission(actor), *matching(Answer, query, "question_id"))
