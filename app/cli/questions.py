@@ -51,6 +51,7 @@ def template(output: IO[bytes]) -> None:
 @click.option("--opens-at", metavar="TIME")
 @click.option("--closes-at", metavar="TIME")
 @click.option("--max-attempts", type=int)
+@click.option("--show-answers", metavar="auto|always|never")
 @preview_option
 @org_option
 def import_(course_id: str, file: IO[bytes], org: str | None, **given: Any) -> None:
