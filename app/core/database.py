@@ -1,11 +1,12 @@
 """Connections to SQLite or PostgreSQL, and how to tell an outage from an error."""
 
+import select
 from contextlib import suppress
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.engine import ExceptionContext
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError, DisconnectionError
 from sqlalchemy.exc import TimeoutError as NoConnectionFree
 
 from app.core.scope import refuse_unscoped
@@ -82,8 +83,20 @@ def _postgres(url: URL, writes: bool) -> Engine:
         connection.execute(POSTGRES_SESSION + f"SET default_transaction_read_only = {not writes}")
         connection.commit()
 
+    event.listen(engine, "checkout", _refuse_if_hung_up)
     event.listen(engine, "handle_error", _abandon_interrupted_statement)
     return engine
+
+
+def _refuse_if_hung_up(connection: Any, *_: Any) -> None:
+    """An idle connection has something to read only if the server has said goodbye.
+
+    The pool then makes another. A ping would tell the same, for a round trip on every use.
+    """
+    watch = select.poll()
+    watch.register(connection.fileno(), select.POLLIN)
+    if watch.poll(0):
+        raise DisconnectionError
 
 
 def _abandon_interrupted_statement(context: ExceptionContext) -> None:

@@ -36,3 +36,12 @@ def test_an_error_on_a_live_connection_is_no_outage(school):
     with pytest.raises(IntegrityError) as raised, school.writing() as db:
         db.insert_many(SkillStates, [row, row], state=LearnerState())
     assert not is_outage(raised.value)
+
+
+def test_a_connection_that_was_closed_while_idle_costs_no_request(postgres_site):
+    school = postgres_site.new_school()
+    with school.writing() as db:
+        own = db.scalar(select(func.pg_backend_pid()))
+    postgres_site.sql("SELECT pg_terminate_backend(:own, 5000)", own=own)
+    with school.writing() as db:
+        assert db.scalar(select(func.pg_backend_pid())) != own
