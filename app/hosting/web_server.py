@@ -4,11 +4,13 @@ import logging
 import math
 import socket
 import sys
+from collections.abc import Iterable
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
+from werkzeug.wsgi import get_content_length
 
 from app.core.logs import configure_logging
 from app.core.runtime import Runtime, process_runtime
@@ -49,7 +51,7 @@ def run_web(runtime: Runtime, host: str, port: int, processes: int) -> None:
     ).serve()
 
 
-def load() -> Flask:
+def load() -> WSGIApplication:
     """Runs in each of the server's processes."""
     share_one_heap()
     runtime = process_runtime()
@@ -62,7 +64,21 @@ def load() -> Flask:
         log.exception("A web process could not start.")
         sys.exit(1)
     calm_the_collector()
-    return web
+    return _refusing_cut_bodies(web)
+
+
+def _refusing_cut_bodies(application: WSGIApplication) -> WSGIApplication:
+    """Granian vouches for where a body ends, yet gives one that broke off as if it were whole.
+
+    Without that word, Werkzeug holds a body to its Content-Length.
+    """
+
+    def counted(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if get_content_length(environ) is not None:
+            del environ["wsgi.input_terminated"]
+        return application(environ, start_response)
+
+    return counted
 
 
 def _free_address(host: str, port: int) -> tuple[str, int]:

@@ -2,6 +2,8 @@
 
 import json
 import socket
+from contextlib import closing
+from http.client import HTTPConnection
 from urllib.parse import quote
 
 import psutil
@@ -24,9 +26,19 @@ def test_both_servers_carry_requests_alike(new_site, redis, role):
     assert admin.refused(413, "POST", "/api/tokens", data=b" " * 20_000_000)["code"] == "too_large"
     assert admin.refused(413, "POST", "/api/tokens", data=iter([b"[" * 2_000_000]))
 
+    with closing(HTTPConnection("127.0.0.1", site.port)) as kept:
+        for size in (10, 500_000):
+            body = json.dumps({"user_ids": [id]}).ljust(size)
+            kept.request("POST", "/api/tokens", body, {"Authorization": f"Bearer {admin.token}"})
+            with kept.getresponse() as reply:
+                assert (len(json.load(reply)["tokens"]), reply.will_close) == (1, False)
+
     with socket.create_connection(("127.0.0.1", site.port)) as line:
         head = f"POST /api/users HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {admin.token}\r\n"
-        line.sendall(f"{head}Content-Length: 999\r\n\r\n".encode() + people.replace(b"N", b"M"))
+        # It breaks off only once the server is reading it.
+        line.sendall(f"{head}Content-Length: 999\r\nExpect: 100-continue\r\n\r\n".encode())
+        assert b" 100 " in line.recv(1000)
+        line.sendall(people.replace(b"N", b"M"))
     second = site.cli(role, "--port", site.port, check=False, timeout=60)
     assert second.returncode == 1
     assert f"Cannot listen on 127.0.0.1:{site.port}" in second.stderr
