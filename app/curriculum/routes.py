@@ -1,6 +1,7 @@
 from typing import Any
 
 from flask import Response, request
+from werkzeug.exceptions import LengthRequired
 
 from app.classes.access import need_course
 from app.core.paging import Page, PageQuery, page_of
@@ -9,7 +10,7 @@ from app.curriculum.course_yaml import parse_yaml
 from app.curriculum.models import Activity, Course, Image
 from app.curriculum.schemas import ActivitySchema, CourseSchema, CourseSummarySchema
 from app.identity.actor import EVERYONE, STAFF
-from app.web.api import Api, Call, json_body, whole_body
+from app.web.api import Api, Call, is_chunked, json_body
 
 api = Api("curriculum")
 
@@ -19,7 +20,11 @@ COURSE_FORMATS = {
 
 
 def json_or_yaml() -> Any:
-    return json_body() if request.is_json else parse_yaml(whole_body())
+    if request.is_json:
+        return json_body()
+    if is_chunked():
+        raise LengthRequired("Send YAML with a Content-Length: half of it would pass for whole.")
+    return parse_yaml(request.get_data(cache=False))
 
 
 def image_response(image: Image) -> Response:

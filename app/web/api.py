@@ -126,18 +126,18 @@ class Api(Blueprint):
         return declare
 
 
-def whole_body() -> bytes:
-    """Werkzeug would silently cut a chunked body at the limit."""
-    data = request.get_data(cache=False)
-    if request.content_length is None and len(data) == request.max_content_length:
-        raise RequestEntityTooLarge
-    return data
+def is_chunked() -> bool:
+    """Such a body is silently cut at the limit, and may have broken off unseen."""
+    return request.content_length is None and "Transfer-Encoding" in request.headers
 
 
 def json_body() -> Any:
     """An empty body is `{}`. msgspec refuses NaN and lone surrogates, which no database takes."""
+    data = request.get_data(cache=False)
+    if is_chunked() and len(data) == request.max_content_length:
+        raise RequestEntityTooLarge
     try:
-        return msgspec.json.decode(whole_body().removeprefix(BOM_UTF8) or b"{}")
+        return msgspec.json.decode(data.removeprefix(BOM_UTF8) or (b"" if is_chunked() else b"{}"))
     except (ValueError, RecursionError) as error:
         raise Refusal(f"The body is not JSON: {error}", code="malformed_body") from None
 

@@ -52,15 +52,18 @@ def test_an_admin_mends_failed_runs_and_lets_someone_in(sqlite_school, sign_in, 
     page.get_by_label("Full name").fill(HOSTILE)
     visitor.check("admin-new-user")
     page.get_by_role("button", name="Add a user").click()
-    page.get_by_role("button", name="Make a sign-in link").click()
+    expect(make_link := page.get_by_role("button", name="Make a sign-in link")).to_be_visible()
+    user_page = page.url
+    make_link.click()
     visitor.check("admin-link")
     newcomer = visit(school.site.url).page
     newcomer.goto(page.get_by_label("Copy it now").input_value())
     expect(newcomer.get_by_label("Your ID")).to_have_value("cô lan?")
 
-    page.go_back()
+    page.goto(user_page)
     page.get_by_role("button", name="Issue a token").click()
-    page.go_back()
+    expect(page.get_by_label("Copy it now")).to_be_visible()
+    page.goto(user_page)
     visitor.check("admin-user")
 
 

@@ -33,16 +33,16 @@ def test_both_servers_carry_requests_alike(new_site, redis, role):
             with kept.getresponse() as reply:
                 assert (len(json.load(reply)["tokens"]), reply.will_close) == (1, False)
 
-    with socket.create_connection(("127.0.0.1", site.port)) as line:
-        head = f"POST /api/users HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {admin.token}\r\n"
-        # It breaks off only once the server is reading it.
-        line.sendall(f"{head}Content-Length: 999\r\nExpect: 100-continue\r\n\r\n".encode())
-        assert b" 100 " in line.recv(1000)
-        line.sendall(people.replace(b"N", b"M"))
+    renamed, chunked = people.replace(b"N", b"M"), "Transfer-Encoding: chunked"
+    break_off(admin, "POST /api/users", "Content-Length: 999", renamed)
+    break_off(admin, "POST /api/evolution/runs", chunked, b"")
+    if role == "web":
+        assert admin.refused(411, "PUT", "/api/courses/half", data=iter([b"title: Half"]))
     second = site.cli(role, "--port", site.port, check=False, timeout=60)
     assert second.returncode == 1
     assert f"Cannot listen on 127.0.0.1:{site.port}" in second.stderr
     assert admin.get(f"/api/users/{quote(id)}")["name"] == "N"
+    assert admin.get("/api/workflows")["items"] == []
     assert '"level":"error"' not in site.log.read_text()
 
     family = psutil.Process(process.pid).children()
@@ -56,3 +56,12 @@ def is_alive(process):
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def break_off(client, route, framing, begun):
+    """Hangs up in mid-body, once the server is reading it."""
+    head = f"{route} HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {client.token}\r\n{framing}"
+    with socket.create_connection(("127.0.0.1", client.school.site.port), timeout=30) as line:
+        line.sendall(f"{head}\r\nExpect: 100-continue\r\n\r\n".encode())
+        assert b" 100 " in line.recv(1000)
+        line.sendall(begun)
