@@ -31,6 +31,7 @@ def measure(port, requests, finished, roles):
         alone.append(run([request], 1, 0.002)[0])
     timed, before = requests[UNTIMED:], {role: cpu_seconds(pid) for role, pid in roles.items()}
     seconds, acks = run(timed, CLIENTS, 0.05)
+    own = [p for role, pid in roles.items() if role not in ("postgres", "redis") for p in tree(pid)]
     return {
         "per_s": round(len(timed) / seconds, 1),
         "alone_ms": round(statistics.median(alone) * 1000, 1),
@@ -39,7 +40,7 @@ def measure(port, requests, finished, roles):
             f"{role}_cpu_ms": round((cpu_seconds(pid) - before[role]) / len(timed) * 1000, 2)
             for role, pid in roles.items()
         },
-        "largest_mb": max(p.memory_info().rss for pid in roles.values() for p in tree(pid)) >> 20,
+        "largest_mb": max(process.memory_info().rss for process in own) >> 20,
     }
 
 

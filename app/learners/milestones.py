@@ -4,13 +4,15 @@ So a mark, a regrade or a late step costs what has happened since, however long 
 """
 
 from collections.abc import Mapping
+from typing import Any
 
 import msgspec
 from sqlalchemy import select
+from sqlalchemy.orm import aliased
 
 from app.core.prepared import Prepared
 from app.core.session import Db
-from app.core.sql import among
+from app.core.sql import among, listed
 from app.learners.models import MasteryChange
 from app.learners.store import Key
 from app.submissions.models import Submission
@@ -18,17 +20,27 @@ from engines.learner import LearnerState
 
 EVERY = 25
 
-KEPT = Prepared(
-    select(Submission.id, Submission.student_id, Submission.course_id)
-    .join_from(Submission, MasteryChange)
-    .where(among(Submission.student_id, "students"), MasteryChange.milestone.is_not(None))
-    .order_by(Submission.id)
-)
-STATES = Prepared(
-    select(MasteryChange.submission_id, MasteryChange.milestone).where(
-        among(MasteryChange.submission_id, "ids")
+
+def _last_before() -> Any:
+    student, course, since = listed("learners", 3)
+    one, its = aliased(Submission), aliased(MasteryChange)
+    last = (
+        select(one.id)
+        .join_from(one, its)
+        .where(one.student_id == student, one.course_id == course, one.id < since)
+        .where(its.milestone.is_not(None))
+        .order_by(one.id.desc())
+        .limit(1)
     )
-)
+    ids = select(last.scalar_subquery()).where(student.is_not(None))
+    return (
+        select(Submission.student_id, Submission.course_id, Submission.id, MasteryChange.milestone)
+        .join_from(Submission, MasteryChange)
+        .where(among(Submission.id, ids))
+    )
+
+
+LAST_BEFORE = Prepared(_last_before())
 
 
 def to_keep(state: LearnerState) -> msgspec.Raw | None:
@@ -39,11 +51,5 @@ def to_keep(state: LearnerState) -> msgspec.Raw | None:
 
 def last_before(db: Db, since: Mapping[Key, str]) -> dict[Key, tuple[str, LearnerState]]:
     """For each learner who has one before that submission: its submission, and the state."""
-    kept = db.run(KEPT, students=list({student_id for student_id, _ in since}))
-    last = {
-        (student_id, course_id): id
-        for id, student_id, course_id in kept
-        if id < since.get((student_id, course_id), "")
-    }
-    states = dict(db.run(STATES, ids=list(last.values()))) if last else {}
-    return {key: (id, states[id]) for key, id in last.items()}
+    rows = db.run(LAST_BEFORE, learners=[(*key, id) for key, id in since.items()])
+    return {(student_id, course_id): (id, state) for student_id, course_id, id, state in rows}

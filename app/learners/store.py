@@ -53,9 +53,8 @@ HANDED = select(*(getattr(Submission, name) for name in Handed._fields)).order_b
 HANDED_BY_ID = Prepared(HANDED.where(among(Submission.id, "ids")))
 FOLDED = Prepared(
     HANDED.join_from(Submission, MasteryChange).where(
-        # As an expression, or the planner may read everyone's later submissions by their key.
         among(Submission.student_id, "students"),
-        Submission.id + "" > bindparam("after"),
+        Submission.id > bindparam("after"),
     )
 )
 

@@ -15,6 +15,8 @@ class Submission(Owned):
         UniqueConstraint("student_id", "quiz_id", "attempt_number", "organization_id"),
         Index(None, "quiz_id", "id"),
         Index(None, "class_id", "id"),
+        Index(None, "student_id", "id"),
+        Index("ix_lrn_submissions_sitting", "student_id", "quiz_id", "sitting", "attempt_number"),
         partial_index("ix_lrn_submissions_unmarked", "id", where="status = 'awaiting_marking'"),
         partial_index(
             "uq_lrn_submissions_idempotency_key",

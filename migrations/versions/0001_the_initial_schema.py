@@ -663,6 +663,14 @@ def upgrade() -> None:
             batch_op.f("ix_lrn_submissions_quiz_id"), ["quiz_id", "id"], unique=False
         )
         batch_op.create_index(
+            "ix_lrn_submissions_sitting",
+            ["student_id", "quiz_id", "sitting", "attempt_number"],
+            unique=False,
+        )
+        batch_op.create_index(
+            batch_op.f("ix_lrn_submissions_student_id"), ["student_id", "id"], unique=False
+        )
+        batch_op.create_index(
             "ix_lrn_submissions_unmarked",
             ["id"],
             unique=False,
