@@ -33,7 +33,6 @@ def create_celery(settings: Settings) -> Celery:
         task_default_queue=Queue.JOBS.value,
         worker_hijack_root_logger=False,
         worker_redirect_stdouts=False,
-        worker_send_task_events=bool(settings.redis_url),
         beat_scheduler="celery.beat:Scheduler",
         beat_schedule=beat_schedule(settings),
     )

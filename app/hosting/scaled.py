@@ -13,6 +13,7 @@ from typing import Any
 
 from celery.signals import after_task_publish, heartbeat_sent, worker_process_init
 
+from app.core.broker import Broker
 from app.core.queues import Queue
 from app.core.runtime import Runtime
 from app.hosting.celery_app import QUIET, load_celery
@@ -20,6 +21,7 @@ from app.hosting.heartbeat import touch_on
 from app.hosting.memory import calm_the_collector, share_one_heap
 from app.hosting.settings import HostingSettings
 from app.hosting.signals import end_with_parent
+from app.hosting.task_events import are_task_events_wanted
 
 log = logging.getLogger(__name__)
 
@@ -74,6 +76,7 @@ def _work(runtime: Runtime, celery: Any, queue: Queue, concurrency: int) -> None
         queues=[queue.value],
         pool="prefork" if queue is Queue.GRADING else "threads",
         concurrency=concurrency,
+        task_events=are_task_events_wanted(Broker(runtime.settings)),
         **QUIET,
     ).start()
 

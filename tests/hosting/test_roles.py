@@ -29,10 +29,10 @@ def flower(port, path, **options):
 def test_the_scaled_roles_log_json_show_their_tasks_in_flower_and_stop_cleanly(new_site, redis):
     site, port = new_site("postgres", REDIS_URL=redis.url, QUIZLOOP_LOG_LEVEL="debug"), free_port()
     roles = [site.start("flower", "--port", str(port))]
+    until(lambda: listens(port), "Flower")
     for role in (["beat"], ["worker", "--concurrency", "1"], ["web", "--workers", "1"]):
         site.env["QUIZLOOP_HEARTBEAT_FILE"] = role[0]
         roles.append(site.start(*role))
-    until(lambda: listens(port), "Flower")
     login = ("operator", (site.folder / "flower_password").read_text())
     until(lambda: "grading" in flower(port, "/workers?json=1", auth=login).text, "its workers")
     school = site.new_school()
