@@ -1,7 +1,6 @@
 """What one student feels while the system is busy or broken, and what an idle one costs."""
 
 import argparse
-import json
 import os
 import signal
 import statistics
@@ -18,7 +17,7 @@ from benchmarks.product import Race, installation
 from benchmarks.timing import CLIENTS, cpu_seconds, tree
 from tests.support.site import QUIZLOOP
 
-BACKLOG, BURST, POLLERS = 20_000, 2000, 200
+BACKLOG, BURST, POLLERS, ROUNDS = 20_000, 2000, 200, 3
 
 
 def seconds(action):
@@ -37,34 +36,42 @@ def idle(roles):
     print(f"quizloop --help: {statistics.median(runs) * 1000:.0f} ms")
 
 
-def polling(race):
-    """Some students poll for their results once a second while the others hand in."""
-    students = race.enrol(BURST + POLLERS)
+def burst(race, students):
     handins = [encode("/api/submissions", race.hand_in(), one.token) for one in students]
-    first = send_all(race.site.port, handins[:POLLERS], CLIENTS)
-    polls = [
-        encode(json.loads(reply.body)["urls"]["results"], token=student.token)
-        for reply, student in zip(first, students, strict=False)
-    ]
-    race.school.settle()
 
-    def burst():
-        send_all(race.site.port, handins[POLLERS:], CLIENTS)
+    def send():
+        send_all(race.site.port, handins, CLIENTS)
         race.school.settle()
 
-    with ThreadPoolExecutor(1) as pool:
-        busy, replies = pool.submit(seconds, burst), []
-        for part in chunked(polls * 600, POLLERS // 10):
-            began = time.perf_counter()
-            replies += send_all(race.site.port, part, len(part))
-            if busy.done():
-                break
-            time.sleep(max(0, began + 0.1 - time.perf_counter()))
+    return len(students) / seconds(send)
+
+
+def polling(race):
+    """Bursts with and without students who poll for their results once a second, in turns."""
+    students, pollers = race.enrol(BURST), race.enrol(POLLERS)
+    receipts = [one.post("/api/submissions", race.hand_in()) for one in pollers]
+    polls = [
+        encode(receipt["urls"]["results"], token=one.token)
+        for receipt, one in zip(receipts, pollers, strict=True)
+    ]
+    burst(race, students[:500])
+    shares, replies = [], []
+    for _ in range(ROUNDS):
+        undisturbed = burst(race, students)
+        with ThreadPoolExecutor(1) as pool:
+            busy = pool.submit(burst, race, students)
+            for part in chunked(polls * 600, POLLERS // 10):
+                began = time.perf_counter()
+                replies += send_all(race.site.port, part, len(part))
+                if busy.done():
+                    break
+                time.sleep(max(0, began + 0.1 - time.perf_counter()))
+        shares.append(busy.result() / undisturbed)
     assert {reply.status for reply in replies} == {200}
     waits = statistics.quantiles([reply.seconds * 1000 for reply in replies], n=100)
     print(
-        f"With {len(replies) / busy.result():.0f} polls a second: {BURST / busy.result():.0f} "
-        f"submissions a second; a poll's median {waits[49]:.0f} ms, p99 {waits[98]:.0f} ms"
+        f"With {POLLERS} students polling, a burst keeps {statistics.median(shares):.0%} of its "
+        f"rate; a poll's median {waits[49]:.0f} ms, p99 {waits[98]:.0f} ms"
     )
 
 
