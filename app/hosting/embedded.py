@@ -25,9 +25,6 @@ from app.hosting.settings import HostingSettings
 from app.hosting.signals import exit_on_signal, exit_within
 from app.web.factory import create_app
 
-# An empty queue is polled, which is most of what idling costs. A long job waits once a piece.
-POLL_SECONDS = {Queue.GRADING: 0.025, Queue.JOBS: 0.05}
-
 
 def forget_redis() -> None:
     """Call it before the runtime is made: these workers share a process, and need no Redis."""
@@ -98,7 +95,8 @@ def _listen(runtime: Runtime, host: str, port: int) -> Any:
 def _worker(settings: Settings, queue: Queue) -> Any:
     celery, is_grading = load_celery(settings), queue is Queue.GRADING
     celery.conf.update(
-        broker_transport_options={"polling_interval": POLL_SECONDS.get(queue, 0.2)},
+        broker_transport="app.hosting.memory_queues:Transport",
+        broker_transport_options={},
         worker_prefetch_multiplier=0,
         worker_enable_remote_control=False,
         worker_timer_precision=0.2 if is_grading else 1,
