@@ -8,13 +8,13 @@ from kombu.transport import memory
 WAIT_SECONDS = 1
 
 
-class Channel(memory.Channel):  # type: ignore[misc]
+class Channel(memory.Channel):
     def _get(self, queue: str, timeout: float | None = None) -> Any:
-        return self._queue_for(queue).get(timeout=WAIT_SECONDS)
+        return self._queue_for(queue).get(timeout=WAIT_SECONDS)  # type: ignore[no-untyped-call]
 
 
-class Transport(memory.Transport):  # type: ignore[misc]
+class Transport(memory.Transport):
     """For a worker that has one queue: it would not see a second while it waits on the first."""
 
     Channel = Channel
-    polling_interval = None
+    polling_interval = None  # type: ignore[assignment]
