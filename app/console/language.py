@@ -1,24 +1,14 @@
-"""The reader's language and time zone.
-
-Catalogues are read from `translations/LANGUAGE/*.po` on first use, so nothing is ever compiled.
-"""
+"""The reader's language and time zone."""
 
 from datetime import UTC, tzinfo
-from functools import cache
-from io import BytesIO
-from pathlib import Path
 from urllib.parse import unquote
 
-from babel.dates import get_timezone
-from babel.messages.catalog import Catalog
-from babel.messages.mofile import write_mo
-from babel.messages.pofile import read_po
+from babel import dates
 from babel.support import Translations
 from flask import Flask, Response, g, request
-from flask_babel import Babel, Domain, get_locale
+from flask_babel import Babel, Domain, get_locale, get_timezone
 
-LANGUAGES = {"en": "English", "vi": "Tiếng Việt"}
-CATALOGUES = Path(__file__).parent / "translations"
+from app.core.catalogue import LANGUAGES, translate, translations
 
 A_YEAR = 365 * 24 * 3600
 
@@ -34,17 +24,9 @@ def remember_choice(response: Response) -> Response:
     return response
 
 
-@cache
-def translations(language: str) -> Translations:
-    merged = Catalog(locale=language, fuzzy=False)
-    for path in sorted((CATALOGUES / language).glob("*.po")):
-        for message in read_po(BytesIO(path.read_bytes()), locale=language):
-            if message.id:
-                merged[message.id] = message
-    compiled = BytesIO()
-    write_mo(compiled, merged)
-    compiled.seek(0)
-    return Translations(compiled)
+def translated(text: str) -> str:
+    """A `Message` in the reader's language and time zone."""
+    return translate(text, get_locale().language, get_timezone())
 
 
 class _Catalogues(Domain):  # type: ignore[misc]
@@ -63,6 +45,6 @@ def _language() -> str:
 def _time_zone() -> tzinfo:
     """The browser's own, which `console.js` leaves in a cookie."""
     try:
-        return get_timezone(unquote(request.cookies.get("time_zone", "UTC")))
+        return dates.get_timezone(unquote(request.cookies.get("time_zone", "UTC")))
     except (LookupError, ValueError):
         return UTC

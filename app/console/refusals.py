@@ -8,7 +8,9 @@ import re
 from flask import request
 from flask_babel import gettext
 
+from app.console.language import translated
 from app.core.errors import Refusal
+from engines.messages import Message
 
 
 def N_(message: str) -> str:
@@ -64,6 +66,8 @@ BY_START = {
 def in_words(refusal: Refusal) -> str:
     if refusal.code in BY_CODE:
         return str(gettext(BY_CODE[refusal.code]))
+    if isinstance(refusal.message, Message):
+        return translated(refusal.message)
     path = next(iter(refusal.details), "")
     sentence = refusal.message.removeprefix(f"{path}: ")
     if not (words := _plainly(sentence)):
@@ -82,6 +86,8 @@ def problems_of(refusal: Refusal) -> dict[str, str]:
 
 
 def _plainly(sentence: str) -> str | None:
+    if isinstance(sentence, Message):
+        return translated(sentence)
     for start, words in BY_START.items():
         if found := re.match(start, sentence):
             return str(gettext(words, **found.groupdict()))

@@ -8,6 +8,7 @@ from flask_babel import get_locale, get_timezone
 from app.console import labels, language, markdown, navigation
 from app.console.charts.levels import LEVEL_NAMES, percent
 from app.console.refusals import in_words
+from app.core.catalogue import LANGUAGES
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -22,8 +23,9 @@ def make_shell(app: Flask) -> Blueprint:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.policies["ext.i18n.trimmed"] = True
     app.jinja_env.filters.update(markdown=markdown.render, percent=percent, in_words=in_words)
+    app.jinja_env.filters["translated"] = language.translated
     app.jinja_env.globals.update(
-        LANGUAGES=language.LANGUAGES,
+        LANGUAGES=LANGUAGES,
         LEVEL_NAMES=LEVEL_NAMES,
         ROLE_NAMES=labels.ROLE_NAMES,
         STATUSES=labels.STATUSES,

@@ -82,7 +82,7 @@ class Unavailable(Refusal):
 def _flatten(messages: Any, path: str) -> dict[str, list[str]]:
     if not isinstance(messages, dict):
         problems = messages if isinstance(messages, list) else [messages]
-        return {path or "body": [str(problem) for problem in problems]}
+        return {path or "body": list(problems)}
     flat: dict[str, list[str]] = {}
     for key, inner in messages.items():
         flat |= _flatten(inner, path if key == "_schema" else f"{path}.{key}".lstrip("."))

@@ -21,6 +21,8 @@ from app.identity.actor import Actor, Role
 View = TypeVar("View", bound=Callable[..., Any])
 
 MEGABYTE = 1024 * 1024
+# The hook writes a `Message` as its English text.
+_ENCODER = msgspec.json.Encoder(enc_hook=str)
 
 
 def runtime() -> Runtime:
@@ -144,5 +146,5 @@ def json_body() -> Any:
 
 def json_response(data: Any, status: int) -> Response:
     """Passed through as a list, which the server sends in one piece."""
-    body = msgspec.json.encode(data)
+    body = _ENCODER.encode(data)
     return Response(body, status, content_type="application/json", direct_passthrough=True)

@@ -1,52 +1,5 @@
-import re
-from pathlib import Path
-
 import pytest
-from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
-from babel.messages.pofile import read_po
 from flask_babel import get_timezone, gettext, ngettext
-
-import app.console
-from app.console.language import CATALOGUES
-
-
-@pytest.fixture(scope="module")
-def used():
-    found = extract_from_dir(
-        Path(app.console.__file__).parent,
-        [("**.py", "python"), ("**.html", "jinja2")],
-        {"**.html": {"trimmed": "true", "silent": "false", "extensions": "jinja2.ext.do"}},
-        DEFAULT_KEYWORDS | {"lazy_gettext": None},
-    )
-    return {text if isinstance(text, str) else text[0] for _, _, text, _, _ in found}
-
-
-@pytest.fixture(scope="module")
-def translated():
-    """(English, Vietnamese) for each entry of each file."""
-    entries = []
-    for path in (CATALOGUES / "vi").glob("*.po"):
-        with path.open("rb") as file:
-            entries += [
-                (entry.id[0], entry.string[0]) if entry.pluralizable else (entry.id, entry.string)
-                for entry in read_po(file, abort_invalid=True)
-                if entry.id and not entry.fuzzy
-            ]
-    return entries
-
-
-def test_every_message_has_its_vietnamese(used, translated):
-    assert sorted(used - {english for english, vietnamese in translated if vietnamese}) == []
-
-
-def test_no_translation_is_left_over(used, translated):
-    assert sorted({english for english, _ in translated} - used) == []
-
-
-def test_a_translation_keeps_its_placeholders(translated):
-    for english, vietnamese in translated:
-        wanted, kept = (set(re.findall(r"%(?:\(\w+\))?.?", text)) for text in (english, vietnamese))
-        assert kept == wanted, english
 
 
 @pytest.mark.parametrize(

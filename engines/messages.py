@@ -1,0 +1,32 @@
+"""Sentences for people, which can be put into the reader's language later."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+
+class Message(str):
+    """An English sentence that keeps its code and its parameters.
+
+        Message("too_long", "Longer than {most:,} characters.", most=200)
+
+    Write the code and the template as literals, because the catalogue of translations is made
+    from them. A parameter may be another `Message`. Joining or slicing gives a plain `str`, which
+    cannot be translated.
+    """
+
+    code: str
+    template: str
+    parameters: Mapping[str, Any]
+
+    def __new__(cls, code: str, template: str, /, **parameters: Any) -> Self:
+        """With no parameters, the template's places stay open for `format`."""
+        message = super().__new__(cls, template.format(**parameters) if parameters else template)
+        message.code, message.template, message.parameters = code, template, parameters
+        return message
+
+    def format(self, /, **parameters: Any) -> "Message":  # type: ignore[override]
+        """Fill in the places. A validation library calls this on the messages that it is given."""
+        return Message(self.code, self.template, **{**self.parameters, **parameters})
+
+    def __getnewargs_ex__(self) -> tuple[tuple[str, str], dict[str, Any]]:
+        return (self.code, self.template), dict(self.parameters)
