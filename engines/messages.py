@@ -1,6 +1,7 @@
 """Sentences for people, which can be put into the reader's language later."""
 
 from collections.abc import Mapping
+from string import Formatter
 from typing import Any, Self
 
 
@@ -25,8 +26,13 @@ class Message(str):
         return message
 
     def format(self, /, **parameters: Any) -> "Message":  # type: ignore[override]
-        """Fill in the places. A validation library calls this on the messages that it is given."""
-        return Message(self.code, self.template, **{**self.parameters, **parameters})
+        """Fill in the places. A validation library calls this on the messages that it is given.
+
+        Values that have no place are dropped, since one of them may be a refused password.
+        """
+        places = {place for _, place, _, _ in Formatter().parse(self.template)}
+        placed = {name: value for name, value in parameters.items() if name in places}
+        return Message(self.code, self.template, **{**self.parameters, **placed})
 
     def __getnewargs_ex__(self) -> tuple[tuple[str, str], dict[str, Any]]:
         return (self.code, self.template), dict(self.parameters)

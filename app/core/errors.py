@@ -1,6 +1,10 @@
 """The ways a request can be refused. The API, the console and the CLI each present them once."""
 
+from collections.abc import Iterator
 from typing import Any
+
+from app.core.nouns import NOUNS
+from engines.messages import Message
 
 
 class Refusal(Exception):
@@ -15,6 +19,12 @@ class Refusal(Exception):
         self.message = message
         self.details = details or {}
         self.code = code or self.code
+
+    def problems(self) -> Iterator[tuple[str, str]]:
+        """Each field's path with each of its problems. Other details are left out."""
+        for path, problems in self.details.items():
+            if isinstance(problems, list):
+                yield from ((path, problem) for problem in problems if isinstance(problem, str))
 
 
 class Unauthenticated(Refusal):
@@ -34,12 +44,19 @@ class NotFound(Refusal):
     code = "not_found"
 
     def __init__(self, kind: str, id: str) -> None:
-        super().__init__(f"There is no {kind} {id!r}.")
+        """`kind` is one of `NOUNS`, or a `Message`."""
+        noun = NOUNS.get(kind, kind)
+        super().__init__(Message("no_such_thing", "There is no {kind} {id!r}.", kind=noun, id=id))
 
 
 class Conflict(Refusal):
     status = 409
     code = "conflict"
+
+
+class LengthRequired(Refusal):
+    status = 411
+    code = "length_required"
 
 
 class TooLarge(Refusal):
@@ -51,17 +68,28 @@ class Invalid(Refusal):
     status = 422
     code = "invalid"
 
-    @classmethod
-    def field(cls, path: str, problem: str) -> "Invalid":
-        return cls(f"{path}: {problem}", {path: [problem]})
+    @staticmethod
+    def field(path: str, problem: str) -> "InvalidFields":
+        """`path` is a field's, or a `Message` that names a place in a file."""
+        return InvalidFields({path: [problem]})
 
-    @classmethod
-    def fields(cls, messages: Any) -> "Invalid":
+    @staticmethod
+    def fields(messages: Any) -> "InvalidFields":
         """From marshmallow's nested messages, flattened to paths like `answers.0.question_id`."""
-        details = _flatten(messages, "")
+        return InvalidFields(_flatten(messages, ""))
+
+
+class InvalidFields(Invalid):
+    """Its details hold each field's problems, and its message only quotes the first."""
+
+    def __init__(self, details: dict[str, list[str]]) -> None:
         path, problems = next(iter(details.items()))
-        more = f" (and {len(details) - 1} more)" if len(details) > 1 else ""
-        return cls(f"{path}: {problems[0]}{more}", details)
+        message = Message("field_problem", "{path}: {problem}", path=path, problem=problems[0])
+        if more := len(details) - 1:
+            message = Message(
+                "field_problems", "{first} (and {more} more)", first=message, more=more
+            )
+        super().__init__(message, details)
 
 
 class TooManyRequests(Refusal):
@@ -85,5 +113,13 @@ def _flatten(messages: Any, path: str) -> dict[str, list[str]]:
         return {path or "body": list(problems)}
     flat: dict[str, list[str]] = {}
     for key, inner in messages.items():
-        flat |= _flatten(inner, path if key == "_schema" else f"{path}.{key}".lstrip("."))
+        flat |= _flatten(inner, _joined(path, key))
     return flat
+
+
+def _joined(path: str, key: object) -> str:
+    if key == "_schema":
+        return path
+    if path:
+        return f"{path}.{key}"
+    return key if isinstance(key, Message) else str(key)

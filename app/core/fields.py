@@ -9,10 +9,23 @@ from typing import Any
 import babel
 from marshmallow import Schema, ValidationError, fields, validate
 
+from app.core import schema_messages
 from app.core.errors import Invalid
+from engines.messages import Message
+
+schema_messages.install()
 
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 ID = re.compile("[^/\x00-\x1f\x7f-\x9f\ud800-\udfff]{1,128}")
+
+TOO_LONG = Message("text_too_long", "Longer than {most:,} characters.")
+TOO_SHORT = Message("text_too_short", "Use at least {least} characters.")
+NOT_STORABLE = Message("text_not_storable", "The text holds a character that cannot be stored.")
+NOT_AN_ID = Message("id_malformed", "An id is 1 to 128 characters, with no / or control character.")
+NOT_A_LOCALE = Message("locale_unknown", "Not a known locale, such as en or vi.")
+NOT_A_TIME = Message("time_malformed", "Not an ISO 8601 time, such as 2027-01-31T09:00:00Z.")
+YEAR_OUT_OF_RANGE = Message("time_year_out_of_range", "The year is out of range.")
+TOO_MANY_ITEMS = Message("list_too_long", "More than {most:,} items.")
 
 
 class BaseSchema(Schema):
@@ -47,11 +60,12 @@ class Text(fields.String):
 
     def _check(self, value: str) -> None:
         if len(value) > self.max_length:
-            raise ValidationError(f"Longer than {self.max_length:,} characters.")
+            raise ValidationError(TOO_LONG.format(most=self.max_length))
         if self.min_length and len(value.strip()) < self.min_length:
-            raise ValidationError(f"Needs at least {self.min_length} character(s).")
+            too_short = TOO_SHORT.format(least=self.min_length)
+            raise ValidationError(schema_messages.REQUIRED if self.min_length == 1 else too_short)
         if UNSTORABLE.search(value):
-            raise ValidationError("Holds a NUL or an unpaired surrogate.")
+            raise ValidationError(NOT_STORABLE)
 
 
 class Id(Text):
@@ -62,7 +76,7 @@ class Id(Text):
 
     def _check(self, value: str) -> None:
         if not ID.fullmatch(value):
-            raise ValidationError("An id is 1 to 128 characters, with no / or control character.")
+            raise ValidationError(NOT_AN_ID)
 
 
 class Locale(Text):
@@ -75,7 +89,7 @@ class Locale(Text):
         try:
             return str(babel.Locale.parse(name.replace("-", "_")))
         except (ValueError, babel.UnknownLocaleError):
-            raise ValidationError("Not a known locale, such as en or vi.") from None
+            raise ValidationError(NOT_A_LOCALE) from None
 
 
 class Time(fields.DateTime):
@@ -89,9 +103,9 @@ class Time(fields.DateTime):
             time = datetime.fromisoformat(text)
             time = time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
         except (TypeError, ValueError, OverflowError):
-            raise ValidationError("Not an ISO 8601 time, such as 2027-01-31T09:00:00Z.") from None
+            raise ValidationError(NOT_A_TIME) from None
         if not 1900 < time.year < 9000:
-            raise ValidationError("The year is out of range.")
+            raise ValidationError(YEAR_OUT_OF_RANGE)
         return time
 
     def _serialize(self, value: Any, attr: str | None, obj: Any, **kwargs: Any) -> str | None:
@@ -125,7 +139,7 @@ class Many(fields.List[Any]):
         if not isinstance(value, list):
             raise self.make_error("invalid")
         if len(value) > self.most:
-            raise ValidationError(f"More than {self.most:,} items.")
+            raise ValidationError(TOO_MANY_ITEMS.format(most=self.most))
         return super()._deserialize(value, attr, data, **kwargs)
 
 

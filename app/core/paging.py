@@ -12,6 +12,7 @@ from sqlalchemy import Select, func, select
 from app.core.errors import Invalid
 from app.core.fields import UNSTORABLE, BaseSchema, Text
 from app.core.session import Db
+from engines.messages import Message
 
 Item = TypeVar("Item")
 Other = TypeVar("Other")
@@ -65,7 +66,8 @@ def paginate_list(
     if cursor := query.get("cursor"):
         keys, last = list(map(key, items)), _decode(cursor)
         if last not in keys:
-            raise Invalid.field("cursor", "The list has changed. Begin again at its first page.")
+            stale = Message("cursor_stale", "The list has changed. Begin again at its first page.")
+            raise Invalid.field("cursor", stale)
         start = keys.index(last) + 1
     end = start + query.get("limit", len(items))
     following = _encode(key(items[end - 1])) if end < len(items) else None
@@ -87,5 +89,5 @@ def _decode(cursor: str) -> str:
     except ValueError:
         key = ""
     if not key or UNSTORABLE.search(key):
-        raise Invalid.field("cursor", "Not the `next` of any page.")
+        raise Invalid.field("cursor", Message("cursor_malformed", "Not the `next` of any page."))
     return key

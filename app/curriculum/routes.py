@@ -1,9 +1,9 @@
 from typing import Any
 
 from flask import Response, request
-from werkzeug.exceptions import LengthRequired
 
 from app.classes.access import need_course
+from app.core.errors import LengthRequired
 from app.core.paging import Page, PageQuery, page_of
 from app.curriculum import activities, images, schemas, service
 from app.curriculum.course_yaml import parse_yaml
@@ -11,6 +11,7 @@ from app.curriculum.models import Activity, Course, Image
 from app.curriculum.schemas import ActivitySchema, CourseSchema, CourseSummarySchema
 from app.identity.actor import EVERYONE, STAFF
 from app.web.api import Api, Call, is_chunked, json_body
+from engines.messages import Message
 
 api = Api("curriculum")
 
@@ -23,7 +24,12 @@ def json_or_yaml() -> Any:
     if request.is_json:
         return json_body()
     if is_chunked():
-        raise LengthRequired("Send YAML with a Content-Length: half of it would pass for whole.")
+        raise LengthRequired(
+            Message(
+                "yaml_without_length",
+                "Send YAML with a Content-Length, so that a file that was cut short is noticed.",
+            )
+        )
     return parse_yaml(request.get_data(cache=False))
 
 

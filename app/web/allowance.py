@@ -16,6 +16,7 @@ from redis import Redis, RedisError
 
 from app.core.errors import TooManyRequests
 from app.identity.actor import Actor, Role
+from engines.messages import Message
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +34,10 @@ for place, key in ipairs(KEYS) do
 end
 return sums
 """
+TOO_MANY_WRITES = Message(
+    "student_writes_too_often",
+    "A student can send {most} changes a minute. Try again in {seconds} s.",
+)
 
 
 @dataclass(slots=True)
@@ -60,8 +65,8 @@ class WriteAllowance:
             window = self._window(key, at)
             if window.writes >= self._per_minute:
                 wait = math.ceil(window.ends - at)
-                limit = f"A student can send {self._per_minute} changes a minute."
-                raise TooManyRequests(f"{limit} Try again in {wait} s.", wait)
+                message = TOO_MANY_WRITES.format(most=self._per_minute, seconds=wait)
+                raise TooManyRequests(message, wait)
             window.writes += 1
             if self._redis:
                 self._note(key, window)

@@ -17,6 +17,7 @@ from app.core.fields import load
 from app.core.runtime import Runtime
 from app.core.session import Db
 from app.identity.actor import Actor, Role
+from engines.messages import Message
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -33,7 +34,9 @@ def runtime() -> Runtime:
 def bearer_token() -> str:
     scheme, _, secret = request.environ.get("HTTP_AUTHORIZATION", "").partition(" ")
     if scheme.lower() != "bearer":
-        raise Unauthenticated("Send a token, as `Authorization: Bearer TOKEN`.")
+        raise Unauthenticated(
+            Message("bearer_token_missing", "Send a token, as `Authorization: Bearer TOKEN`.")
+        )
     return str(secret.strip())
 
 
@@ -42,7 +45,9 @@ def admit(roles: Collection[Role]) -> Actor:
     actor: Actor = extensions["authenticate"](bearer_token())
     g.actor = actor
     if actor.role not in roles:
-        raise Forbidden(f"This is for: {', '.join(roles)}.")
+        raise Forbidden(
+            Message("route_for_other_roles", "This is for: {roles}.", roles=", ".join(roles))
+        )
     if request.method not in ("GET", "HEAD"):
         extensions["allowance"].spend(actor)
     return actor
@@ -141,7 +146,8 @@ def json_body() -> Any:
     try:
         return msgspec.json.decode(data.removeprefix(BOM_UTF8) or (b"" if is_chunked() else b"{}"))
     except (ValueError, RecursionError) as error:
-        raise Refusal(f"The body is not JSON: {error}", code="malformed_body") from None
+        message = Message("body_not_json", "The body is not JSON: {cause}", cause=str(error))
+        raise Refusal(message, code="malformed_body") from None
 
 
 def json_response(data: Any, status: int) -> Response:

@@ -1,6 +1,7 @@
 """The one place where an error becomes an HTTP reply."""
 
 import logging
+from typing import Any
 
 from flask import Response, request
 from sqlalchemy import exc
@@ -9,35 +10,55 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from app.core.database import is_outage
 from app.core.errors import Conflict, Refusal, TooLarge, Unavailable
 from app.web.api import json_response
+from engines.messages import Message
 
 log = logging.getLogger(__name__)
 
 UNIQUE_VIOLATION = "23505"
+
+BODY_TOO_LARGE = Message("body_too_large", "What was sent is over the limit of {most:,} bytes.")
+SERVER_BUSY = Message("database_unavailable", "The server is busy. Try again in a moment.")
+MADE_TWICE = Message(
+    "made_at_same_moment", "Another request made the same thing at the same moment. Try again."
+)
+INTERNAL_ERROR = Message("internal_error", "Something went wrong on our side.")
+UNREADABLE_REQUEST = Message("request_unreadable", "The request is incomplete or cannot be read.")
+HTTP_ERRORS = {
+    404: Message("address_unknown", "There is nothing at this address."),
+    405: Message("method_not_allowed", "This address does not take that method."),
+}
 
 
 def as_refusal(error: Exception) -> Refusal:
     if isinstance(error, Refusal):
         return error
     if isinstance(error, RequestEntityTooLarge):
-        return TooLarge(f"The body is over the limit of {request.max_content_length:,} bytes.")
+        return TooLarge(BODY_TOO_LARGE.format(most=request.max_content_length))
     if isinstance(error, HTTPException):
-        refusal = Refusal(error.description or "", code=error.name.lower().replace(" ", "_"))
-        refusal.status = error.code or 400
+        status = error.code or 400
+        message = HTTP_ERRORS.get(status, UNREADABLE_REQUEST)
+        refusal = Refusal(message, code=error.name.lower().replace(" ", "_"))
+        refusal.status = status
         return refusal
     if is_outage(error) or isinstance(error, exc.OperationalError):
         log.warning("The database is unavailable: %s", error)
-        return Unavailable("The database is unavailable or busy. Try again.")
+        return Unavailable(SERVER_BUSY)
     if getattr(getattr(error, "orig", None), "sqlstate", None) == UNIQUE_VIOLATION:
-        return Conflict("Another request made the same thing at the same moment. Try again.")
+        return Conflict(MADE_TWICE)
     log.error("%s %r failed", request.method, request.path, exc_info=error)
-    refusal = Refusal("Something went wrong on our side.", code="internal_error")
+    refusal = Refusal(INTERNAL_ERROR, code="internal_error")
     refusal.status = 500
     return refusal
 
 
 def json_error(error: Exception) -> Response:
     refusal = as_refusal(error)
-    body = {"code": refusal.code, "message": refusal.message, "details": refusal.details}
+    body = {
+        "code": refusal.code,
+        **_described(refusal.message),
+        "details": refusal.details,
+        "problems": [{"path": path, **_described(one)} for path, one in refusal.problems()],
+    }
     response = json_response({"error": body}, refusal.status)
     if refusal.retry_after is not None:
         response.headers["Retry-After"] = str(refusal.retry_after)
@@ -46,3 +67,18 @@ def json_error(error: Exception) -> Response:
     if methods := getattr(error, "valid_methods", None):
         response.headers["Allow"] = ", ".join(methods)
     return response
+
+
+def _described(message: str) -> dict[str, Any]:
+    """The English, and what a program needs to say the same in its own words."""
+    if not isinstance(message, Message):
+        return {"message": message, "message_code": None, "parameters": {}}
+    parameters = {name: _parameter(value) for name, value in message.parameters.items()}
+    return {"message": message, "message_code": message.code, "parameters": parameters}
+
+
+def _parameter(value: object) -> object:
+    if isinstance(value, Message):
+        return _described(value)
+    # Refused text may hold an unpaired surrogate, which JSON cannot.
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value

@@ -18,10 +18,20 @@ REFUSALS = (400, 401, 403, 404, 409, 413, 422, 429, 503)
 PATH_ID = {"type": "string", "minLength": 1, "maxLength": 128}
 
 
-class ProblemSchema(Schema):
-    code = fields.String(required=True)
+class MessageSchema(Schema):
     message = fields.String(required=True)
+    message_code = fields.String(required=True, allow_none=True)
+    parameters = fields.Dict(required=True)
+
+
+class FieldProblemSchema(MessageSchema):
+    path = fields.String(required=True)
+
+
+class ProblemSchema(MessageSchema):
+    code = fields.String(required=True)
     details = fields.Raw(required=True)
+    problems = fields.List(fields.Nested(FieldProblemSchema), required=True)
 
 
 class ErrorSchema(Schema):

@@ -67,12 +67,13 @@ def test_a_roster_that_cannot_be_read_is_explained_in_vietnamese(reader, data, w
 def test_a_mistake_in_a_file_still_names_its_place(reader):
     file = BytesIO(b"{title: T, skills: [{id: nameless}]}")
     refused = reader.post("/courses", {"file": (file, "course.yaml")}, 422)
-    assert "còn để trống. (skills.0.name)" in refused.words
+    assert "Kỹ năng 1, “name”: Một ô bắt buộc còn để trống." in refused.words
 
 
-def test_any_other_mistake_keeps_the_apis_words_and_names_its_field(reader):
+def test_a_problem_marks_its_field_and_does_not_name_it(reader):
     refused = reader.post("/courses/course/settings", {"title": "T", "locale": "xx"}, 422)
-    assert "locale: Not a known locale" in refused.words
+    assert refused.page.xpath("string(//*[@role='alert'])").startswith("Mã ngôn ngữ không hợp lệ.")
+    assert refused.page.xpath("//*[@aria-invalid]/@name") == ["locale"]
 
 
 def test_signing_in_again_after_a_post_leads_to_its_form(teacher):

@@ -33,7 +33,7 @@ def test_the_sixty_first_write_is_refused_and_stores_nothing(new_site):
 
     assert (reply.status_code, school.count("lrn_submissions")) == (429, 60)
     assert 0 < int(reply.headers["Retry-After"]) <= 60
-    assert "too many changes in one minute" in reader.post("/account", status=429).words
+    assert "changes a minute. Try again in" in reader.post("/account", status=429).words
     reader.post("/logout")
     student.results(accepted)
     classmate.hand_in("quiz0", picks(0, "a"))
