@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Row
 
 from app.content import edits, publication
-from app.content.models import Action, Decision, DraftActivity, Production, Stage
+from app.content.models import STAGE_WORDS, Action, Decision, DraftActivity, Production, Stage
 from app.content.production import (
     GENERATE,
     close,
@@ -21,9 +21,24 @@ from app.content.settings import ProductionSettings
 from app.core.clock import new_id
 from app.core.errors import Conflict, Invalid
 from app.core.session import Db
+from app.curriculum.syllabus import editing
 from app.identity.actor import Actor
 from app.workflows import service as workflows
 from app.workflows.models import Workflow
+from engines.messages import Message
+
+ALL_DISCARDED = Message("all_drafts_discarded", "Every draft is discarded. Reject the run instead.")
+EMPTY_DRAFT = Message("empty_draft", "An empty draft cannot be published. Write it, or discard it.")
+NEEDS_OVERRIDE = Message(
+    "override_reason_needed",
+    "{count} draft(s) failed the quality gate. Say why they should be published.",
+)
+UNKNOWN_DRAFTS = Message("send_back_drafts", "Name drafts of this run that are not discarded.")
+NEEDS_FEEDBACK = Message("send_back_feedback", "Say what to change in these drafts.")
+NOT_WAITING = Message("run_not_waiting", "This run is not waiting for a review: it is {stage}.")
+STALE_REVISION = Message(
+    "drafts_changed", "The drafts have changed since you read them. Read them again."
+)
 
 
 def approve(
@@ -33,14 +48,12 @@ def approve(
     require_in_use(package_of(db, production))
     kept = drafts_of(db, workflow_id, publication.KEPT)
     if not kept:
-        raise Conflict("Every draft is discarded. Reject the run instead.", code="empty_draft")
+        raise Conflict(ALL_DISCARDED, code="empty_draft")
     if empty := [draft.id for draft in kept if content_of(draft).is_empty]:
-        message = "An empty draft cannot be published. Write it, or discard it."
-        raise Conflict(message, {"draft_ids": empty}, code="empty_draft")
+        raise Conflict(EMPTY_DRAFT, {"draft_ids": empty}, code="empty_draft")
     failed = need_run(db, actor, workflow_id).failed_drafts
     if failed and not (override_reason or "").strip():
-        problem = f"{failed} draft(s) failed the quality gate. Say why they should be published."
-        raise Invalid.field("override_reason", problem)
+        raise Invalid.field("override_reason", NEEDS_OVERRIDE.format(count=failed))
     decision = _record(db, actor, production, Action.APPROVE, reason=override_reason or None)
     carry_out(db, actor, production, decision)
     return need_run(db, actor, workflow_id)
@@ -51,7 +64,9 @@ def edit(
 ) -> Row[Any]:
     """Each of `drafts` is as `DraftEditSchema` loads it. The run goes on waiting."""
     production = _hold_waiting(db, actor, workflow_id, revision)
-    edits.apply(db, actor, production, drafts)
+    # A draft's images are withheld from students, by a list that the course's revision keys.
+    with editing(db, production.course_id):
+        edits.apply(db, actor, production, drafts)
     _record(db, actor, production, Action.EDIT, draft_ids=[draft["id"] for draft in drafts])
     production.revision += 1
     return need_run(db, actor, workflow_id)
@@ -71,10 +86,10 @@ def reject(
     if feedback := (feedback or "").strip():
         kept = [draft.id for draft in drafts_of(db, workflow_id, publication.KEPT)]
         if not kept or not set(draft_ids or ()) <= set(kept):
-            raise Invalid.field("draft_ids", "Name drafts of this run that are not discarded.")
+            raise Invalid.field("draft_ids", UNKNOWN_DRAFTS)
         action, more = Action.SEND_BACK, {"feedback": feedback, "draft_ids": draft_ids or kept}
     elif draft_ids:
-        raise Invalid.field("feedback", "Say what to change in these drafts.")
+        raise Invalid.field("feedback", NEEDS_FEEDBACK)
     else:
         action, more = Action.REJECT, {}
     carry_out(db, actor, production, _record(db, actor, production, action, reason=reason, **more))
@@ -118,11 +133,10 @@ def _hold(db: Db, actor: Actor, workflow_id: str) -> Production:
 def _hold_waiting(db: Db, actor: Actor, workflow_id: str, revision: int) -> Production:
     production = _hold(db, actor, workflow_id)
     if production.stage != Stage.WAITING:
-        message = f"This run is not waiting for a review: it is {production.stage}."
+        message = NOT_WAITING.format(stage=STAGE_WORDS[production.stage])
         raise Conflict(message, {"stage": production.stage}, code="not_waiting")
     if revision != production.revision:
-        message = "The drafts have changed since you read them. Read them again."
-        raise Conflict(message, code="stale_revision")
+        raise Conflict(STALE_REVISION, code="stale_revision")
     return production
 
 

@@ -14,10 +14,16 @@ from app.core.session import Db
 from app.identity.actor import Actor
 from app.quizzes.authoring import require_skills
 from app.quizzes.question_schemas import Form
+from engines.messages import Message
 from engines.quality_gate import GateLimits
 
 AS_GIVEN = ("title", "body", "expected_seconds", "discarded")
 NOT_FOR = {"reading": "questions", "quiz": "body"}
+NO_SUCH_DRAFT = Message("draft_unknown", "This run has no such draft.")
+WRONG_FIELD = {
+    "reading": Message("reading_has_no_questions", "A reading does not have this."),
+    "quiz": Message("quiz_has_no_body", "A quiz does not have this."),
+}
 
 
 def apply(
@@ -27,9 +33,9 @@ def apply(
     briefs = briefs_of(db, production)
     for place, change in enumerate(changes):
         if not (draft := drafts.get(change["id"])):
-            raise Invalid.field(f"drafts.{place}.id", "This run has no such draft.")
+            raise Invalid.field(f"drafts.{place}.id", NO_SUCH_DRAFT)
         if (name := NOT_FOR[draft.type]) in change:
-            raise Invalid.field(f"drafts.{place}.{name}", f"A {draft.type} does not have this.")
+            raise Invalid.field(f"drafts.{place}.{name}", WRONG_FIELD[draft.type])
         brief, before = briefs[draft.mini_concept_id], content_of(draft)
         for name in change.keys() & AS_GIVEN:
             setattr(draft, name, change[name])

@@ -7,6 +7,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from app.core.clock import now
 from app.core.tables import Document, Owned, partial_index, refers
+from engines.messages import Message
 from engines.quality_gate import Flag
 
 OF_PRODUCTION = "cf_productions.id"
@@ -20,6 +21,17 @@ class Stage(StrEnum):
     REJECTED = "rejected"
     CANCELLED = "cancelled"
     ROLLED_BACK = "rolled_back"
+
+
+STAGE_WORDS: dict[str, Message] = {
+    Stage.DRAFTING: Message("stage_drafting", "being drafted"),
+    Stage.WAITING: Message("stage_waiting", "waiting for a review"),
+    Stage.APPROVED: Message("stage_approved", "approved"),
+    Stage.PUBLISHED: Message("stage_published", "published"),
+    Stage.REJECTED: Message("stage_rejected", "rejected"),
+    Stage.CANCELLED: Message("stage_cancelled", "cancelled"),
+    Stage.ROLLED_BACK: Message("stage_rolled_back", "rolled back"),
+}
 
 
 class Production(Owned):
@@ -37,6 +49,8 @@ class Production(Owned):
     course_id: Mapped[str]
     knowledge_package_id: Mapped[str] = mapped_column(index=True)
     version_number: Mapped[int]
+    # The package's skill when the run began, which the drafted questions are tagged with.
+    skill_id: Mapped[str]
     # What learners were giving up on, if a sweep started this run.
     weak_activity_ids: Mapped[list[str] | None]
     requested_by: Mapped[str]

@@ -19,6 +19,7 @@ from app.identity.actor import Actor
 from app.workflows import service as workflows
 from app.workflows.models import Workflow
 from app.workflows.states import Status
+from engines.messages import Message
 
 WORKFLOW = "content_review"
 GENERATE = "Generate Draft Content"
@@ -37,7 +38,7 @@ def produce(db: Db, actor: Actor, package_id: str) -> str:
         return workflow_id
     other = holder_of(db, WORKFLOW, package_id)
     raise Conflict(
-        "This package already has a run that is being drafted or reviewed.",
+        Message("run_open", "This package already has a run that is being drafted or reviewed."),
         {"workflow_id": other and other.id},
         code="run_open",
     )
@@ -45,7 +46,10 @@ def produce(db: Db, actor: Actor, package_id: str) -> str:
 
 def require_in_use(package: KnowledgePackage) -> None:
     if package.retired:
-        raise Conflict(f"The knowledge package {package.id!r} is retired.", code="retired")
+        problem = Message(
+            "package_retired", "The knowledge package “{title}” is retired.", title=package.title
+        )
+        raise Conflict(problem, code="retired")
 
 
 def open_run(db: Db, package: KnowledgePackage, trigger_type: str) -> str | None:
@@ -86,6 +90,7 @@ def plan(
         course_id=package.course_id,
         knowledge_package_id=package.id,
         version_number=version_number,
+        skill_id=package.skill_id,
         weak_activity_ids=weak_activity_ids,
         requested_by=actor.id,
         last_round=db.settings.of(ProductionSettings).max_draft_rounds,
@@ -141,7 +146,7 @@ def drafts_of(db: Db, workflow_id: str, *conditions: Any) -> list[DraftActivity]
 def briefs_of(db: Db, production: Production) -> dict[str, Brief]:
     """By mini-concept id."""
     version = need_version(db, production.knowledge_package_id, production.version_number)
-    content, skill_id = PackageContent.read(version.content), package_of(db, production).skill_id
+    content, skill_id = PackageContent.read(version.content), production.skill_id
     locale, topics = db.need(Course, production.course_id, "course").locale, content.topics
     places = select(OutlineMiniConcept.id, OutlineMiniConcept.position).join(OutlineConcept)
     return {

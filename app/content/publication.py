@@ -1,11 +1,12 @@
 """Putting approved drafts into the course, and taking them out again. Each is one transaction."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import select
 
-from app.content.models import Action, Decision, DraftActivity, Production, Stage
+from app.content.models import STAGE_WORDS, Action, Decision, DraftActivity, Production, Stage
 from app.content.production import drafts_of, need_production, package_of
 from app.core.clock import now
 from app.core.errors import Conflict
@@ -13,7 +14,7 @@ from app.core.session import Db
 from app.core.sql import among
 from app.curriculum.activities import save_activities
 from app.curriculum.models import Activity, KnowledgePackage
-from app.curriculum.packages import make_current, need_version
+from app.curriculum.packages import ACCEPTED, make_current, need_version
 from app.curriculum.syllabus import editing, syllabus_of
 from app.identity.actor import Actor, Role
 from app.quizzes.authoring import save_quizzes
@@ -21,6 +22,7 @@ from app.quizzes.models import Quiz
 from app.webhooks.outbox import announce
 from app.workflows.definition import Outcome, Run
 from app.workflows.errors import PermanentError
+from engines.messages import Message
 
 KEPT = ~DraftActivity.discarded
 
@@ -30,17 +32,18 @@ def publish(db: Db, run: Run) -> Outcome:
     approver, drafts = _approver(db, production), drafts_of(db, run.id, KEPT)
     with editing(db, production.course_id):
         package, replaced = package_of(db, production), [a.id for a in replaced_by(db, production)]
-        quizzes = [_quiz(draft) for draft in drafts if draft.type == "quiz"]
+        quizzes = [_quiz(draft, production, package) for draft in drafts if draft.type == "quiz"]
         save_quizzes(db, approver, package.course_id, quizzes)
         save_activities(db, package.course_id, [_activity(draft, package) for draft in drafts])
         _set_status(db, production, replaced, "retired")
         production.replaced_version = package.current_version
         production.replaced_activity_ids = replaced
-        need_version(db, package.id, production.version_number).status = "accepted"
+        version = need_version(db, package.id, production.version_number)
+        if version.status == "proposed":
+            version.status = ACCEPTED
         # A teacher who changed the package during the review does not lose that change.
         make_current(db, package, max(package.current_version, production.version_number))
-    production.stage = Stage.PUBLISHED.value
-    production.published_at = production.closed_at = now()
+        _mark_published(db, production)
     published = {
         "workflow_id": run.id,
         "course_id": package.course_id,
@@ -72,7 +75,13 @@ def replaced_by(db: Db, production: Production) -> list[Activity]:
 
 def roll_back(db: Db, actor: Actor, production: Production) -> None:
     if production.stage != Stage.PUBLISHED:
-        raise Conflict(f"Only a published run can be rolled back; this one is {production.stage}.")
+        raise Conflict(
+            Message(
+                "run_not_published",
+                "Only a published run can be rolled back; this one is {stage}.",
+                stage=STAGE_WORDS[production.stage],
+            )
+        )
     with editing(db, production.course_id):
         _require_latest(db, production)
         drafts, package = drafts_of(db, production.id, KEPT), package_of(db, production)
@@ -85,17 +94,33 @@ def roll_back(db: Db, actor: Actor, production: Production) -> None:
         if before and before < package.current_version == production.version_number:
             need_version(db, package.id, package.current_version).status = Stage.ROLLED_BACK.value
             make_current(db, package, before)
-    production.stage, production.closed_at = Stage.ROLLED_BACK.value, now()
+        production.stage, production.closed_at = Stage.ROLLED_BACK.value, now()
+
+
+def _mark_published(db: Db, production: Production) -> None:
+    """Publications are ordered by their times, which must rise even if the clock steps back."""
+    at, before = now(), _latest_publication(db, production)
+    if before and before.published_at:
+        at = max(at, before.published_at + timedelta(microseconds=1))
+    production.stage = Stage.PUBLISHED.value
+    production.published_at = production.closed_at = at
+
+
+def _latest_publication(db: Db, production: Production) -> Production | None:
+    published = select(Production).filter_by(
+        knowledge_package_id=production.knowledge_package_id, stage=Stage.PUBLISHED.value
+    )
+    return db.scalar(published.order_by(Production.published_at.desc()).limit(1))
 
 
 def _require_latest(db: Db, production: Production) -> None:
-    published = select(Production.id).filter_by(
-        knowledge_package_id=production.knowledge_package_id, stage=Stage.PUBLISHED.value
-    )
-    latest = db.scalar(published.order_by(Production.published_at.desc()).limit(1))
-    if latest != production.id:
-        message = "A later run of this package is published. Roll that one back first."
-        raise Conflict(message, {"workflow_id": latest})
+    latest = _latest_publication(db, production)
+    if latest and latest.id != production.id:
+        message = Message(
+            "later_run_published",
+            "A later run of this package is published. Roll that one back first.",
+        )
+        raise Conflict(message, {"workflow_id": latest.id})
 
 
 def _approver(db: Db, production: Production) -> Actor:
@@ -108,8 +133,17 @@ def _approver(db: Db, production: Production) -> Actor:
     raise PermanentError("Nobody has approved this revision of the drafts.")
 
 
-def _quiz(draft: DraftActivity) -> dict[str, Any]:
-    return {"id": draft.quiz_id, "title": draft.title, "questions": draft.questions}
+def _quiz(
+    draft: DraftActivity, production: Production, package: KnowledgePackage
+) -> dict[str, Any]:
+    """If the package has moved to another skill since the run began, its questions follow it."""
+    questions = [
+        form | {"skill_id": package.skill_id}
+        if form.get("skill_id") == production.skill_id
+        else form
+        for form in draft.questions
+    ]
+    return {"id": draft.quiz_id, "title": draft.title, "questions": questions}
 
 
 def _activity(draft: DraftActivity, package: KnowledgePackage) -> dict[str, Any]:

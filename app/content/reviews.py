@@ -1,6 +1,6 @@
 """What a reviewer reads: the queue, and one run's drafts beside what they would replace."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any
@@ -24,7 +24,7 @@ from app.core.errors import NotFound
 from app.core.paging import Page, matching, paginate
 from app.core.session import Db
 from app.core.sql import among, constant
-from app.curriculum.models import Course, KnowledgePackage, KnowledgePackageVersion
+from app.curriculum.models import Course, KnowledgePackage, KnowledgePackageVersion, Skill
 from app.curriculum.packages import need_version
 from app.curriculum.syllabus import syllabus_of
 from app.identity.actor import Actor, Role
@@ -32,6 +32,7 @@ from app.llm.service import tokens_used
 from app.quizzes.authoring import CURRENT_FORMS
 from app.quizzes.models import Question
 from app.workflows.models import Workflow
+from engines.messages import Message
 from engines.quality_gate import Flag, Scores
 
 CRITERIA = [criterion.name for criterion in fields(Scores)]
@@ -42,7 +43,13 @@ DRAFT_STATUS = {
     Stage.REJECTED: "rejected",
     Stage.CANCELLED: "cancelled",
 }
-PACKAGE_CHANGED = "The package has been changed since these drafts were made from it."
+PACKAGE_CHANGED = Message(
+    "drafts_package_changed", "The package has been changed since these drafts were made from it."
+)
+SKILL_CHANGED = Message(
+    "drafts_skill_changed",
+    "The package now teaches another skill, “{skill}”. The drafts will be published under it.",
+)
 
 FAILED_DRAFTS = (
     select(func.count(DraftActivity.id))
@@ -146,23 +153,32 @@ def read_drafts(db: Db, actor: Actor, workflow_id: str) -> Desk:
     run = need_run(db, actor, workflow_id)
     production = need_production(db, workflow_id)
     package, items = package_of(db, production), _drafts(db, production)
-    decisions = select(Decision).filter_by(workflow_id=workflow_id).order_by(Decision.id)
-    reviewed = [(item, item.review) for item in items if item.review]
-    notices = {
-        NO_GENERATOR: any(not item.model for item, _ in reviewed),
-        NO_CRITIC: any(review.is_passed is None for _, review in reviewed),
-        PACKAGE_CHANGED: not production.closed_at and package.current_version > run.version_number,
-    }
+    decisions = select(Decision).filter_by(workflow_id=workflow_id)
     return Desk(
         run=run,
         items=items,
         replaces=_live(db, actor, production),
         version=need_version(db, package.id, run.version_number),
         live_version=need_version(db, package.id, package.current_version),
-        decisions=list(db.scalars(decisions)),
-        notices=[notice for notice, applies in notices.items() if applies],
+        decisions=list(db.scalars(decisions.order_by(Decision.revision, Decision.id))),
+        notices=list(_notices(db, production, package, items)),
         tokens_used=tokens_used(db, workflow_id),
     )
+
+
+def _notices(
+    db: Db, production: Production, package: KnowledgePackage, items: list[DraftView]
+) -> Iterator[Message]:
+    if any(item.review and not item.model for item in items):
+        yield NO_GENERATOR
+    if any(item.review and item.review.is_passed is None for item in items):
+        yield NO_CRITIC
+    if production.closed_at:
+        return
+    if package.current_version > production.version_number:
+        yield PACKAGE_CHANGED
+    if package.skill_id != production.skill_id:
+        yield SKILL_CHANGED.format(skill=db.need(Skill, package.skill_id, "skill").name)
 
 
 def _drafts(db: Db, production: Production) -> list[DraftView]:

@@ -29,13 +29,18 @@ from app.llm.service import model_for
 from app.llm.settings import Role
 from app.workflows.definition import Outcome, Run, Then
 from engines import quality_gate as gate
+from engines.messages import Message
 
 TO_WRITE = DraftActivity.to_mend.is_not(None)
 TO_REVIEW = DraftActivity.review_id.is_(None)
 PASSED = {gate.Outcome.PASSED: True, gate.Outcome.FAILED: False, gate.Outcome.UNSCORED: None}
 
-NO_GENERATOR = "No model was used: the drafts are assembled from the package's own text."
-NO_CRITIC = "No model scored the drafts, so the gate neither passed nor failed them."
+NO_GENERATOR = Message(
+    "drafts_assembled", "No model was used: the drafts are assembled from the package's own text."
+)
+NO_CRITIC = Message(
+    "drafts_unscored", "No model scored the drafts, so the gate neither passed nor failed them."
+)
 
 
 def write(runtime: Runtime, run: Run) -> dict[str, Draft]:

@@ -16,8 +16,11 @@ from app.curriculum.models import KnowledgePackage, KnowledgePackageVersion, Ski
 from app.curriculum.parts import Fields, ids_in, require, save_parts
 from app.curriculum.syllabus import editing
 from app.identity.actor import Actor
+from engines.messages import Message
 
 KIND = "knowledge package"
+# A version's status. A change in the editor reaches students only through a review.
+ACCEPTED, DRAFT = "accepted", "draft"
 NOT_CONTENT = ("id", "skill_id", "retired")
 BESIDE_CONTENT = (*NOT_CONTENT, "course_id", "current_version")
 CURRENT = (
@@ -38,7 +41,9 @@ class Version:
     created_at: datetime
 
 
-def save_packages(db: Db, actor: Actor, course_id: str, packages: Sequence[Fields]) -> None:
+def save_packages(
+    db: Db, actor: Actor, course_id: str, packages: Sequence[Fields], status: str = ACCEPTED
+) -> None:
     skills = ids_in(db, Skill, course_id)
     current = {row.id: row.content for row in _in_course(db, course_id)}
     latest = _latest_versions(db, list(current))
@@ -54,7 +59,7 @@ def save_packages(db: Db, actor: Actor, course_id: str, packages: Sequence[Field
             )
         rows.append(row)
     save_parts(db, KnowledgePackage, KIND, course_id, rows)
-    db.insert_many(KnowledgePackageVersion, versions, created_by=actor.id)
+    db.insert_many(KnowledgePackageVersion, versions, created_by=actor.id, status=status)
 
 
 def read_packages(db: Db, course_id: str) -> list[dict[str, Any]]:
@@ -80,13 +85,18 @@ def save_package(db: Db, actor: Actor, package_id: str, given: Fields) -> dict[s
         need_part(db, actor, KnowledgePackage, package_id, KIND)
     own_skills = select(Skill.course_id).where(Skill.course_id.in_(course_ids_of(actor)))
     if not (course_id := db.scalar(own_skills.where(Skill.id == given["skill_id"]))):
-        raise Invalid.field("skill_id", f"No course of yours has a skill {given['skill_id']!r}.")
+        problem = Message(
+            "package_skill_unknown", "No course of yours has a skill {id!r}.", id=given["skill_id"]
+        )
+        raise Invalid.field("skill_id", problem)
     package = {name: given[name] for name in given if name not in ("course_id", "current_version")}
     with editing(db, course_id):
         stored, read = db.find(KnowledgePackage, package_id), given.get("current_version")
         if stored and read not in (None, stored.current_version):
-            raise Conflict("The package has changed since you read it.", code="stale_version")
-        save_packages(db, actor, course_id, [package | {"id": package_id}])
+            problem = Message("package_changed", "The package has changed since you read it.")
+            raise Conflict(problem, code="stale_version")
+        status = DRAFT if stored else ACCEPTED
+        save_packages(db, actor, course_id, [package | {"id": package_id}], status)
     return get_package(db, actor, package_id)
 
 
@@ -102,7 +112,7 @@ def list_versions(db: Db, actor: Actor, package_id: str) -> Page[Version]:
     versions = []
     for row in db.scalars(rows.order_by(KnowledgePackageVersion.version_number.desc())):
         number, status = row.version_number, row.status
-        if status == "accepted":
+        if status in (ACCEPTED, DRAFT):
             status = "current" if number == current else "superseded"
         made = row.evolution_reason, row.created_by, row.created_at
         versions.append(Version(number, status, row.content, *made))

@@ -20,8 +20,9 @@ from app.quizzes.papers import renewed_paper
 from app.submissions import grading
 from app.submissions.models import Submission
 from app.submissions.steps import POST_QUIZ
-from app.workflows.definition import Outcome, Run, Step, Then, WorkflowType, each
+from app.workflows.definition import CURSOR, Outcome, Run, Step, Then, WorkflowType, each
 from app.workflows.models import Workflow
+from app.workflows.service import restart_cancelled
 from app.workflows.states import Status, has_status
 
 SMALLEST_PIECE = 10
@@ -36,6 +37,8 @@ UNDER_WAY = (
 
 def find_submissions(db: Db, run: Run) -> Outcome:
     """It notes the papers to pass over: an overlapping regrade may yet make other outdated ones."""
+    if not run.input["dry_run"]:
+        restart_cancelled(db, _never_graded(db, run), "Started again by a regrade.")
     papers = select(Submission.paper_id, func.count()).filter_by(quiz_id=run.trigger_id)
     counts, newest = (
         dict(db.execute(papers.group_by(Submission.paper_id)).all()),
@@ -44,7 +47,7 @@ def find_submissions(db: Db, run: Run) -> Outcome:
     current = {newest, *(id for id in counts if renewed_paper(db, id, newest).id == id)}
     progress = {"done": 0, "total": sum(counts[id] for id in counts.keys() - current), "changed": 0}
     size = min(SMALLEST_PIECE, db.settings.of(RegradeSettings).regrade_largest_piece)
-    context = {"current_papers": sorted(current), "after": ["", 0], "size": size}
+    context = {"current_papers": sorted(current), CURSOR: [""], "size": size}
     summary = f"Submissions to regrade: {progress['total']}."
     return Outcome(summary, context=context | {"progress": progress})
 
@@ -68,7 +71,7 @@ def regrade_a_piece(db: Db, run: Run) -> Outcome:
     progress["total"] = max(progress["total"], progress["done"])
     if len(piece) >= size:
         size = _next_size(len(piece), time.thread_time() - began, db.settings.of(RegradeSettings))
-        context = {"progress": progress, "after": list(piece[-1][1:]), "size": size}
+        context = {"progress": progress, CURSOR: list(piece[-1][1:]), "size": size}
         return Outcome(context=context, then=Then.AGAIN)
     progress["total"] = progress["done"]
     output = {
@@ -80,8 +83,7 @@ def regrade_a_piece(db: Db, run: Run) -> Outcome:
     }
     verb = "would change" if run.input["dry_run"] else "changed"
     summary = f"Scores that {verb}: {progress['changed']}."
-    # The place is forgotten: it names a student, who may later ask to be erased.
-    return Outcome(summary, context={"progress": progress, "after": None}, output=output)
+    return Outcome(summary, context={"progress": progress, CURSOR: None}, output=output)
 
 
 REGRADE = WorkflowType(
@@ -96,11 +98,18 @@ REGRADE = WorkflowType(
 WORKFLOWS = (REGRADE,)
 
 
+def _never_graded(db: Db, run: Run) -> Sequence[str]:
+    """The workflows of the quiz's submissions that have no score."""
+    ungraded = select(Submission.workflow_id).filter_by(quiz_id=run.trigger_id, status="submitted")
+    return db.scalars(ungraded).all()
+
+
 def _next_piece(db: Db, run: Run) -> Sequence[Row[str, str, int]]:
     """It runs on to its last student's last attempt, since half a student costs a whole replay."""
     rows = select(Submission.id, *IN_TURN).filter_by(quiz_id=run.trigger_id)
     rows = rows.where(Submission.paper_id.not_in(run.context["current_papers"]))
-    rows = rows.where(tuple_(*IN_TURN) > tuple(run.context["after"]))
+    after = tuple(run.context[CURSOR])
+    rows = rows.where(tuple_(*IN_TURN[: len(after)]) > after)
     most, size = db.settings.of(RegradeSettings).regrade_largest_piece, run.context["size"]
     found = db.execute(rows.order_by(*IN_TURN).limit(max(most, size))).all()
     students = {row.student_id for row in found[:size]}

@@ -4,6 +4,7 @@ from app.core.errors import Invalid
 from app.identity.actor import ADMINS
 from app.privacy import schemas, service
 from app.web.api import Api, Call
+from engines.messages import Message
 
 api = Api("privacy")
 
@@ -23,5 +24,6 @@ def export(call: Call, student_id: str) -> dict[str, Any]:
 def erase(call: Call, student_id: str) -> dict[str, Any]:
     """Delete a learner's account, work, marks and history. This cannot be undone."""
     if call.body["confirm"] != student_id:
-        raise Invalid.field("confirm", "Must be the id of the learner to erase.")
+        problem = Message("erasure_not_confirmed", "Must be the id of the learner to erase.")
+        raise Invalid.field("confirm", problem)
     return {"erased": service.erase(call.db, call.actor, student_id)}

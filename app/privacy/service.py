@@ -15,8 +15,10 @@ from app.identity.actor import Actor
 from app.identity.models import User
 from app.learners.models import LearnerModel
 from app.privacy.holdings import Holding, holdings, keys_of
+from app.privacy.mentions import lock_shared_workflows, remove_mentions
 from app.quizzes.models import Extension, Quiz
 from app.workflows.models import Workflow
+from engines.messages import Message
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +43,7 @@ def erase(db: Db, actor: Actor, student_id: str) -> dict[str, int]:
         done: Any = db.execute(delete(holding.model).where(holding.of(keys)))
         if done.rowcount:
             erased[holding.table.name] = done.rowcount
+    remove_mentions(db, student_id)
     who = {"actor_id": actor.id, "organization_id": actor.organization_id}
     db.on_commit.append(lambda: log.info("A learner's data was erased.", extra=who))
     return erased
@@ -48,7 +51,7 @@ def erase(db: Db, actor: Actor, student_id: str) -> dict[str, int]:
 
 def _authorise(db: Db, actor: Actor, student_id: str) -> None:
     if not actor.is_admin:
-        raise Forbidden("This is for: admin.")
+        raise Forbidden(Message("privacy_admins_only", "This is for: admin."))
     need_student(db, actor, student_id)
 
 
@@ -61,6 +64,7 @@ def _rows(db: Db, holding: Holding, keys: dict[str, list[str]]) -> list[dict[str
 def _lock(db: Db, student_id: str) -> dict[str, list[str]]:
     """Waits for a hand-in or a step that is under way. Any later one finds nobody."""
     db.need(User, student_id, "learner", lock=True)
+    lock_shared_workflows(db)
     keys = keys_of(db, student_id)
     workflows = select(Workflow.id).where(among(Workflow.id, keys["workflow_id"]))
     db.execute(workflows.order_by(Workflow.id).with_for_update())

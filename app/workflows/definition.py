@@ -11,6 +11,11 @@ from app.core.queues import Queue
 from app.core.runtime import Runtime
 from app.core.session import Db
 
+# The key in a context under which a step that goes through learners keeps its place: the last
+# learner's id, or a list that starts with it. Erasure looks there, and may leave a list of one.
+# No other part of a context, an output or a summary may name a learner.
+CURSOR = "after"
+
 
 @dataclass(slots=True)
 class Run:

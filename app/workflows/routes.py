@@ -40,8 +40,15 @@ def resume(call: Call, workflow_id: str) -> dict[str, Any]:
 @api.operation("POST /workflows/<workflow_id>/cancel", ADMINS, reply=schemas.ActedOnSchema)
 def cancel(call: Call, workflow_id: str) -> dict[str, Any]:
     """Cancel an unfinished workflow. What its earlier steps wrote stays."""
-    service.cancel(call.db, call.actor, workflow_id)
-    return _acted_on(workflow_id, "cancelled")
+    warning = service.cancel(call.db, call.actor, workflow_id)
+    return _acted_on(workflow_id, "cancelled") | ({"warning": warning} if warning else {})
+
+
+@api.operation("POST /workflows/<workflow_id>/restart", ADMINS, reply=schemas.ActedOnSchema)
+def restart(call: Call, workflow_id: str) -> dict[str, Any]:
+    """Finish a submission whose workflow was cancelled, from the step where it stopped."""
+    step = service.restart(call.db, call.actor, workflow_id)
+    return _acted_on(workflow_id, "resumed") | {"resumed_from_step": step}
 
 
 @api.operation(

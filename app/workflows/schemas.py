@@ -80,6 +80,9 @@ class ActedOnSchema(Schema):
     status = one_of("resumed", "cancelled", required=True)
     workflow_id = fields.String(required=True)
     resumed_from_step = fields.String()
+    warning = fields.String(
+        metadata={"description": "What a cancelled submission is left without."}
+    )
     timestamp = Time(required=True)
 
 

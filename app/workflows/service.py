@@ -10,12 +10,39 @@ from app.core.errors import Conflict
 from app.core.session import Db
 from app.core.sql import among
 from app.identity.actor import Actor
-from app.workflows import journal
+from app.workflows import journal, reconciler
 from app.workflows.chains import ring
 from app.workflows.definition import WorkflowType, workflow_types
 from app.workflows.models import Workflow
-from app.workflows.reconciler import restart
-from app.workflows.states import Event, Status, has_status, transition
+from app.workflows.states import STATUS_WORDS, Event, Status, has_status, transition
+from engines.messages import Message
+
+NOT_WAITING = Message(
+    "workflow_not_waiting", "The workflow is not waiting for a person: it is {status}."
+)
+CANNOT_CANCEL = Message(
+    "workflow_not_cancellable", "The workflow cannot be cancelled: it is {status}."
+)
+CANNOT_RESUME = Message(
+    "workflow_not_failed", "Only a failed workflow can be resumed; this one is {status}."
+)
+RESTART_INSTEAD = Message(
+    "workflow_restart_instead",
+    "Only a failed workflow can be resumed; this one is cancelled. Restart it instead.",
+)
+CANNOT_RESTART = Message(
+    "workflow_not_restartable", "Only a submission's cancelled workflow can be restarted."
+)
+LEFT_UNGRADED = Message(
+    "cancelled_before_grading",
+    "The submission has no score until an admin restarts this workflow or a teacher regrades the "
+    "quiz. Its answers are kept.",
+)
+LEFT_UNFINISHED = Message(
+    "cancelled_after_grading",
+    "The submission keeps its score, but the student's result stays incomplete until an admin "
+    "restarts this workflow.",
+)
 
 
 def start(
@@ -56,17 +83,19 @@ def wake(db: Db, workflow_id: str, step_name: str | None = None) -> None:
     workflow = db.need(Workflow, workflow_id, "workflow", lock=True)
     kind = workflow_types()[workflow.workflow_type]
     place = workflow.step if step_name is None else kind.place_of(step_name)
-    _move(db, workflow, Event.DECISION, "is not waiting for a person", step=place)
-    restart(db, [db.need(Workflow, workflow_id, "workflow")])
+    _move(db, workflow, Event.DECISION, NOT_WAITING, step=place)
+    reconciler.restart(db, [db.need(Workflow, workflow_id, "workflow")])
 
 
 def resume(db: Db, actor: Actor, workflow_id: str) -> str:
     """Run a failed workflow again from the step that failed, whose name is returned."""
     workflow = db.need(Workflow, workflow_id, "workflow", lock=True)
+    if workflow.status == Status.CANCELLED and is_restartable(workflow):
+        raise Conflict(RESTART_INSTEAD)
     if workflow.status != Status.FAILED:
-        raise Conflict(f"Only a failed workflow can be resumed; this one is {workflow.status}.")
-    _resume(db, actor, [workflow_id])
-    return workflow_types()[workflow.workflow_type].steps[workflow.step].name
+        raise Conflict(CANNOT_RESUME.format(status=STATUS_WORDS[workflow.status]))
+    _run_again(db, [workflow_id], Event.MANUAL_RESUME, f"Resumed by {actor.name}.")
+    return _next_step(workflow)
 
 
 def resume_all(db: Db, actor: Actor, filters: Mapping[str, Any]) -> int:
@@ -80,27 +109,64 @@ def resume_all(db: Db, actor: Actor, filters: Mapping[str, Any]) -> int:
     if "until" in filters:
         failed = failed.where(Workflow.updated_at <= filters["until"])
     ids = db.scalars(failed.order_by(Workflow.id).with_for_update(key_share=True)).all()
-    _resume(db, actor, ids)
+    _run_again(db, ids, Event.MANUAL_RESUME, f"Resumed by {actor.name}.")
     return len(ids)
 
 
-def cancel(db: Db, actor: Actor, workflow_id: str) -> None:
-    """Waits for a step that is running. The token is cleared, so no later one runs."""
+def cancel(db: Db, actor: Actor, workflow_id: str) -> Message | None:
+    """Waits for a step that is running. The token is cleared, so no later one runs.
+
+    Returns a warning if that leaves a student's work unfinished.
+    """
     workflow = db.need(Workflow, workflow_id, "workflow", lock=True)
-    _move(db, workflow, Event.CANCEL_SIGNAL, "cannot be cancelled")
+    _move(db, workflow, Event.CANCEL_SIGNAL, CANNOT_CANCEL)
     journal.note(db, [workflow_id], "info", f"Cancelled by {actor.name}.")
     if tidy := workflow_types()[workflow.workflow_type].on_cancel:
         tidy(db, workflow_id)
+    return warning_if_cancelled(workflow)
 
 
-def _move(db: Db, workflow: Workflow, event: Event, otherwise: str, **columns: Any) -> None:
+def warning_if_cancelled(workflow: Workflow) -> Message | None:
+    if not is_restartable(workflow):
+        return None
+    return LEFT_UNGRADED if workflow.step == 0 else LEFT_UNFINISHED
+
+
+def is_restartable(workflow: Workflow) -> bool:
+    """Any other workflow can be asked for anew, but a submission has only the one."""
+    return workflow.trigger_type == "submission"
+
+
+def restart(db: Db, actor: Actor, workflow_id: str) -> str:
+    """Run a submission's cancelled workflow from the step it stopped at, whose name is returned."""
+    workflow = db.need(Workflow, workflow_id, "workflow", lock=True)
+    if workflow.status != Status.CANCELLED or not is_restartable(workflow):
+        raise Conflict(CANNOT_RESTART)
+    restart_cancelled(db, [workflow_id], f"Started again by {actor.name}.")
+    return _next_step(workflow)
+
+
+def restart_cancelled(db: Db, workflow_ids: Sequence[str], log_line: str) -> None:
+    """Of these submissions' workflows, those that are not cancelled are left alone."""
+    cancelled = select(Workflow.id).where(
+        among(Workflow.id, workflow_ids), has_status(Status.CANCELLED)
+    )
+    ids = db.scalars(cancelled.order_by(Workflow.id).with_for_update(key_share=True)).all()
+    _run_again(db, ids, Event.MANUAL_RESTART, log_line)
+
+
+def _next_step(workflow: Workflow) -> str:
+    return workflow_types()[workflow.workflow_type].steps[workflow.step].name
+
+
+def _move(db: Db, workflow: Workflow, event: Event, otherwise: Message, **columns: Any) -> None:
     if not transition(db, [workflow.id], event, **columns):
-        raise Conflict(f"The workflow {otherwise}: it is {workflow.status}.")
+        raise Conflict(otherwise.format(status=STATUS_WORDS[workflow.status]))
 
 
-def _resume(db: Db, actor: Actor, ids: Sequence[str]) -> None:
-    fresh: dict[str, Any] = {"retry_count": 0, "crashes": 0, "due_at": None, "error_message": None}
-    transition(db, ids, Event.MANUAL_RESUME, **fresh)
-    journal.note(db, ids, "info", f"Resumed by {actor.name}.")
-    resumed = select(Workflow).where(among(Workflow.id, ids)).order_by(Workflow.id)
-    restart(db, list(db.scalars(resumed.execution_options(populate_existing=True))))
+def _run_again(db: Db, ids: Sequence[str], event: Event, log_line: str) -> None:
+    cleared: dict[str, Any] = dict.fromkeys(("due_at", "error_message", "completed_at"))
+    transition(db, ids, event, retry_count=0, crashes=0, **cleared)
+    journal.note(db, ids, "info", log_line)
+    moved = select(Workflow).where(among(Workflow.id, ids)).order_by(Workflow.id)
+    reconciler.restart(db, list(db.scalars(moved.execution_options(populate_existing=True))))

@@ -12,6 +12,7 @@ from app.core.prepared import Prepared
 from app.core.session import Db
 from app.core.sql import among, constant
 from app.workflows.models import Workflow
+from engines.messages import Message
 
 
 class Status(StrEnum):
@@ -23,6 +24,16 @@ class Status(StrEnum):
     FAILED = "failed"
     CANCELLED = "cancelled"
 
+
+STATUS_WORDS: dict[str, Message] = {
+    Status.PENDING: Message("workflow_pending", "pending"),
+    Status.RUNNING: Message("workflow_running", "running"),
+    Status.RETRYING: Message("workflow_retrying", "retrying"),
+    Status.WAITING_HUMAN: Message("workflow_waiting_human", "waiting for a person"),
+    Status.COMPLETED: Message("workflow_completed", "completed"),
+    Status.FAILED: Message("workflow_failed", "failed"),
+    Status.CANCELLED: Message("workflow_cancelled", "cancelled"),
+}
 
 LEASED = (Status.RUNNING, Status.RETRYING)
 BACKLOG = (Status.PENDING, *LEASED)
@@ -42,6 +53,7 @@ class Event(Enum):
     ALL_STEPS_COMPLETE = "all_steps_complete", (Status.RUNNING,), Status.COMPLETED
     MANUAL_RESUME = "manual_resume", (Status.FAILED,), Status.RUNNING
     CANCEL_SIGNAL = "cancel_signal", UNFINISHED, Status.CANCELLED
+    MANUAL_RESTART = "manual_restart", (Status.CANCELLED,), Status.RUNNING
 
     def __init__(self, _: str, sources: tuple[Status, ...], target: Status) -> None:
         self.sources, self.target = sources, target

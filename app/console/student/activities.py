@@ -2,13 +2,12 @@
 
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
-from sqlalchemy import select
 
 from app.console.pages import Area, go
+from app.content.hints import hints_for
 from app.core.fields import load
-from app.core.session import Db
 from app.curriculum.activities import need_activity
-from app.curriculum.models import Activity, KnowledgePackage, KnowledgePackageVersion
+from app.curriculum.models import Activity
 from app.curriculum.syllabus import syllabus_of
 from app.evolution.schemas import EventSchema
 from app.evolution.telemetry import record_events
@@ -27,7 +26,7 @@ def show(call: Call, activity_id: str) -> str | Response:
         "console/student/activity.html",
         activity=found,
         skill_name=syllabus_of(call.db, found.course_id).skill_names.get(found.skill_id),
-        package=_package_of(call.db, found),
+        hints=hints_for(call.db, found.id),
     )
 
 
@@ -54,14 +53,3 @@ def report(call: Call, activity_id: str, event_type: str) -> None:
         "time_spent_secs": request.form.get("seconds") or None,
     }
     record_events(call.db, call.actor, [load(EventSchema(), event)])
-
-
-def _package_of(db: Db, activity: Activity) -> dict[str, object]:
-    """The live version, whose other ways of putting it serve as the activity's hints."""
-    live = (
-        select(KnowledgePackageVersion.content)
-        .join_from(KnowledgePackageVersion, KnowledgePackage)
-        .where(KnowledgePackage.id == activity.knowledge_package_id)
-        .where(KnowledgePackageVersion.version_number == KnowledgePackage.current_version)
-    )
-    return db.scalar(live) or {}

@@ -7,6 +7,7 @@ from app.console.inputs import asked_for, typed
 from app.console.pages import Area, go
 from app.console.volunteer.comparison import compare
 from app.content import decisions, reviews, schemas
+from app.content.hints import Hints
 from app.core.errors import Invalid
 from app.core.fields import load
 from app.identity.actor import REVIEWERS, STAFF
@@ -32,6 +33,7 @@ def show(call: Call, workflow_id: str) -> str:
         desk=desk,
         run=desk.run,
         comparison=compare(desk),
+        hints=Hints.from_package(desk.version.content),
         limits=call.db.settings.of(GateLimits),
         build_question=build_question,
     )
