@@ -3,14 +3,21 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from typing import IO, NamedTuple
+from typing import IO, Literal, NamedTuple
 
 import webencodings
 from marshmallow import ValidationError
 
 from app.core.errors import Invalid, TooLarge
+from engines.messages import Message
 
 MEGABYTE = 1024 * 1024
+TOO_MANY = {
+    "questions": Message(
+        "file_too_many_questions", "The file has more than {most:,} questions. Split it."
+    ),
+    "rows": Message("file_too_many_rows", "The file has more than {most:,} rows. Split it."),
+}
 
 
 @dataclass(frozen=True)
@@ -28,12 +35,14 @@ class ImportLimits:
 
     def check_size(self, data: bytes) -> None:
         if len(data) > self.import_max_bytes:
-            raise TooLarge(f"The file is larger than {megabytes(self.import_max_bytes)}. Split it.")
+            most = megabytes(self.import_max_bytes)
+            raise TooLarge(
+                Message("file_too_large", "The file is larger than {most}. Split it.", most=most)
+            )
 
-    def check_count(self, count: int, things: str) -> None:
+    def check_count(self, count: int, things: Literal["questions", "rows"]) -> None:
         if count > self.import_max_entries:
-            most = self.import_max_entries
-            raise TooLarge(f"The file has more than {most:,} {things}. Split it.")
+            raise TooLarge(TOO_MANY[things].format(most=self.import_max_entries))
 
 
 class File(NamedTuple):
@@ -59,6 +68,10 @@ class Remark(NamedTuple):
 class Unreadable(Exception):
     """One question or row cannot be taken. The rest of the file still can."""
 
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
     @classmethod
     def of(cls, error: ValidationError) -> "Unreadable":
         return cls(Invalid.fields(error.messages).message)
@@ -77,14 +90,25 @@ def take(file: IO[bytes], limits: ImportLimits) -> bytes:
 
 def text_of(data: bytes) -> str:
     """The text of a Unicode file, with every line ending in a plain newline."""
-    advice = "Save it as UTF-8 (in Excel: CSV UTF-8, or XLSX)."
     try:
         text: str = webencodings.decode(data, "utf-8", errors="strict")[0]
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise Invalid(f"Line {line} is not UTF-8 text. {advice}", {"line": line}) from None
+        before = error.object[: error.start]
+        line = before.count(b"\n") + before.count(b"\r") - before.count(b"\r\n") + 1
+        problem = Message(
+            "file_not_utf8",
+            "Line {line} is not UTF-8 text. Save it as UTF-8 (in Excel: CSV UTF-8, or XLSX).",
+            line=line,
+        )
+        raise Invalid(problem, {"line": line}) from None
     if "\0" in text:
-        raise Invalid(f"The file holds NUL bytes, so it is not UTF-8 text. {advice}")
+        raise Invalid(
+            Message(
+                "file_has_nul",
+                "The file holds NUL bytes, so it is not UTF-8 text. "
+                "Save it as UTF-8 (in Excel: CSV UTF-8, or XLSX).",
+            )
+        )
     # Files that were joined end to end have a byte-order mark in the middle.
     return re.sub("\r\n?", "\n", text).replace("\ufeff", "")
 

@@ -10,6 +10,7 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from app.core.errors import Invalid, TooLarge
 from app.exchange.files import MEGABYTE, File, ImportLimits, megabytes, take
 from app.web.api import runtime
+from engines.messages import Message
 
 MEDIA_TYPES = {
     "csv": "text/csv",
@@ -27,9 +28,14 @@ def uploaded() -> File:
     try:
         file = request.files.get("file")
     except RequestEntityTooLarge:
-        raise TooLarge(f"An upload is at most {megabytes(limits.import_max_bytes)}.") from None
+        most = megabytes(limits.import_max_bytes)
+        raise TooLarge(
+            Message("upload_too_large", "An upload is at most {most}.", most=most)
+        ) from None
     if file is None:
-        raise Invalid.field("file", "Send the file as the multipart field `file`.")
+        raise Invalid.field(
+            "file", Message("upload_field_missing", "Send the file as the multipart field `file`.")
+        )
     return File(file.filename or "", take(file.stream, limits))
 
 
