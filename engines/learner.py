@@ -7,7 +7,7 @@ into it, so folding the same attempts again, at the same calibration, gives the 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from msgspec import Struct, field
+from msgspec import Struct, field, msgpack
 
 from engines import mastery
 from engines.evidence import Evidence
@@ -29,6 +29,10 @@ class LearnerState(Struct, array_like=True, gc=False):
     quizzes: dict[str, QuizRecord] = {}
     profile: Profile = field(default_factory=Profile)
     last_quiz_at: float = 0.0
+
+    def copy(self) -> "LearnerState":
+        """A deep copy, which later folds do not change."""
+        return msgpack.decode(msgpack.encode(self), type=LearnerState)
 
     def cleared(self, rules: MasteryRules) -> set[str]:
         return {skill_id for skill_id, skill in self.skills.items() if skill.is_cleared(rules)}

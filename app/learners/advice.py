@@ -4,22 +4,25 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import astuple
 from datetime import datetime
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import select
 from sqlalchemy.orm import aliased
 
 from app.classes.access import Enrolment, enrolments
 from app.core.clock import new_id, now
-from app.core.prepared import Prepared
+from app.core.prepared import Prepared, columns_of
 from app.core.session import Db
 from app.core.sql import among, listed
 from app.learners.courses import CourseModel, course_models
 from app.learners.models import Recommendation
+from app.learners.past_states import learners_after
 from app.learners.store import Key, Learner, handed, load_learners
 from app.submissions.models import Submission
 from engines.mastery import MasteryRules
 from engines.recommendation import Advice, Choice, RecommendationRules, recommend
+
+Name = TypeVar("Name")
 
 
 def _current() -> Any:
@@ -52,6 +55,9 @@ def _taken_on_advice() -> Any:
 
 CURRENT = _current()
 TAKEN_ON_ADVICE = Prepared(_taken_on_advice())
+OF_SUBMISSIONS = Prepared(
+    select(*columns_of(Recommendation)).where(among(Recommendation.submission_id, "ids"))
+)
 
 
 def current(db: Db, keys: Iterable[Key]) -> dict[Key, Recommendation]:
@@ -59,19 +65,10 @@ def current(db: Db, keys: Iterable[Key]) -> dict[Key, Recommendation]:
     return {(row.student_id, row.course_id): row for row in rows}
 
 
-def advise(
-    db: Db, learners: Collection[Learner], courses: Mapping[str, CourseModel] | None = None
-) -> dict[Key, dict[str, Any]]:
+def advise(db: Db, learners: Collection[Learner]) -> dict[Key, dict[str, Any]]:
     """What each learner should do now, as the columns of a recommendation."""
-    courses = courses or course_models(db, (learner.course_id for learner in learners))
-    classes = enrolments(db, (learner.student_id for learner in learners))
-    at = now()
-    return {
-        (learner.student_id, learner.course_id): _columns(
-            _ask(db, learner, courses[learner.course_id], classes[learner.student_id], at)
-        )
-        for learner in learners
-    }
+    courses = course_models(db, (learner.course_id for learner in learners))
+    return _advise_each(db, {(one.student_id, one.course_id): one for one in learners}, courses)
 
 
 def advise_after(db: Db, submission_ids: Sequence[str]) -> dict[str, str]:
@@ -79,7 +76,8 @@ def advise_after(db: Db, submission_ids: Sequence[str]) -> dict[str, str]:
     submissions = handed(db, submission_ids)
     learners = load_learners(db, {submission.learner for submission in submissions}, lock=True)
     courses = course_models(db, (submission.course_id for submission in submissions))
-    advice, at = advise(db, learners.values(), courses), now()
+    advice = _advise_each(db, learners_after(db, submissions, learners, courses), courses)
+    at = now()
     offered = [
         s.id for s in submissions if s.quiz_id in courses[s.course_id].syllabus.library.quiz_ids
     ]
@@ -92,8 +90,8 @@ def advise_after(db: Db, submission_ids: Sequence[str]) -> dict[str, str]:
             "student_id": one.student_id,
             "course_id": one.course_id,
             "submission_id": one.id,
-            "as_of": at if one.id == learners[one.learner].folded_through else one.submitted_at,
-            **advice[one.learner],
+            "as_of": at if one.id >= learners[one.learner].folded_through else one.submitted_at,
+            **advice[one.id],
         }
         for one in submissions
     ]
@@ -132,6 +130,27 @@ def mend_current(db: Db, learners: Collection[Learner]) -> None:
     advice = advise(db, learners)
     rows = [{"id": row.id, **advice[key]} for key, row in current(db, advice).items()]
     db.update_many(Recommendation, rows)
+
+
+def mend_after(db: Db, learners: Mapping[str, Learner], courses: Mapping[str, CourseModel]) -> None:
+    """Rewrite the advice that came with some submissions. `learners` is from `learners_after`."""
+    advice = _advise_each(db, learners, courses)
+    rows = []
+    for stored in db.run(OF_SUBMISSIONS, ids=list(advice)):
+        fresh = advice[stored.submission_id]
+        same = (stored.activity_id, stored.quiz_id) == (fresh["activity_id"], fresh["quiz_id"])
+        rows.append({"id": stored.id, "followed_at": stored.followed_at if same else None, **fresh})
+    db.update_many(Recommendation, rows)
+
+
+def _advise_each(
+    db: Db, learners: Mapping[Name, Learner], courses: Mapping[str, CourseModel]
+) -> dict[Name, dict[str, Any]]:
+    classes, at = enrolments(db, (learner.student_id for learner in learners.values())), now()
+    return {
+        name: _columns(_ask(db, one, courses[one.course_id], classes[one.student_id], at))
+        for name, one in learners.items()
+    }
 
 
 def _ask(

@@ -12,19 +12,11 @@ from app.learners import advice, milestones
 from app.learners.courses import CourseModel, course_models
 from app.learners.evidence import evidence_of
 from app.learners.models import Diagnosis, MasteryChange
-from app.learners.store import (
-    Handed,
-    Key,
-    Learner,
-    enlist,
-    folded,
-    handed,
-    load_learners,
-    save_states,
-)
+from app.learners.past_states import rewind
+from app.learners.store import Handed, Key, Learner, enlist, handed, load_learners, save_states
 from engines.diagnosis import examine
 from engines.evidence import Evidence
-from engines.learner import LearnerState, fold
+from engines.learner import fold
 from engines.mastery import MasteryRules
 
 # A replay holds its learners' whole histories in memory.
@@ -32,26 +24,44 @@ REPLAYED_AT_ONCE = 25
 
 
 def fold_in(db: Db, submission_ids: Sequence[str]) -> dict[str, int]:
-    """Returns how many skills each submission bears on."""
-    rules = db.settings.of(MasteryRules)
-    submissions, evidence = handed(db, submission_ids), evidence_of(db, submission_ids)
-    courses = course_models(db, (submission.course_id for submission in submissions))
+    """Returns how many skills each submission updated. One that is withheld is left out."""
+    submissions = handed(db, submission_ids)
+    counted = [submission for submission in submissions if not submission.evidence_withheld]
+    evidence = evidence_of(db, (submission.id for submission in counted))
     keys = {submission.learner for submission in submissions}
     enlist(db, keys)
     learners = load_learners(db, keys, lock=True)
+    changes, late = fold_onto(db, learners, counted, evidence)
+    changes += [_no_change(s, left_out=True) for s in submissions if s.evidence_withheld]
+    db.insert_many(MasteryChange, changes)
+    replay(db, late)
+    return {s.id: len({e.skill_ids for e in evidence.get(s.id, ())}) for s in submissions}
+
+
+def fold_onto(
+    db: Db,
+    learners: Mapping[Key, Learner],
+    submissions: Sequence[Handed],
+    evidence: Mapping[str, list[Evidence]],
+) -> tuple[list[dict[str, Any]], dict[Key, str]]:
+    """Add submissions to the states of locked learners, and save the states.
+
+    Returns each submission's `MasteryChange`, and each learner's first submission that is older
+    than their state. The caller stores the changes, and then passes the late ones to `replay`.
+    """
+    rules = db.settings.of(MasteryRules)
+    courses = course_models(db, (submission.course_id for submission in submissions))
     changes: list[dict[str, Any]] = []
     late: dict[Key, str] = {}
     for submission in submissions:
         learner, course = learners[submission.learner], courses[submission.course_id]
         if submission.id < learner.folded_through:
             late.setdefault(submission.learner, submission.id)
-            changes.append({"submission_id": submission.id, "updates": [], "milestone": None})
+            changes.append(_no_change(submission, left_out=False))
         else:
             changes.append(_fold_one(learner, submission, evidence[submission.id], course, rules))
-    db.insert_many(MasteryChange, changes)
     save_states(db, learners.values())
-    replay(db, late)
-    return {s.id: len({e.skill_ids for e in evidence[s.id]}) for s in submissions}
+    return changes, late
 
 
 def replay(db: Db, since: Mapping[Key, str]) -> None:
@@ -68,15 +78,7 @@ def _replay(db: Db, since: Mapping[Key, str]) -> None:
     rules = db.settings.of(MasteryRules)
     learners = load_learners(db, since.keys(), lock=True)
     courses = course_models(db, (course_id for _, course_id in since))
-    starts = milestones.last_before(db, since)
-    for key, learner in learners.items():
-        learner.folded_through, learner.state = starts.get(key) or ("", LearnerState())
-    earliest = min(learner.folded_through for learner in learners.values())
-    history = [
-        submission
-        for submission in folded(db, since.keys(), after=earliest)
-        if submission.id > learners[submission.learner].folded_through
-    ]
+    history = rewind(db, learners, since)
     evidence = evidence_of(db, (submission.id for submission in history))
     changes, diagnoses = [], []
     for submission in history:
@@ -104,4 +106,8 @@ def _fold_one(
     updates = fold(learner.state, submission.attempt(evidence), course.calibration, rules)
     learner.folded_through = submission.id
     milestone = milestones.to_keep(learner.state)
-    return {"submission_id": submission.id, "updates": updates, "milestone": milestone}
+    return _no_change(submission, left_out=False) | {"updates": updates, "milestone": milestone}
+
+
+def _no_change(submission: Handed, *, left_out: bool) -> dict[str, Any]:
+    return {"submission_id": submission.id, "updates": [], "milestone": None, "left_out": left_out}

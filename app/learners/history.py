@@ -49,6 +49,7 @@ def history(db: Db, actor: Actor, student_id: str, query: Query) -> Page[Moment]
         select(Submission.id, Submission.quiz_id, Submission.submitted_at, MasteryChange.updates)
         .join_from(Submission, MasteryChange)
         .where(Submission.student_id == student_id, Submission.course_id == course_id)
+        .where(~MasteryChange.left_out)
     )
     if skill_id := query.get("skill_id"):
         shown = select(EvidenceRecord.skill_id).filter_by(skill_id=skill_id)
@@ -71,6 +72,7 @@ def answers_behind(db: Db, actor: Actor, student_id: str, query: Query) -> Page[
         .join_from(Submission, MasteryChange)
         .join_from(Submission, EvidenceRecord)
         .where(Submission.student_id == student_id, Submission.course_id == course_id)
+        .where(~MasteryChange.left_out)
     )
     if skill_id := query.get("skill_id"):
         rows = rows.where(EvidenceRecord.skill_id == skill_id)

@@ -1,10 +1,10 @@
 from datetime import datetime
 
-from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint
+from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.core.clock import now
-from app.core.tables import Document, Named, Owned, refers
+from app.core.tables import Document, Named, Owned, partial_index, refers
 from app.submissions.models import OfSubmission
 from engines.diagnosis import Findings
 from engines.learner import LearnerState, MasteryUpdate
@@ -29,10 +29,15 @@ class MasteryChange(OfSubmission):
     """What one submission did to mastery. Its evidence counts in a replay once this row exists."""
 
     __tablename__ = "evd_mastery_changes"
+    __table_args__ = (
+        partial_index("ix_evd_mastery_changes_left_out", "submission_id", where="left_out"),
+    )
 
     updates: Mapped[list[MasteryUpdate]] = mapped_column(Document(list[MasteryUpdate]))
     # The whole state after it, for one submission in so many; see `milestones`.
     milestone: Mapped[LearnerState | None] = mapped_column(Document(LearnerState))
+    # Its evidence was withheld, and counts for nothing until `released` folds it in.
+    left_out: Mapped[bool] = mapped_column(default=False, server_default=false())
 
 
 class Diagnosis(OfSubmission):

@@ -40,6 +40,7 @@ class Handed(NamedTuple):
     course_id: str
     quiz_id: str
     submitted_at: datetime
+    evidence_withheld: bool
 
     @property
     def learner(self) -> Key:
@@ -55,6 +56,7 @@ FOLDED = Prepared(
     HANDED.join_from(Submission, MasteryChange).where(
         among(Submission.student_id, "students"),
         Submission.id > bindparam("after"),
+        ~MasteryChange.left_out,
     )
 )
 
@@ -79,7 +81,7 @@ def handed(db: Db, submission_ids: Iterable[str]) -> list[Handed]:
 
 
 def folded(db: Db, keys: Collection[Key], after: str = "") -> list[Handed]:
-    """These learners' submissions whose mastery step has committed, in the order handed in."""
+    """These learners' submissions that are part of their states, in the order handed in."""
     rows = db.run(FOLDED, students=list({student_id for student_id, _ in keys}), after=after)
     return [one for row in rows if (one := Handed(*row)).learner in keys]
 

@@ -1,6 +1,6 @@
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.core.tables import Document, Owned, partial_index, refers
@@ -54,6 +54,8 @@ class Submission(Owned):
     late: Mapped[bool]
     late_accepted: Mapped[bool] = mapped_column(default=False)
     after_keys_shown: Mapped[bool]
+    # An exam's evidence stays out of the learner's state until its results are released.
+    evidence_withheld: Mapped[bool] = mapped_column(default=False, server_default=false())
     started_at: Mapped[datetime | None]
     submitted_at: Mapped[datetime]
     graded_at: Mapped[datetime | None]
