@@ -24,7 +24,7 @@ QUIZLOOP = (sys.executable, "-m", "app.cli")
 class Site:
     """`settings` are environment variables. Without DATABASE_URL it is SQLite, in `folder`."""
 
-    def __init__(self, folder, **settings):
+    def __init__(self, folder, *, migrate=True, **settings):
         self.folder, self.port = Path(folder), free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         ours = ("QUIZLOOP_", "DATABASE_URL", "REDIS_URL", "PYTHONDONTWRITEBYTECODE")
@@ -39,7 +39,8 @@ class Site:
         self.log.touch()
         # For the test's own use. Without Redis, what it rings for waits for the reconciler.
         self.runtime = Runtime(Settings(self.env))
-        upgrade(self.runtime)
+        if migrate:
+            upgrade(self.runtime)
 
     def start(self, role, *arguments, program=QUIZLOOP):
         serves = role in ("serve", "web")
