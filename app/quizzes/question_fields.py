@@ -11,11 +11,19 @@ from apispec.ext.marshmallow import MarshmallowPlugin
 from marshmallow import Schema, ValidationError, fields, validate
 
 from app.core.fields import Many, Text
+from engines.messages import Message
 
 DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,3})?")
 LONGEST_NUMBER = 100
 LARGEST_EXPONENT = 400
 AMOUNT_PLACES = 7
+
+OUT_OF_RANGE = Message("question_amount_out_of_range", "Must be from {least:g} to {most:g}.")
+NOT_A_NUMBER = Message(
+    "question_not_a_number", "Not a number. Write it like 2.75 or 3e-20, with a decimal point."
+)
+EXPONENT_TOO_LARGE = Message("question_exponent_too_large", "The exponent is beyond ±{most}.")
+NUMBER_TOO_LONG = Message("question_number_too_long", "A number has at most {most} characters.")
 
 
 class Wording(Text):
@@ -36,7 +44,8 @@ class Items(Many):
     """A list that is required if it cannot be empty."""
 
     def __init__(self, member: fields.Field[Any], least: int, most: int) -> None:
-        enough = validate.Length(min=least, error="Needs at least {min} entries.")
+        too_few = Message("question_too_few_entries", "Needs at least {min} entries.")
+        enough = validate.Length(min=least, error=too_few)
         super().__init__(member, most, required=least > 0, validate=enough)
 
 
@@ -52,7 +61,7 @@ class ExactNumber(fields.Field[str]):
     ) -> str:
         number = _decimal(value)
         if number < 0 and not self.signed:
-            raise ValidationError("Cannot be negative.")
+            raise ValidationError(Message("question_negative_number", "Cannot be negative."))
         written_out = f"{number:f}"
         return written_out if len(written_out) <= 16 else _within_length(str(number).lower())
 
@@ -69,7 +78,7 @@ class Amount(fields.Field[float]):
     ) -> float:
         number = round(float(_decimal(value)), AMOUNT_PLACES)
         if not self.least <= number <= self.most:
-            raise ValidationError(f"Must be from {self.least:g} to {self.most:g}.")
+            raise ValidationError(OUT_OF_RANGE.format(least=self.least, most=self.most))
         return int(number) if number.is_integer() else number
 
 
@@ -87,14 +96,14 @@ def _decimal(value: Any) -> Decimal:
     text = str(value).strip() if isinstance(value, str | int | float | Decimal) else ""
     text = _within_length(text).replace("−", "-")
     if not DECIMAL.fullmatch(text):
-        raise ValidationError("Not a number. Write it like 2.75 or 3e-20, with a decimal point.")
+        raise ValidationError(NOT_A_NUMBER)
     number = Decimal(text)
     if abs(number.adjusted()) > LARGEST_EXPONENT:
-        raise ValidationError(f"The exponent is beyond ±{LARGEST_EXPONENT}.")
+        raise ValidationError(EXPONENT_TOO_LARGE.format(most=LARGEST_EXPONENT))
     return number
 
 
 def _within_length(numeral: str) -> str:
     if len(numeral) > LONGEST_NUMBER:
-        raise ValidationError(f"A number has at most {LONGEST_NUMBER} characters.")
+        raise ValidationError(NUMBER_TOO_LONG.format(most=LONGEST_NUMBER))
     return numeral

@@ -6,17 +6,54 @@ Loading gives the canonical form: plain JSON that loads to itself, and that `bui
 from collections.abc import Mapping
 from typing import Any
 
-from marshmallow import ValidationError, fields, post_load, pre_load, validate, validates_schema
+from marshmallow import ValidationError, fields, post_load, pre_load, validates_schema
 
-from app.core.fields import BaseSchema, Id, Text
+from app.core.fields import BaseSchema, Id, Text, one_of
 from app.quizzes.question_fields import Amount, ExactNumber, Items, Wording, json_schema
+from engines.grading.credits import contradicts_key, with_agreeing_credits
 from engines.grading.scores import exact
+from engines.messages import Message
 
 LONGEST_TEXT = 50_000
 LONGEST_PART = 10_000
 LONGEST_KEY = 500
 MOST_PARTS = 100
 MOST_POINTS = 1000
+
+FIRST_MATCH = {"description": "The first answer that fits counts, not the best."}
+
+NOT_AN_OBJECT = Message(
+    "question_not_an_object", "A question is an object with an id, a type and a text."
+)
+UNKNOWN_TYPE = Message("question_unknown_type", "Must be one of: {types}.")
+USED_TWICE = Message("question_part_used_twice", "{value!r} is used twice.")
+NO_FULL_CREDIT = Message(
+    "question_no_full_credit", "No answer earns full credit, so the question has no key."
+)
+NO_CORRECT_OPTION = Message(
+    "question_no_correct_option", "No option is correct, so the question has no key."
+)
+MAX_BELOW_MIN = Message("question_max_below_min", "A range cannot end below its start.")
+NOT_ONE_INTERVAL = Message(
+    "question_not_one_interval",
+    "Give a value with at most one kind of tolerance, or else a range with its min and max.",
+)
+NOT_TWO_OPTIONS = Message("question_not_two_options", "A true/false question has two options.")
+NOT_WEIGHTED = Message("question_not_weighted", "Options with credit need the scheme weighted.")
+TOO_FEW_MATCHES = Message(
+    "question_too_few_matches", "Needs at least two different matches to choose from."
+)
+NOT_FOUR_STATEMENTS = Message(
+    "question_not_four_statements", "The scheme vietnam_national needs exactly four statements."
+)
+TOO_LITTLE_CREDIT = Message(
+    "question_too_little_credit",
+    "This credit is too low for a right option. Raise it, or mark the option as wrong.",
+)
+TOO_MUCH_CREDIT = Message(
+    "question_too_much_credit",
+    "This credit is too high for a wrong option. Lower it, or mark the option as right.",
+)
 
 Form = dict[str, Any]
 
@@ -27,20 +64,20 @@ def _parts(schema: type[BaseSchema], least: int) -> Items:
 
 def _scheme(*others: str) -> fields.String:
     names = ("proportional", "all_or_nothing", *others)
-    return fields.String(load_default=names[0], validate=validate.OneOf(names))
+    return one_of(*names, load_default=names[0])
 
 
 def _require_distinct(form: Form, field: str, name: str) -> None:
     seen = set()
     for index, part in enumerate(form[field]):
         if part[name] in seen:
-            raise ValidationError({field: {index: {name: [f"{part[name]!r} is used twice."]}}})
+            raise ValidationError({field: {index: {name: [USED_TWICE.format(value=part[name])]}}})
         seen.add(part[name])
 
 
 def _require_full_credit(form: Form) -> None:
     if not any(answer.get("credit", 1) == 1 for answer in form["answers"]):
-        raise ValidationError("No answer earns full credit, so the question has no key.", "answers")
+        raise ValidationError(NO_FULL_CREDIT, "answers")
 
 
 class PartSchema(BaseSchema):
@@ -73,13 +110,9 @@ class NumericKeySchema(PartSchema):
         given = key.keys() - {"credit", "feedback"}
         if given == {"min", "max"}:
             if exact(key["min"]) > exact(key["max"]):
-                raise ValidationError("Is less than min.", "max")
+                raise ValidationError(MAX_BELOW_MIN, "max")
         elif given not in ({"value"}, {"value", "tolerance"}, {"value", "tolerance_percent"}):
-            raise ValidationError(
-                "Give a value, with at most one of tolerance and tolerance_percent; "
-                "or else min and max.",
-                "value",
-            )
+            raise ValidationError(NOT_ONE_INTERVAL, "value")
 
 
 class TextKeySchema(PartSchema):
@@ -115,7 +148,7 @@ class QuestionSchema(PartSchema):
     @post_load
     def _leave_out_what_says_nothing(self, form: Form, **_: Any) -> Form:
         """Equal questions have equal forms, so saving one unchanged makes no new version."""
-        for name in ("title", "feedback", "tags", "distractors", "guidance"):
+        for name in ("title", "feedback", "tags", "distractors", "guidance", "first_match"):
             if not form.get(name):
                 form.pop(name, None)
         return form
@@ -129,9 +162,13 @@ class ChoiceSchema(QuestionSchema):
     def _has_a_key(self, form: Form, **_: Any) -> None:
         _require_distinct(form, "options", "id")
         if not any(option["correct"] for option in form["options"]):
-            raise ValidationError("No option is correct, so the question has no key.", "options")
+            raise ValidationError(NO_CORRECT_OPTION, "options")
         if form["type"] == "true_false" and len(form["options"]) != 2:
-            raise ValidationError("A true_false question has two options.", "options")
+            raise ValidationError(NOT_TWO_OPTIONS, "options")
+
+    @post_load
+    def _let_the_key_decide(self, form: Form, **_: Any) -> Form:
+        return with_agreeing_credits(form)
 
 
 class MultipleChoiceSchema(ChoiceSchema):
@@ -140,11 +177,12 @@ class MultipleChoiceSchema(ChoiceSchema):
     @validates_schema
     def _credit_is_used(self, form: Form, **_: Any) -> None:
         if form["scheme"] == "proportional" and any("credit" in each for each in form["options"]):
-            raise ValidationError("Options with credit need the scheme weighted.", "scheme")
+            raise ValidationError(NOT_WEIGHTED, "scheme")
 
 
 class NumericSchema(QuestionSchema):
     answers = _parts(NumericKeySchema, 1)
+    first_match = fields.Boolean(metadata=FIRST_MATCH)
 
     @validates_schema
     def _has_a_key(self, form: Form, **_: Any) -> None:
@@ -153,6 +191,7 @@ class NumericSchema(QuestionSchema):
 
 class ShortTextSchema(QuestionSchema):
     answers = _parts(TextKeySchema, 1)
+    first_match = fields.Boolean(metadata=FIRST_MATCH)
     case_sensitive = fields.Boolean(load_default=False)
     accent_sensitive = fields.Boolean(load_default=True)
 
@@ -170,7 +209,7 @@ class MatchingSchema(QuestionSchema):
     def _can_be_answered(self, form: Form, **_: Any) -> None:
         _require_distinct(form, "pairs", "prompt")
         if len({pair["match"] for pair in form["pairs"]}.union(form.get("distractors", ()))) < 2:
-            raise ValidationError("Needs at least two different matches to choose from.", "pairs")
+            raise ValidationError(TOO_FEW_MATCHES, "pairs")
 
 
 class OrderingSchema(QuestionSchema):
@@ -186,7 +225,7 @@ class StatementsSchema(QuestionSchema):
     def _fits_its_scheme(self, form: Form, **_: Any) -> None:
         _require_distinct(form, "statements", "id")
         if form["scheme"] == "vietnam_national" and len(form["statements"]) != 4:
-            raise ValidationError("The scheme vietnam_national is for four.", "statements")
+            raise ValidationError(NOT_FOUR_STATEMENTS, "statements")
 
 
 class EssaySchema(QuestionSchema):
@@ -209,11 +248,25 @@ SCHEMAS: dict[str, QuestionSchema] = {
 def load_question(data: Any) -> Form:
     """The canonical form of a question, or a ValidationError that names the field at fault."""
     if not isinstance(data, Mapping):
-        raise ValidationError("A question is an object with an id, a type and a text.")
+        raise ValidationError(NOT_AN_OBJECT)
     kind = data.get("type")
     if not isinstance(kind, str) or kind not in SCHEMAS:
-        raise ValidationError({"type": [f"Must be one of: {', '.join(SCHEMAS)}."]})
+        raise ValidationError({"type": [UNKNOWN_TYPE.format(types=", ".join(SCHEMAS))]})
     form: Form = SCHEMAS[kind].load(data)
+    return form
+
+
+def load_edited_question(data: Form, before: Form) -> Form:
+    """As `load_question`, but a credit that this edit sets is never replaced: it is refused."""
+    form = load_question(data)
+    if "options" in form:
+        kept = [*before.get("options", ()), *with_agreeing_credits(before).get("options", ())]
+        old_credits = {(option["id"], option.get("credit")) for option in kept}
+        for index, option in enumerate(OptionSchema(many=True).load(data["options"])):
+            is_new = (option["id"], option.get("credit")) not in old_credits
+            if is_new and contradicts_key(option, form["type"]):
+                problem = TOO_LITTLE_CREDIT if option["correct"] else TOO_MUCH_CREDIT
+                raise ValidationError({"options": {index: {"credit": [problem]}}})
     return form
 
 

@@ -24,7 +24,8 @@ def cards(question_id: str, pile: str, texts: Iterable[str]) -> dict[str, str]:
 def dealt(texts: Mapping[str, str]) -> list[dict[str, str]]:
     """The cards in the order of their ids.
 
-    That is now and then the right order, and must be: never dealing it would be a hint.
+    That is now and then the right order, and must be. Anyone can compute this order, so dealing
+    another in its place would tell the student that this one is the key.
     """
     return [{"id": id, "text": texts[id]} for id in sorted(texts)]
 

@@ -7,8 +7,12 @@ from decimal import Decimal
 from typing import Any
 
 from engines.grading.cards import card_id
+from engines.grading.credits import with_agreeing_credits
 from engines.grading.question import Question, Response
 from engines.grading.scores import exact
+from engines.messages import Message
+
+NO_SUCH_OPTION = Message("answer_unknown_option", "Question {question!r} has no option {id!r}.")
 
 # "None of the above", "Cả A và B": options that make sense only in their author's order.
 POINTS_AT_OTHERS = re.compile(
@@ -38,7 +42,7 @@ class Choice(Question):
                 exact(option["credit"]) if "credit" in option else None,
                 option.get("feedback"),
             )
-            for option in spec["options"]
+            for option in with_agreeing_credits(spec)["options"]
         }
         self.right_ids = [option.id for option in self.options.values() if option.correct]
         self._shuffle: bool | None = spec.get("shuffle")
@@ -46,9 +50,9 @@ class Choice(Question):
     def check(self, response: Response) -> None:
         super().check(response)
         if (id := response.selected_option_id) and id not in self.options:
-            self._require_known("selected_option_id", "option", [id], self.options)
+            self._require_known("selected_option_id", NO_SUCH_OPTION, [id], self.options)
         if ids := response.selected_option_ids:
-            self._require_known("selected_option_ids", "option", ids, self.options)
+            self._require_known("selected_option_ids", NO_SUCH_OPTION, ids, self.options)
 
     def for_student(self) -> dict[str, Any]:
         options = list(self.options.values())

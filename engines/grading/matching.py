@@ -6,6 +6,10 @@ from typing import Any
 from engines.grading.cards import card_id, cards, dealt, reworded
 from engines.grading.question import Grade, Question, Response
 from engines.grading.scores import credit_for
+from engines.messages import Message
+
+NO_SUCH_PROMPT = Message("answer_unknown_prompt", "Question {question!r} has no prompt {id!r}.")
+NO_SUCH_CHOICE = Message("answer_unknown_choice", "Question {question!r} has no choice {id!r}.")
 
 
 class Matching(Question):
@@ -28,8 +32,8 @@ class Matching(Question):
     def check(self, response: Response) -> None:
         super().check(response)
         matches = response.matches or {}
-        self._require_known("matches", "prompt", matches, self.prompts)
-        self._require_known("matches", "choice", filter(None, matches.values()), self.choices)
+        self._require_known("matches", NO_SUCH_PROMPT, matches, self.prompts)
+        self._require_known("matches", NO_SUCH_CHOICE, filter(None, matches.values()), self.choices)
 
     def for_student(self) -> dict[str, Any]:
         shown = {"prompts": dealt(self.prompts), "choices": dealt(self.choices)}

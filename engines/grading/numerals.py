@@ -20,25 +20,38 @@ LONGEST_NUMERAL = 400
 
 PLAIN_INTEGER = re.compile(r"-?[0-9]{1,30}")
 VULGAR_FRACTION = re.compile("[¼-¾⅐-⅞]")
-RAISED_POWER = re.compile("(?<=10)[⁺⁻]?[⁰¹²³⁴-⁹]+$")
+RAISED_POWER = re.compile("(?<=10)[⁺⁻]?[⁰¹²³⁴-⁹]+")
 OTHER_MARKS = str.maketrans({"⁄": "/", "∕": "/", "٫": ".", "٬": " ", "'": " "})
 MIXED_NUMBER = re.compile(r"([+-]?) ?(\d+) (\d+) ?/ ?(\d+)")
+# The brackets of (-3), -(1/2) and 1/(-2). Not those of (5), a loss in accounts, or 2(1/2).
+BRACKETED = re.compile(r"(^[+-]?|/) ?\( ?([+-] ?\d+|[+-]? ?\d+ ?/ ?\d+) ?\) ?(?=/|$)")
 NUMERAL = re.compile(
-    r"(?P<sign>[+-]?) ?(?P<digits>[\d.,](?:[\d., ]*[\d.,])?)"
-    r"(?: ?(?:[eE]|[x×*·⋅] ?10 ?\^ ?)(?P<power>[+-]?\d{1,3}))?"
+    r"(?P<sign>[+-]?) ?(?P<digits>[\d.,](?:[\d., ]*[\d.,])?)(?: ?[eE](?P<power>[+-]?\d{1,3}))?"
 )
+POWER_OF_TEN = re.compile(
+    r"""
+    (?: (?P<factor>.*\d) \ ? (?P<times>[xX×*∗·⋅∙•.]) | (?P<sign>[+-]?) )
+    \ ? 10 \ ? (?:\^|\*\*) \ ?
+    (?: (?P<bracket>[({]) \ ? )? (?P<power>[+-]?\ ?\d{1,3}) (?(bracket) \ ? [)}])
+    """,
+    re.VERBOSE,
+)
+# The spaces in 3, 000, 000. Not the one in 2, 3, which is a list.
+SPACE_BEFORE_GROUP = re.compile(r"(?<=\d[.,]) (?=\d{3}\b)")
 # In threes (1,234,567), or the Indian way (12,34,567).
 GROUPED = re.compile(r"(?!0)(?:\d{1,3}([., ])(?:\d{3}\1)*|\d{1,2}([., ])(?:\d{2}\2)+)\d{3}")
 
 
 def read_number(typed: str, locale: str) -> Decimal | Fraction | None:
-    """The value of `-12`, `2,75`, `25 000`, `5e-1`, `3×10^8`, `-1/2` or `1½`; otherwise None."""
+    """The value of `-12`, `2,75`, `25 000`, `5e-1`, `3×10^(-8)`, `-1/2` or `1½`; otherwise None."""
     if PLAIN_INTEGER.fullmatch(typed):
         return Decimal(typed)
     typed = typed.strip()
     if len(typed) > LONGEST_NUMERAL:
         return None
     text = _tidy(typed)
+    if "(" in text:
+        text = BRACKETED.sub(r"\1\2", text)
     return _read_fraction(text, locale) if "/" in text else _read_decimal(text, locale)
 
 
@@ -55,21 +68,37 @@ def _read_fraction(text: str, locale: str) -> Fraction | None:
         whole, above, below = map(int, mixed.groups()[1:])
         if above < below:
             return (whole + Fraction(above, below)) * (-1 if mixed[1] == "-" else 1)
-    top, bottom = (_read_decimal(part.strip(), locale) for part in text.split("/", 1))
+    parts = [part.strip() for part in text.split("/", 1)]
+    if (power := POWER_OF_TEN.fullmatch(parts[1])) and power["factor"]:
+        return None  # 1/2×10^3 is 500 to some readers and 0.0005 to others.
+    top, bottom = (_read_decimal(part, locale) for part in parts)
     return Fraction(top) / Fraction(bottom) if top is not None and bottom else None
 
 
 def _read_decimal(text: str, locale: str) -> Decimal | None:
     numeral = NUMERAL.fullmatch(text)
     if numeral is None:
-        return None
+        return _read_power_of_ten(text, locale)
     digits, power = numeral["digits"], numeral["power"]
+    if " " in digits:
+        digits = SPACE_BEFORE_GROUP.sub("", digits)
     whole, decimals = _split(digits, locale, scientific=power is not None)
     if GROUPED.fullmatch(whole):
         whole = "".join(filter(str.isdecimal, whole))
     if not (whole + decimals).isdecimal():
         return None
     return Decimal(f"{numeral['sign']}{whole}.{decimals}e{power or 0}")
+
+
+def _read_power_of_ten(text: str, locale: str) -> Decimal | None:
+    """Vietnamese multiplies with a point, as in `2,5.10^3`. In English `5.10^3` is 5.1 cubed."""
+    found = POWER_OF_TEN.fullmatch(text)
+    if found is None:
+        return None
+    factor = found["factor"] or f"{found['sign']}1"
+    if found["times"] == "." and _grouping_mark(locale) == "," and not {".", ","} & set(factor):
+        return None
+    return _read_decimal(f"{factor}e{found['power'].replace(' ', '')}", locale)
 
 
 def _split(digits: str, locale: str, scientific: bool) -> tuple[str, str]:

@@ -7,7 +7,7 @@ from typing import Any
 from engines.grading.numerals import read_number
 from engines.grading.question import Grade, Question, Response
 from engines.grading.remarks import NOT_A_NUMBER
-from engines.grading.scores import ONE, ZERO, exact
+from engines.grading.scores import ONE, exact
 
 
 class Numeric(Question):
@@ -15,10 +15,12 @@ class Numeric(Question):
 
     def __init__(self, spec: Mapping[str, Any]) -> None:
         super().__init__(spec)
-        # Best credit first, so that where keys overlap the student gets the better one.
-        self._answers = sorted(spec["answers"], key=_credit, reverse=True)
+        self._answers = list(spec["answers"])
+        if not spec.get("first_match"):
+            # Best credit first, so that where keys overlap the student gets the better one.
+            self._answers.sort(key=_credit, reverse=True)
         self._keys = [
-            (*_interval(answer), self._award(_credit(answer), answer.get("feedback")))
+            (*interval(answer), self._award(_credit(answer), answer.get("feedback")))
             for answer in self._answers
         ]
 
@@ -42,7 +44,7 @@ class Numeric(Question):
             return self._no_credit
         number = read_number(typed, locale)
         if number is None:
-            return self._award(ZERO, NOT_A_NUMBER.to(locale))
+            return self._unreadable(NOT_A_NUMBER)
         for low, high, grade in self._keys:
             if low <= number <= high:
                 return grade
@@ -53,7 +55,8 @@ def _credit(answer: Mapping[str, Any]) -> Decimal:
     return exact(answer.get("credit", 1))
 
 
-def _interval(answer: Mapping[str, Any]) -> tuple[Decimal, Decimal]:
+def interval(answer: Mapping[str, Any]) -> tuple[Decimal, Decimal]:
+    """The least and the greatest number that fit this key."""
     if "value" not in answer:
         return exact(answer["min"]), exact(answer["max"])
     value = exact(answer["value"])

@@ -1,12 +1,18 @@
 """Put items in order. Items with the same text, like a sentence's two "the", may change places."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from math import comb
 from typing import Any
 
 from engines.grading.cards import cards, dealt, reworded
 from engines.grading.question import Grade, InvalidResponse, Question, Response
-from engines.grading.scores import credit_for
+from engines.grading.scores import ONE, ZERO
+from engines.messages import Message
+
+NO_SUCH_ITEM = Message("answer_unknown_item", "Question {question!r} has no item {id!r}.")
+LISTED_TWICE = Message("answer_item_listed_twice", "An item is listed twice.")
 
 
 class Ordering(Question):
@@ -25,9 +31,9 @@ class Ordering(Question):
     def check(self, response: Response) -> None:
         super().check(response)
         order = response.order or ()
-        self._require_known("order", "item", order, self.items)
+        self._require_known("order", NO_SUCH_ITEM, order, self.items)
         if len(set(order)) < len(order):
-            raise InvalidResponse("order", "An item is listed twice.")
+            raise InvalidResponse("order", LISTED_TWICE)
 
     def for_student(self) -> dict[str, Any]:
         return super().for_student() | {"items": dealt(self.items)}
@@ -42,19 +48,51 @@ class Ordering(Question):
         return Response(order=[ids.get(id, id) for id in response.order])
 
     def _grade(self, response: Response, locale: str) -> Grade:
-        # Any one item is in order by itself, so the first earns nothing.
-        right = max(0, self._most_in_order(dict.fromkeys(response.order or ())) - 1)
-        return self._award(credit_for(self.scheme, right, len(self.items) - 1))
+        order = [id for id in dict.fromkeys(response.order or ()) if id in self.items]
+        misplaced = len(self.items) - self._most_in_order(order)
+        if not misplaced:
+            return self._award(ONE)
+        if self.scheme == "all_or_nothing":
+            return self._no_credit
+        return self._award(max(self._credit_by_items(misplaced), self._credit_by_pairs(order)))
+
+    def _credit_by_items(self, misplaced: int) -> Decimal:
+        """Fair to one item that is far from its place.
+
+        A random order has about half of a short list in order, so that much earns nothing.
+        """
+        limit = (len(self.items) - 1) // 2
+        return ONE - Decimal(misplaced) / limit if misplaced < limit else ZERO
+
+    def _credit_by_pairs(self, order: Sequence[str]) -> Decimal:
+        """Fair to neighbours that are swapped. A pair with an item left out counts as wrong.
+
+        A random order has about half of its pairs wrong, so credit ends well before, at a third.
+        """
+        pairs = comb(len(self.items), 2)
+        return ONE - Decimal(3 * (pairs - self._pairs_in_order(order))) / pairs
+
+    def _pairs_in_order(self, order: Iterable[str]) -> int:
+        """Items with the same text take that text's places from first to last."""
+        free = {self.items[id]: list(places) for id, places in self._places.items()}
+        taken: list[int] = []
+        pairs = 0
+        for id in order:
+            place = free[self.items[id]].pop()
+            earlier = bisect_left(taken, place)
+            taken.insert(earlier, place)
+            pairs += earlier
+        return pairs
 
     def _most_in_order(self, order: Iterable[str]) -> int:
-        """The longest common subsequence with the key: one misplaced item costs one item.
+        """The longest common subsequence with the key. The other items are the misplaced ones.
 
         `ends[n]` is the earliest place at which a run of n + 1 items can end. An item's places
         are tried from last to first, so that it cannot extend a run of its own.
         """
         ends: list[int] = []
         for id in order:
-            for place in self._places.get(id, ()):
+            for place in self._places[id]:
                 length = bisect_left(ends, place)
                 ends[length : length + 1] = [place]
         return len(ends)

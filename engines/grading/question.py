@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, ClassVar
 
-from engines.grading.remarks import VOIDED
+from engines.grading.remarks import VOIDED, followed_by
 from engines.grading.scores import ONE, SCORE_PLACES, ZERO, exact
+from engines.messages import Message
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +31,7 @@ class Response:
 
 @dataclass(frozen=True, slots=True)
 class Grade:
-    """A score of None is an essay that awaits marking."""
+    """A score of None is an essay that awaits marking. The feedback may be a `Message`."""
 
     score: Decimal | None
     feedback: str | None = None
@@ -39,7 +40,7 @@ class Grade:
 class InvalidResponse(ValueError):
     """A response that the question never offered. A merely wrong one is graded, not refused."""
 
-    def __init__(self, field: str, message: str) -> None:
+    def __init__(self, field: str, message: Message) -> None:
         super().__init__(field, message)
         self.field = field
         self.message = message
@@ -70,13 +71,18 @@ class Question(ABC):
         """Raise `InvalidResponse` unless this version of the question offered that response."""
         for field in self._unread:
             if getattr(response, field):
-                wanted = self.answered_with[0]
-                raise InvalidResponse(field, f"A {self.type} question is answered with {wanted}.")
+                problem = Message(
+                    "answer_in_wrong_field",
+                    "A {type} question is answered with {field}.",
+                    type=self.type,
+                    field=self.answered_with[0],
+                )
+                raise InvalidResponse(field, problem)
 
     def grade(self, response: Response, locale: str) -> Grade:
         """Never raises: a regrade brings responses that were made against earlier versions."""
         if self.voided:
-            return Grade(self.points, VOIDED.to(locale))
+            return Grade(self.points, VOIDED)
         return self._grade(response, locale)
 
     def for_student(self) -> dict[str, Any]:
@@ -104,9 +110,13 @@ class Question(ABC):
         feedback = "\n\n".join(filter(None, (*remarks, self.feedback)))
         return Grade(score if score > ZERO else ZERO, feedback or None)
 
+    def _unreadable(self, remark: Message) -> Grade:
+        """No points, with the reason why the response could not be compared with the key."""
+        return Grade(ZERO, followed_by(remark, self.feedback))
+
     def _require_known(
-        self, field: str, kind: str, ids: Iterable[str], known: Container[str]
+        self, field: str, problem: Message, ids: Iterable[str], known: Container[str]
     ) -> None:
         for id in ids:
             if id not in known:
-                raise InvalidResponse(field, f"Question {self.id!r} has no {kind} {id!r}.")
+                raise InvalidResponse(field, problem.format(question=self.id, id=id))

@@ -1,27 +1,19 @@
-"""The feedback that grading itself gives, in the student's language."""
+"""The feedback that grading itself gives. Whoever stores a grade translates it."""
 
-from dataclasses import dataclass
+from engines.messages import Message
 
-
-@dataclass(frozen=True, slots=True)
-class Remark:
-    english: str
-    vietnamese: str
-
-    def to(self, locale: str) -> str:
-        return self.vietnamese if locale.partition("_")[0] == "vi" else self.english
-
-
-VOIDED = Remark(
-    "This question was withdrawn. Everyone gets its points.",
-    "Câu hỏi này đã được hủy. Mọi học sinh đều được trọn điểm của câu này.",
-)
-NOT_A_NUMBER = Remark(
+VOIDED = Message("remark_voided", "This question was withdrawn. Everyone gets its points.")
+NOT_A_NUMBER = Message(
+    "remark_not_a_number",
     "This is not a number that can be graded. Write it like 12, -0.5, 3/4 or 2e-3, with no unit.",
-    "Câu trả lời không phải là một số hợp lệ. Hãy viết như 12; -0,5; 3/4 hoặc 2e-3, "
-    "không kèm đơn vị.",
 )
-TOO_LONG = Remark(
-    "This is too long for a short answer.",
-    "Câu trả lời quá dài đối với câu hỏi trả lời ngắn.",
-)
+TOO_LONG = Message("remark_too_long", "This is too long for a short answer.")
+
+
+def followed_by(remark: Message, feedback: str | None) -> Message:
+    """The remark and then the author's own feedback, as one text that can still be translated."""
+    if not feedback:
+        return remark
+    return Message(
+        "remark_and_feedback", "{remark}\n\n{feedback}", remark=remark, feedback=feedback
+    )

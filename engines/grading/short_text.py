@@ -9,8 +9,8 @@ from typing import Any
 
 from engines.grading.question import Grade, Question, Response
 from engines.grading.remarks import TOO_LONG
-from engines.grading.scores import ONE, ZERO, exact
-from engines.grading.spelling import fold
+from engines.grading.scores import ONE, exact
+from engines.grading.spelling import closing_variants, fold, without_closing_mark
 
 # Unicode normalisation takes quadratic time on a pile of accents.
 LONGEST_ANSWER = 1000
@@ -23,14 +23,21 @@ GAP = "\0"  # holds a wildcard's place while a key is folded; no key can contain
 class Key:
     pieces: list[str]
     """The folded text between the wildcards."""
+    endings: tuple[str, ...]
+    """The last piece as it is written, and then with or without a closing mark."""
     credit: Decimal
     grade: Grade
 
     def fits(self, text: str) -> bool:
         """Taking each piece at its first place is never wrong, so nothing is tried twice."""
-        first, *middle, last = self.pieces
+        if len(self.pieces) == 1:
+            return text in self.endings
+        first, *middle, _ = self.pieces
+        if not text.startswith(first) or not text.endswith(self.endings):
+            return False
+        last = next(filter(text.endswith, self.endings))
         at, end = len(first), len(text) - len(last)
-        if at > end or not text.startswith(first) or not text.endswith(last):
+        if at > end:
             return False
         for piece in middle:
             at = text.find(piece, at, end)
@@ -55,30 +62,39 @@ class ShortText(Question):
         for answer in spec["answers"]:
             credit = exact(answer.get("credit", 1))
             pieces = self.fold(_with_wildcards_as(GAP, answer["text"])).split(GAP)
-            keys.append(Key(pieces, credit, self._award(credit, answer.get("feedback"))))
+            endings = (pieces[-1], *closing_variants(pieces[-1]))
+            keys.append(Key(pieces, endings, credit, self._award(credit, answer.get("feedback"))))
             if credit == ONE:
                 self._accepted.append(answer["text"])
         self._patterns = [key for key in keys if len(key.pieces) > 1]
-        self._literals: dict[str, Grade] = {}
-        for key in sorted(keys, key=lambda key: key.credit, reverse=True):
-            if len(key.pieces) == 1:
-                self._literals.setdefault(key.pieces[0], key.grade)
+        self._literals = _grades_by_text([key for key in keys if len(key.pieces) == 1])
+        self._in_order = keys if spec.get("first_match") else None
 
     def key(self) -> dict[str, Any]:
         example = _with_wildcards_as("…", min(self._accepted, key=lambda text: "*" in text))
         return {"answer_text": example, "accepted": list(self._accepted)}
 
     def gist(self, response: Response, locale: str) -> Hashable:
-        return self.fold((response.answer_text or "").strip()[:LONGEST_ANSWER]) or None
+        text = self.fold((response.answer_text or "").strip()[:LONGEST_ANSWER])
+        return without_closing_mark(text) or None
 
     def _grade(self, response: Response, locale: str) -> Grade:
         typed = " ".join((response.answer_text or "").split(maxsplit=LONGEST_ANSWER))
         if len(typed) > LONGEST_ANSWER:
-            return self._award(ZERO, TOO_LONG.to(locale))
+            return self._unreadable(TOO_LONG)
         text = self.fold(typed)
         if not text:
             return self._no_credit
+        if self._in_order:
+            return self._by_first_match(self._in_order, text)
         return self._literals.get(text) or self._by_pattern(text)
+
+    def _by_first_match(self, keys: list[Key], text: str) -> Grade:
+        """A key that is written exactly as the answer is not hidden by a variant of another."""
+        fitting = [key for key in keys if key.fits(text)]
+        if any(key.pieces == [text] for key in fitting):
+            fitting = [key for key in fitting if text.endswith(key.pieces[-1])]
+        return fitting[0].grade if fitting else self._no_credit
 
     def _by_pattern(self, text: str) -> Grade:
         """The best pattern that fits. One without credit, like `*not*`, bars those after it."""
@@ -89,6 +105,13 @@ class ShortText(Question):
                 if not key.credit:
                     break
         return max(fitting, key=lambda key: key.credit).grade if fitting else self._no_credit
+
+
+def _grades_by_text(literals: list[Key]) -> dict[str, Grade]:
+    """Where several keys fit a text, one that is written that way counts, and then the best."""
+    worst_first = sorted(literals, key=lambda key: key.credit, reverse=True)[::-1]
+    variants = {ending: key.grade for key in worst_first for ending in key.endings}
+    return variants | {key.pieces[0]: key.grade for key in worst_first}
 
 
 def _with_wildcards_as(filler: str, pattern: str) -> str:

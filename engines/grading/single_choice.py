@@ -6,6 +6,9 @@ from typing import Any
 from engines.grading.choice import Choice, ticked
 from engines.grading.question import Grade, InvalidResponse, Response
 from engines.grading.scores import ONE, ZERO
+from engines.messages import Message
+
+TAKES_ONE = Message("answer_takes_one_option", "Question {question!r} takes one option.")
 
 
 class SingleChoice(Choice):
@@ -21,7 +24,7 @@ class SingleChoice(Choice):
     def check(self, response: Response) -> None:
         super().check(response)
         if response.selected_option_ids and len(ticked(response)) > 1:
-            raise InvalidResponse("selected_option_ids", f"Question {self.id!r} takes one option.")
+            raise InvalidResponse("selected_option_ids", TAKES_ONE.format(question=self.id))
 
     def key(self) -> dict[str, Any]:
         return {"selected_option_id": self.right_ids[0], "accepted": list(self.right_ids)}

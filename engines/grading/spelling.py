@@ -5,10 +5,11 @@ import unicodedata
 
 FULL_WIDTH = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
 LOOKALIKES = {
-    "'": "‘’‚‛ʼ´′",
+    "'": "‘’‚‛ʼʻʹˊˋ´′",
     '"': "“”„‟«»″",
     "-": "‐‑‒–—―−﹣",
     "...": "…",
+    ".": "。",
     # The soft hyphen, zero-width spaces, direction marks and emoji selectors are unseen.
     "": "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u2060\ufe0e\ufe0f\ufeff",
     # Some Vietnamese keyboards give the Icelandic eth.
@@ -26,6 +27,10 @@ TONE_ON_FIRST_VOWEL = re.compile(
     "(o(?=.[ae])|u(?=.y))([\u0300\u0301\u0303\u0309\u0323])(.)(?![\\w\u0300-\u036f])", re.IGNORECASE
 )
 
+# A full stop, unless it is part of "...". A ! or ? only after a word, because 5! and n! are maths.
+CLOSING_MARK = re.compile(r"(?:(?<=[^. ]) ?\.|(?<=[^\W\d_]{2}) ?[!?])$")
+CLOSINGS = (".", " .", "!", " !", "?", " ?")
+
 
 def plain_punctuation(text: str) -> str:
     """Undo what phones and word processors do to quotes, dashes and digits."""
@@ -42,4 +47,18 @@ def fold(text: str, *, case_sensitive: bool = False, accent_sensitive: bool = Tr
         text = text if accent_sensitive else text.translate(UNACCENTED)
         # Composed again, or the pattern `ma*` would match the first two code points of `má`.
         text = unicodedata.normalize("NFC", TONE_ON_FIRST_VOWEL.sub(r"\1\3\2", text))
-    return " ".join(text.split())
+    return " ".join(text.replace("`", "'").split())
+
+
+def without_closing_mark(folded: str) -> str:
+    return CLOSING_MARK.sub("", folded)
+
+
+def closing_variants(folded: str) -> list[str]:
+    """The text without its closing mark, or if it has none, with each mark that could close it.
+
+    One mark never stands for another: a statement is not a question.
+    """
+    if (bare := without_closing_mark(folded)) != folded:
+        return [bare]
+    return [folded + mark for mark in CLOSINGS if without_closing_mark(folded + mark) == folded]

@@ -6,6 +6,11 @@ from typing import Any
 
 from engines.grading.question import Grade, Question, Response
 from engines.grading.scores import credit_for
+from engines.messages import Message
+
+NO_SUCH_STATEMENT = Message(
+    "answer_unknown_statement", "Question {question!r} has no statement {id!r}."
+)
 
 # Credit for none to four right, in Vietnam's upper-secondary graduation exam.
 VIETNAM_NATIONAL = tuple(map(Decimal, ("0", "0.1", "0.25", "0.5", "1")))
@@ -24,7 +29,7 @@ class Statements(Question):
 
     def check(self, response: Response) -> None:
         super().check(response)
-        self._require_known("verdicts", "statement", response.verdicts or (), self.statements)
+        self._require_known("verdicts", NO_SUCH_STATEMENT, response.verdicts or (), self.statements)
 
     def for_student(self) -> dict[str, Any]:
         shown = [{"id": id, "text": text} for id, text in self.statements.items()]

@@ -41,7 +41,7 @@ SAVE = "Lưu và chấm lại"
         ("/questions/sum", SAVE, {"answers.0.value": ""}, [], "ít nhất 1 dòng"),
         ("/questions/sum", SAVE, {"answers.0.value": "2,5"}, ["answers.0.value"], "dấu chấm"),
         ("/questions/q0_0", SAVE, {"options.0.correct": None}, [], "chưa có đáp án đúng"),
-        ("/questions/q0_0", SAVE, {"points": "-1"}, ["points"], "một số từ 0.001 đến 1000."),
+        ("/questions/q0_0", SAVE, {"points": "-1"}, ["points"], "một số từ 0,001 đến 1000."),
     ],
 )
 def test_a_common_mistake_is_explained_in_vietnamese(reader, path, button, typed, marked, words):

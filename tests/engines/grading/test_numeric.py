@@ -5,6 +5,7 @@ from babel.numbers import format_decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.core.catalogue import translate
 from engines.grading import Response
 from engines.grading.numerals import read_number
 from tests.engines.grading.asking import ask, is_right, score
@@ -39,6 +40,25 @@ def test_a_number_is_right_however_it_is_typed(key, locale, typings):
 
 
 @pytest.mark.parametrize(
+    ("key", "locale", "typings"),
+    [
+        ("0.256", "en", ["2.56*10^(-1)", "2.56 X 10^{-1}", "2.56*10**-1", "2.56 · 10 ^ ( − 1 )"]),
+        ("2500", "vi", ["2,5.10^3", "2,5 . 10³", "25.10^2", "2.5.10^3", "250000.10^(-2)"]),
+        ("2500", "en", ["2,5.10^3"]),
+        ("0.001", "en", ["10^-3", "10⁻³", "1/10^3", "10^2/10^5", "10²/10⁵"]),
+        ("-100", "vi", ["-10^2", "-1.10^2", "(-100)"]),
+        ("3000000", "en", ["3, 000, 000", "3,000, 000"]),
+        ("3000000", "vi", ["3. 000. 000", "3, 000, 000"]),
+        ("3000", "en", ["3, 000"]),
+        ("1234567.5", "en", ["1, 234, 567.5"]),
+        ("-0.5", "en", ["(-1)/2", "1/(-2)", "-(1/2)", "(-1/2)", "( -1 ) / 2"]),
+    ],
+)
+def test_powers_of_ten_brackets_and_spaced_groups_are_read(key, locale, typings):
+    assert [typed for typed in typings if not is_right(keyed(key), typed, locale)] == []
+
+
+@pytest.mark.parametrize(
     ("key", "locale", "typed"),
     [
         ("7", "en", "7,000"),
@@ -46,6 +66,7 @@ def test_a_number_is_right_however_it_is_typed(key, locale, typings):
         ("25000", "en", "25.000"),
         ("15", "vi", "1.5"),
         ("102", "en", "10²"),
+        ("5000", "en", "5.10^3"),
         ("5.5", "en", "1½"),
         ("12", "en", "1 2"),
         ("0.3333333333333333333333333333", "en", "1/3"),
@@ -62,6 +83,8 @@ def test_a_different_number_is_wrong(key, locale, typed):
         *["NaN", "sNaN", "inf", "-Infinity", "1/0", "0/0", "1 1/0", "1e999999999", "1e-999999999"],
         *["two", "1_000", "0x10", "1,2,3", "1.2.3", "1,23.4", "--1", ".", "-", "/", "1/2/3", "5%"],
         *["2 cm", "²", "1e", "9**9**9", pytest.param("9" * 100_000, id="endless")],
+        *["2^3", "110^2", "10^(2", "10^2)", "10^9999", "2x10^2x10^2", "1e2x10^2", "1/2x10^3"],
+        *["2, 3", "1, 2, 3", "(5)", "(-2,3)", "2(1/2)", "1/(1/2)", "-(-3)", "(-3"],
     ],
 )
 def test_what_is_not_a_number_is_wrong_with_feedback(typed):
@@ -71,7 +94,7 @@ def test_what_is_not_a_number_is_wrong_with_feedback(typed):
     )
     assert english.score == vietnamese.score == 0
     assert "not a number" in english.feedback
-    assert "không phải là một số" in vietnamese.feedback
+    assert "không phải là một số" in translate(vietnamese.feedback, "vi_VN")
 
 
 @pytest.mark.parametrize(
@@ -97,6 +120,19 @@ def test_of_overlapping_keys_the_better_counts():
     assert (grade.score, grade.feedback) == (2, "Close.")
 
 
+def test_with_first_match_an_earlier_key_counts_even_if_it_is_worse():
+    answers = [{"value": 3, "credit": 0}, {"value": 3.14, "tolerance": 0.2}]
+    question = ask("numeric", answers=answers, first_match=True)
+    assert [score(question, answer_text=typed) for typed in ("3", "3.1")] == [0, 1]
+
+
+def test_a_remark_is_translated_and_the_authors_feedback_is_not():
+    grade = ask("numeric", feedback="See {page} 4.").grade(Response(answer_text="two"), "vi")
+    remark, feedback = translate(grade.feedback, "vi").split("\n\n")
+    assert "không phải là một số" in remark
+    assert feedback == "See {page} 4."
+
+
 @pytest.mark.parametrize("locale", ["en", "vi"])
 def test_the_key_as_shown_is_right_in_any_locale(locale):
     question = keyed("5.094")
@@ -111,6 +147,10 @@ def test_a_number_written_the_way_of_a_locale_reads_back(number, locale):
     assert read_number(format_decimal(number, locale=locale), locale) == Decimal(number)
 
 
-@given(st.lists(st.sampled_from([*"019.,/ -+e½²٣'", "x10^", "000"]), max_size=8).map("".join))
+@given(
+    st.lists(st.sampled_from([*"019.,/ -+e½²٣'", "x10^", ".10^", "(", ")", "000"]), max_size=8).map(
+        "".join
+    )
+)
 def test_no_jumble_of_number_parts_raises(typed):
     assert score(keyed("1"), answer_text=typed) in (0, 1)

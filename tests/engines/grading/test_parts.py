@@ -1,6 +1,8 @@
 """Matching, ordering and statements: the types that are answered in several parts."""
 
 from collections import Counter
+from itertools import permutations
+from statistics import fmean
 
 import pytest
 
@@ -51,18 +53,54 @@ def test_items_are_dealt_in_every_order_alike():
 
 @pytest.mark.parametrize(
     ("order", "share"),
-    [("abcde", 1), ("eabcd", 0.75), ("bacde", 0.75), ("edcba", 0), ("abc", 0.5), ("a", 0)],
+    [
+        *[("abcde", 1), ("bacde", 0.7), ("eabcd", 0.5), ("abcd", 0.5), ("badce", 0.4)],
+        *[("edcba", 0), ("deabc", 0), ("abc", 0), ("a", 0)],
+    ],
 )
-def test_one_misplaced_item_costs_one_share(order, share):
-    assert arrange(ask("ordering"), order) == share
+def test_only_an_order_that_is_nearly_right_earns_a_share(order, share):
+    assert float(arrange(ask("ordering"), order)) == share
     assert arrange(ask("ordering", scheme="all_or_nothing"), order) == (share == 1)
+
+
+@pytest.mark.parametrize(
+    ("items", "most"), [("abc", 1 / 6), ("abcd", 0.11), ("abcde", 0.11), ("abcdef", 0.07)]
+)
+def test_a_random_order_earns_about_nothing(items, most):
+    question = ask("ordering", items=list(items))
+    every_order = permutations(question.key()["order"])
+    assert fmean(score(question, order=order) for order in every_order) <= most
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_an_ordering_handed_in_as_served_or_backwards_earns_about_nothing(step):
+    def as_served(question):
+        return score(
+            question, order=[item["id"] for item in question.for_student()["items"]][::step]
+        )
+
+    questions = [
+        ask("ordering", id=f"q{n}", items=list("abcdefg"[: 4 + n % 4])) for n in range(400)
+    ]
+    assert fmean(map(as_served, questions)) < 0.1
+
+
+def test_matching_row_by_row_as_served_is_no_better_than_a_guess():
+    def row_by_row(question):
+        served = question.for_student()
+        rows = zip(served["prompts"], served["choices"], strict=True)
+        return score(question, matches={prompt["id"]: choice["id"] for prompt, choice in rows})
+
+    pairs = [{"prompt": text, "match": text} for text in "abcde"]
+    questions = [ask("matching", id=f"q{n}", pairs=pairs, distractors=[]) for n in range(400)]
+    assert fmean(map(row_by_row, questions)) == pytest.approx(1 / 5, abs=0.03)
 
 
 def test_equal_items_may_change_places():
     question = ask("ordering", items=["the", "cat", "saw", "the", "dog"])
     first, cat, saw, second, dog = question.key()["order"]
     assert score(question, order=[second, cat, saw, first, dog]) == 1
-    assert score(question, order=[first, second, cat, saw, dog]) == 0.75
+    assert score(question, order=[first, second, cat, saw, dog]) == 0.5
 
 
 def test_an_item_cannot_be_listed_twice():

@@ -49,6 +49,52 @@ def test_folding_keeps_what_changes_the_meaning(key, typed):
     assert not is_right(keyed(key, accent_sensitive=False), typed)
 
 
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Paris", "Paris."),
+        ("Paris", "Paris !"),
+        ("Hà Nội", "hà nội ."),
+        ("How are you", "How are you?"),
+        ("1945", "1945."),
+        ("isn't", "isn`t"),
+        ("Côte d’Ivoire", "Côte d`Ivoire."),
+    ],
+)
+def test_a_closing_mark_or_a_backtick_for_an_apostrophe_does_not_matter(one, other):
+    assert is_right(keyed(one), other)
+    assert is_right(keyed(other), one)
+    assert is_right(keyed(f"*{one}"), f"it is {other}")
+    assert is_right(keyed(f"*{other}"), f"it is {one}")
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("5", "5!"), ("n", "n!"), ("0.3", "0.3..."), (".", "?"), ("5", ".5"), ("Is it.", "Is it?")],
+)
+def test_a_mark_that_changes_the_meaning_matters(one, other):
+    assert not is_right(keyed(one), other)
+    assert not is_right(keyed(other), one)
+
+
+def test_a_pattern_that_asks_for_a_mark_still_needs_it():
+    assert [is_right(keyed("*."), typed) for typed in ("Yes.", "Yes")] == [True, False]
+
+
+@pytest.mark.parametrize("first_match", [False, True])
+def test_a_key_written_as_the_answer_counts_before_one_with_another_ending(first_match):
+    answers = [{"text": "He ran."}, {"text": "He ran", "credit": 0.5}]
+    for keys in (answers, answers[::-1]):
+        question = ask("short_text", answers=keys, first_match=first_match)
+        assert [score(question, answer_text=typed) for typed in ("He ran.", "He ran")] == [1, 0.5]
+
+
+def test_with_first_match_a_pattern_counts_before_a_later_literal():
+    answers = [{"text": "oxy*", "credit": 0.5}, {"text": "oxygen"}, {"text": "O2"}]
+    question = ask("short_text", answers=answers, first_match=True)
+    assert [score(question, answer_text=typed) for typed in ("oxygen", "o2.", "N")] == [0.5, 1, 0]
+
+
 def test_case_can_be_made_to_matter():
     assert is_right(keyed("HÒA Co", case_sensitive=True), "HOÀ Co")
     assert not is_right(keyed("Co", case_sensitive=True), "CO")

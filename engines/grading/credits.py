@@ -1,0 +1,69 @@
+"""Keeps the credits of a question's options in agreement with its key.
+
+The key is the options that are marked `correct`. Credits that contradict it were written for an
+earlier key, so the key decides and they are replaced.
+"""
+
+from collections.abc import Mapping, Sequence
+from math import isclose
+from typing import Any
+
+Option = Mapping[str, Any]
+
+CREDIT_PLACES = 7
+# Three credits of 0.333 are meant as a whole.
+ROUNDING = 0.002
+
+
+def contradicts_key(option: Option, question_type: str) -> bool:
+    """Whether the option's credit is one that only the other kind, right or wrong, can have."""
+    if "credit" not in option:
+        return False
+    earns = option["credit"] > 0 if question_type == "multiple_choice" else option["credit"] == 1
+    return bool(earns != option.get("correct", False))
+
+
+def with_agreeing_credits(question: Mapping[str, Any]) -> dict[str, Any]:
+    """The JSON form of a question of any type. Credits that agree with the key stay as they are."""
+    options = question.get("options")
+    if not options:
+        return dict(question)
+    if question["type"] != "multiple_choice":
+        options = [
+            _without_credit(option) if contradicts_key(option, question["type"]) else option
+            for option in options
+        ]
+    elif any(contradicts_key(each, question["type"]) for each in options) or _key_grew(options):
+        options = _reweighted(options)
+    return {**question, "options": options}
+
+
+def _without_credit(option: Option) -> Option:
+    return {name: value for name, value in option.items() if name != "credit"}
+
+
+def _key_grew(options: Sequence[Option]) -> bool:
+    """Whether a right option has no credit, and the other right ones earn everything without it."""
+    right = [option for option in options if option.get("correct")]
+    if all("credit" in option for option in right):
+        return False
+    share = 1 / len(right)
+    return bool(sum(option.get("credit", share) for option in right) - share >= 1 - ROUNDING)
+
+
+def _reweighted(options: Sequence[Option]) -> list[Option]:
+    """The right options share the points equally, unless their own credits already make a whole.
+
+    An option that has become wrong gets the largest penalty that the question had.
+    """
+    right = [option.get("credit", 0) for option in options if option.get("correct")]
+    make_a_whole = min(right) > 0 and isclose(sum(right), 1, abs_tol=ROUNDING)
+    share = round(1 / len(right), CREDIT_PLACES)
+    penalty = min(0, *(option.get("credit", 0) for option in options))
+
+    def reweighted(option: Option) -> Option:
+        if option.get("correct"):
+            return option if make_a_whole else {**option, "credit": share}
+        return {**option, "credit": penalty} if option.get("credit", 0) > 0 else option
+
+    return [reweighted(option) for option in options]
