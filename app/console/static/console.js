@@ -8,8 +8,10 @@ document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
   if (question && !confirm(question)) {
     event.preventDefault();
-  } else if ("forgetAll" in event.target.dataset) {
-    localStorage.clear(); // The next student at this computer must not find these answers.
+  } else if ("signOut" in event.target.dataset) {
+    // The next student at this computer must not find these answers, and keeps their own.
+    const own = Object.keys(localStorage).filter((key) => key.startsWith(`${document.body.dataset.user}/`));
+    for (const key of own) localStorage.removeItem(key);
   }
 });
 

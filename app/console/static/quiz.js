@@ -1,31 +1,34 @@
-// Keeps a quiz's answers across a reload, and times each question.
+// Keeps a quiz's answers across a reload and between tabs, and times each question.
 import { stopwatch } from "./stopwatch.js";
 
 const form = document.querySelector("form[data-keep]");
 const questions = [...form.querySelectorAll("[data-question]")];
-const fields = [...form.elements].filter((field) => field.name?.includes("/"));
+const fieldsOf = (element) => [...element.querySelectorAll("[name*='/']")];
 const isTick = (field) => field.type === "radio" || field.type === "checkbox";
+const isGiven = (field) => field.type !== "hidden" && (isTick(field) ? field.checked : field.value.trim());
+const isAnswered = (question) => fieldsOf(question).some(isGiven);
+const saved = () => JSON.parse(localStorage.getItem(form.dataset.keep)) ?? {};
 
 function restore() {
-  const saved = JSON.parse(localStorage.getItem(form.dataset.keep));
-  for (const field of saved ? fields : []) {
-    const values = saved[field.name];
-    if (isTick(field)) field.checked = values?.includes(field.value) ?? false;
+  const answers = saved();
+  for (const field of fieldsOf(form)) {
+    const values = answers[field.name];
+    if (values && isTick(field)) field.checked = values.includes(field.value);
     else if (values) field.value = values[0];
   }
+  showProgress();
 }
 
-function save() {
+// One question at a time, because another tab may have saved answers to the others.
+function save(question) {
   const data = new FormData(form);
-  const saved = Object.fromEntries(fields.map(({ name }) => [name, data.getAll(name)]));
-  localStorage.setItem(form.dataset.keep, JSON.stringify(saved));
+  const answers = saved();
+  for (const { name } of fieldsOf(question)) answers[name] = data.getAll(name);
+  localStorage.setItem(form.dataset.keep, JSON.stringify(answers));
 }
 
 function showProgress() {
-  const isGiven = (field) => (isTick(field) ? field.checked : field.value.trim());
-  const answered = questions.filter((question) =>
-    [...question.querySelectorAll("input:not([type=hidden]), select, textarea")].some(isGiven),
-  );
+  const answered = questions.filter(isAnswered);
   form.querySelector("[data-answered]").textContent = answered.length;
   if (answered.length < questions.length) form.dataset.confirm = form.dataset.unfinished;
   else delete form.dataset.confirm;
@@ -47,12 +50,15 @@ form.addEventListener("focusin", time);
 form.addEventListener("input", (event) => {
   time(event);
   showProgress();
-  save();
+  save(event.target.closest("[data-question]"));
 });
 // Enter in a text box would hand in the whole quiz.
 form.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && event.target.matches("input")) event.preventDefault();
 });
 
+addEventListener("storage", restore);
+
 restore();
-showProgress();
+// The server may have sent answers back with the page.
+questions.filter(isAnswered).forEach(save);

@@ -21,6 +21,7 @@ from app.curriculum.syllabus import syllabus_of
 from app.identity.actor import STUDENTS, Actor
 from app.quizzes.service import QuizView, get_quiz, list_quizzes
 from app.submissions.handin import HandIn
+from app.submissions.results import list_submissions
 from app.submissions.routes import hand_in
 from app.submissions.schemas import HandInSchema
 from app.web.api import MEGABYTE, Call, runtime
@@ -50,9 +51,13 @@ def sit(call: Call, quiz_id: str) -> str:
     attempt = (quiz.attempts_used or 0) + 1
     if isinstance(g.get("refusal"), Unavailable):  # It may have been stored all the same.
         attempt = request.form.get("attempt", attempt, type=int)
+    latest = {"student_id": call.actor.id, "quiz_id": quiz_id, "limit": 1}
+    handed_in = next(iter(list_submissions(call.db, call.actor, latest).items), None)
     return render_template(
         "console/student/quiz.html",
         quiz=quiz,
+        handed_in=handed_in,
+        handed_in_kept_as=handed_in and kept_as(call.actor, quiz_id, handed_in.attempt_number),
         attempt=attempt,
         activity=_activity_of(call, quiz_id),
         edition=_edition(quiz),
