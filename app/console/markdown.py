@@ -3,13 +3,13 @@
 import re
 from collections.abc import MutableMapping, Sequence
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 from cachetools import LRUCache, cached
 from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
-from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block import StateBlock, blockquote, table
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
@@ -19,6 +19,8 @@ from markupsafe import Markup, escape
 from app.console.maths import to_mathml
 
 _CACHED_CHARACTERS = 8_000_000
+# The addresses that references stand for may come to this many times the length of their text.
+_MOST_REPEATED = 10
 
 # A lone dollar is money unless it hugs a formula on both sides: "$5 and $6", "5$ or 6$" and
 # "$5 (see $x$)" hold no formula between their first two.
@@ -36,11 +38,71 @@ _WRAPPED_LINE = re.compile(r"(?<=[^\n]{59}\S)\n(?!\(?\w{1,2}[.)]\s|\$\$)")
 _TIMES = re.compile(r"(?<=[^\W_]|\))\*(?=[^\W_]|\(|-\d)")
 
 
-@cached(LRUCache(_CACHED_CHARACTERS, getsizeof=lambda page: len(page) + 200), lock=Lock())
 def render(text: str | None, course_id: str | None = None, inline: bool = False) -> Markup:
     """`image:NAME` is the course's. `inline` is for an option, where "- 5" is no list."""
+    return _render(str(text or ""), course_id, inline).html
+
+
+class _Rendered(NamedTuple):
+    html: Markup
+    size: int
+    """What the cache holds for it: the text is its key."""
+
+
+@cached(LRUCache(_CACHED_CHARACTERS, getsizeof=lambda rendered: rendered.size), lock=Lock())
+def _render(text: str, course_id: str | None, inline: bool) -> _Rendered:
     convert = _markdown.renderInline if inline else _markdown.render
-    return Markup(convert(str(text or ""), {"course_id": course_id, "inline": inline}))
+    # With these allowances, the work and the page stay in proportion to the text.
+    allowances = {
+        "references": _References(_MOST_REPEATED * len(text)),
+        "cells_left": len(text),
+        "quoted_lines_left": 2 * len(text),
+    }
+    html = Markup(convert(text, {"course_id": course_id, "inline": inline, **allowances}))
+    return _Rendered(html, len(text) + len(html) + 200)
+
+
+class _References(dict[str, Any]):
+    """A text's `[label]: address` lines. Each use copies the address, so uses have an allowance.
+
+    Once it is spent, a reference is shown as it was typed.
+    """
+
+    def __init__(self, characters: int) -> None:
+        self._characters_left = characters
+
+    def get(self, label: str, default: Any = None) -> Any:
+        if label not in self:
+            return default
+        self._characters_left -= len(self[label]["href"]) + len(self[label]["title"])
+        return self[label] if self._characters_left >= 0 else default
+
+
+def _read_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Short rows are filled with empty cells, but a text gets no more cells than characters.
+
+    Rows beyond that are shown as they were typed.
+    """
+    is_table = table(state, start, end, True)
+    if silent or not is_table:
+        return is_table
+    columns = len(re.findall("-+", state.src[state.bMarks[start + 1] : state.eMarks[start + 1]]))
+    rows = max(state.env["cells_left"], 0) // columns
+    table(state, start, min(end, start + 2 + rows), False)
+    state.env["cells_left"] -= (state.line - start - 2) * columns
+    return True
+
+
+def _read_quotation(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Each quotation reads ahead to the next blank line, however soon it ends.
+
+    Once a text's allowance for that is spent, its `>` marks are shown as they were typed.
+    """
+    is_quotation = state.env["quoted_lines_left"] > 0 and blockquote(state, start, end, True)
+    if silent or not is_quotation:
+        return is_quotation
+    state.env["quoted_lines_left"] -= next(filter(state.isEmpty, range(start, end)), end) - start
+    return blockquote(state, start, end, False)
 
 
 def _read_formula(state: StateInline, silent: bool) -> bool:
@@ -133,6 +195,10 @@ _markdown.inline.ruler.before("escape", "formula", _read_formula)
 _markdown.inline.ruler.before("emphasis", "times", _read_times)
 _markdown.inline.ruler.before("newline", "wrapped_line", _read_wrapped_line)
 _markdown.block.ruler.before("fence", "formula", _read_fenced_formula, {"alt": ["paragraph"]})
+_markdown.block.ruler.at("table", _read_table, {"alt": ["paragraph", "reference"]})
+_markdown.block.ruler.at(
+    "blockquote", _read_quotation, {"alt": ["paragraph", "reference", "blockquote", "list"]}
+)
 _markdown.core.ruler.push("fit_to_page", _fit_to_page)
 _markdown.add_render_rule("formula", _write_formula)
 _markdown.add_render_rule("image", _write_image)
