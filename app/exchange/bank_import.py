@@ -1,7 +1,7 @@
 """A question bank into a course."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ from sqlalchemy import select
 
 from app.classes.access import need_course
 from app.core.session import Db
+from app.core.sql import among
 from app.curriculum.images import save_images
 from app.curriculum.models import Indicator
 from app.curriculum.parts import ids_in
@@ -17,14 +18,24 @@ from app.curriculum.syllabus import editing
 from app.exchange.banks.bank import Bank, Destination
 from app.exchange.banks.entries import Form
 from app.exchange.banks.formats import read_bank
-from app.exchange.files import File, ImportLimits, Remark
+from app.exchange.files import File, ImportLimits, Remark, quoted
 from app.exchange.ids import stable_id
 from app.exchange.models import ImportedQuestion
 from app.exchange.placement import Placement
-from app.exchange.recognition import recognise
+from app.exchange.recognition import recognise, with_key
 from app.identity.actor import Actor
 from app.quizzes.authoring import CURRENT_FORMS, save_quizzes
-from app.quizzes.models import Question
+from app.quizzes.models import Question, QuestionVersion
+from engines.messages import Message
+
+RETIRED = Message("import_question_retired", "It was retired here, and stays so.")
+EDIT_STANDS = Message("import_edit_stands", "It was edited here, and the edit stands.")
+FIX_STANDS = Message(
+    "import_fix_stands",
+    "The file has it as it was before a correction, and the correction stands. To undo that, "
+    "import with the quiz's title.",
+)
+QUIZ_RETIRED = Message("import_quiz_retired", "It is retired: students do not see it.")
 
 
 class Stored(NamedTuple):
@@ -85,22 +96,32 @@ def _plan(
     forms = {id: row.form for id, row in stored.items()}
     questions, digests, notes = [], [], list(bank.notes)
     recognised = recognise(placement.quiz_id, bank.questions, bank.source_ids, forms)
+    homes = {id: row.quiz_id for id, row in stored.items() if not row.retired}
+    in_file = {question["id"] for question in recognised}
+    not_in_file = [id for id in homes if id not in in_file]
+    is_part = any(stored[id].digest for id in not_in_file)
+    if is_part:
+        placement.refuse_new_rules()
+    is_another_file = placement.is_guessed and (is_part or not placement.has_file_name)
+    outdated = _outdated(db, recognised, forms) if is_another_file else set()
     for digest, question in zip(by_digest, recognised, strict=True):
         id = question["id"]
         if (before := stored.get(id)) and before.retired:
-            notes.append(Remark(f"question {id}", "It was retired here, and stays so."))
+            notes.append(_remark(question, RETIRED))
             continue
         if before and before.digest == digest and before.form != question:
-            notes.append(Remark(f"question {id}", "It was edited here, and the edit stands."))
+            notes.append(_remark(question, EDIT_STANDS))
             question = before.form
+        elif before and id in outdated:
+            notes.append(_remark(question, FIX_STANDS))
+            question, digest = before.form, before.digest or digest
         questions.append(question)
         digests.append({"question_id": id, "digest": digest})
     if placement.quiz and placement.quiz.retired:
-        notes.append(Remark(f"quiz {placement.quiz_id}", "It is retired: students do not see it."))
-    homes = {id: row.quiz_id for id, row in stored.items() if not row.retired}
+        where = Message("import_quiz", "quiz {title}", title=quoted(placement.quiz.title))
+        notes.append(Remark(where, QUIZ_RETIRED))
     created = sum(question["id"] not in stored for question in questions)
     unchanged = sum(question == forms.get(question["id"]) for question in questions)
-    in_file = {question["id"] for question in questions}
     return ImportedBank(
         preview=bool(options.get("preview")),
         quizzes=placement.deal(questions, homes),
@@ -109,10 +130,27 @@ def _plan(
         created=created,
         updated=len(questions) - created - unchanged,
         unchanged=unchanged,
-        not_in_file=[id for id in homes if id not in in_file],
+        not_in_file=not_in_file,
         skipped=bank.skipped,
         notes=notes,
     ), digests
+
+
+def _remark(question: Form, reason: Message) -> Remark:
+    name = quoted(question.get("title") or question["text"])
+    return Remark(Message("import_question", "question {name}", name=name), reason)
+
+
+def _outdated(db: Db, questions: Sequence[Form], stored: Mapping[str, Form]) -> set[str]:
+    """The ids of the questions that would get back the key of one of their earlier versions."""
+    changed = {
+        new["id"]: with_key(new)
+        for new in questions
+        if (old := stored.get(new["id"])) and old is not new and with_key(old) != with_key(new)
+    }
+    versions = select(QuestionVersion.question_id, QuestionVersion.form)
+    earlier = db.execute(versions.where(among(QuestionVersion.question_id, changed)))
+    return {id for id, form in earlier if with_key(form) == changed[id]}
 
 
 def _stored(db: Db, quiz_ids: list[str], in_file: Mapping[str, Form]) -> dict[str, Stored]:

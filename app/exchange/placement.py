@@ -1,7 +1,7 @@
 """Which quiz imported questions go into."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import count, takewhile
 from pathlib import PureWindowsPath
 from typing import Any
@@ -12,10 +12,12 @@ from app.core.errors import Conflict
 from app.core.session import Db
 from app.core.sql import among
 from app.exchange.banks.entries import Form
-from app.exchange.files import File
+from app.exchange.files import File, quoted
 from app.exchange.ids import same, stable_id
+from app.exchange.models import ImportedQuestion
 from app.exchange.recognition import id_in
 from app.quizzes.models import Question, Quiz
+from engines.messages import Message
 
 QUESTIONS_PER_QUIZ = 1000
 QUIZ_SETTINGS = ("max_attempts", "opens_at", "closes_at", "show_answers")
@@ -32,18 +34,40 @@ class Placement:
         self._in_use = [quiz for quiz in self._quizzes.values() if not quiz.retired]
         self._title: str = options.get("title") or _title_of(file)
         self._settings = {name: options[name] for name in QUIZ_SETTINGS if name in options}
+        self.is_guessed = not (options.get("quiz_id") or options.get("title"))
+        """Whether the file alone tells the quiz, by its name or by its questions."""
         self.quiz_id: str = (
             options.get("quiz_id")
             or next((quiz.id for quiz in self._in_use if same(quiz.title) == same(self._title)), "")
-            or ("title" not in options and self._made_from(db, questions))
+            or (self.is_guessed and self._made_from(db, questions))
             or self._new_id(course_id)
         )
         self.quiz = self._quizzes.get(self.quiz_id)
         if self.quiz is None and (other := db.find(Quiz, self.quiz_id)):
-            raise Conflict(f"The quiz id {other.id!r} belongs to the course {other.course_id!r}.")
+            raise Conflict(
+                Message(
+                    "import_quiz_in_other_course",
+                    "The quiz id {quiz!r} belongs to the course {course!r}.",
+                    quiz=other.id,
+                    course=other.course_id,
+                )
+            )
+        self.has_file_name = bool(self.quiz and same(self.quiz.title) == same(self._title))
+
+    def refuse_new_rules(self) -> None:
+        """For a file with only some of the quiz's questions, which may be a test drawn from it."""
+        if self.is_guessed and self.quiz and not self._has_the_settings(self.quiz):
+            raise Conflict(
+                Message(
+                    "import_part_with_rules",
+                    "The quiz {title} has questions that are not in this file, and other rules. "
+                    "Give a new title to make a second quiz, or that title to change its rules.",
+                    title=quoted(self.quiz.title),
+                )
+            )
 
     def stored_quiz_ids(self) -> list[str]:
-        return list(takewhile(self._quizzes.__contains__, self._quiz_ids()))
+        return self._stored_series(self.quiz_id)
 
     def deal(self, questions: list[Form], homes: Mapping[str, str]) -> list[Form]:
         """A question stays in the quiz that `homes` gives. New ones go to the first with room."""
@@ -60,16 +84,21 @@ class Placement:
         return [quiz for quiz in quizzes.values() if quiz["questions"]]
 
     def _made_from(self, db: Db, questions: list[Form]) -> str | None:
-        """The quiz that these questions went into when their file had another name."""
-
-        def stored(ids: Iterable[str]) -> list[str]:
-            return list(db.scalars(select(Question.id).where(among(Question.id, ids))))
-
-        probes = {id_in(quiz.id, one): quiz.id for quiz in self._in_use for one in questions[:1]}
-        for probe in stored(probes):
-            if len(stored(id_in(probes[probe], each) for each in questions)) == len(questions):
-                return probes[probe]
+        """The quiz that this file made under another name: the same questions and rules."""
+        alike = filter(self._has_the_settings, self._in_use)
+        probes = {id_in(quiz.id, first): quiz.id for quiz in alike for first in questions[:1]}
+        found = set(db.scalars(select(Question.id).where(among(Question.id, probes))))
+        imported = select(Question.id, Question.retired).join(ImportedQuestion)
+        for quiz_id in (quiz_id for probe, quiz_id in probes.items() if probe in found):
+            series = among(Question.quiz_id, self._stored_series(quiz_id))
+            rows = db.execute(imported.where(series)).all()
+            in_file = {id_in(quiz_id, question) for question in questions}
+            if {row.id for row in rows if not row.retired} <= in_file <= {row.id for row in rows}:
+                return quiz_id
         return None
+
+    def _has_the_settings(self, quiz: Quiz) -> bool:
+        return all(getattr(quiz, name) == value for name, value in self._settings.items())
 
     def _new_id(self, course_id: str) -> str:
         id = stable_id("qz", course_id, same(self._title))
@@ -77,21 +106,26 @@ class Placement:
             id = stable_id("qz", id)
         return id
 
-    def _quiz_ids(self) -> Iterator[str]:
-        yield self.quiz_id
-        for number in count(2):
-            yield stable_id("qz", self.quiz_id, str(number))
+    def _stored_series(self, first_id: str) -> list[str]:
+        return list(takewhile(self._quizzes.__contains__, _series(first_id)))
 
     def _headings(self) -> Iterator[Form]:
         title = self.quiz.title if self.quiz else self._title
         # The overflow of an exam must not open before the exam does.
         inherited = {name: getattr(self.quiz, name) for name in QUIZ_SETTINGS if self.quiz}
-        for number, id in enumerate(self._quiz_ids(), 1):
+        for number, id in enumerate(_series(self.quiz_id), 1):
             if id in self._quizzes:
                 yield {"id": id, "title": self._quizzes[id].title} | self._settings
             else:
                 numbered = f"{title[:490]} ({number})" if number > 1 else title
                 yield {"id": id, "title": numbered} | inherited | self._settings
+
+
+def _series(first_id: str) -> Iterator[str]:
+    """The ids of a quiz and of those that take its overflow."""
+    yield first_id
+    for number in count(2):
+        yield stable_id("qz", first_id, str(number))
 
 
 def _title_of(file: File) -> str:

@@ -30,7 +30,7 @@ def recognise(
 
     claim(lambda new: source_ids[new["id"]], lambda old: old["id"])
     # Among questions that ask alike, such as "Name the river.", only the key tells them apart.
-    claim(_with_key, _with_key)
+    claim(with_key, with_key)
     claim(lambda new: id_in(quiz_id, new), lambda old: old["id"])
     claim(asked, asked)
     found |= _reworded([new for new in questions if new["id"] not in found], unclaimed)
@@ -44,10 +44,12 @@ def recognise(
     ]
 
 
-def _with_key(form: Form) -> Hashable:
+def with_key(form: Form) -> Hashable:
+    """Equal for questions that ask the same and have the same right answers."""
     right = sorted(part["text"] for part in parts_of(form) if part["correct"])
     typed = [sorted(answer.items()) for answer in form.get("answers", ())]
-    return asked(form), repr((right, typed))
+    pairs = sorted((pair["prompt"], pair["match"]) for pair in form.get("pairs", ()))
+    return asked(form), repr((right, typed, pairs, form.get("items")))
 
 
 def _reworded(questions: Sequence[Form], unclaimed: Mapping[str, Form]) -> dict[str, Form]:
