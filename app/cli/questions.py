@@ -73,10 +73,12 @@ def import_(course_id: str, file: IO[bytes], org: str | None, **given: Any) -> N
 @output_argument
 @org_option
 def export(quiz_id: str, output: IO[bytes], org: str | None) -> None:
-    """Write a quiz as GIFT."""
+    """Write a quiz as GIFT, and list what differs in Moodle."""
     from app.cli.common import reading
     from app.exchange.exports import quiz_gift
 
     with reading(org) as (db, actor):
-        gift = quiz_gift(db, actor, quiz_id)
+        gift, notes = quiz_gift(db, actor, quiz_id)
     output.write(gift.data)
+    for note in notes:
+        click.echo(f"{note.where}: {note.reason}", err=True)

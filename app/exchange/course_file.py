@@ -9,6 +9,7 @@ from app.core.fields import load
 from app.curriculum.course_yaml import parse_yaml
 from app.curriculum.schemas import CourseSchema
 from app.exchange.files import text_of
+from engines.messages import Message
 
 
 def read_course_file(name: str, data: bytes) -> dict[str, Any]:
@@ -21,4 +22,6 @@ def _parse_json(data: bytes) -> object:
     try:
         return msgspec.json.decode(text_of(data))
     except (ValueError, RecursionError) as error:
-        raise Invalid(f"This is not JSON: {error}") from None
+        raise Invalid(
+            Message("import_not_json", "This is not JSON: {detail}", detail=str(error))
+        ) from None

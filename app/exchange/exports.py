@@ -12,7 +12,7 @@ from app.curriculum.schemas import CourseSchema
 from app.curriculum.service import read_course
 from app.curriculum.skills import skill_names
 from app.exchange.banks.gift_writer import write_gift
-from app.exchange.files import File
+from app.exchange.files import File, Remark
 from app.identity.actor import Actor
 from app.quizzes.authoring import CURRENT_FORMS
 from app.quizzes.models import Question, Quiz
@@ -23,7 +23,8 @@ def course_yaml(db: Db, actor: Actor, course_id: str) -> File:
     return File.named(course["title"], "yaml", write_yaml(course).encode())
 
 
-def quiz_gift(db: Db, actor: Actor, quiz_id: str) -> File:
+def quiz_gift(db: Db, actor: Actor, quiz_id: str) -> tuple[File, list[Remark]]:
+    """The file, and what Moodle will not read as it is here."""
     quiz = need_part(db, actor, Quiz, quiz_id, "quiz")
     rows = db.execute(CURRENT_FORMS.where(Question.quiz_id == quiz_id, ~Question.retired))
     questions = [row.form for row in rows]
@@ -32,4 +33,5 @@ def quiz_gift(db: Db, actor: Actor, quiz_id: str) -> File:
     skills = {id: skills[skill_id] for id, skill_id in db.execute(indicators)} | skills
     shown = read_images(db, quiz.course_id, among(Image.name, names_in(questions)))
     images = {image["name"]: image for image in shown}
-    return File.named(quiz.title, "gift", write_gift(questions, skills, images).encode())
+    gift = write_gift(questions, skills, images)
+    return File.named(quiz.title, "gift", gift.text.encode()), gift.notes

@@ -76,8 +76,9 @@ def template(call: Call, name: str) -> Response:
 
 @api.operation("GET /quizzes/<quiz_id>/export.gift", STAFF, doc=describe_download("gift"))
 def export_quiz(call: Call, quiz_id: str) -> Response:
-    """A quiz as GIFT, keys included."""
-    return download(quiz_gift(call.db, call.actor, quiz_id))
+    """A quiz as GIFT, keys included. Its first comments list what differs in Moodle."""
+    file, _notes = quiz_gift(call.db, call.actor, quiz_id)
+    return download(file)
 
 
 @api.operation("GET /courses/<course_id>/export.yaml", STAFF, doc=describe_download("yaml"))

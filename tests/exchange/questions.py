@@ -8,9 +8,8 @@ PIECES = [*"{}=~#:%\\$*[]<>&'\"ệ1", "->", "//", "::", "####", "%50%", "[html]"
 PIECES += ["a b", "x\ny", "x\n\n// y", "x\nu $", "..", "[id:1]", "\\n"]
 
 words = st.lists(st.sampled_from(PIECES), min_size=1, max_size=5).map("".join)
-names = words.map(lambda text: " ".join(text.split()))
 feedback = {"feedback": words}
-credit = st.sampled_from([0.25, 0.5, 0.3333333])
+credit = st.sampled_from([0.25, 0.5, 0.3333333, 0.35])
 numbers = st.sampled_from(["0", "-2.75", "3e-20", "25000", "1.000"])
 schemes = st.sampled_from(["proportional", "all_or_nothing"])
 
@@ -66,8 +65,9 @@ BODIES = [
             )
         ),
     ),
-    record(type="numeric", answers=answers(numeric_key)),
+    record({"first_match": st.booleans()}, type="numeric", answers=answers(numeric_key)),
     record(
+        {"first_match": st.booleans()},
         type="short_text",
         answers=answers(record(feedback, text=words)),
         case_sensitive=st.booleans(),
@@ -79,7 +79,7 @@ BODIES = [
     record({"guidance": words}, type="essay"),
 ]
 common = record(
-    feedback | {"title": words, "tags": st.lists(names, max_size=2), "voided": st.booleans()},
+    feedback | {"title": words, "tags": st.lists(words, max_size=2), "voided": st.booleans()},
     text=words,
     points=st.sampled_from([1, 0.1, 4]),
 )

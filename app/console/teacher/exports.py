@@ -1,11 +1,14 @@
-"""Downloads. The writers load slow libraries, so each is imported on use."""
+"""Downloads. The writers of sheets load slow libraries, so each is imported on use."""
 
-from flask import Response
+from flask import Response, render_template
 
+from app.classes.access import need_course, need_part
 from app.console.pages import Area
 from app.core.errors import NotFound
+from app.exchange.exports import course_yaml, quiz_gift
 from app.exchange.transfer import download
 from app.identity.actor import STAFF
+from app.quizzes.models import Quiz
 from app.web.api import Call
 
 area = Area("exports")
@@ -21,17 +24,25 @@ def class_sheet(call: Call, class_id: str, report: str, format: str) -> Response
     return download(write(call.db, call.actor, class_id, format))
 
 
-@area.page("GET /quizzes/<quiz_id>/export.gift", STAFF)
-def quiz(call: Call, quiz_id: str) -> Response:
-    from app.exchange.exports import quiz_gift
+@area.page("GET /quizzes/<quiz_id>/export", STAFF)
+def quiz(call: Call, quiz_id: str) -> str | Response:
+    """The file at once, unless the teacher should first read what differs in Moodle."""
+    file, notes = quiz_gift(call.db, call.actor, quiz_id)
+    if not notes:
+        return download(file)
+    exported = need_part(call.db, call.actor, Quiz, quiz_id, "quiz")
+    course = need_course(call.db, call.actor, exported.course_id)
+    return render_template("console/teacher/export.html", course=course, quiz=exported, notes=notes)
 
-    return download(quiz_gift(call.db, call.actor, quiz_id))
+
+@area.page("GET /quizzes/<quiz_id>/export.gift", STAFF)
+def quiz_file(call: Call, quiz_id: str) -> Response:
+    file, _notes = quiz_gift(call.db, call.actor, quiz_id)
+    return download(file)
 
 
 @area.page("GET /courses/<course_id>/export.yaml", STAFF)
 def course(call: Call, course_id: str) -> Response:
-    from app.exchange.exports import course_yaml
-
     return download(course_yaml(call.db, call.actor, course_id))
 
 

@@ -5,16 +5,19 @@ import re
 from collections import Counter, deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from marshmallow import ValidationError
 
 from app.exchange.banks.entries import Entry, Form, asked, parts_of
 from app.exchange.banks.images import REFERENCE, WEB_IMAGE, Image
+from app.exchange.banks.key_order import graded_in_order
 from app.exchange.banks.markup import Markup
 from app.exchange.files import ImportLimits, Remark, Unreadable, tidy
 from app.exchange.ids import SkillIds, is_made, same, stable_id, unique
 from app.quizzes.question_schemas import load_question
+from engines.messages import Message
 
 DEFAULT_CATEGORY = re.compile("(?:Default for|Mặc định cho) ")
 
@@ -69,12 +72,19 @@ def gather(found: Iterable[Entry | Remark], to: Destination, limits: ImportLimit
         try:
             question = _valid(_with_ids(entry.read(entry, markup), entry, to, identities))
         except Unreadable as fault:
-            bank.skipped.append(Remark(entry.where, str(fault)))
+            bank.skipped.append(Remark(entry.where, fault.reason))
             continue
+        if entry.first_match:
+            question = graded_in_order(question, entry)
         bank.questions.append(skills.assign(question, entry.category))
         bank.source_ids[question["id"]] = entry.source_id
         if WEB_IMAGE.search(str(question)):
-            entry.notes.append("It has an image from a web site, which students are not shown.")
+            entry.notes.append(
+                Message(
+                    "bank_web_image",
+                    "It has an image from a web site, which students are not shown.",
+                )
+            )
         bank.notes += [Remark(entry.where, note) for note in dict.fromkeys(entry.notes)]
     bank.skills = skills.new()
     if images := markup.album.images:
@@ -101,6 +111,10 @@ def _with_ids(form: Form, entry: Entry, to: Destination, seen: Counter[str]) -> 
     return form | {"id": id}
 
 
+def _named_levels(category: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name for name in category if not DEFAULT_CATEGORY.match(name))
+
+
 class BankSkills:
     """A question's skill is its category or, where that is only Moodle's default, its first tag."""
 
@@ -108,6 +122,8 @@ class BankSkills:
         self._to = to
         self._ids = SkillIds(to.course_id, to.skills)
         self._paths: dict[str, tuple[str, ...]] = {}
+        # A category is written once, however many questions it has, so it is read once too.
+        self._id, self._named = cache(self._find_id), cache(_named_levels)
 
     def assign(self, question: Form, category: tuple[str, ...]) -> Form:
         # An export names its course's skills, which mean nothing in another course.
@@ -117,16 +133,15 @@ class BankSkills:
         ):
             if name in question and question[name] not in known:
                 del question[name]
-        named = tuple(name for name in category if not DEFAULT_CATEGORY.match(name))
         default = tuple(DEFAULT_CATEGORY.sub("", name, 1) for name in category[-1:])
-        path = named or tuple(question.get("tags", ())[:1]) or default
+        path = self._named(category) or tuple(question.get("tags", ())[:1]) or default
         if not path and self._to.default_skill:
             path = (self._to.default_skill,)
         if path and not question.keys() & {"skill_id", "indicator_id"}:
             question["skill_id"] = self._id(path)
         return question
 
-    def _id(self, path: tuple[str, ...]) -> str:
+    def _find_id(self, path: tuple[str, ...]) -> str:
         id = self._ids.make(*path)
         if id in self._to.skills:
             return id

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from app.exchange.files import Unreadable, quoted, tidy
 from engines.grading.numerals import read_number
+from engines.messages import Message
 
 if TYPE_CHECKING:  # The GIFT writer needs none of the HTML libraries that this loads.
     from app.exchange.banks.markup import Markup, Style
@@ -17,6 +18,7 @@ Form = dict[str, Any]
 ONE, ZERO = Decimal(1), Decimal(0)
 # Moodle's `*`, "any other number", carries the feedback for wrong answers.
 ANY_NUMBER = {"min": "-1e+300", "max": "1e+300"}
+LONGEST_CATEGORY = 2000
 
 
 @dataclass
@@ -28,6 +30,8 @@ class Entry:
     category: tuple[str, ...] = ()
     source_id: str = ""
     notes: list[str] = field(default_factory=list)
+    first_match: bool = False
+    """Whether a typed answer gets the first key that fits it, as in Moodle."""
 
     def feedback(
         self, markup: "Markup", text: str, style: "Style", attached: Mapping[str, str] | None = None
@@ -36,14 +40,42 @@ class Entry:
         try:
             return markup.markdown(text, style, attached)
         except Unreadable as fault:
-            self.notes.append(f"A feedback text was left out. {fault}")
+            self.notes.append(
+                Message(
+                    "bank_feedback_left_out",
+                    "A feedback text was left out. {reason}",
+                    reason=fault.reason,
+                )
+            )
             return ""
+
+    def typed_key(self, markup: "Markup", text: str, style: "Style") -> str:
+        """A key without its formatting, which a student cannot type."""
+        if (plain := markup.unformatted(text, style)) != text:
+            self.notes.append(
+                Message(
+                    "bank_key_unformatted",
+                    "The key {written} was read as {key}.",
+                    written=quoted(text),
+                    key=quoted(plain),
+                )
+            )
+        return plain
 
 
 class Answer(NamedTuple):
     text: str
     credit: Decimal
     feedback: str = ""
+
+
+def at_line(line: int) -> Message:
+    return Message("bank_line", "line {line}", line=line)
+
+
+def asks_for_html(question_text: str) -> bool:
+    """Then the tags in a key are what the student is to type."""
+    return bool(re.search(r"(?<![\w./])X?HTML", question_text, re.IGNORECASE))
 
 
 def parts_of(form: Form) -> list[Form]:
@@ -61,7 +93,8 @@ def asked(form: Form) -> tuple[str, ...]:
 
 def category_path(written: str) -> tuple[str, ...]:
     """`$course$/top/Algebra/Fractions` without Moodle's own levels. `//` stands for a slash."""
-    names = [name.replace("//", "/").strip() for name in re.split("(?<!/)/(?!/)", written)]
+    levels = re.split("(?<!/)/(?!/)", written[-LONGEST_CATEGORY:])
+    names = [name.replace("//", "/").strip() for name in levels]
     names = [
         name for name in names if name and name != "top" and not re.fullmatch(r"\$\w+\$", name)
     ]
@@ -72,7 +105,12 @@ def choice(answers: Sequence[Answer], entry: Entry, *, several: bool) -> Form:
     if several:
         return _weighted(answers, entry)
     if any(answer.credit < 0 for answer in answers):
-        entry.notes.append("Negative marks were dropped: a question scores no less than 0.")
+        entry.notes.append(
+            Message(
+                "bank_negative_marks",
+                "Negative marks were dropped: a question scores no less than 0.",
+            )
+        )
     options = [
         _credited({"text": each.text, "correct": each.credit == 1}, each, 0 < each.credit != 1)
         for each in answers
@@ -83,9 +121,20 @@ def choice(answers: Sequence[Answer], entry: Entry, *, several: bool) -> Form:
 def _weighted(answers: Sequence[Answer], entry: Entry) -> Form:
     total = sum(answer.credit for answer in answers if answer.credit > 0)
     if 0 < total < Decimal("0.999"):
-        entry.notes.append(f"The right options add up to {total:.1%}. Together they now earn 100%.")
+        entry.notes.append(
+            Message(
+                "bank_weights_fall_short",
+                "The right options add up to {percent:g}%. Together they now earn 100%.",
+                percent=round(float(total) * 100, 1),
+            )
+        )
     if min((answer.credit for answer in answers), default=None) == 0:
-        entry.notes.append("Wrong options cost nothing, so ticking every option earns full marks.")
+        entry.notes.append(
+            Message(
+                "bank_wrong_options_are_free",
+                "Wrong options cost nothing, so ticking every option earns full marks.",
+            )
+        )
     options = [
         _credited({"text": each.text, "correct": each.credit > 0}, each, each.credit != 0)
         for each in answers
@@ -105,10 +154,8 @@ def true_false(
 
 
 def short_text(answers: Iterable[Answer]) -> Form:
-    return {
-        "type": "short_text",
-        "answers": [key({"text": tidy(each.text)}, each) for each in answers],
-    }
+    keys = [key({"text": tidy(each.text)}, each) for each in answers if each.text]
+    return {"type": "short_text", "answers": keys}
 
 
 def matching(pairs: Sequence[tuple[str, str]]) -> Form:
@@ -136,16 +183,29 @@ def number(written: str, *, point_may_group: bool = False) -> Decimal:
     """A key as authors write it. One that could be read in two ways is refused, not guessed."""
     value = read_number(written, "en")
     if value is None:
-        raise Unreadable(f"{quoted(written)} is not a number.")
+        raise Unreadable(
+            Message("bank_not_a_number", "{written} is not a number.", written=quoted(written))
+        )
     if not isinstance(value, Decimal):
         value, fraction = Decimal(value.numerator) / value.denominator, value
         if value != fraction:
-            raise Unreadable(f"Write {quoted(written)} as a decimal, with a tolerance.")
+            raise Unreadable(
+                Message(
+                    "bank_endless_fraction",
+                    "Write {written} as a decimal, with a tolerance.",
+                    written=quoted(written),
+                )
+            )
     if ("," in written or point_may_group) and read_number(written, "vi") != value:
         whole = re.sub("[.,]", "", written.strip())
         raise Unreadable(
-            f"{quoted(written)} could be a whole number or a decimal. "
-            f"Write {whole} or {written.strip()}0."
+            Message(
+                "bank_ambiguous_number",
+                "{written} could be a whole number or a decimal. Write {whole} or {decimal}.",
+                written=quoted(written),
+                whole=whole,
+                decimal=written.strip() + "0",
+            )
         )
     return value
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from app.exchange.banks import entries, gift_extras
-from app.exchange.banks.entries import ONE, ZERO, Answer, Entry, Form
+from app.exchange.banks.entries import ONE, ZERO, Answer, Entry, Form, at_line
 from app.exchange.banks.gift_syntax import (
     CATEGORY,
     STYLE,
@@ -21,6 +21,7 @@ from app.exchange.banks.gift_syntax import (
 )
 from app.exchange.banks.markup import Markup, Style
 from app.exchange.files import Unreadable, quoted, text_of
+from engines.messages import Message
 
 STYLES: dict[str, Style] = {
     "html": "html",
@@ -40,7 +41,7 @@ def read_gift(data: bytes) -> Iterator[Entry]:
         if heading := CATEGORY.match(block.lines[0]):
             category = entries.category_path(reveal(block.lines[0][heading.end() :]))
         else:
-            yield Entry(f"line {block.line}", partial(_question, block), category)
+            yield Entry(at_line(block.line), partial(_question, block), category)
 
 
 def _question(block: Block, entry: Entry, markup: Markup) -> Form:
@@ -50,7 +51,8 @@ def _question(block: Block, entry: Entry, markup: Markup) -> Form:
     stem, style = _styled(f"{before}{GAP}{after}" if after.strip() else before, "auto")
     answers, general = answers.rsplit("####", 1) if "####" in answers else (answers, "")
     extras = gift_extras.read(block.comments)
-    reader = AnswerReader(entry, markup, style)
+    entry.first_match = "first_match" not in extras  # An export says so where it matters.
+    reader = AnswerReader(entry, markup, style, stem)
     labels = [
         (kind, reveal(hide_escapes(label.replace("\\]", "]"))))
         for comment in block.comments
@@ -97,8 +99,9 @@ class Written(NamedTuple):
 class AnswerReader:
     """Reads what stands in the braces. Its texts are in the question's style unless they say."""
 
-    def __init__(self, entry: Entry, markup: Markup, style: Style) -> None:
+    def __init__(self, entry: Entry, markup: Markup, style: Style, stem: str) -> None:
         self._entry, self._markup, self._style = entry, markup, style
+        self._key_style: Style = "plain" if entries.asks_for_html(stem) else style
 
     def form(self, answers: str) -> Form:
         if not answers:
@@ -115,7 +118,13 @@ class AnswerReader:
         parts = split_marked(answers)
         written = [Written.of(part) for part in parts]
         if len(written) > 1 and not written[0].mark:
-            raise Unreadable(f"The answer {quoted(reveal(parts[0]))} needs = or ~ before it.")
+            raise Unreadable(
+                Message(
+                    "gift_unmarked_answer",
+                    "The answer {answer} needs = or ~ before it.",
+                    answer=quoted(reveal(parts[0])),
+                )
+            )
         if "~" in answers:
             return self._choice(written)
         if len(written) > 1 and any("->" in each.text for each in written):
@@ -129,20 +138,28 @@ class AnswerReader:
         return self._markup.markdown(*_styled(text, self._style))
 
     def _typed(self, text: str) -> str:
-        return _styled(text, "plain")[0]
+        return self._entry.typed_key(self._markup, *_styled(text, self._key_style))
 
     def _answer(self, written: Written, text: str) -> Answer:
         return Answer(text, written.credit, self.feedback(written.feedback))
 
     def _choice(self, written: list[Written]) -> Form:
-        options = [self._answer(each, self._text(each.text)) for each in written]
+        """Moodle passes over an empty option, such as the first `~` of `{~=right ~wrong}`."""
+        filled = [each for each in written if each.text.strip() or each.credit > 0]
+        options = [self._answer(each, self._text(each.text)) for each in filled]
         has_one_key = any(each.mark == "=" and each.credit == 1 for each in written)
         return entries.choice(options, self._entry, several=not has_one_key)
 
     def _pair(self, pair: str) -> tuple[str, str]:
         prompt, arrow, match = pair.partition("->")
         if not arrow:
-            raise Unreadable(f"The pair {quoted(reveal(pair))} has no -> in it.")
+            raise Unreadable(
+                Message(
+                    "gift_pair_without_arrow",
+                    "The pair {pair} has no -> in it.",
+                    pair=quoted(reveal(pair)),
+                )
+            )
         # Moodle shows the matches in a drop-down list, so they are never HTML.
         style: Style = "markdown" if self._style == "markdown" else "plain"
         return self._text(prompt), self._markup.markdown(*_styled(match, style))

@@ -1,6 +1,6 @@
 """What GIFT has no syntax for, carried in a comment that other programs pass over.
 
-The comment repeats nothing, so whatever is edited in the question itself holds.
+Whatever is edited in the question itself holds.
 """
 
 import json
@@ -10,8 +10,9 @@ from typing import Any
 
 import msgspec
 
-from app.exchange.banks.entries import Form
+from app.exchange.banks.entries import Form, parts_of
 from app.exchange.files import Unreadable
+from engines.messages import Message
 
 COMMENT = re.compile(r"//\s*quizloop:")
 FIELDS = (
@@ -20,16 +21,43 @@ FIELDS = (
     "shuffle",
     "case_sensitive",
     "accent_sensitive",
+    "first_match",
     "guidance",
     "skill_id",
     "indicator_id",
     "voided",
 )
+DAMAGED = Message("gift_comment_damaged", "Its `// quizloop:` comment is damaged.")
+
+
+class Originals(msgspec.Struct, omit_defaults=True):
+    """What was changed for Moodle's sake: each pair is as it was written, and as it was before."""
+
+    tags: tuple[list[str], list[str]] | None = None
+    credits: dict[int, tuple[float, float | None]] = {}
+    """By place in the file, as are `keys`."""
+    keys: dict[int, tuple[str, str]] = {}
+    order: list[int] = []
+    """The place that each key had."""
+
+    def restore(self, form: Form) -> None:
+        """Undo each change that the file still has as it was written."""
+        if self.tags and form["tags"] == self.tags[0]:
+            form["tags"] = self.tags[1]
+        for place, part in enumerate(form.get("answers") or parts_of(form)):
+            if (credit := self.credits.get(place)) and float(part.get("credit") or 0) == credit[0]:
+                part["credit"] = credit[1]
+            if (key := self.keys.get(place)) and part.get("text") == key[0]:
+                part["text"] = key[1]
+        if self.order and sorted(self.order) == list(range(len(form.get("answers", ())))):
+            by_place = dict(zip(self.order, form["answers"], strict=True))
+            form["answers"] = [by_place[place] for place in sorted(by_place)]
 
 
 def comment(extras: Form) -> str:
     # Moodle looks for [id:…] and [tag:…] in every comment.
-    return "// quizloop: " + json.dumps(extras, ensure_ascii=False).replace("[", "\\u005b")
+    written = json.dumps(extras, ensure_ascii=False)
+    return "// quizloop: " + re.sub(r"\[(?=id:|tag:)", r"\\u005b", written)
 
 
 def read(comments: Iterable[str]) -> Form:
@@ -38,12 +66,16 @@ def read(comments: Iterable[str]) -> Form:
             try:
                 return msgspec.json.decode(line[start.end() :], type=dict[str, Any])
             except (msgspec.DecodeError, RecursionError):
-                raise Unreadable("Its `// quizloop:` comment is damaged.") from None
+                raise Unreadable(DAMAGED) from None
     return {}
 
 
 def apply(extras: Form, form: Form) -> Form:
     """The question that was exported, from its nearest GIFT type and its extras."""
+    try:
+        msgspec.convert(extras.get("originals", {}), Originals, str_keys=True).restore(form)
+    except msgspec.ValidationError:
+        raise Unreadable(DAMAGED) from None
     kind = extras.get("type")
     if kind == "ordering" and form["type"] == "matching":
         pairs = sorted(form.pop("pairs"), key=lambda pair: pair["match"].zfill(3))

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from app.exchange.banks.maths import MATHS
 from app.exchange.files import Unreadable
+from engines.messages import Message
 
 # While a question is taken apart, each escaped character is one that Unicode keeps out of texts.
 ESCAPED = "\\:#={}~>n"
@@ -22,6 +23,8 @@ LIKE_ANSWERS = re.compile(r"\s*(?:[=~#]|(?:T|F|TRUE|FALSE)\s*(?:#|$)|$)", re.IGN
 CATEGORY = re.compile(r"\$CATEGORY\s*:", re.IGNORECASE)
 STYLE = re.compile(r"\s*\[(html|markdown|plain|moodle)\]", re.IGNORECASE | re.ASCII)
 WEIGHT = re.compile(r"\s*%(-?\d+(?:[.,]\d*)?)%")
+# An = after a space, or the = of `~=right`, but not that of the options `~=` and `~==`.
+CLEAR_MARK = re.compile(r"~|(?<=\s)=(?=\S)|(?<=~)=(?=\s*+[^=~#<>])")
 
 
 @dataclass
@@ -63,7 +66,7 @@ def reveal(text: str) -> str:
 
 
 def escaped(text: str) -> str:
-    text = re.sub(r"[\\:#={}~]", r"\\\g<0>", text.replace("\r", ""))
+    text = re.sub(r"[\\:#={}~]", r"\\\g<0>", re.sub("\r\n?", "\n", text))
     # Where \n would read as the start of a TeX command, a real line break does the same job.
     return re.sub(rf"\n(?!{N_COMMANDS})", r"\\n", text)
 
@@ -97,18 +100,29 @@ def split_answers(text: str) -> tuple[str, str, str]:
     """What stands before, inside and after the braces that hold the answers."""
     groups = list(_groups(text))
     if not groups:
-        raise Unreadable("It has no answers in braces, so it is a description, not a question.")
+        raise Unreadable(
+            Message(
+                "gift_description",
+                "It has no answers in braces, so it is a description, not a question.",
+            )
+        )
     likely = [(start, end) for start, end in groups if LIKE_ANSWERS.match(text[start + 1 : end])]
     if len(likely) != 1:
         # The others may be the braces of a formula, which hand-typed banks seldom escape.
         prose = MATHS.sub(lambda maths: " " * len(maths[0]), text)
         likely = [(start, end) for start, end in likely or groups if prose[start] == "{"]
     if not likely:
-        raise Unreadable("It has no answers in braces.")
+        raise Unreadable(Message("gift_no_answers", "It has no answers in braces."))
     if len(likely) > 1:
         raise Unreadable(
-            "It has several sets of braces. Put a blank line between questions, give a question "
-            "one gap, and write \\{ and \\} for braces in its text."
+            Message(
+                "gift_several_gaps",
+                "It has several sets of braces. Put a blank line between questions, give a "
+                "question"
+                "one gap, and write \\{open} and \\{close} for braces in its text.",
+                open="{",
+                close="}",
+            )
         )
     start, end = likely[0]
     return text[:start], text[start + 1 : end], text[end + 1 :]
@@ -122,9 +136,22 @@ def _groups(text: str) -> Iterator[tuple[int, int]]:
         elif (depth := depth - 1) == 0:
             yield start, brace.start()
         elif depth < 0:
-            raise Unreadable("A } has no { before it. Write \\} for a brace in the text.")
+            raise Unreadable(
+                Message(
+                    "gift_brace_not_opened",
+                    "A {close} has no {open} before it. Write \\{close} for a brace in the text.",
+                    open="{",
+                    close="}",
+                )
+            )
     if depth:
-        raise Unreadable("A { is never closed. Write \\{ for a brace in the text.")
+        raise Unreadable(
+            Message(
+                "gift_brace_not_closed",
+                "A {open} is never closed. Write \\{open} for a brace in the text.",
+                open="{",
+            )
+        )
 
 
 def split_marked(answers: str) -> list[str]:
@@ -136,9 +163,9 @@ def split_marked(answers: str) -> list[str]:
     answers = answers.strip()
     marks = [mark.start() for mark in re.finditer("[=~]", answers)]
     if len(marks) > 1000:
-        raise Unreadable("It has too many answers.")
+        raise Unreadable(Message("gift_too_many_answers", "It has too many answers."))
     leading = {mark.end() - 1 for mark in re.finditer(r"(?m)^[^\S\n]*[=~]", answers)}
-    clear = leading | {mark.start() for mark in re.finditer(r"~|(?<=\s)=(?=\S)", answers)}
+    clear = leading | {mark.start() for mark in CLEAR_MARK.finditer(answers)}
     has_key = any(answers[at] == "=" or answers.startswith("%", at + 1) for at in clear)
     if has_key and (len(leading) > 1 or "~" in answers):
         marks = sorted(clear)

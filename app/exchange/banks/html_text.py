@@ -11,6 +11,8 @@ from app.exchange.banks.escaping import escape
 from app.exchange.banks.images import ATTACHED, WEB
 from app.exchange.banks.mathml import tex_of
 from app.exchange.files import Unreadable
+from app.exchange.superscripts import lowered, raised
+from engines.messages import Message
 
 TAG = (
     r"""<(?P<end>/?)(?P<tag>[a-zA-Z][\w:-]*+)(?P<rest>(?:\s(?:"[^"<]*+"|'[^'<]*+'|[^<>])*+)?)/?>"""
@@ -21,11 +23,15 @@ WRAPPER = re.compile(r"</?(?:(?P<block>p|div)|(?P<line>br)|span|font|o:p)(?:\s[^
 STARS = {"b": 2, "strong": 2, "u": 2, "i": 1, "em": 1}
 STRESSED = re.compile(rf"<({'|'.join(STARS)})>([^\W_][^<>]*+(?<=[^\W_]))</\1>")
 STAR = "\ufdd2"  # stands for a star that is markup, while the text around it is escaped
+# Editors split a run of bold or of code at will, and `**a****b**` is not Markdown. So the ends of
+# each run are flagged until the whole text is converted, and runs that touch are then joined.
+RUN_START, RUN_END = "\ufdd3", "\ufdd4"
+SEAM = re.compile(rf"(?<![*~])(\*+|~~){RUN_END}{RUN_START}\1(?![*~])")
+CODE_START, CODE_END = "\ufdd5", "\ufdd6"
+CODE_RUN = re.compile(f"{CODE_START}([^{CODE_START}{CODE_END}]*+){CODE_END}")
+FORMATTING = {*STARS, "p", "div", "br", "span", "font", "sub", "sup", "code"}
+POWER = re.compile(r"<sup\b[^<>]*>(?:(-?\w+)|((?:(?!<sup).)*?))</sup>", re.IGNORECASE)
 DECORATED = re.compile(r"underline|line-through|bold|italic|vertical-align: ?su")
-RAISED = dict(
-    zip("0123456789+-−=()abdehiknmorstxy ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ᵃᵇᵈᵉʰⁱᵏⁿᵐᵒʳˢᵗˣʸ ", strict=True)
-)
-LOWERED = dict(zip("0123456789+-−=()aeiknmx ", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ₐₑᵢₖₙₘₓ ", strict=True))
 
 
 def with_text_escaped(html: str) -> str:
@@ -49,13 +55,33 @@ def only_paragraphs(html: str) -> str | None:
     if DECORATED.search(html) and "style" in html:
         return None
     if "*" not in html and "\\" not in html:
-        html = STRESSED.sub(lambda words: words[2].join([STAR * STARS[words[1]]] * 2), html)
+        html = STRESSED.sub(_starred, html)
     text = WRAPPER.sub(
         lambda tag: "\n\n" if tag["block"] else "\n" if tag["line"] else "", " ".join(html.split())
     )
-    if "<" in text:
+    if "<" in text or RUN_END + RUN_START in text:
         return None
+    text = _unflagged(text)
     return "\n".join(line.strip() for line in unescape(text).replace("\xa0", " ").split("\n"))
+
+
+def _starred(words: re.Match[str]) -> str:
+    stars = STAR * STARS[words[1]]
+    return f"{RUN_START}{stars}{words[2]}{stars}{RUN_END}"
+
+
+def _unflagged(text: str) -> str:
+    return text.replace(RUN_START, "").replace(RUN_END, "")
+
+
+def without_formatting(html: str) -> str:
+    """The text of HTML whose tags only format it. Other text, such as `<br>` alone, stays."""
+    tags = {tag["tag"].lower() for tag in re.finditer(TAG, html)}
+    if "</" not in html or not tags or not tags <= FORMATTING:
+        return html
+    text = POWER.sub(lambda up: f"^{up[1]}" if up[1] else f"^({up[2]})", with_text_escaped(html))
+    text = re.sub(TAG, lambda tag: " " if tag["tag"].lower() in ("p", "div", "br") else "", text)
+    return " ".join(unescape(text).split()) or html
 
 
 class Converter(MarkdownConverter):
@@ -73,15 +99,37 @@ class Converter(MarkdownConverter):
         for element in soup.find_all(True):
             depth = depths[id(element)] = depths.get(id(element.parent), 0) + 1
             if depth > max_depth:
-                raise Unreadable(f"Its HTML is nested more than {max_depth} deep.")
+                raise Unreadable(
+                    Message(
+                        "markup_too_deep",
+                        "Its HTML is nested more than {most} deep.",
+                        most=max_depth,
+                    )
+                )
             # markdownify counts with these, whatever they hold.
             for count, digits in (("colspan", "[0-9]{1,2}"), ("start", "[0-9]{1,6}")):
                 if not re.fullmatch(digits, str(element.get(count, "1"))):
                     del element[count]
             if element.name in ("audio", "video", "iframe", "object", "embed", "svg"):
-                raise Unreadable(f"It embeds <{element.name}>, and only images can be imported.")
-        text: str = self.convert_soup(soup)
+                raise Unreadable(
+                    Message(
+                        "markup_embeds_media",
+                        "It embeds <{name}>, and only images can be imported.",
+                        name=element.name,
+                    )
+                )
+        text = _unflagged(SEAM.sub("", self.convert_soup(soup)))
+        text = CODE_RUN.sub(self._code_span, text.replace(CODE_END + CODE_START, ""))
         return text.replace("\xa0", " ")
+
+    def convert_code(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return text if "_noformat" in parent_tags else f"{CODE_START}{text}{CODE_END}"
+
+    convert_kbd = convert_samp = convert_code
+
+    def _code_span(self, run: re.Match[str]) -> str:
+        span: str = super().convert_code(None, run[1], set())  # type: ignore[misc]
+        return span or run[1]
 
     def escape(self, text: str, parent_tags: set[str]) -> str:
         text = escape(text, beside_markup=True)
@@ -104,6 +152,8 @@ class Converter(MarkdownConverter):
     def convert_strike(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         return _marked("~~", el, text, parent_tags)
 
+    convert_s = convert_del = convert_strike
+
     def convert_span(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         if not (style := DECORATED.search(str(el.get("style", "")))):
             return text
@@ -115,10 +165,10 @@ class Converter(MarkdownConverter):
         return convert(el, text, parent_tags)
 
     def convert_sup(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return _shifted(text, RAISED, "^")
+        return raised(text)
 
     def convert_sub(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return _shifted(text, LOWERED, "_")
+        return lowered(text)
 
     def convert_math(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         tex = " ".join(tex_of(el).split())
@@ -131,7 +181,12 @@ class Converter(MarkdownConverter):
     def convert_a(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         target = str(el.get("href", "")).strip()
         if target.startswith(ATTACHED) and not el.find("img"):
-            raise Unreadable("It links to an attached file, and only images can be imported.")
+            raise Unreadable(
+                Message(
+                    "markup_attached_file",
+                    "It links to an attached file, and only images can be imported.",
+                )
+            )
         if not (label := text.strip()) or not WEB.match(target):
             return text
         before, _, after = text.partition(label)
@@ -155,11 +210,4 @@ def _marked(mark: str, el: Tag, text: str, parent_tags: set[str]) -> str:
     runs_on = not after and el.next_sibling and el.next_sibling.get_text()[:1].isalnum()
     if runs_on and re.fullmatch(r"\w[.,:;?!)]", core[-2:]):
         core, after = core[:-1], core[-1]
-    return f"{before}{mark}{core}{mark}{after}"
-
-
-def _shifted(text: str, forms: dict[str, str], sign: str) -> str:
-    """Dropping the tag would turn 10² into 102."""
-    if all(character in forms for character in text):
-        return "".join(forms[character] for character in text)
-    return f"{sign}({text.strip()})"
+    return f"{before}{RUN_START}{mark}{core}{mark}{RUN_END}{after}"

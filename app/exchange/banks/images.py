@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from urllib.parse import quote, unquote
 
 from app.exchange.files import ImportLimits, Unreadable, megabytes, quoted
+from engines.messages import Message
 
 ATTACHED = "@@PLUGINFILE@@"
 WEB = re.compile("https?://", re.IGNORECASE)
@@ -21,6 +22,8 @@ SIGNATURES = {
 REFERENCE = re.compile(r"\]\(image:([^\s()]+)\)")
 WEB_IMAGE = re.compile(r"!\[[^\[\]]*\]\(https?:", re.IGNORECASE)
 
+EMBEDDED = Message("markup_embedded_image", "An embedded image")
+
 Image = dict[str, str]
 
 
@@ -30,6 +33,7 @@ class Album:
     def __init__(self, limits: ImportLimits) -> None:
         self._limits = limits
         self.images: dict[str, Image] = {}
+        self._addresses: dict[str, str] = {}
 
     def address(self, source: str, attached: Mapping[str, str]) -> str:
         """Where Markdown finds the image at `source`. `attached` maps paths to base64."""
@@ -40,22 +44,48 @@ class Album:
         path = unquote(re.split("[?#]", source)[0]).removeprefix(ATTACHED).lstrip("/")
         if path not in attached:
             raise Unreadable(
-                f"The image {quoted(path)} is not in the file. A Moodle XML export includes images."
+                Message(
+                    "markup_image_missing",
+                    "The image {path} is not in the file. A Moodle XML export includes images.",
+                    path=quoted(path),
+                )
             )
-        return self.keep(attached[path], f"The image {quoted(path)}")
+        if (encoded := attached[path]) not in self._addresses:
+            called = Message("markup_named_image", "The image {path}", path=quoted(path))
+            self._addresses[encoded] = self.keep(encoded, called)
+        return self._addresses[encoded]
 
-    def keep(self, encoded: str, called: str = "An embedded image") -> str:
+    def start_text(self) -> None:
+        """An attachment is decoded once for its text, however often the text shows it."""
+        self._addresses.clear()
+
+    def keep(self, encoded: str, called: Message = EMBEDDED) -> str:
         try:
             content = base64.b64decode(encoded)
         except ValueError:
-            raise Unreadable(f"{called} is damaged.") from None
+            raise Unreadable(
+                Message("markup_image_damaged", "{image} is damaged.", image=called)
+            ) from None
         if len(content) > (most := self._limits.import_max_image_bytes):
-            raise Unreadable(f"{called} is larger than {megabytes(most)}.")
+            raise Unreadable(
+                Message(
+                    "markup_image_too_large",
+                    "{image} is larger than {size}.",
+                    image=called,
+                    size=megabytes(most),
+                )
+            )
         media_type = next(
             (kind for kind, start in SIGNATURES.items() if start.match(content)), None
         )
         if media_type is None:
-            raise Unreadable(f"{called} is not a PNG, JPEG, GIF, WebP or SVG.")
+            raise Unreadable(
+                Message(
+                    "markup_image_unknown",
+                    "{image} is not a PNG, JPEG, GIF, WebP or SVG.",
+                    image=called,
+                )
+            )
         extension = media_type.removeprefix("image/").removesuffix("+xml")
         name = f"{hashlib.sha256(content).hexdigest()[:20]}.{extension}"
         data = base64.b64encode(content).decode()

@@ -6,10 +6,18 @@ from html import unescape
 from typing import Literal
 
 from app.exchange.banks.escaping import escape
-from app.exchange.banks.html_text import STAR, TAG, Converter, only_paragraphs, with_text_escaped
+from app.exchange.banks.html_text import (
+    STAR,
+    TAG,
+    Converter,
+    only_paragraphs,
+    with_text_escaped,
+    without_formatting,
+)
 from app.exchange.banks.images import ATTACHED, Album
 from app.exchange.banks.maths import MATHS, TEX, in_dollars
 from app.exchange.files import ImportLimits, Unreadable, tidy
+from engines.messages import Message
 
 # "auto" is Moodle's default: typed text, in which HTML works too.
 Style = Literal["plain", "markdown", "html", "auto"]
@@ -23,6 +31,9 @@ ATTACHED_IMAGE = re.compile(rf"(?<=\]\(){ATTACHED}[^\s()]+")
 HELD = re.compile("\ufdd0([0-9]+)\ufdd1")
 TOUCHING = re.compile("[0-9$\ufdd0\ufdd1]")
 MOST_TAGS = 3000
+# Deep quotations and wide cells are far longer in Markdown than in HTML.
+MOST_GROWTH = 10
+TOO_LONG = Message("markup_too_long", "One of its texts is too long.")
 
 
 class Markup:
@@ -30,7 +41,7 @@ class Markup:
         self._limits = limits
         self.album = Album(limits)
         self._attached: Mapping[str, str] = {}
-        self._held: list[str] = []
+        self._held: dict[str, str] = {}
         self._converter = Converter(self._address, self._hold)
 
     def markdown(self, text: str, style: Style, attached: Mapping[str, str] | None = None) -> str:
@@ -38,9 +49,9 @@ class Markup:
             return ""
         if style != "plain" and "data:image" in text:
             text = EMBEDDED_IMAGE.sub(lambda image: self.album.keep(image[1]), text)
-        if len(text) > self._limits.import_max_text_chars or text.count("<") > MOST_TAGS:
-            raise Unreadable("One of its texts is too long.")
-        self._attached, self._held = attached or {}, []
+        self._check_length(text)
+        self._attached, self._held = attached or {}, {}
+        self.album.start_text()
         if style == "markdown":
             return ATTACHED_IMAGE.sub(lambda source: self._address(source[0]), text)
         text = tidy(text).replace("\ufdd0", "")
@@ -48,7 +59,18 @@ class Markup:
             converted = self._from_auto(text)
         else:
             converted = self._from_html(text) if style == "html" else self._from_plain(text)
+        if len(converted) > MOST_GROWTH * len(text):
+            raise Unreadable(TOO_LONG)
         return HELD.sub(self._release, converted)
+
+    def unformatted(self, text: str, style: Style) -> str:
+        """A text as it is typed on a keyboard, where a rich-text editor has formatted it."""
+        self._check_length(text)
+        return without_formatting(text) if style in ("html", "auto") else text
+
+    def _check_length(self, text: str) -> None:
+        if len(text) > self._limits.import_max_text_chars or text.count("<") > MOST_TAGS:
+            raise Unreadable(TOO_LONG)
 
     def _from_auto(self, text: str) -> str:
         # An option that is nothing but a tag belongs to a question about HTML.
@@ -64,7 +86,7 @@ class Markup:
         if "$" in html or "\\" in html:
             html = MATHS_IN_HTML.sub(self._hold_html_maths, html)
         html = with_text_escaped(html)
-        # Editors split a run of bold at will, and `**a****b**` is not Markdown.
+        # Editors split a run at will, and `x^(a)^(b)` is not `x^(ab)`.
         html = re.sub(r"</(b|strong|i|em|u|sup|sub)><\1>", "", html)
         if (text := only_paragraphs(html)) is not None:
             return _lines(text).replace(STAR, "*")
@@ -81,12 +103,12 @@ class Markup:
         return self.album.address(source, self._attached)
 
     def _hold(self, maths: str) -> str:
-        self._held.append(maths)
-        return f"\ufdd0{len(self._held) - 1}\ufdd1"
+        number = str(len(self._held))
+        self._held[number] = maths
+        return f"\ufdd0{number}\ufdd1"
 
     def _release(self, token: re.Match[str]) -> str:
-        index = int(token[1][:9])
-        maths = self._held[index] if index < len(self._held) else ""
+        maths = self._held.pop(token[1], "")  # Once only: character references can spell a token.
         start, end = token.span()
         before, after = token.string[start - 1 : start], token.string[end : end + 1]
         # Dollars that touch a number, or another formula, would be shown as money.

@@ -5,6 +5,7 @@ import re
 from bs4 import Tag
 
 from app.exchange.files import Unreadable
+from engines.messages import Message
 
 LAYOUTS = {
     "mfrac": r"\frac{%s}{%s}",
@@ -56,6 +57,10 @@ def tex_of(element: Tag) -> str:
     template = LAYOUTS.get(name) or BACKWARDS.get(name, "")
     if not template or template.count("%s") != len(parts):
         raise Unreadable(
-            f"A formula uses the MathML element <{name}> in a way that cannot be read."
+            Message(
+                "markup_mathml_unreadable",
+                "A formula uses the MathML element <{name}> in a way that cannot be read.",
+                name=name,
+            )
         )
     return template % tuple(parts if name in LAYOUTS else reversed(parts))

@@ -1,19 +1,21 @@
 """Moodle XML, the one export of Moodle's that carries everything, images included."""
 
+import codecs
 import io
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from html import escape
-from typing import Any
+from typing import Any, cast
 
 from lxml import etree
 
 from app.core.errors import Invalid, TooLarge
 from app.exchange.banks import entries
-from app.exchange.banks.entries import Answer, Entry, Form
+from app.exchange.banks.entries import Answer, Entry, Form, at_line
 from app.exchange.banks.markup import Markup, Style
-from app.exchange.files import ImportLimits, Unreadable, quoted
+from app.exchange.files import ImportLimits, Unreadable, quoted, text_of
+from engines.messages import Message
 
 Element = etree._Element
 
@@ -29,6 +31,9 @@ STOCK_FEEDBACK = re.compile(
     r"(?:Your answer is (?:in|partially )?correct|Votre réponse est (?:in|partiellement )?correcte"
     r"|Câu trả lời của bạn (?:là )?(?:đúng|sai|đúng một phần|(?:không )?chính xác))\.?"
 )
+# Feedback for all wrong options is copied to each. The copies may be this many times the question.
+MOST_COPIED = 10
+LATE_DECLARATION = re.compile(rb"\A(?:\xef\xbb\xbf)?(\s++)(<\?xml[^>]*>)")
 # No entity is expanded and nothing is fetched. The size limit stands in for libxml2's own.
 SAFELY: dict[str, Any] = {
     "resolve_entities": False,
@@ -44,21 +49,40 @@ def read_moodle_xml(data: bytes, limits: ImportLimits) -> Iterator[Entry]:
         if element.get("type") == "category":
             category = entries.category_path(_inner(element.find("category")))
             continue
-        name = _inner(element.find("name"))
-        where = f"line {element.sourceline}" + (f", {quoted(name, 80)}" if name else "")
         # Until its turn a question is kept as text, a tenth of the size of its tree.
         source = etree.tostring(element, encoding="utf-8", with_tail=False)
-        yield Entry(where, partial(_question, source), category, _value(element, "idnumber"))
+        read, source_id = partial(_question, source), _value(element, "idnumber")
+        yield Entry(_where(element), read, category, source_id, first_match=True)
+
+
+def _where(question: Element) -> Message:
+    line = at_line(cast(int, question.sourceline))
+    if name := _inner(question.find("name")):
+        return Message("xml_named_question", "{line}, {name}", line=line, name=quoted(name, 80))
+    return line
+
+
+def _events(data: bytes) -> etree.iterparse:
+    """Lines are numbered as in an editor, though the parser counts only those that end in LF."""
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    data = text_of(data).encode() if is_wide else data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    # Nothing may stand before the declaration, so blank lines there move behind it.
+    file = io.BytesIO(LATE_DECLARATION.sub(rb"\2\1", data))
+    encoding = "utf-8" if is_wide else None
+    return etree.iterparse(
+        file, ("start", "end"), remove_comments=True, encoding=encoding, **SAFELY
+    )
 
 
 def _questions(data: bytes, limits: ImportLimits) -> Iterator[Element]:
-    events = etree.iterparse(
-        io.BytesIO(data.lstrip()), ("start", "end"), remove_comments=True, **SAFELY
-    )
     depth = 0
-    too_deep = TooLarge(f"The XML is nested more than {limits.import_max_depth} deep.")
+    too_deep = TooLarge(
+        Message(
+            "xml_too_deep", "The XML is nested more than {most} deep.", most=limits.import_max_depth
+        )
+    )
     try:
-        for event, element in events:
+        for event, element in _events(data):
             depth += 1 if event == "start" else -1
             if depth > limits.import_max_depth:
                 raise too_deep
@@ -70,15 +94,32 @@ def _questions(data: bytes, limits: ImportLimits) -> Iterator[Element]:
     except etree.XMLSyntaxError as error:
         if error.msg.startswith("Excessive depth"):  # the parser reads ahead of its events
             raise too_deep from None
-        raise Invalid(f"The XML is not well formed: {error.msg}.", {"line": error.lineno}) from None
+        problem = Message(
+            "xml_malformed",
+            "The XML is not well formed at line {line}: {detail}.",
+            line=error.lineno,
+            detail=re.sub(r", line \d+, column \d+$", "", error.msg),
+        )
+        raise Invalid(problem, {"line": error.lineno}) from None
 
 
 def _check_root(root: Element) -> None:
     declared: Any = root.getroottree().docinfo.internalDTD
     if declared is not None and (declared.entities() or declared.system_url):
-        raise Invalid("The XML declares entities or a DTD, which are not read. Remove its DOCTYPE.")
+        raise Invalid(
+            Message(
+                "xml_entities",
+                "The XML declares entities or a DTD, which are not read. Remove its DOCTYPE.",
+            )
+        )
     if root.tag != "quiz":
-        raise Invalid(f"This is not Moodle XML: it starts with {quoted(root.tag)}, not “quiz”.")
+        raise Invalid(
+            Message(
+                "xml_not_moodle",
+                "This is not Moodle XML: it starts with {tag}, not “quiz”.",
+                tag=quoted(root.tag),
+            )
+        )
 
 
 def _value(parent: Element, name: str, default: str = "") -> str:
@@ -101,16 +142,27 @@ def _question(source: bytes, entry: Entry, markup: Markup) -> Form:
     element = etree.fromstring(source, etree.XMLParser(**SAFELY))
     kind = element.get("type", "")
     if kind not in TYPES:
-        raise Unreadable(f"Questions of Moodle's type {quoted(kind)} cannot be imported.")
-    question = Question(element, entry, markup)
+        raise Unreadable(
+            Message(
+                "xml_unknown_type",
+                "Questions of Moodle's type {type} cannot be imported.",
+                type=quoted(kind),
+            )
+        )
+    question = Question(element, entry, markup, len(source))
     if any(_inner(hint) for hint in element.iterfind("hint")):
-        entry.notes.append("Its hints were left out.")
+        entry.notes.append(Message("xml_hints_left_out", "Its hints were left out."))
     if not (points := entries.number(_value(element, "defaultgrade", "1"))):
-        entry.notes.append("It was worth 0 points, and is now worth 1.")
+        entry.notes.append(Message("xml_no_points", "It was worth 0 points, and is now worth 1."))
     name = _inner(element.find("name"))
     form = TYPES[kind](question)
-    if question.overall and form["type"] != "single_choice":
-        entry.notes.append("Its feedback for a right, partly right or wrong response was left out.")
+    if question.overall:
+        entry.notes.append(
+            Message(
+                "xml_overall_feedback_left_out",
+                "Its feedback for a right, partly right or wrong response was left out.",
+            )
+        )
     return form | {
         "title": name,
         "text": question.text(element.find("questiontext")) or markup.markdown(name, "plain"),
@@ -120,10 +172,21 @@ def _question(source: bytes, entry: Entry, markup: Markup) -> Form:
     }
 
 
+def _outcome(option: Answer) -> str:
+    return (
+        "correct"
+        if option.credit == 1
+        else "partiallycorrect"
+        if option.credit > 0
+        else "incorrect"
+    )
+
+
 class Question:
-    def __init__(self, element: Element, entry: Entry, markup: Markup) -> None:
-        self._element, self._entry, self._markup = element, entry, markup
+    def __init__(self, element: Element, entry: Entry, markup: Markup, size: int) -> None:
+        self._element, self._entry, self._markup, self._size = element, entry, markup, size
         stem = element.find("questiontext")
+        self._asks_for_html = entries.asks_for_html(_inner(stem))
         self._style = STYLES.get("" if stem is None else stem.get("format", ""), "auto")
         self.overall = {
             outcome: text
@@ -131,6 +194,7 @@ class Question:
             if (text := self.feedback(element.find(f"{outcome}feedback")))
             and not STOCK_FEEDBACK.fullmatch(text)
         }
+        """Feedback by outcome, until a place is found for it."""
 
     def text(self, holder: Element | None) -> str:
         return "" if holder is None else self._markup.markdown(*self._source(holder))
@@ -167,13 +231,22 @@ class Question:
         several = _value(self._element, "single", "1").lower() not in YES
         options = self._options()
         if not several:
-            options = [self._with_overall_feedback(option) for option in options]
+            options = self._with_overall_feedback(options)
         return entries.choice(options, self._entry, several=several) | self._shuffle()
 
-    def _with_overall_feedback(self, option: Answer) -> Answer:
-        outcome = "correct" if option.credit == 1 else "partiallycorrect"
-        overall = self.overall.get(outcome if option.credit > 0 else "incorrect", "")
-        return option._replace(feedback=f"{option.feedback}\n\n{overall}".strip())
+    def _with_overall_feedback(self, options: list[Answer]) -> list[Answer]:
+        copies = [self.overall.get(_outcome(option), "") for option in options]
+        if sum(map(len, copies)) > MOST_COPIED * self._size:
+            return options
+        self.overall = {}
+        return [
+            option._replace(feedback=f"{option.feedback}\n\n{copy}".strip())
+            for option, copy in zip(options, copies, strict=True)
+        ]
+
+    def _typed(self, answer: Element) -> str:
+        text, style, _ = self._source(answer)
+        return text if self._asks_for_html else self._entry.typed_key(self._markup, text, style)
 
     def ticks(self, scheme: str) -> Form:
         options = [
@@ -185,26 +258,36 @@ class Question:
     def truefalse(self) -> Form:
         answers = self._answers(lambda answer: _inner(answer).lower())
         if len(answers) != 2 or sum(answer.credit == 1 for answer in answers) != 1:
-            raise Unreadable("It needs two answers, true and false, of which one is right.")
+            raise Unreadable(
+                Message(
+                    "xml_true_false", "It needs two answers, true and false, of which one is right."
+                )
+            )
         # Old exports have the words in the site's language, with true first.
         true, false = reversed(answers) if answers[0].text == "false" else answers
         return entries.true_false(true.credit == 1, (true.feedback, false.feedback))
 
     def shortanswer(self) -> Form:
         case_sensitive = _value(self._element, "usecase").lower() in YES
-        return entries.short_text(self._answers(_inner)) | {"case_sensitive": case_sensitive}
+        return entries.short_text(self._answers(self._typed)) | {"case_sensitive": case_sensitive}
 
     def numerical(self) -> Form:
         keys = []
         elements = self._element.iterchildren("answer")
-        for element, answer in zip(elements, self._answers(_inner), strict=True):
+        for element, answer in zip(elements, self._answers(self._typed), strict=True):
             accepted: Form = entries.ANY_NUMBER
             if answer.text != "*":
                 tolerance = entries.margin(_value(element, "tolerance"))
                 accepted = {"value": entries.number(answer.text)} | tolerance
             keys.append(entries.key(accepted, answer))
         if unit := _value(self._element, "units/unit/unit_name"):
-            self._entry.notes.append(f"Units were left out: the answer is a number of {unit}.")
+            self._entry.notes.append(
+                Message(
+                    "xml_units_left_out",
+                    "Units were left out: the answer is a number of {unit}.",
+                    unit=unit,
+                )
+            )
         return {"type": "numeric", "answers": keys}
 
     def matching(self, style: Style) -> Form:
@@ -229,7 +312,9 @@ class Question:
 
     def essay(self) -> Form:
         if _inner(self._element.find("responsetemplate")):
-            self._entry.notes.append("Its response template was left out.")
+            self._entry.notes.append(
+                Message("xml_template_left_out", "Its response template was left out.")
+            )
         return {"type": "essay", "guidance": self.feedback(self._element.find("graderinfo"))}
 
 

@@ -20,7 +20,7 @@ def without_option_ids(questions):
 def test_export_then_import_gives_the_same_questions(questions):
     questions = [question | {"skill_id": "sk"} for question in questions]
     to = Destination(skills={"sk": "A/B: c"})
-    bank = read(write_gift(questions, to.skills, {}), "gift", to=to)
+    bank = read(write_gift(questions, to.skills, {}).text, "gift", to=to)
     assert not bank.skipped
     read_back = [question | {"id": bank.source_ids[question["id"]]} for question in bank.questions]
     assert without_option_ids(read_back) == without_option_ids(questions)
@@ -29,7 +29,7 @@ def test_export_then_import_gives_the_same_questions(questions):
 def test_images_and_skills_travel_to_another_course():
     bank = read_bank((SAMPLES / "shapes.xml").read_bytes())
     skills = {skill["id"]: "Speed in km/h" for skill in bank.skills}
-    gift = write_gift(bank.questions, skills, {image["name"]: image for image in bank.images})
+    gift = write_gift(bank.questions, skills, {image["name"]: image for image in bank.images}).text
     moved = read(gift, "gift", to=Destination("another"))
     assert moved.images == bank.images
     assert moved.questions[0]["text"] == bank.questions[0]["text"]
@@ -39,5 +39,5 @@ def test_images_and_skills_travel_to_another_course():
 def test_a_tolerance_in_percent_is_written_as_the_same_interval():
     key = {"value": "-200", "tolerance_percent": "1.5"}
     question = load_question({"id": "q", "type": "numeric", "text": "How far?", "answers": [key]})
-    answers = only(write_gift([question], {}, {}), "gift")["answers"]
+    answers = only(write_gift([question], {}, {}).text, "gift")["answers"]
     assert answers == [{"value": "-200", "tolerance": "3"}]
