@@ -20,6 +20,19 @@ _DEFINES_A_MACRO = re.compile(r"\\(def|(re)?new(command|environment)|DeclareMath
 # A gap to fill in, as authors type it; to LaTeX it is a double subscript.
 _BLANK = re.compile(r"(?<![{_\\])_{2,}")
 
+# Digits joined by commas, with what stands around them. The 2 of x^2 starts no number.
+_DIGITS_AND_COMMAS = re.compile(
+    r"(?P<opening>_\{|[(\[]-?|\\\{-?)?(?<![\d^_])(?P<digits>\d[\d.]*(?:,\d[\d.]*)+)"
+    r"(?=(?P<closing>(?:\\right)?(?:[)\]]|\\\}))|(?P<goes_on>,\S)|)"
+)
+_ONE_NUMBER = re.compile(r"[\d.]+,[\d.]+|[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+# Braces are LaTeX's own way to say that a comma is part of a number.
+_BRACED_COMMA = re.compile(r"(?<=\d)\{,\}(?=\d)")
+# The parser ends a number at a comma. This digit, which nobody types, takes its place meanwhile.
+_COMMA_IN_NUMBER = "\N{SEGMENTED DIGIT ZERO}"
+# Likewise for a comma that parts two numbers and gets no space after it.
+_PLAIN_COMMA = "\N{SMALL COMMA}"
+
 # Shape only. Not `href`, `style` or `class`, nor offsets that could draw over the rest of a page.
 _ATTRIBUTES = frozenset(
     {"accent", "accentunder", "columnalign", "display", "displaystyle", "fence", "form", "largeop"}
@@ -39,14 +52,29 @@ def to_mathml(latex: str, *, block: bool = False) -> str | None:
     if len(latex) > LONGEST_FORMULA or _DEFINES_A_MACRO.search(latex):
         return None
     latex = _BLANK.sub(r"\\text{\g<0>}", latex)
+    latex = _BRACED_COMMA.sub(_COMMA_IN_NUMBER, _DIGITS_AND_COMMAS.sub(_mark_commas, latex))
     try:
         return _write(convert_to_element(latex, display="block" if block else "inline"))
     except Exception:  # The parser's errors share no base, and include IndexError and KeyError.
         return None
 
 
+def _mark_commas(found: re.Match[str]) -> str:
+    """`1,5` and `1,000,000` are numbers. `1,2,3`, `1,2,x` and the indices in `x_{1,2}` are lists.
+
+    `(1,5)` is a point in English and a number in Vietnamese, so it is drawn just as it was typed.
+    """
+    if found["opening"] == "_{" or found["goes_on"] or not _ONE_NUMBER.fullmatch(found["digits"]):
+        return found[0]
+    is_enclosed = found["opening"] and found["closing"]
+    return found[0].replace(",", _PLAIN_COMMA if is_enclosed else _COMMA_IN_NUMBER)
+
+
 def _write(element: Element) -> str:
     text = html.unescape(element.text or "")
+    if text == _PLAIN_COMMA:
+        return '<mo lspace="0" rspace="0">,</mo>'
+    text = text.replace(_COMMA_IN_NUMBER, ",").replace(_PLAIN_COMMA, ",")
     if element.tag == "mi" and re.match(r"\\[A-Za-z]", text):
         raise ValueError(f"Unknown command {text}")
     if len(element) < _OPERANDS.get(element.tag, 0):
