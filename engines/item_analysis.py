@@ -30,6 +30,8 @@ class Scored(Struct, gc=False):
     response: Response
     score: float
     locale: str = "en"
+    # What today's key gives, if the key that graded this gave something else.
+    score_today: float | None = None
 
 
 Paper = Mapping[str, Scored]
@@ -123,7 +125,10 @@ def _item(
     if len(answers) >= settings.analysis_min_answers:
         discrimination = correlation(scores, rest) if _varies(scores) and _varies(rest) else None
         suspected = _suspected_key(question, answers, gists, rest, settings)
-        flags = ["suspect_key"] * bool(suspected) + _flags(facility, discrimination, settings)
+        flags = _flags(facility, discrimination, settings)
+    if any(answer.score_today is not None for answer in answers):
+        flags = ["needs_regrade"]  # The other flags judge scores that the old key gave.
+    flags = ["suspect_key"] * bool(suspected) + flags
     wrong = [] if options else _wrong_answers(answers, gists, settings)
     answered = len(answers) - blank
     return Item(
@@ -152,12 +157,13 @@ def _option_counts(question: Question, answers: list[Scored]) -> list[OptionCoun
 
 
 def _gists(question: Question, answers: list[Scored]) -> list[Hashable]:
-    """What each answer comes to: RIGHT, a value shared by equal wrong answers, or None."""
+    """By today's key, each answer is RIGHT, a value shared by equal wrong answers, or None."""
     full = float(question.points)
     gists: list[Hashable] = []
     for answer in answers:
         gist = question.gist(answer.response, answer.locale)
-        gists.append(RIGHT if gist is not None and answer.score >= full else gist)
+        score = answer.score if answer.score_today is None else answer.score_today
+        gists.append(RIGHT if gist is not None and score >= full else gist)
     return gists
 
 

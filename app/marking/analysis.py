@@ -1,6 +1,7 @@
 """Item analysis of a quiz, over the submissions that the asker may see."""
 
 from collections.abc import Mapping
+from math import isclose
 from typing import Any
 
 from sqlalchemy import select
@@ -63,7 +64,23 @@ def _scored(scores: Mapping[str, float], sat: Paper, now: Paper, script: Any) ->
             script.responses.get(id, BLANK),
             score if sat.points[id] == now.points[id] else score / sat.points[id] * now.points[id],
             script.locale,
+            None if sat.versions[id].id == now.versions[id].id else _by_today(id, sat, now, script),
         )
         for id, score in scores.items()
         if now.questions[id].voided or not sat.questions[id].voided
     }
+
+
+def _by_today(question_id: str, sat: Paper, now: Paper, script: Any) -> float | None:
+    """The score by today's key. None if the old key gave the same share of the points."""
+    before, question = sat.questions[question_id], now.questions[question_id]
+    response = script.responses.get(question_id, BLANK)
+    old = before.grade(response, script.locale).score
+    new = question.grade(question.carry(response, before), script.locale).score
+    if (
+        old is None
+        or new is None
+        or isclose(old / before.points, new / question.points, abs_tol=1e-6)
+    ):
+        return None
+    return float(new)

@@ -54,6 +54,13 @@ def save(call: Call, question_id: str) -> Response:
     return go(url_for("console.courses_quizzes.show", quiz_id=form["quiz_id"]), said)
 
 
+@area.page("POST /questions/<question_id>/bring-back", STAFF)
+def bring_back(call: Call, question_id: str) -> Response:
+    form = questions.change_question(call.db, call.actor, question_id, {"retired": False})
+    said = gettext("The question is back in the quiz.")
+    return go(url_for("console.courses_quizzes.show", quiz_id=form["quiz_id"]), said)
+
+
 def _suspect_item(call: Call, form: Form) -> Item | None:
     """As the analysis that led here saw it. That reads every paper, so only its link asks."""
     items = analyse_quiz(call.db, call.actor, form["quiz_id"], asked_for(AnalysisQuery)).items
