@@ -4,16 +4,29 @@ A field is `answer/QUESTION`, or `answer/QUESTION/PART` where a question has par
 slash. Whether the ids exist is for the submission's own checks to say.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from flask_babel import gettext
 from werkzeug.datastructures import MultiDict
 
+from app.console.numbers import may_be_misread, reading_to_check
+from app.core.errors import Invalid
+from engines.messages import Message
+
 Asked = Mapping[str, Any]
 """A question as `Question.for_student` gives it."""
 
 Form: TypeAlias = "MultiDict[str, str]"
+
+ONE_UNCLEAR = Message("answer_unclear", "Not handed in yet: look at question {numbers} again.")
+SEVERAL_UNCLEAR = Message(
+    "answers_unclear", "Not handed in yet: look at questions {numbers} again."
+)
+SHARED_PLACE = Message("ordering_shared_place", "Give each item a different place.")
+MISSING_PLACE = Message(
+    "ordering_missing_place", "Give every item a place, or leave them all without one."
+)
 
 
 def read_answers(questions: Iterable[Asked], form: Form) -> list[dict[str, Any]]:
@@ -37,6 +50,46 @@ def shared_places(questions: Iterable[Asked], form: Form) -> dict[str, list[str]
         if question["type"] == "ordering"
         and len(set((places := _parts(question, form, "items")).values())) < len(places)
     }
+
+
+def require_clear_answers(questions: Sequence[Asked], form: Form, locale: str) -> None:
+    """Send the form back if an answer could only be graded by guessing what the student meant.
+
+    `locale` is the one in which their numbers will be read.
+    """
+    problems = {}
+    numbers = []
+    for number, question in enumerate(questions, 1):
+        if problem := _problem_with(question, form, locale):
+            problems[question["id"]] = [problem]
+            numbers.append(str(number))
+    if problems:
+        summary = ONE_UNCLEAR if len(problems) == 1 else SEVERAL_UNCLEAR
+        raise Invalid(summary.format(numbers=", ".join(numbers)), problems)
+
+
+def _problem_with(question: Asked, form: Form, locale: str) -> Message | None:
+    if question["type"] == "ordering":
+        return _problem_with_places(question, form)
+    if question["type"] == "numeric":
+        return _unseen_reading(question, form, locale)
+    return None
+
+
+def _problem_with_places(question: Asked, form: Form) -> Message | None:
+    places = list(_parts(question, form, "items").values())
+    if len(set(places)) < len(places):
+        return SHARED_PLACE
+    return MISSING_PLACE if 0 < len(places) < len(question["items"]) else None
+
+
+def _unseen_reading(question: Asked, form: Form, locale: str) -> Message | None:
+    """A number that may be misread is sent back once, unless the page has shown its reading."""
+    typed = _text(question, form)
+    was_seen = form.get(f"seen/{question['id']}", "").strip() == typed
+    if was_seen or not may_be_misread(typed, locale):
+        return None
+    return reading_to_check(typed, locale)
 
 
 def _one(question: Asked, form: Form) -> str:

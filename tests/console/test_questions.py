@@ -1,13 +1,26 @@
 import pytest
-from flask import render_template_string
+from flask import Flask, render_template_string
 from lxml import html
 from werkzeug.datastructures import MultiDict
 
-from app.console.answers import read_answers, shared_places
+from app.console.answers import read_answers, require_clear_answers
+from app.console.shell import make_shell
+from app.console.student.number_reading import area
+from app.core.errors import Invalid
 from engines.grading import TYPES, Response, build_question
 from tests.console.every_type import QUESTIONS
 
 BUILT = {spec["type"]: build_question(spec) for spec in QUESTIONS}
+
+
+@pytest.fixture(scope="module")
+def shell_app():
+    """The layout and the filters that the questions use, with no database."""
+    app = Flask(__name__)
+    shell = make_shell(app)
+    shell.register_blueprint(area)
+    app.register_blueprint(shell)
+    return app
 
 
 def drawn(app, call, form=None, **values):
@@ -80,5 +93,15 @@ def test_two_items_in_one_place_are_sent_back(shell_app):
     asked = BUILT["ordering"].for_student()
     form = MultiDict({f"answer/sizes/{item['id']}": "1" for item in asked["items"]})
     with shell_app.test_request_context():
-        assert list(shared_places([asked], form)) == ["sizes"]
-        assert not shared_places([asked], filled_in(BUILT["ordering"]))
+        require_clear_answers([asked], filled_in(BUILT["ordering"]), "en")
+        with pytest.raises(Invalid) as refusal:
+            require_clear_answers([asked], form, "en")
+    assert refusal.value.details == {"sizes": ["Give each item a different place."]}
+
+
+def test_an_order_that_leaves_items_out_is_told_without_places(shell_app):
+    question = BUILT["ordering"]
+    answer = {"order": question.key()["order"][1:]}
+    page = drawn(shell_app, "tell(it, answer, 'c')", it=question.for_student(), answer=answer)
+    words = " ".join(page.text_content().split())
+    assert words == "one sixth two thirds The other items were left out."
