@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from sqlalchemy import ColumnElement, Select, false, select, true
 
 from app.classes.models import ClassMember, SchoolClass
-from app.core.errors import NotFound
+from app.core.errors import Conflict, NotFound
 from app.core.prepared import Prepared
 from app.core.session import Db
 from app.core.sql import among
@@ -16,9 +16,14 @@ from app.curriculum.models import Course, CoursePart
 from app.identity.actor import Actor, Role
 from app.identity.models import User
 from app.submissions.models import Submission
+from engines.messages import Message
 
 Row = TypeVar("Row", bound=Owned)
 Part = TypeVar("Part", bound=CoursePart)
+
+CLASS_IS_ARCHIVED = Message(
+    "class_is_archived", "This class is archived. Restore it in its settings first."
+)
 
 
 @dataclass(slots=True)
@@ -89,6 +94,13 @@ def need_course(db: Db, actor: Actor, course_id: str) -> Course:
 
 def need_class(db: Db, actor: Actor, class_id: str) -> SchoolClass:
     return _need(db, SchoolClass, class_id, "class", sees_class(actor))
+
+
+def need_active_class(db: Db, actor: Actor, class_id: str) -> SchoolClass:
+    room = need_class(db, actor, class_id)
+    if room.retired:
+        raise Conflict(CLASS_IS_ARCHIVED)
+    return room
 
 
 def need_submission(db: Db, actor: Actor, submission_id: str) -> Submission:

@@ -26,3 +26,20 @@ class ClassMember(Named):
     class_id: Mapped[str] = mapped_column(primary_key=True)
     # "student" or "teacher": the user's role. A change of role ends the membership.
     role: Mapped[str]
+
+
+class Admission(Named):
+    """A student is in this class, or once was. The row stays when they leave."""
+
+    __tablename__ = "lrn_class_admissions"
+    __table_args__ = (
+        refers("class_id", "lrn_classes"),
+        refers("student_id", "iam_users", cascade=True),
+        Index(None, "class_id"),
+    )
+
+    student_id: Mapped[str] = mapped_column(primary_key=True)
+    class_id: Mapped[str] = mapped_column(primary_key=True)
+    # A teacher enrolled somebody else's student by giving their id and name. Anyone at the school
+    # may know those, so the class's teachers cannot issue a login link for this student.
+    by_name: Mapped[bool] = mapped_column(default=False)

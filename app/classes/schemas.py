@@ -13,5 +13,10 @@ class ClassSchema(BaseSchema):
     retired = fields.Boolean()
 
 
+class NamedStudentSchema(BaseSchema):
+    student_id = Id(required=True)
+    name = Text(min_length=1, required=True)
+
+
 class CourseFilter(PageQuery):
     course_id = Id()

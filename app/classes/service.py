@@ -1,17 +1,28 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 from sqlalchemy import delete, select
 
-from app.classes.access import need_class, need_course, sees_class, student_ids_of
-from app.classes.models import ClassMember, SchoolClass
-from app.core.errors import Invalid
+from app.classes.access import need_class, need_course, sees_class
+from app.classes.admissions import admit, ever_taught_by
+from app.classes.models import Admission, ClassMember, SchoolClass
+from app.classes.names import in_register_order, told_apart
+from app.core.errors import Conflict, Invalid, no_such
+from app.core.fields import check_new_id
 from app.core.paging import Page, matching, paginate
 from app.core.session import Db
 from app.core.sql import among
 from app.identity.actor import Actor, Role
 from app.identity.models import User
+from app.submissions.models import Submission
+from engines.messages import Message
+
+COURSE_IS_FIXED = Message(
+    "class_has_work",
+    "Work has been handed in to this class, so its course cannot change. Make a new class instead.",
+)
 
 
 @dataclass(frozen=True)
@@ -27,8 +38,10 @@ class ClassDetail:
 def save_class(db: Db, actor: Actor, class_id: str, given: Mapping[str, Any]) -> ClassDetail:
     """A list of members that is given replaces the one before. Those who leave keep their work."""
     is_new = db.find(SchoolClass, class_id, lock=True) is None
-    if not is_new:
-        need_class(db, actor, class_id)
+    if is_new:
+        check_new_id(class_id)
+    elif need_class(db, actor, class_id).course_id != given["course_id"]:
+        _refuse_if_it_has_work(db, class_id)
     need_course(db, actor, given["course_id"])
     members = {role: given.get(f"{role}_ids") for role in (Role.STUDENT, Role.TEACHER)}
     if is_new and actor.role is Role.TEACHER:
@@ -39,21 +52,13 @@ def save_class(db: Db, actor: Actor, class_id: str, given: Mapping[str, Any]) ->
     (db.insert_many if is_new else db.update_many)(SchoolClass, [row])
     for role, ids in members.items():
         if ids is not None:
-            db.execute(delete(ClassMember).filter_by(class_id=class_id, role=role))
-            add_members(db, class_id, role, ids)
+            _replace_members(db, actor, class_id, role, ids)
     return _detail(db, db.need(SchoolClass, class_id, "class"))
 
 
 def add_members(db: Db, class_id: str, role: Role, user_ids: Sequence[str]) -> None:
     rows = [{"user_id": user_id} for user_id in user_ids]
     db.insert_missing(ClassMember, rows, class_id=class_id, role=role.value)
-
-
-def remove_student(db: Db, actor: Actor, class_id: str, student_id: str) -> None:
-    """They keep their work."""
-    need_class(db, actor, class_id)
-    member = {"class_id": class_id, "user_id": student_id, "role": Role.STUDENT}
-    db.execute(delete(ClassMember).filter_by(**member))
 
 
 def get_class(db: Db, actor: Actor, class_id: str) -> ClassDetail:
@@ -65,32 +70,59 @@ def list_classes(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[SchoolC
     return paginate(db, rows, SchoolClass.id, query)
 
 
+def all_classes(db: Db, actor: Actor) -> Sequence[SchoolClass]:
+    return db.scalars(select(SchoolClass).where(sees_class(actor)).order_by(SchoolClass.id)).all()
+
+
 def retire_class(db: Db, actor: Actor, class_id: str) -> None:
     need_class(db, actor, class_id).retired = True
 
 
 def students_in(db: Db, class_id: str) -> list[User]:
+    """In the order of the class register."""
     members = select(ClassMember.user_id).filter_by(class_id=class_id, role=Role.STUDENT)
-    return list(db.scalars(select(User).where(among(User.id, members)).order_by(User.id)))
+    students = db.scalars(select(User).where(among(User.id, members)))
+    return in_register_order(students, attrgetter("id", "name"))
 
 
 def student_names(db: Db, class_id: str, only: Sequence[str] | None = None) -> dict[str, str]:
-    """By id, in its order."""
-    members = select(User.id, User.name).join_from(ClassMember, User).order_by(User.id)
+    """By id, in the order of the class register."""
+    members = select(User.id, User.name).join_from(ClassMember, User)
     members = members.where(ClassMember.class_id == class_id, ClassMember.role == Role.STUDENT)
     if only is not None:
         members = members.where(among(User.id, only))
-    return dict(db.execute(members).all())
+    return dict(in_register_order(db.execute(members).tuples(), lambda student: student))
+
+
+def student_labels(db: Db, *class_ids: str) -> dict[str, str]:
+    """By id, what a page calls each student who is or was in these classes."""
+    admitted = select(Admission.student_id).where(among(Admission.class_id, class_ids))
+    names = select(User.id, User.name).where(among(User.id, admitted))
+    return told_apart(dict(db.execute(names).all()))
+
+
+def _refuse_if_it_has_work(db: Db, class_id: str) -> None:
+    """A class shows only its course's work, so another course would hide its marks."""
+    if db.scalar(select(Submission.id).filter_by(class_id=class_id).limit(1)):
+        raise Conflict(COURSE_IS_FIXED, code="class_has_work")
 
 
 def _check_members(db: Db, actor: Actor, role: Role, ids: Sequence[str]) -> None:
     allowed = select(User.id).where(among(User.id, ids), User.role == role)
     if role is Role.STUDENT and not actor.is_admin:
-        allowed = allowed.where(User.id.in_(student_ids_of(actor)))
+        allowed = allowed.where(User.id.in_(ever_taught_by(actor)))
     known = set(db.scalars(allowed))
     for place, id in enumerate(ids):
         if id not in known:
-            raise Invalid.field(f"{role}_ids.{place}", f"There is no {role} {id!r}.")
+            raise Invalid.field(f"{role}_ids.{place}", no_such(role.value, id))
+
+
+def _replace_members(db: Db, actor: Actor, class_id: str, role: Role, ids: Sequence[str]) -> None:
+    db.execute(delete(ClassMember).filter_by(class_id=class_id, role=role))
+    if role is Role.STUDENT:
+        admit(db, actor, class_id, ids)
+    else:
+        add_members(db, class_id, role, ids)
 
 
 def _detail(db: Db, room: SchoolClass) -> ClassDetail:

@@ -44,9 +44,12 @@ class NotFound(Refusal):
     code = "not_found"
 
     def __init__(self, kind: str, id: str) -> None:
-        """`kind` is one of `NOUNS`, or a `Message`."""
-        noun = NOUNS.get(kind, kind)
-        super().__init__(Message("no_such_thing", "There is no {kind} {id!r}.", kind=noun, id=id))
+        super().__init__(no_such(kind, id))
+
+
+def no_such(kind: str, id: str) -> Message:
+    """`kind` is one of `NOUNS`, or a `Message`."""
+    return Message("no_such_thing", "There is no {kind} {id!r}.", kind=NOUNS.get(kind, kind), id=id)
 
 
 class Conflict(Refusal):

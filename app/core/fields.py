@@ -17,11 +17,14 @@ schema_messages.install()
 
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 ID = re.compile("[^/\x00-\x1f\x7f-\x9f\ud800-\udfff]{1,128}")
+# In an address these mean "this folder" and "its parent", so no link can lead to such an id.
+DOT_SEGMENTS = {".", ".."}
 
 TOO_LONG = Message("text_too_long", "Longer than {most:,} characters.")
 TOO_SHORT = Message("text_too_short", "Use at least {least} characters.")
 NOT_STORABLE = Message("text_not_storable", "The text holds a character that cannot be stored.")
 NOT_AN_ID = Message("id_malformed", "An id is 1 to 128 characters, with no / or control character.")
+DOTS_AS_ID = Message("id_only_dots", "An id cannot be “.” or “..”.")
 NOT_A_LOCALE = Message("locale_unknown", "Not a known locale, such as en or vi.")
 NOT_A_TIME = Message("time_malformed", "Not an ISO 8601 time, such as 2027-01-31T09:00:00Z.")
 YEAR_OUT_OF_RANGE = Message("time_year_out_of_range", "The year is out of range.")
@@ -77,6 +80,12 @@ class Id(Text):
     def _check(self, value: str) -> None:
         if not ID.fullmatch(value):
             raise ValidationError(NOT_AN_ID)
+
+
+def check_new_id(id: str, path: str = "id") -> None:
+    """For the id of something that is being created. `Id` still takes any id that is stored."""
+    if id in DOT_SEGMENTS:
+        raise Invalid.field(path, DOTS_AS_ID)
 
 
 class Locale(Text):

@@ -7,11 +7,18 @@ from sqlalchemy import select
 
 from app.core.collections import first_repeat, grouped
 from app.core.errors import Conflict, Invalid
+from app.core.fields import check_new_id
+from app.core.nouns import NOUNS
 from app.core.session import Db
 from app.core.sql import among
 from app.curriculum.models import CoursePart
+from engines.messages import Message
 
 Fields = Mapping[str, Any]
+
+ID_USED_TWICE = Message("part_id_used_twice", "The {kind} id {id!r} is used twice.")
+ID_TAKEN = Message("part_id_taken", "The {kind} id {id!r} belongs to the course {course_id!r}.")
+NOT_IN_COURSE = Message("part_not_in_course", "This course has no {kind} {id!r}.")
 
 
 def save_parts(
@@ -26,14 +33,14 @@ def save_parts(
     if not given:
         return
     if twice := first_repeat(part["id"] for part in given):
-        raise Invalid(f"The {kind} id {twice!r} is used twice.", {"id": twice})
+        raise Invalid(ID_USED_TWICE.format(kind=NOUNS[kind], id=twice), {"id": twice})
     homes = select(model.id, model.course_id, getattr(model, within).label("parent"))
     known = db.execute(homes.where(among(model.id, (part["id"] for part in given)))).all()
     if taken := next((row for row in known if row.course_id != course_id), None):
-        raise Conflict(
-            f"The {kind} id {taken.id!r} belongs to the course {taken.course_id!r}.",
-            {"id": taken.id, "course_id": taken.course_id},
-        )
+        details = {"id": taken.id, "course_id": taken.course_id}
+        raise Conflict(ID_TAKEN.format(kind=NOUNS[kind], **details), details)
+    for id in {part["id"] for part in given} - {row.id for row in known}:
+        check_new_id(id)
     names = [name for name in model.__table__.columns.keys() if name != "organization_id"]  # noqa: SIM118
     stored = select(*(getattr(model, name) for name in names)).filter_by(course_id=course_id)
     parents = {row.parent for row in known} | {part.get(within, course_id) for part in given}
@@ -58,7 +65,7 @@ def ids_in(db: Db, model: type[CoursePart], course_id: str) -> set[str]:
 
 def require(id: str | None, known: Collection[str], kind: str, path: str) -> None:
     if id is not None and id not in known:
-        raise Invalid.field(path, f"This course has no {kind} {id!r}.")
+        raise Invalid.field(path, NOT_IN_COURSE.format(kind=NOUNS[kind], id=id))
 
 
 def without_nulls(row: object, *names: str) -> dict[str, Any]:

@@ -7,12 +7,20 @@ from sqlalchemy import delete, select
 
 from app.core.collections import grouped
 from app.core.errors import Invalid
+from app.core.ordering import natural_key
 from app.core.session import Db
 from app.core.sql import among
 from app.curriculum.models import Indicator, Skill, SkillDependency
 from app.curriculum.parts import Fields, ids_in, require, save_parts, without_nulls
 from app.curriculum.syllabus import prerequisites
+from engines.messages import Message
 from engines.skill_graph import find_cycle
+
+CYCLE = Message(
+    "prerequisite_cycle",
+    "The prerequisites go round in a cycle, in which each skill needs the next: {skills}.",
+)
+NAME_TAKEN = Message("skill_name_taken", "This course already has a skill with that name.")
 
 
 def save_skills(db: Db, course_id: str, skills: Sequence[Fields]) -> None:
@@ -30,7 +38,7 @@ def save_skills(db: Db, course_id: str, skills: Sequence[Fields]) -> None:
         for need in skill.get("prerequisites", ()):
             require(need, known, "skill", f"skills.{place}.prerequisites")
     given = {skill["id"]: skill["prerequisites"] for skill in skills if "prerequisites" in skill}
-    refuse_cycle(prerequisites(db, course_id) | given, {})
+    refuse_cycle(prerequisites(db, course_id) | given, skill_names(db, course_id))
     db.execute(delete(SkillDependency).where(among(SkillDependency.skill_id, given)))
     edges = [
         {"skill_id": skill_id, "prerequisite_id": need, "position": place}
@@ -43,12 +51,16 @@ def save_skills(db: Db, course_id: str, skills: Sequence[Fields]) -> None:
 def refuse_cycle(needs: dict[str, list[str]], names: dict[str, str]) -> None:
     """The message calls a skill by its id, unless `names` has a name for it."""
     if cycle := find_cycle(needs):
-        spelled_out = " needs ".join(names.get(id, id) for id in cycle)
-        raise Invalid(
-            f"The prerequisites go round in a cycle: {spelled_out}.",
-            {"cycle": cycle},
-            code="prerequisite_cycle",
-        )
+        message = CYCLE.format(skills=" → ".join(names.get(id, id) for id in cycle))
+        raise Invalid(message, {"cycle": cycle}, code="prerequisite_cycle")
+
+
+def refuse_taken_name(db: Db, course_id: str, skill_id: str, name: str) -> None:
+    """A skill may keep a name that it already shares, since a course file can give it one."""
+    in_use = select(Skill.id, Skill.name).filter_by(course_id=course_id, retired=False)
+    holders = {id for id, other in db.execute(in_use) if natural_key(other) == natural_key(name)}
+    if holders and skill_id not in holders:
+        raise Invalid.field("name", NAME_TAKEN)
 
 
 def skill_names(db: Db, course_id: str) -> dict[str, str]:

@@ -57,7 +57,11 @@ def json_error(error: Exception) -> Response:
         "code": refusal.code,
         **_described(refusal.message),
         "details": refusal.details,
-        "problems": [{"path": path, **_described(one)} for path, one in refusal.problems()],
+        "problems": [
+            {"path": path, **_described(one)}
+            for path, one in refusal.problems()
+            if isinstance(one, Message)
+        ],
     }
     response = json_response({"error": body}, refusal.status)
     if refusal.retry_after is not None:

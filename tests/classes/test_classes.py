@@ -26,3 +26,15 @@ def test_a_student_who_has_left_keeps_their_results_and_can_hand_in_no_more(scho
     assert student.get(f"/api/submissions/{results['submission_id']}/results")["score"] == 4
     student.refused(404, "GET", "/api/quizzes/quiz0")
     student.refused(404, "POST", "/api/submissions", {"quiz_id": "quiz0", "answers": []})
+
+
+def test_a_class_can_change_its_course_only_until_it_has_work(school):
+    _, [student] = school.open_class(ladder())
+    school.admin.put("/api/courses/art", {"title": "Art"})
+    maths, art = ({"name": "6A", "course_id": id} for id in ("course", "art"))
+    assert school.admin.put("/api/classes/class", art)["course_id"] == "art"
+    school.admin.put("/api/classes/class", maths)
+    student.take("quiz0", picks(0, "aaaa"))
+
+    assert school.admin.refused(409, "PUT", "/api/classes/class", art)["code"] == "class_has_work"
+    assert school.admin.get("/api/classes/class/gradebook")["students"][0]["total"] == 4

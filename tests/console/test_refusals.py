@@ -35,7 +35,7 @@ SAVE = "Lưu và chấm lại"
         ("/account", "Đổi mật khẩu", {"password": "ngắn"}, ["password"], "ít nhất 8 ký tự"),
         ("/classes/class/settings", "Lưu", {"name": " "}, ["name"], "còn để trống"),
         ("/classes/class/settings", "Lưu", {"name": "x" * 201}, ["name"], "tối đa 200 ký tự"),
-        ("/skills/k0", "Lưu", {"prerequisites": "k1"}, [], "vòng lặp: k"),
+        ("/skills/k0", "Lưu", {"prerequisites": "k1"}, [], "vòng lặp: Skill"),
         (TIMES, "Giao bài", BACKWARDS, ["closes_at"], "đóng trước khi mở"),
         (TIMES, "Gia hạn", {}, ["until"], "hạn mới hoặc thêm lượt"),
         ("/questions/sum", SAVE, {"answers.0.value": ""}, [], "ít nhất 1 dòng"),

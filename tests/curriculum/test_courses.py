@@ -47,7 +47,8 @@ def test_a_cycle_is_spelled_out_and_nothing_is_stored(school):
     before = school.admin.get(PATH)
     change = {"title": "New", "skills": [{"id": "k0", "name": "New", "prerequisites": ["k2"]}]}
     error = school.admin.refused(422, "PUT", PATH, change)
-    assert all(pair in error["message"] for pair in ("k0 needs k2", "k2 needs k1", "k1 needs k0"))
+    pairs = ("New → Skill 2", "Skill 2 → Skill 1", "Skill 1 → New")
+    assert all(pair in error["message"] for pair in pairs)
     assert school.admin.get(PATH) == before
 
 

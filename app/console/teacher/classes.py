@@ -1,14 +1,15 @@
 """The list of classes, and a class's own settings."""
 
-from flask import Response, render_template, url_for
+from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
-from app.classes import service
+from app.classes import members, service
 from app.classes.access import need_class
+from app.classes.names import in_register_order, told_apart
 from app.classes.schemas import ClassSchema
-from app.console.inputs import asked_for, ticked, typed
+from app.console.inputs import ticked, typed
 from app.console.pages import Area, go
-from app.console.teacher.lists import choices
+from app.console.teacher.lists import choices, in_natural_order, paged
 from app.core.clock import new_id
 from app.core.fields import load
 from app.curriculum.service import list_courses
@@ -17,14 +18,18 @@ from app.web.api import Call
 
 area = Area("classes")
 area.add_app_template_filter(choices)
+area.add_app_template_filter(in_natural_order)
+
+CLASSES_A_PAGE = 100
 
 
 @area.page("GET /classes", STAFF)
 def index(call: Call) -> str:
     courses = list_courses(call.db, call.actor, {"limit": 1000}).items
+    rooms = in_natural_order(service.all_classes(call.db, call.actor), "name")
     return render_template(
         "console/teacher/classes.html",
-        page=service.list_classes(call.db, call.actor, asked_for()),
+        page=paged(sorted(rooms, key=lambda room: room.retired), CLASSES_A_PAGE),
         courses={course.id: course for course in courses},
     )
 
@@ -41,7 +46,15 @@ def create(call: Call) -> Response:
 @area.page("GET /classes/<class_id>/settings", STAFF)
 def settings(call: Call, class_id: str) -> str:
     room = need_class(call.db, call.actor, class_id)
-    return render_template("console/teacher/class_settings.html", room=room)
+    own = members.teachers_of(call.db, class_id)
+    labels = told_apart(members.teacher_names(call.db) | own)
+    teachers = in_register_order(labels.items(), lambda teacher: teacher)
+    return render_template(
+        "console/teacher/class_settings.html",
+        room=room,
+        teachers=[(id, label) for id, label in teachers if id in own],
+        others=[(id, label) for id, label in teachers if id not in own],
+    )
 
 
 @area.page("POST /classes/<class_id>/settings", STAFF, form=settings)
@@ -50,3 +63,18 @@ def change(call: Call, class_id: str) -> Response:
     given = typed("name") | ticked("retired") | {"course_id": course_id}
     service.save_class(call.db, call.actor, class_id, load(ClassSchema(), given))
     return go(url_for(".settings", class_id=class_id), gettext("Saved."))
+
+
+@area.page("POST /classes/<class_id>/teachers", STAFF, form=settings)
+def add_teacher(call: Call, class_id: str) -> Response:
+    members.add_teacher(call.db, call.actor, class_id, request.form.get("teacher_id", ""))
+    return go(url_for(".settings", class_id=class_id), gettext("The teacher has joined the class."))
+
+
+@area.page("POST /classes/<class_id>/teachers/remove", STAFF, form=settings)
+def remove_teacher(call: Call, class_id: str) -> Response:
+    teacher_id = request.form.get("leaving_id", "")
+    members.remove_teacher(call.db, call.actor, class_id, teacher_id)
+    is_leaving = teacher_id == call.actor.id
+    back = url_for(".index") if is_leaving else url_for(".settings", class_id=class_id)
+    return go(back, gettext("The teacher has left the class."))

@@ -1,5 +1,7 @@
 """A course's skills, and what each builds on."""
 
+from collections.abc import Mapping
+
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
@@ -7,10 +9,13 @@ from app.classes.access import need_course, need_part
 from app.console.inputs import typed
 from app.console.pages import Area, go
 from app.core.clock import new_id
+from app.core.collections import grouped
 from app.core.fields import load
+from app.core.ordering import natural_key
 from app.curriculum import service
 from app.curriculum.models import Skill
 from app.curriculum.schemas import SkillSchema
+from app.curriculum.skills import refuse_taken_name
 from app.curriculum.syllabus import prerequisites, syllabus_of
 from app.identity.actor import STAFF
 from app.web.api import Call
@@ -20,10 +25,13 @@ area = Area("courses_skills")
 
 @area.page("GET /courses/<course_id>/skills", STAFF)
 def index(call: Call, course_id: str) -> str:
+    course = need_course(call.db, call.actor, course_id)
+    syllabus = syllabus_of(call.db, course_id)
     return render_template(
         "console/teacher/skills.html",
-        course=need_course(call.db, call.actor, course_id),
-        syllabus=syllabus_of(call.db, course_id),
+        course=course,
+        syllabus=syllabus,
+        labels=_numbered_if_equal(syllabus.skill_names),
         needs=prerequisites(call.db, course_id),
     )
 
@@ -56,12 +64,23 @@ def _form(call: Call, course_id: str, skill: Skill | None) -> str:
         "console/teacher/skill.html",
         course=need_course(call.db, call.actor, course_id),
         skill=skill,
-        names=syllabus_of(call.db, course_id).skill_names,
+        names=_numbered_if_equal(syllabus_of(call.db, course_id).skill_names),
         needs=prerequisites(call.db, course_id).get(skill.id, ()) if skill else (),
     )
 
 
 def _save(call: Call, course_id: str, skill_id: str) -> Response:
     given = typed("name") | {"id": skill_id, "prerequisites": request.form.getlist("prerequisites")}
-    service.save_course(call.db, call.actor, course_id, {"skills": [load(SkillSchema(), given)]})
+    skill = load(SkillSchema(), given)
+    refuse_taken_name(call.db, course_id, skill_id, skill["name"])
+    service.save_course(call.db, call.actor, course_id, {"skills": [skill]})
     return go(url_for(".index", course_id=course_id), gettext("Saved."))
+
+
+def _numbered_if_equal(names: Mapping[str, str]) -> dict[str, str]:
+    """A label for each id. The ids are often generated, so they would tell a teacher nothing."""
+    labels = dict(names)
+    for ids in grouped(names, lambda id: natural_key(names[id])).values():
+        if len(ids) > 1:
+            labels |= {id: f"{names[id]} ({number})" for number, id in enumerate(ids, 1)}
+    return labels
