@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from app.core.errors import Refusal
+from app.core.errors import OperatorError, Refusal
 
 # Each is the `command` of the module with its name in this package.
 COMMANDS = {
@@ -51,8 +51,8 @@ class LazyGroup(click.Group):
         atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
-        except Refusal as refusal:
-            raise click.ClickException(refusal.message) from None
+        except (OperatorError, Refusal) as error:
+            raise click.ClickException(str(error)) from None
         except Exception as error:
             # By name, since most commands' start-up should not pay for importing SQLAlchemy.
             if type(error).__module__ != "sqlalchemy.exc" or not hasattr(error, "orig"):

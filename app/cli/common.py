@@ -8,7 +8,7 @@ import click
 import msgspec
 from sqlalchemy import or_, select
 
-from app.core.errors import NotFound, Refusal
+from app.core.errors import NotFound, OperatorError
 from app.core.logs import configure_logging
 from app.core.runtime import Runtime, process_runtime
 from app.core.session import EVERY_ORGANIZATION, Db
@@ -39,7 +39,7 @@ def start() -> Runtime:
 
 def start_scaled() -> Runtime:
     if not Settings.load().redis_url:
-        raise Refusal("REDIS_URL is not set. To run without Redis, use `quizloop serve`.")
+        raise OperatorError("REDIS_URL is not set. To run without Redis, use `quizloop serve`.")
     exit_on_signal()
     return start()
 
@@ -51,9 +51,11 @@ def operator(org: str | None) -> Actor:
     with start().reading(EVERY_ORGANIZATION) as db:
         ids = db.scalars(rows).all()
     if len(ids) > 1:
-        raise Refusal("Say which organisation, with --org ID. See `quizloop org list`.")
+        raise OperatorError("Say which organisation, with --org ID. See `quizloop org list`.")
     if not ids:
-        raise NotFound("organisation", org) if org else Refusal("Run `quizloop org create` first.")
+        if org:
+            raise NotFound("organisation", org)
+        raise OperatorError("Run `quizloop org create` first.")
     return Actor.operator(ids[0])
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from app.core.errors import Invalid
+from app.core.errors import OperatorError
 from app.core.settings import Settings
 from app.learners.response_log import Response, read_responses
 from engines.evaluation import accuracy, forecast
@@ -31,7 +31,7 @@ def command(train: Path, test: Path, predictions: Path | None) -> None:
     by ;) and correct (0 to 1). A student who is in both logs carries on from the first.
     """
     if predictions and predictions.exists() and any(map(predictions.samefile, (train, test))):
-        raise Invalid(f"--predictions would overwrite the log {predictions}.")
+        raise OperatorError(f"--predictions would overwrite the log {predictions}.")
     training = [(row.student_id, row.evidence) for row in _read(train)]
     rows = list(_read(test))
     students = {row.student_id for row in rows}
@@ -73,4 +73,4 @@ def _write(path: Path, rows: list[Response], chances: list[float]) -> None:
                 for row, chance in zip(rows, chances, strict=True)
             )
     except OSError as error:
-        raise Invalid(f"{path} cannot be written: {error.strerror}.") from None
+        raise OperatorError(f"{path} cannot be written: {error.strerror}.") from None

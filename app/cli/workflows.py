@@ -73,5 +73,15 @@ def requeue(kind: str | None, org: str | None) -> None:
 def cancel(workflow_id: str, org: str | None) -> None:
     """Cancel an unfinished workflow."""
     with writing(org) as (db, actor):
-        service.cancel(db, actor, workflow_id)
-    click.echo("Cancelled.")
+        warning = service.cancel(db, actor, workflow_id)
+    click.echo(f"Cancelled. {warning}" if warning else "Cancelled.")
+
+
+@command.command()
+@click.argument("workflow_id")
+@org_option
+def restart(workflow_id: str, org: str | None) -> None:
+    """Finish a submission whose workflow was cancelled."""
+    with writing(org) as (db, actor):
+        step = service.restart(db, actor, workflow_id)
+    click.echo(f"Restarted from '{step}'.")

@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 from app.core.collections import grouped
 from app.core.database import is_outage
 from app.core.errors import Unavailable
+from engines.messages import Message
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -53,7 +54,9 @@ class Batcher(Generic[Item, Result]):
         if self._serving.acquire(blocking=False):
             threading.Thread(target=self._serve, name="batcher", daemon=True).start()
         if not waiter.unsettled.acquire(timeout=PATIENCE_SECONDS):
-            raise Unavailable("The database is not answering. Try again.")
+            raise Unavailable(
+                Message("database_not_answering", "The database is not answering. Try again.")
+            )
         if isinstance(waiter.outcome, Exception):
             raise waiter.outcome
         return waiter.outcome

@@ -7,6 +7,10 @@ from app.core.nouns import NOUNS
 from engines.messages import Message
 
 
+class OperatorError(Exception):
+    """A setting or a command is wrong. Only the operator reads the cause, so it is in English."""
+
+
 class Refusal(Exception):
     """Something that the caller can mend. The message names the cause."""
 

@@ -17,14 +17,14 @@ from urllib.parse import urlsplit
 import msgspec
 from dotenv import dotenv_values
 
-from app.core.errors import Refusal
+from app.core.errors import OperatorError
 
 Section = TypeVar("Section")
 # For a size at which 0 would silently stop all work.
 AtLeastOne = Annotated[int, msgspec.Meta(ge=1)]
 
 
-class BadSetting(Refusal):
+class BadSetting(OperatorError):
     code = "bad_setting"
 
 

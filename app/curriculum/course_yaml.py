@@ -13,12 +13,32 @@ import yaml
 
 from app.core.errors import Refusal, TooLarge
 from app.curriculum.schemas import MAX_COURSE_BYTES, MAX_PARTS
+from engines.messages import Message
 
 MAX_DEPTH = 32
 # Keys count too. A course of nothing but short questions has one in every ten bytes.
 MAX_VALUES = MAX_COURSE_BYTES // 8
 NULLS = ("", "~", "null", "Null", "NULL")
 TEXT = "tag:yaml.org,2002:str"
+
+NOT_YAML = Message("yaml_unreadable", "This is not YAML: {cause}")
+AT_LINE = Message("yaml_problem_at_line", "line {line} {problem}.")
+SECOND_DOCUMENT = Message("yaml_second_document", "starts a second document")
+ALIAS = Message("yaml_alias", "uses an alias; spell it out")
+TAG = Message("yaml_tag", "has a tag; leave it out, or put text that starts with ! in quotes")
+TOO_DEEP = Message("yaml_too_deep", "is nested too deeply")
+KEY_NOT_TEXT = Message(
+    "yaml_key_not_text", "has a key that is not text; put text that starts with {sign} in quotes"
+)
+KEY_TWICE = Message("yaml_key_twice", "gives {key!r} a second time")
+BAD_SYNTAX = Message("yaml_bad_syntax", "cannot be read; check its indentation, colons and quotes")
+BAD_CHARACTERS = Message("yaml_bad_characters", "it is not UTF-8, or holds a control character.")
+TOO_MANY_VALUES = Message(
+    "yaml_too_many_values", "The YAML has more than {most:,} keys and values. Split it."
+)
+LIST_TOO_LONG = Message(
+    "yaml_list_too_long", "Line {line} starts a list of more than {most:,} entries."
+)
 
 
 def parse_yaml(text: bytes) -> Any:
@@ -28,8 +48,13 @@ def parse_yaml(text: bytes) -> Any:
     """
     try:
         return _Reader(text).document()
+    except yaml.MarkedYAMLError as error:
+        # A quote that is never closed is noticed far from where it opens.
+        is_unclosed = isinstance(error, yaml.scanner.ScannerError) and error.context_mark
+        mark: Any = error.context_mark if is_unclosed else error.problem_mark
+        raise _not_yaml(AT_LINE.format(line=mark.line + 1, problem=BAD_SYNTAX), error) from None
     except yaml.YAMLError as error:
-        raise Refusal(f"This is not YAML: {error}", code="malformed_body") from None
+        raise _not_yaml(BAD_CHARACTERS, error) from None
 
 
 class _Reader:
@@ -41,21 +66,21 @@ class _Reader:
         starts = (event for event in self._events if isinstance(event, yaml.DocumentStartEvent))
         document = self._value(next(self._events), 1) if next(starts, None) else None
         if second := next(starts, None):
-            _refuse(second, "starts a second document")
+            _refuse(second, SECOND_DOCUMENT)
         return document
 
     def _value(self, event: Any, depth: int) -> Any:
         self._values_left -= 1
         if self._values_left < 0:
-            raise TooLarge(f"The YAML has more than {MAX_VALUES:,} keys and values. Split it.")
+            raise TooLarge(TOO_MANY_VALUES.format(most=MAX_VALUES))
         if isinstance(event, yaml.AliasEvent):  # They can multiply a small file without limit.
-            _refuse(event, "uses an alias; spell it out")
+            _refuse(event, ALIAS)
         if event.tag not in (None, "!", TEXT):
-            _refuse(event, "has a tag; leave it out, or put text that starts with ! in quotes")
+            _refuse(event, TAG)
         if isinstance(event, yaml.ScalarEvent):
             return None if event.implicit[0] and event.value in NULLS else event.value
         if depth > MAX_DEPTH:
-            _refuse(event, "is nested too deeply")
+            _refuse(event, TOO_DEEP)
         if isinstance(event, yaml.SequenceStartEvent):
             return [self._value(entry, depth + 1) for entry in self._entries(event)]
         return self._mapping(event, depth + 1)
@@ -64,9 +89,9 @@ class _Reader:
         mapping = {}
         for entry in self._entries(start):
             if not isinstance(key := self._value(entry, depth), str):
-                _refuse(entry, "has a key that is not text; put text that starts with { in quotes")
+                _refuse(entry, KEY_NOT_TEXT.format(sign="{"))
             if key in mapping:
-                _refuse(entry, f"gives {key!r} a second time")
+                _refuse(entry, KEY_TWICE.format(key=key))
             mapping[sys.intern(key)] = self._value(next(self._events), depth)
         return mapping
 
@@ -77,12 +102,18 @@ class _Reader:
                 return
             if count == MAX_PARTS:
                 line = start.start_mark.line + 1
-                raise TooLarge(f"Line {line} starts a list of more than {MAX_PARTS:,} entries.")
+                raise TooLarge(LIST_TOO_LONG.format(line=line, most=MAX_PARTS))
             yield event
 
 
-def _refuse(event: Any, problem: str) -> NoReturn:
-    raise yaml.YAMLError(f"line {event.start_mark.line + 1} {problem}.")
+def _refuse(event: Any, problem: Message) -> NoReturn:
+    raise _not_yaml(AT_LINE.format(line=event.start_mark.line + 1, problem=problem))
+
+
+def _not_yaml(cause: Message, error: yaml.YAMLError | None = None) -> Refusal:
+    """The parser's own words are only in English, so they go into the details."""
+    details = {"parser": str(error)} if error else {}
+    return Refusal(NOT_YAML.format(cause=cause), details, code="malformed_body")
 
 
 def write_yaml(course: dict[str, Any]) -> str:

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from app.core.errors import Refusal
+from app.core.errors import OperatorError
 
 
 @contextmanager
@@ -10,4 +10,4 @@ def listening_on(host: str, port: int) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError) as error:
-        raise Refusal(f"Cannot listen on {host}:{port}: {error}. Try --port.") from None
+        raise OperatorError(f"Cannot listen on {host}:{port}: {error}. Try --port.") from None

@@ -10,7 +10,7 @@ from typing import Any
 import psycopg
 from sqlalchemy import Connection, Table, select
 
-from app.core.errors import Conflict, Refusal
+from app.core.errors import OperatorError
 from app.core.runtime import Runtime
 from app.core.settings import BadSetting
 from app.core.tables import Base
@@ -22,7 +22,7 @@ def back_up(runtime: Runtime, file: Path) -> None:
     """One instant's state, while writers go on. The file appears only when whole and checked."""
     source = _embedded_file(runtime, "PostgreSQL is backed up with pg_dump.")
     if file.exists():
-        raise Conflict(f"{file} exists. A backup never replaces a file: give a new name.")
+        raise OperatorError(f"{file} exists. A backup never replaces a file: give a new name.")
     try:
         with (
             tempfile.TemporaryDirectory(prefix=".backup-", dir=file.parent) as folder,
@@ -34,12 +34,12 @@ def back_up(runtime: Runtime, file: Path) -> None:
             with closing(sqlite3.connect(draft)) as copy:
                 verdict = copy.execute("PRAGMA quick_check").fetchone()[0]
             if verdict != "ok":
-                raise Refusal(f"The database is damaged, so no backup was kept: {verdict}")
+                raise OperatorError(f"The database is damaged, so no backup was kept: {verdict}")
             draft.chmod(0o600)
             draft.rename(file)
     except (OSError, sqlite3.Error) as error:
         cause = error.strerror if isinstance(error, OSError) else error
-        raise Refusal(f"Cannot back up to {file}: {cause}.") from None
+        raise OperatorError(f"Cannot back up to {file}: {cause}.") from None
 
 
 def move(runtime: Runtime, url: str) -> int:
@@ -59,10 +59,12 @@ def move(runtime: Runtime, url: str) -> int:
 
 def _embedded_file(runtime: Runtime, otherwise: str) -> Path:
     if not runtime.database.is_sqlite:
-        raise Refusal(f"This is for the embedded database, and DATABASE_URL is set. {otherwise}")
+        raise OperatorError(
+            f"This is for the embedded database, and DATABASE_URL is set. {otherwise}"
+        )
     file = Path(runtime.database.url.database or "")
     if not file.is_file():
-        raise Refusal(f"There is no database at {file}. Check QUIZLOOP_DATA_DIR.")
+        raise OperatorError(f"There is no database at {file}. Check QUIZLOOP_DATA_DIR.")
     return file
 
 
@@ -74,16 +76,18 @@ def _alone_with(file: Path) -> Iterator[sqlite3.Connection]:
             source.execute("PRAGMA locking_mode = EXCLUSIVE")
             source.execute("BEGIN EXCLUSIVE")
         except sqlite3.OperationalError:
-            raise Conflict("The database is in use. Stop `quizloop serve` first.") from None
+            raise OperatorError("The database is in use. Stop `quizloop serve` first.") from None
         yield source
 
 
 def _check_both_ends(source: sqlite3.Connection, target: Connection) -> None:
     if target.scalar(select(Organization.id).limit(1)):
-        raise Conflict("That database already holds an organisation. Move into an empty one.")
+        raise OperatorError("That database already holds an organisation. Move into an empty one.")
     revision = "SELECT version_num FROM alembic_version"
     if source.execute(revision).fetchone()[0] != target.exec_driver_sql(revision).scalar():
-        raise Conflict("The embedded database is out of date. Run `quizloop db upgrade` first.")
+        raise OperatorError(
+            "The embedded database is out of date. Run `quizloop db upgrade` first."
+        )
 
 
 def _copy(source: sqlite3.Connection, target: Connection, table: Table) -> int:
@@ -97,4 +101,6 @@ def _copy(source: sqlite3.Connection, target: Connection, table: Table) -> int:
                     copy.write_row(row)
             return int(cursor.rowcount)
     except (psycopg.Error, sqlite3.Error) as error:
-        raise Refusal(f"Nothing was moved, since {table} could not be copied: {error}") from None
+        raise OperatorError(
+            f"Nothing was moved, since {table} could not be copied: {error}"
+        ) from None

@@ -3,14 +3,18 @@
 from fnmatch import fnmatchcase
 
 from app.webhooks.settings import WebhookSettings
+from engines.messages import Message
 
 
 class PrivateAddress(Exception):
     def __init__(self, host: str) -> None:
-        super().__init__(
-            f"{host} has a private address. "
-            "The operator can allow it in QUIZLOOP_WEBHOOK_PRIVATE_HOSTS."
+        self.message = Message(
+            "webhook_host_private",
+            "{host} has a private address. "
+            "The operator can allow it in QUIZLOOP_WEBHOOK_PRIVATE_HOSTS.",
+            host=host,
         )
+        super().__init__(self.message)
 
 
 def address_to_call(host: str, settings: WebhookSettings) -> str:

@@ -10,18 +10,29 @@ from sqlalchemy import ColumnElement, func, select, update
 from app.core.clock import new_id, now
 from app.core.errors import Conflict, Invalid, NotFound
 from app.core.paging import Page, matching, paginate
+from app.core.schema_messages import NOT_A_URL
 from app.core.session import Db
 from app.webhooks import outbox
 from app.webhooks.addresses import PrivateAddress, address_to_call
 from app.webhooks.models import EVENTS, Delivery, DeliveryStatus, Endpoint
 from app.webhooks.settings import WebhookSettings
+from engines.messages import Message
+
+TOO_MANY = Message(
+    "webhooks_too_many", "An organisation can have {most} webhooks. Delete one first."
+)
+DISABLED = Message("webhook_disabled", "This webhook is disabled. Enable it first.")
+NOT_HTTP = Message("webhook_url_not_http", "Not an http or https URL.")
+HAS_LOGIN = Message(
+    "webhook_url_has_login", "Leave out the login: the signature says who is calling."
+)
 
 
 def create_endpoint(db: Db, given: Mapping[str, Any]) -> Endpoint:
     _check_url(db, given["url"])
     most = db.settings.of(WebhookSettings).webhook_max_endpoints
     if (db.scalar(select(func.count()).select_from(Endpoint)) or 0) >= most:
-        raise Conflict(f"An organisation can have {most} webhooks. Delete one first.")
+        raise Conflict(TOO_MANY.format(most=most))
     endpoint = Endpoint(id=new_id("hook"), secret=_new_secret(), **{"events": EVENTS, **given})
     db.add(endpoint)
     db.flush()
@@ -102,7 +113,7 @@ def _wake(db: Db, endpoint_id: str) -> Endpoint:
 
 def _require_enabled(endpoint: Endpoint) -> None:
     if not endpoint.enabled:
-        raise Conflict("This webhook is disabled. Enable it first.")
+        raise Conflict(DISABLED)
 
 
 def _check_url(db: Db, given: str) -> None:
@@ -112,14 +123,14 @@ def _check_url(db: Db, given: str) -> None:
     try:
         url = httpx2.URL(given)
         if url.scheme not in ("http", "https") or not url.host or not 0 < (url.port or 1) < 65536:
-            raise Invalid.field("url", "Not an http or https URL.")
+            raise Invalid.field("url", NOT_HTTP)
         if url.userinfo:
-            raise Invalid.field("url", "Leave out the login: the signature says who is calling.")
+            raise Invalid.field("url", HAS_LOGIN)
         address_to_call(url.raw_host.decode(), db.settings.of(WebhookSettings))
     except (httpx2.InvalidURL, UnicodeError):
-        raise Invalid.field("url", "Not a valid URL.") from None
+        raise Invalid.field("url", NOT_A_URL) from None
     except PrivateAddress as refusal:
-        raise Invalid.field("url", str(refusal)) from None
+        raise Invalid.field("url", refusal.message) from None
     except OSError:
         # The name may not exist yet. Its address is checked before every call in any case.
         return

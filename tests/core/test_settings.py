@@ -32,4 +32,4 @@ def test_a_size_that_would_stop_all_work_is_refused_by_name(name):
 def test_an_address_that_is_not_one_of_redis_is_refused_and_not_repeated(url):
     with pytest.raises(BadSetting, match="REDIS_URL") as refusal:
         _ = Settings({"REDIS_URL": url}).redis_url
-    assert url not in refusal.value.message
+    assert url not in str(refusal.value)

@@ -3,6 +3,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.core.catalogue import translate
 from app.core.errors import Refusal, TooLarge
 from app.curriculum import course_yaml
 from app.curriculum.course_yaml import parse_yaml, write_yaml
@@ -43,3 +44,10 @@ def test_reading_stops_at_the_limit_on_values(monkeypatch):
     assert parse_yaml(b"a: [b, c]") == {"a": ["b", "c"]}
     with pytest.raises(TooLarge, match="more than 5"):
         parse_yaml(b"a: [b, c, d, e, f, g, 'never closed")
+
+
+@pytest.mark.parametrize("text", [b"a: b\nc: 'd\ne: f\ng: h", b"a: b\nc: d: e", b"a: b\n- c"])
+def test_bad_syntax_is_explained_in_the_readers_language_with_its_line(text):
+    with pytest.raises(Refusal) as refused:
+        parse_yaml(text)
+    assert "dòng 2 sai cú pháp" in translate(refused.value.message, "vi")

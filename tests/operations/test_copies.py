@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 from sqlalchemy import select
 
-from app.core.errors import Refusal
+from app.core.errors import OperatorError
 from app.core.tables import Base
 from app.operations import copies
 from tests.support.courses import ladder, picks
@@ -55,12 +55,12 @@ def test_a_backup_taken_under_load_restores_to_a_school_that_finishes_its_work(n
 def test_a_backup_replaces_no_file_and_names_what_is_wrong(new_site, tmp_path):
     runtime = new_site().runtime
     (kept := tmp_path / "kept").write_text("yesterday's")
-    with pytest.raises(Refusal, match="exists"):
+    with pytest.raises(OperatorError, match="exists"):
         copies.back_up(runtime, kept)
     assert kept.read_text() == "yesterday's"
-    with pytest.raises(Refusal, match="No such file"):
+    with pytest.raises(OperatorError, match="No such file"):
         copies.back_up(runtime, tmp_path / "nowhere/backup.db")
-    with pytest.raises(Refusal, match="pg_dump"):
+    with pytest.raises(OperatorError, match="pg_dump"):
         copies.back_up(new_site("postgres").runtime, tmp_path / "backup.db")
 
 
@@ -82,7 +82,7 @@ def test_a_school_moves_into_postgresql_value_for_value_and_carries_on(new_site,
     site.cli("db", "move", url)
     moved = new_site(DATABASE_URL=url)
     assert contents(moved) == before
-    with pytest.raises(Refusal, match="already holds"):
+    with pytest.raises(OperatorError, match="already holds"):
         copies.move(site.runtime, url)
 
     moved.start("serve")
