@@ -11,14 +11,14 @@ from app.core.paging import PageQuery
 
 def typed(*names: str) -> dict[str, str]:
     """Those of the form's fields that are not blank."""
-    given = {name: _tidy(request.form.get(name, "")) for name in names}
+    given = {name: tidy(request.form.get(name, "")) for name in names}
     return {name: text for name, text in given.items() if text}
 
 
 def retyped(name: str, old: Any) -> Any:
     """What was there, if only the white space at its ends differs: that is no new version."""
     text = typed(name).get(name)
-    return old if old is not None and text == _tidy(str(old)) else text
+    return old if old is not None and text == tidy(str(old)) else text
 
 
 def ticked(*names: str) -> dict[str, bool]:
@@ -31,5 +31,5 @@ def asked_for(query: type[Schema] = PageQuery, **fixed: Any) -> dict[str, Any]:
     return load(query(unknown=EXCLUDE), given | fixed)
 
 
-def _tidy(text: str) -> str:
+def tidy(text: str) -> str:
     return text.replace("\r\n", "\n").strip()

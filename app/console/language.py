@@ -1,12 +1,13 @@
 """The reader's language and time zone."""
 
+from contextlib import AbstractContextManager
 from datetime import UTC, tzinfo
 from urllib.parse import unquote
 
 from babel import dates
 from babel.support import Translations
 from flask import Flask, Response, g, request
-from flask_babel import Babel, Domain, get_locale, get_timezone
+from flask_babel import Babel, Domain, force_locale, get_locale, get_timezone
 
 from app.core.catalogue import LANGUAGES, translate, translations
 
@@ -24,6 +25,17 @@ def remember_choice(response: Response) -> Response:
     return response
 
 
+def forget_choice(response: Response) -> None:
+    """The account's language then applies on this device too."""
+    response.delete_cookie("language")
+
+
+def of_account(locale: str | None) -> AbstractContextManager[None]:
+    """Within this, text is in the language that an account with this locale gets."""
+    forced: AbstractContextManager[None] = force_locale(_first_known((locale or "")[:2]))
+    return forced
+
+
 def translated(text: str) -> str:
     """A `Message` in the reader's language and time zone."""
     return translate(text, get_locale().language, get_timezone())
@@ -37,7 +49,10 @@ class _Catalogues(Domain):  # type: ignore[misc]
 def _language() -> str:
     """What they chose on this device, else their account's language, else their browser's."""
     account = getattr(g.get("viewer"), "locale", None) or ""
-    wishes = (request.args.get("lang"), request.cookies.get("language"), account[:2])
+    return _first_known(request.args.get("lang"), request.cookies.get("language"), account[:2])
+
+
+def _first_known(*wishes: str | None) -> str:
     browser = [tag.partition("-")[0] for tag in request.accept_languages.values()]
     return next((wish for wish in (*wishes, *browser) if wish in LANGUAGES), "en")
 

@@ -1,8 +1,10 @@
 from datetime import datetime
+from typing import Any
 
+from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from app.core.tables import Base
+from app.core.tables import Base, Document, Owned, refers
 
 
 class LoginTry(Base):
@@ -14,7 +16,35 @@ class LoginTry(Base):
     __tablename__ = "iam_login_tries"
 
     id: Mapped[str] = mapped_column(primary_key=True)
-    # The login. A wrong try has a second row, with a few digits of the password's digest here.
+    # What was tried. A wrong try has a second row, with a few digits of the password's digest.
     typed: Mapped[str] = mapped_column(index=True)
     address: Mapped[str]
     tried_at: Mapped[datetime] = mapped_column(index=True)
+
+
+class FormReceipt(Owned):
+    """The reply to a form that took effect. The key that decrypts it is only in that form."""
+
+    __tablename__ = "iam_form_receipts"
+    __table_args__ = (refers("user_id", "iam_users", cascade=True), Index(None, "user_id"))
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    user_id: Mapped[str]
+    encrypted: Mapped[str]
+    expires_at: Mapped[datetime] = mapped_column(index=True)
+
+
+class UnsentForm(Owned):
+    """What was typed in a form that was sent after its owner's session had ended."""
+
+    __tablename__ = "iam_unsent_forms"
+    __table_args__ = (refers("user_id", "iam_users", cascade=True), Index(None, "user_id"))
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    user_id: Mapped[str]
+    page: Mapped[str]
+    # A `ShownForm`.
+    form: Mapped[Any] = mapped_column(Document, nullable=False)
+    typed: Mapped[dict[str, Any]]
+    was_shown: Mapped[bool]
+    expires_at: Mapped[datetime]

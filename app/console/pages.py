@@ -9,11 +9,13 @@
     def create(call: Call) -> Response: ...
 
 A view takes the API's `Call`. When a POST is refused nothing is stored, and its `form` is shown
-again with the cause, what was typed, and each field's problem.
+again with the cause, what was typed, and each field's problem. A button with no fields needs no
+`form`: it returns to its page with the cause. `forms/` protects every POST.
 """
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
@@ -29,23 +31,31 @@ from flask import (
     url_for,
 )
 from flask_babel import gettext
-from flask_wtf.csrf import validate_csrf
-from wtforms import ValidationError
 
 from app.console import sessions
-from app.console.refusals import problems_of
-from app.core.errors import Forbidden, NotFound, Refusal
-from app.core.fields import UNSTORABLE
+from app.console.forms import receipts, sending, tickets, unsent
+from app.console.forms.refill import Refill
+from app.console.forms.tickets import Ticket
+from app.console.refusals import in_words, problems_of
+from app.core.errors import Conflict, Forbidden, NotFound, Refusal
+from app.core.fields import NOT_STORABLE, UNSTORABLE
+from app.core.session import Db
 from app.identity.actor import Role
 from app.web.api import MEGABYTE, Call, runtime
+from engines.messages import Message
 
 View = TypeVar("View", bound=Callable[..., Any])
 
 # A function, where it depends on a setting.
 Size = int | Callable[[], int]
 
-# In place of roles, for the pages by which one signs in. Their views take no `Call`.
+# In place of roles, for the pages by which one signs in or out. Their views take no `Call`.
 PUBLIC = None
+
+ANOTHER_ROLES = Message("page_for_another_role", "This page is for another role.")
+GONE = Message("form_target_gone", "That is no longer there. It may have been removed already.")
+
+PathValues = dict[str, Any]
 
 
 @dataclass
@@ -54,47 +64,102 @@ class ConsolePage:
     roles: Collection[Role] | None
     form: Callable[..., Any] | None
     max_bytes: Size
+    # Whether the form may come from a page that someone else opened.
+    any_owner: bool
 
     def __call__(self, **path: str) -> Response:
         size = self.max_bytes() if callable(self.max_bytes) else self.max_bytes
         request.max_content_length = request.max_form_memory_size = size
+        g.page_address = self._address(path)
         if self.roles is not PUBLIC:
             g.viewer = sessions.viewer()
             if not g.viewer:
-                return self._to_login(path)
+                return self._without_a_session()
             if g.viewer.role not in self.roles:
-                raise Forbidden(gettext("This page is for another role."))
-        try:
-            _check_request()
-            # Nobody at a shared computer may be kept from signing out.
-            if request.method == "POST" and self.roles and request.blueprint != "console.login":
-                current_app.extensions["allowance"].spend(g.viewer)
-            return self._run(self.view, path)
-        except (Forbidden, NotFound):
-            raise
-        except Refusal as refusal:
-            if not self.form:
-                raise
-            g.refusal, g.problems = refusal, problems_of(refusal)
-            return refused(self._run(self.form, path, read_only=True), refusal)
+                raise Forbidden(ANOTHER_ROLES)
+        return self._post(path) if request.method == "POST" else self._get(path)
 
-    def _run(
-        self, view: Callable[..., Any], path: dict[str, str], read_only: bool = False
-    ) -> Response:
+    def _get(self, path: PathValues) -> Response:
+        _check_text()
+        if self.roles is not PUBLIC and (unsent_id := request.args.get(unsent.PARAMETER)):
+            g.refill = unsent.bring_back(g.viewer, unsent_id)
+            if g.refill:
+                request.form = g.refill.values()
+        return self._show(self.view, path)
+
+    def _post(self, path: PathValues) -> Response:
+        ticket = None
+        try:
+            ticket = sending.check_sender(self.any_owner)
+            _check_text()
+            return self._send(ticket, path)
+        except Exception as error:
+            # Even an error page shows what was typed.
+            g.refill = Refill.from_request(ticket) if ticket else None
+            if not isinstance(error, Refusal) or isinstance(error, Forbidden):
+                raise
+            return self._explain(error, ticket, path)
+
+    def _send(self, ticket: Ticket | None, path: PathValues) -> Response:
+        if self.roles is PUBLIC:
+            return make_response(self.view(**path))
+
+        def act(db: Db) -> Response:
+            current_app.extensions["allowance"].spend(g.viewer)
+            return _call(self.view, db, path)
+
+        if ticket:
+            return sending.send_once(
+                ticket, act, self.form and partial(self._show, self.form, path)
+            )
+        with runtime().writing(g.viewer.organization_id) as db:
+            return act(db)
+
+    def _explain(self, refusal: Refusal, ticket: Ticket | None, path: PathValues) -> Response:
+        """Returns to the form's page, which says why it was refused."""
+        if isinstance(refusal, NotFound):
+            if not ticket:
+                raise refusal
+            refusal = Conflict(GONE)
+        if self.form:
+            g.refusal, g.problems = refusal, problems_of(refusal)
+            try:
+                return refused(self._show(self.form, path), refusal)
+            finally:
+                del g.refusal  # If that page is refused too, the error page gives its own cause.
+        if not ticket:
+            raise refusal
+        flash(in_words(refusal), "bad")
+        return go(ticket.form.page)
+
+    def _show(self, view: Callable[..., Any], path: PathValues) -> Response:
         if self.roles is PUBLIC:
             return make_response(view(**path))
-        with Call(g.viewer) as call:
-            if read_only:
-                call.db = call.enter_context(runtime().reading(call.actor.organization_id))
-            return make_response(view(call, **path))
+        with runtime().reading(g.viewer.organization_id) as db:
+            return _call(view, db, path)
 
-    def _to_login(self, path: dict[str, Any]) -> Response:
-        """It leads back to this page, or to the form that was being sent."""
+    def _address(self, path: PathValues) -> str:
+        """Of this page, or for a POST, of the page that its form is on."""
         page = self.form if request.method == "POST" else self.view
-        back = url_for(f".{page.__name__}", **path) if page else "/"
-        if page and request.args:
-            back += "?" + urlencode(request.args)
-        return go(url_for("console.login.form", next=back if back != "/" else None))
+        if page is None:
+            return f"{request.script_root}/"
+        query = [pair for pair in request.args.items(multi=True) if pair[0] != unsent.PARAMETER]
+        return url_for(f".{page.__name__}", **path) + (f"?{urlencode(query)}" if query else "")
+
+    def _without_a_session(self) -> Response:
+        ticket = tickets.sent_ticket() if request.method == "POST" else None
+        if not (ticket and ticket.owner.organization_id):
+            return _to_login(g.page_address)
+        page = g.page_address if self.form else ticket.form.page
+        if (receipt := receipts.find(ticket)) and receipt.has_same_content(ticket):
+            if receipt.session_token:
+                return receipt.repeat()
+            flash(gettext("That was already saved. Your session has ended since then."), "info")
+            return _to_login(page)
+        unsent.keep(ticket, page)
+        said = gettext("Not saved yet: your session has ended. Sign in to get back what you typed.")
+        flash(said, "warn")
+        return _to_login(None)
 
 
 class Area(Blueprint):
@@ -110,11 +175,12 @@ class Area(Blueprint):
         *,
         form: Callable[..., Any] | None = None,
         max_bytes: Size = MEGABYTE,
+        any_owner: bool = False,
     ) -> Callable[[View], View]:
         method, path = route.split()
 
         def declare(view: View) -> View:
-            page = ConsolePage(view, roles, form, max_bytes)
+            page = ConsolePage(view, roles, form, max_bytes, any_owner)
             self.add_url_rule(path, view.__name__, page, methods=[method])
             return view
 
@@ -124,7 +190,7 @@ class Area(Blueprint):
 def go(url: str, message: str | None = None) -> Response:
     """Ends a POST that worked."""
     if message:
-        flash(message)
+        flash(message, "good")
     return make_response(redirect(url, 303))
 
 
@@ -135,11 +201,16 @@ def refused(response: Response, refusal: Refusal) -> Response:
     return response
 
 
-def _check_request() -> None:
-    if request.method == "POST":
-        try:
-            validate_csrf(request.form.get("csrf_token"))
-        except ValidationError:
-            raise Refusal(gettext("This form was out of date. Please send it again.")) from None
+def _call(view: Callable[..., Any], db: Db, path: PathValues) -> Response:
+    with Call(g.viewer) as call:
+        call.db = db
+        return make_response(view(call, **path))
+
+
+def _to_login(back: str | None) -> Response:
+    return go(url_for("console.login.form", next=back if back != "/" else None))
+
+
+def _check_text() -> None:
     if any(UNSTORABLE.search(text) for texts in request.values.listvalues() for text in texts):
-        raise Refusal(gettext("The text holds a character that cannot be stored."))
+        raise Refusal(NOT_STORABLE)

@@ -7,6 +7,7 @@ from flask import Flask, Response, make_response, render_template, request, sess
 from flask_wtf.csrf import generate_csrf
 
 from app.console import account, admin, student, teacher, volunteer
+from app.console.forms.rendering import render_form
 from app.console.pages import refused
 from app.console.sessions import ConsoleCookie
 from app.console.shell import make_shell, protect
@@ -17,7 +18,7 @@ def install(web: Flask) -> None:
     web.session_interface = ConsoleCookie()
     # A form lasts as long as its session: a quiz may stay open for hours.
     web.config["WTF_CSRF_TIME_LIMIT"] = None
-    web.jinja_env.globals["csrf_token"] = generate_csrf
+    web.jinja_env.globals.update(csrf_token=generate_csrf, render_form=render_form)
     shell = make_shell(web)
     for package in (account, admin, student, teacher, volunteer):
         for module in iter_modules(package.__path__, f"{package.__name__}."):

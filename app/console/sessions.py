@@ -44,10 +44,18 @@ def sign_in(db: Db, user_id: str) -> None:
     db.execute(delete(Token).where(*ended))
     seconds = db.settings.of(ConsoleSettings).session_seconds
     [issued] = tokens.issue(db, [user_id], seconds, Purpose.SESSION)
-    session.clear()
+    _clear()
     session["token"] = issued.token
 
 
-def sign_out(db: Db) -> None:
-    tokens.spend(db, session["token"])
-    session.clear()
+def sign_out() -> None:
+    if signed_in := viewer():
+        with runtime().writing(signed_in.organization_id) as db:
+            tokens.spend(db, session["token"])
+    _clear()
+
+
+def _clear() -> None:
+    """The browser keeps its id, so that a sign-in form in another tab still works."""
+    for key in set(session) - {"browser"}:
+        del session[key]

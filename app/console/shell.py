@@ -7,6 +7,7 @@ from flask_babel import get_locale, get_timezone
 
 from app.console import labels, language, markdown, navigation
 from app.console.charts.levels import LEVEL_NAMES, percent
+from app.console.forms import unsent
 from app.console.refusals import in_words
 from app.core.catalogue import LANGUAGES
 
@@ -57,5 +58,5 @@ def protect(response: Response) -> Response:
 
 def _this_page(**changes: str | None) -> str:
     """This page's address with some of its query changed; None drops a parameter."""
-    query = {**request.args, "lang": None, **changes}
+    query = {**request.args, "lang": None, unsent.PARAMETER: None, **changes}
     return "?" + urlencode({name: value for name, value in query.items() if value})

@@ -1,6 +1,6 @@
 from datetime import datetime
 
-from sqlalchemy import ForeignKeyConstraint, Index
+from sqlalchemy import ForeignKeyConstraint, Index, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.core.clock import now
@@ -17,7 +17,10 @@ class Organization(Base):
 
 class User(Named):
     __tablename__ = "iam_users"
-    __table_args__ = (ForeignKeyConstraint(["organization_id"], ["iam_organizations.id"]),)
+    __table_args__ = (
+        ForeignKeyConstraint(["organization_id"], ["iam_organizations.id"]),
+        Index("ix_iam_users_lower_id", text("lower(id)")),
+    )
 
     id: Mapped[str] = mapped_column(primary_key=True)
     name: Mapped[str]
@@ -25,6 +28,7 @@ class User(Named):
     email: Mapped[str | None] = mapped_column(index=True)
     locale: Mapped[str | None]
     password_hash: Mapped[str | None]
+    password_set_at: Mapped[datetime | None]
     retired: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[datetime] = mapped_column(default=now)
 

@@ -5,6 +5,7 @@ from marshmallow import Schema, ValidationError, fields, validate, validates_sch
 from app.core.fields import BaseSchema, Id, Locale, Many, Text, Time, count, one_of
 from app.core.paging import PageQuery
 from app.identity.actor import Role
+from engines.messages import Message
 
 MAX_USERS = 5000
 MAX_PASSWORDS = 50
@@ -36,7 +37,12 @@ class UsersSchema(BaseSchema):
     @validates_schema
     def few_passwords(self, data: dict[str, Any], **_: Any) -> None:
         if sum("password" in user for user in data["users"]) > MAX_PASSWORDS:
-            raise ValidationError(f"At most {MAX_PASSWORDS} with a password at a time.", "users")
+            problem = Message(
+                "too_many_passwords",
+                "At most {most} with a password at a time.",
+                most=MAX_PASSWORDS,
+            )
+            raise ValidationError(problem, "users")
 
 
 class SavedUsersSchema(Schema):

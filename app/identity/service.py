@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, func, select
 
 from app.classes.models import ClassMember
-from app.core.clock import new_id
+from app.core.clock import new_id, now
 from app.core.collections import first_repeat
 from app.core.errors import Conflict, Invalid
 from app.core.paging import Page, matching, paginate
@@ -18,9 +18,17 @@ from app.identity import tokens
 from app.identity.actor import Role
 from app.identity.models import Organization, User
 from app.identity.passwords import hash_password
+from engines.messages import Message
 
 FIRST_ADMIN = "admin"
-DEFAULTS = {"email": None, "locale": None, "password_hash": None, "retired": False}
+MOST_OTHERS_LISTED = 10
+DEFAULTS = {
+    "email": None,
+    "locale": None,
+    "password_hash": None,
+    "password_set_at": None,
+    "retired": False,
+}
 
 
 @dataclass(frozen=True)
@@ -48,7 +56,8 @@ def create_organization(runtime: Runtime, name: str) -> NewOrganization:
 def save_users(db: Db, users: Sequence[Mapping[str, Any]]) -> SavedUsers:
     """Creates or updates. A field that is left out keeps its value."""
     if twice := first_repeat(user["id"] for user in users):
-        raise Invalid.field("users", f"The id {twice!r} is given twice.")
+        problem = Message("user_id_given_twice", "The id {id!r} is given twice.", id=twice)
+        raise Invalid.field("users", problem)
     # Hashing is slow, so it comes before the first statement takes any lock.
     given = sorted((_with_password_hashed(user) for user in users), key=lambda user: user["id"])
     columns = [getattr(User, name) for name in ("id", "name", "role", *DEFAULTS)]
@@ -76,10 +85,20 @@ def list_users(db: Db, query: Mapping[str, Any]) -> Page[User]:
     return paginate(db, select(User).where(*matching(User, query, "role")), User.id, query)
 
 
+def others_with_email(db: Db, user: User) -> Sequence[User]:
+    """It is allowed, since brothers and sisters may share a parent's address."""
+    if not user.email:
+        return []
+    same = func.lower(User.email) == user.email.lower()
+    others = select(User).where(same, User.id != user.id, ~User.retired)
+    return db.scalars(others.order_by(User.id).limit(MOST_OTHERS_LISTED)).all()
+
+
 def _with_password_hashed(user: Mapping[str, Any]) -> dict[str, Any]:
     row = dict(user)
     if password := row.pop("password", None):
         row["password_hash"] = hash_password(password)
+        row["password_set_at"] = now()
     return row
 
 
@@ -102,4 +121,4 @@ def _keep_an_admin(db: Db) -> None:
     organization = select(Organization.id).filter_by(id=db.organization_id)
     db.execute(organization.with_for_update(key_share=True))
     if db.scalar(select(User.id).where(User.role == Role.ADMIN, ~User.retired).limit(1)) is None:
-        raise Conflict("That would leave the organisation without an admin.")
+        raise Conflict(Message("last_admin", "That would leave the organisation without an admin."))

@@ -19,6 +19,9 @@ from app.core.session import EVERY_ORGANIZATION, Db
 from app.core.sql import among
 from app.identity.actor import Actor, Role
 from app.identity.models import Token, User
+from engines.messages import Message
+
+UNKNOWN_TOKEN = Message("token_unknown", "The token is unknown, expired or revoked.")
 
 
 class Purpose(StrEnum):
@@ -51,7 +54,8 @@ def issue(
     known = set(db.scalars(select(User.id).where(among(User.id, user_ids), ~User.retired)))
     for place, user_id in enumerate(user_ids):
         if user_id not in known:
-            raise Invalid.field(f"user_ids.{place}", f"There is no active user {user_id!r}.")
+            problem = Message("no_active_user", "There is no active user {id!r}.", id=user_id)
+            raise Invalid.field(f"user_ids.{place}", problem)
     expires_at = None if seconds is None else now() + timedelta(seconds=seconds)
     issued = [
         IssuedToken(new_id("tok"), user_id, f"ql_{secrets.token_urlsafe(24)}", expires_at)
@@ -73,10 +77,7 @@ def holders(
             digest: Actor(organization_id, id, Role(role), name, locale)
             for digest, organization_id, id, role, name, locale in rows
         }
-    return [
-        actors.get(digest) or Unauthenticated("The token is unknown, expired or revoked.")
-        for digest in digests
-    ]
+    return [actors.get(digest) or Unauthenticated(UNKNOWN_TOKEN) for digest in digests]
 
 
 def spend(db: Db, secret: str) -> bool:
@@ -97,6 +98,12 @@ def revoke_all(db: Db, user_ids: Sequence[str], *purposes: Purpose) -> None:
 def list_tokens(db: Db, query: Mapping[str, Any]) -> Page[Token]:
     rows = select(Token).where(Token.purpose == Purpose.API, *matching(Token, query, "user_id"))
     return paginate(db, rows, Token.id, query, newest_first=True)
+
+
+def unused_links(db: Db, user_id: str) -> Sequence[Token]:
+    """The user's sign-in links that still work."""
+    links = select(Token).filter_by(user_id=user_id, purpose=Purpose.LOGIN_LINK)
+    return db.scalars(links.where(Token.expires_at > now()).order_by(Token.id)).all()
 
 
 def _digest(secret: str) -> str:

@@ -13,6 +13,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, delete, select
 
+from app.console.models import FormReceipt, UnsentForm
 from app.core.clock import earliest_id, now
 from app.core.runtime import Runtime
 from app.core.session import EVERY_ORGANIZATION
@@ -54,6 +55,8 @@ def sweep(runtime: Runtime) -> None:
 
 def _expired(settings: RetentionSettings) -> Iterator[Expired]:
     yield Expired(Token.id, Token.expires_at < now())
+    yield Expired(FormReceipt.id, FormReceipt.expires_at < now(), FormReceipt.expires_at)
+    yield Expired(UnsentForm.id, UnsentForm.expires_at < now())
     if (days := settings.keep_webhook_deliveries_days) > 0:
         before = earliest_id("msg", now() - timedelta(days))
         yield Expired(Delivery.id, Delivery.id < before)

@@ -23,10 +23,10 @@ def pages(sqlite_site):
     ]
 
 
-def test_only_signing_in_is_public(sqlite_site, pages):
+def test_only_signing_in_and_out_are_public(sqlite_site, pages):
     assert all(isinstance(page, ConsolePage) for _, _, page in pages)
     public = {path for _, path, page in pages if page.roles is PUBLIC}
-    assert public == {"/login", "/login/link/unknown"}
+    assert public == {"/login", "/login/link/unknown", "/logout"}
     for method, path, _ in pages:
         if path not in public:
             reply = Reader(sqlite_site).http.open(path, method=method)

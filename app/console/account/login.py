@@ -3,21 +3,22 @@
 import re
 
 from flask import Response, render_template, request, url_for
-from flask_babel import gettext
 
 from app.console import sessions
-from app.console.account import credentials
-from app.console.account.throttle import counted_try
+from app.console.account import credentials, devices
+from app.console.forms import unsent
 from app.console.language import A_YEAR
 from app.console.pages import PUBLIC, Area, go
-from app.core.errors import Refusal
+from app.core.errors import Invalid, Refusal
 from app.core.fields import load
-from app.core.session import EVERY_ORGANIZATION
+from app.core.session import EVERY_ORGANIZATION, Db
 from app.identity import tokens
-from app.identity.actor import EVERYONE, Actor
+from app.identity.actor import Actor
+from app.identity.models import User
 from app.identity.schemas import UserChangeSchema
-from app.identity.service import save_users
-from app.web.api import Call, runtime
+from app.identity.service import get_user, save_users
+from app.web.api import runtime
+from engines.messages import Message
 
 area = Area("login")
 
@@ -30,7 +31,10 @@ class DeadLink(Refusal):
 
     def __init__(self) -> None:
         super().__init__(
-            gettext("This link has been used or has expired. Sign in, or ask for a new link.")
+            Message(
+                "login_link_dead",
+                "This link has been used or has expired. Sign in, or ask for a new link.",
+            )
         )
 
 
@@ -43,16 +47,16 @@ def form() -> str:
 
 @area.page("POST /login", PUBLIC, form=form)
 def sign_in() -> Response:
-    login, school = (request.form.get(name, "").strip() for name in ("login", "school"))
-    password, usual_school = request.form.get("password", ""), request.cookies.get("school", "")
-    with (
-        counted_try(runtime(), login, password, request.remote_addr or ""),
-        runtime().reading(EVERY_ORGANIZATION) as db,
-    ):
-        user = credentials.identify(db, login, password, school, re.sub(r"\W", "", usual_school))
+    given = credentials.Credentials(
+        login=request.form.get("login", "").strip(),
+        password=request.form.get("password", ""),
+        school=request.form.get("school", "").strip(),
+        usual_school=re.sub(r"\W", "", request.cookies.get("school", "")),
+        address=request.remote_addr or "",
+    )
+    user = credentials.identify(given)
     with runtime().writing(user.organization_id) as db:
-        sessions.sign_in(db, user.id)
-    return _welcome(user.organization_id)
+        return _welcome(db, user)
 
 
 @area.page("GET /login/link/<secret>", PUBLIC)
@@ -63,20 +67,33 @@ def link(secret: str) -> str:
 
 @area.page("POST /login/link/<secret>", PUBLIC, form=link)
 def accept_link(secret: str) -> Response:
+    try:
+        return _choose_password(secret)
+    except DeadLink as dead:
+        if "login" not in request.form:
+            raise
+        # After a double click, the first click has spent the link and saved this very password.
+        try:
+            return sign_in()
+        except Invalid:
+            raise dead from None
+
+
+@area.page("POST /logout", PUBLIC, any_owner=True)
+def sign_out() -> Response:
+    """From any tab, however old: nobody at a shared computer may be kept from signing out."""
+    sessions.sign_out()
+    return go(url_for(".form"))
+
+
+def _choose_password(secret: str) -> Response:
     invited = _invited(secret)
     change = load(UserChangeSchema(), {"password": request.form.get("password", "")})
     with runtime().writing(invited.organization_id) as db:
         if not tokens.spend(db, secret):
             raise DeadLink
         save_users(db, [{"id": invited.id, **change}])
-        sessions.sign_in(db, invited.id)
-    return _welcome(invited.organization_id)
-
-
-@area.page("POST /logout", EVERYONE)
-def sign_out(call: Call) -> Response:
-    sessions.sign_out(call.db)
-    return go(url_for(".form"))
+        return _welcome(db, get_user(db, invited.id))
 
 
 def _invited(secret: str) -> Actor:
@@ -85,10 +102,14 @@ def _invited(secret: str) -> Actor:
     raise DeadLink
 
 
-def _welcome(organization_id: str) -> Response:
-    wanted = request.args.get("next", "")
+def _welcome(db: Db, user: User) -> Response:
+    """Starts the session. It leads first to a form that the end of the last one interrupted."""
+    sessions.sign_in(db, user.id)
+    wanted = unsent.waiting_page(db, user.id) or request.args.get("next", "")
     response = go(wanted if OWN_PAGE.fullmatch(wanted) else url_for("console.account.home"))
+    school = user.organization_id
     response.set_cookie(
-        "school", organization_id, A_YEAR, secure=request.is_secure, httponly=True, samesite="Lax"
+        "school", school, A_YEAR, secure=request.is_secure, httponly=True, samesite="Lax"
     )
+    devices.remember(response, user)
     return response

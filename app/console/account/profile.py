@@ -3,8 +3,10 @@
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
-from app.console import sessions
+from app.console import language, sessions
+from app.console.account import devices
 from app.console.account.throttle import counted_try
+from app.console.inputs import typed
 from app.console.navigation import MENUS
 from app.console.pages import Area, go
 from app.core.errors import Invalid
@@ -15,8 +17,9 @@ from app.identity.actor import EVERYONE
 from app.identity.models import Organization
 from app.identity.passwords import is_password
 from app.identity.schemas import UserChangeSchema
-from app.identity.service import get_user, save_users
+from app.identity.service import change_user, get_user, save_users
 from app.web.api import Call, runtime
+from engines.messages import Message
 
 area = Area("account")
 
@@ -42,13 +45,26 @@ def change_password(call: Call) -> Response:
     change = load(UserChangeSchema(), {"password": request.form.get("password", "")})
     with runtime().reading(actor.organization_id) as db:
         stored = get_user(db, actor.id).password_hash
-    with counted_try(runtime(), actor.id, current, request.remote_addr or ""):
+    counter = f"account/{actor.organization_id}/{actor.id}"
+    with counted_try(runtime(), counter, current, request.remote_addr or ""):
         if not is_password(stored, current):
-            problem = gettext("That is not your current password.")
+            problem = Message("password_not_current", "That is not your current password.")
             raise Invalid(problem, {"current": [problem]})
     save_users(call.db, [{"id": actor.id, **change}])
     sessions.sign_in(call.db, actor.id)
-    return go(url_for(".show"), gettext("Your password is changed."))
+    response = go(url_for(".show"), gettext("Your password is changed."))
+    devices.remember(response, get_user(call.db, actor.id))
+    return response
+
+
+@area.page("POST /account/language", EVERYONE, form=show)
+def change_language(call: Call) -> Response:
+    change = load(UserChangeSchema(), {"locale": None, **typed("locale")})
+    user = change_user(call.db, call.actor.id, change)
+    with language.of_account(user.locale):
+        response = go(url_for(".show"), gettext("Saved."))
+    language.forget_choice(response)
+    return response
 
 
 @area.page("GET /courses/<course_id>/images/<name>", EVERYONE)

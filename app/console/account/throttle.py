@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
-from flask_babel import gettext
 from sqlalchemy import ColumnElement, delete, select
 
 from app.console.models import LoginTry
@@ -19,6 +18,7 @@ from app.core.errors import Invalid, TooManyRequests
 from app.core.runtime import Runtime
 from app.core.session import EVERY_ORGANIZATION
 from app.identity.passwords import composed
+from engines.messages import Message
 
 # Of a password's digest. So few that a copy of the table cannot tell which password it was.
 PASSWORD_DIGITS = 4
@@ -30,38 +30,44 @@ Limit = tuple[ColumnElement[bool], int]
 class TooManyTries(TooManyRequests):
     code = "too_many_tries"
 
-    def __init__(self, seconds: int) -> None:
-        minutes = math.ceil(seconds / 60)
-        said = gettext("Too many wrong passwords. Try again in %(minutes)s min.", minutes=minutes)
+    def __init__(self, seconds: int, since: datetime) -> None:
+        """`since` is the time of the first of the tries that used up the limit."""
+        said = Message(
+            "login_too_many_tries",
+            "Too many wrong passwords. Try again in {minutes} min.",
+            minutes=math.ceil(seconds / 60),
+        )
         super().__init__(said, seconds)
+        self.since = since
 
 
 @contextmanager
-def counted_try(runtime: Runtime, login: str, password: str, address: str) -> Iterator[None]:
-    """A try counts unless the block succeeds.
+def counted_try(runtime: Runtime, counter: str, password: str, address: str) -> Iterator[None]:
+    """A try counts unless the block succeeds. `counter` names what is tried, such as a login.
 
-    Against its login it counts before the password is checked, so guesses sent all at once gain
+    Against its counter it counts before the password is checked, so guesses sent all at once gain
     nothing. Success takes back only its own: another school's "admin" must not wipe this one's.
     Against its password it counts only once it is wrong, since a class may have been given one.
     """
     settings, key = runtime.settings.of(ConsoleSettings), runtime.settings.secret_key.encode()
-    login, password, address = (
+    counter, password, address = (
         hmac.digest(key, text.encode(), "sha256").hex()
-        for text in (login.lower(), composed(password), address)
+        for text in (counter, composed(password), address)
     )
     password, id, at = password[:PASSWORD_DIGITS], new_id("try"), now()
     since = at - timedelta(seconds=settings.login_window_seconds)
-    on_login, here = (LoginTry.typed == login) & (LoginTry.id != id), LoginTry.address == address
+    on_counter = (LoginTry.typed == counter) & (LoginTry.id != id)
+    here = LoginTry.address == address
     limits: list[Limit] = [
-        (on_login, settings.login_tries),
-        (on_login & here, settings.login_tries_per_address),
+        (on_counter, settings.login_tries),
+        (on_counter & here, settings.login_tries_per_address),
         ((LoginTry.typed == password) & here, settings.login_tries_per_password),
     ]
 
     _refuse_if_used_up(runtime, limits, since)
     with runtime.writing(EVERY_ORGANIZATION) as db:
         db.execute(delete(LoginTry).where(LoginTry.tried_at < since))
-        db.add(LoginTry(id=id, typed=login, address=address, tried_at=at))
+        db.add(LoginTry(id=id, typed=counter, address=address, tried_at=at))
     _refuse_if_used_up(runtime, limits, since)
     try:
         yield
@@ -77,6 +83,6 @@ def _refuse_if_used_up(runtime: Runtime, limits: list[Limit], since: datetime) -
     newest = select(LoginTry.tried_at).order_by(LoginTry.tried_at.desc()).limit(1)
     with runtime.reading(EVERY_ORGANIZATION) as db:
         last_allowed = [db.scalar(newest.where(which).offset(most - 1)) for which, most in limits]
-    wait = max(filter(None, last_allowed), default=since) - since
-    if wait > timedelta():
-        raise TooManyTries(math.ceil(wait.total_seconds()))
+    locked_since = max(filter(None, last_allowed), default=since)
+    if locked_since > since:
+        raise TooManyTries(math.ceil((locked_since - since).total_seconds()), locked_since)

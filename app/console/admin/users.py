@@ -15,6 +15,7 @@ from app.identity.actor import ADMINS
 from app.identity.models import User
 from app.identity.tokens import Purpose
 from app.web.api import Call
+from engines.messages import Message
 
 area = Area("users")
 
@@ -41,7 +42,7 @@ def new(call: Call) -> str:
 def create(call: Call) -> Response:
     user = load(schemas.UserSchema(), typed("id", "name", "role", "email", "locale"))
     if call.db.find(User, user["id"]):
-        problem = gettext("Someone already has this ID.")
+        problem = Message("user_id_taken", "Someone already has this ID.")
         raise Conflict(problem, {"id": [problem]})
     service.save_users(call.db, [user])
     message = gettext("Added. Now make them a sign-in link.")
@@ -51,9 +52,12 @@ def create(call: Call) -> Response:
 @area.page("GET /admin/users/<user_id>", ADMINS)
 def show(call: Call, user_id: str) -> str:
     query = {"user_id": user_id, "cursor": request.args.get("cursor")}
+    user = service.get_user(call.db, user_id)
     return render_template(
         "console/admin/user.html",
-        user=service.get_user(call.db, user_id),
+        user=user,
+        same_email=service.others_with_email(call.db, user),
+        links=tokens.unused_links(call.db, user_id),
         tokens=tokens.list_tokens(call.db, query),
     )
 
@@ -80,6 +84,12 @@ def issue_link(call: Call, user_id: str) -> str:
     [issued] = tokens.issue(call.db, [user_id], seconds, Purpose.LOGIN_LINK)
     link = url_for("console.login.link", secret=issued.token, _external=True)
     return render_template("console/admin/secret.html", user=user, issued=issued, link=link)
+
+
+@area.page("POST /admin/users/<user_id>/links/<token_id>/revoke", ADMINS)
+def revoke_link(call: Call, user_id: str, token_id: str) -> Response:
+    tokens.revoke(call.db, token_id)
+    return go(url_for(".show", user_id=user_id), gettext("The sign-in link is revoked."))
 
 
 @area.page("POST /admin/users/<user_id>/tokens", ADMINS, form=show)

@@ -1,4 +1,4 @@
-// On every page. Pages work without it; see also quiz.js, watch.js and activity.js.
+// On every page. Pages work without it; see also other_forms.js, quiz.js, watch.js and activity.js.
 
 // The server shows and reads times in the browser's own zone.
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -18,6 +18,18 @@ document.addEventListener("submit", (event) => {
 // A quiz's saved answers are dropped only by the page that proves they arrived.
 for (const receipt of document.querySelectorAll("[data-forget]")) {
   localStorage.removeItem(receipt.dataset.forget);
+}
+
+for (const button of document.querySelectorAll("[data-show-password]")) {
+  const field = document.getElementById(button.getAttribute("aria-controls"));
+  const show = (isShown) => {
+    field.type = isShown ? "text" : "password";
+    button.setAttribute("aria-pressed", isShown);
+  };
+  button.hidden = false;
+  button.addEventListener("click", () => show(field.type === "password"));
+  // A browser remembers what is sent from a text field, and offers it to the next person.
+  field.form.addEventListener("submit", () => show(false), { capture: true });
 }
 
 // On a phone the menu and the tabs scroll sideways.

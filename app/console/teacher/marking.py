@@ -33,12 +33,6 @@ def index(call: Call) -> str:
     )
 
 
-@area.page("POST /marking", STAFF, form=index)
-def mark_next(call: Call) -> Response:
-    _mark(call, request.form["submission_id"])
-    return go(url_for(".index", class_id=request.args.get("class_id")), gettext("Marked."))
-
-
 @area.page("GET /submissions/<submission_id>", STAFF)
 def submission(call: Call, submission_id: str) -> str:
     found = results(call.db, call.actor, submission_id)
@@ -58,10 +52,13 @@ def submission(call: Call, submission_id: str) -> str:
 
 @area.page("POST /submissions/<submission_id>", STAFF, form=submission)
 def mark(call: Call, submission_id: str) -> Response:
+    """The queue's forms come here too: only this page can show a mark that a colleague gave."""
     if "withdraw" in request.form:
         service.mark(call.db, call.actor, submission_id, request.form["question_id"], None)
     else:
         _mark(call, submission_id)
+    if "from_queue" in request.args:
+        return go(url_for(".index", class_id=request.args.get("class_id")), gettext("Marked."))
     return go(url_for(".submission", submission_id=submission_id), gettext("Saved."))
 
 

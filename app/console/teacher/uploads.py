@@ -6,12 +6,15 @@ So nothing is kept on the server in between, and what is imported is what was pr
 import base64
 
 from flask import request
-from flask_babel import gettext
 
+from app.console.forms import receipts
 from app.core.errors import Invalid
 from app.exchange.files import File, ImportLimits
 from app.exchange.transfer import uploaded
 from app.web.api import MEGABYTE, runtime
+from engines.messages import Message
+
+INCOMPLETE = Message("upload_incomplete", "The file did not arrive whole. Choose it again.")
 
 
 def largest_upload() -> int:
@@ -29,9 +32,10 @@ def sent_file() -> File:
     try:
         return File(request.form.get("file_name", ""), base64.b64decode(request.form["previewed"]))
     except ValueError:
-        raise Invalid(gettext("The file did not arrive whole. Choose it again.")) from None
+        raise Invalid(INCOMPLETE) from None
 
 
 def carried(file: File) -> dict[str, str]:
     """The hidden fields that send the file again."""
+    receipts.leave_none()
     return {"file_name": file.name, "previewed": base64.b64encode(file.data).decode()}

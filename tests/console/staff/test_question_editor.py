@@ -87,5 +87,5 @@ def test_a_form_opened_before_someone_elses_edit_does_not_undo_it(course):
     teacher, reader = course
     opened = reader.get("/questions/half")
     teacher.patch("/api/questions/half", {"text": "Newer"})
-    press(reader, press(reader, opened, SAVE, status=409), SAVE, status=409)
+    press(reader, press(reader, opened, SAVE, status=409), SAVE)
     assert teacher.get("/api/questions/half")["text"] == "Newer"

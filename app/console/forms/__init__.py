@@ -1,0 +1,1 @@
+"""What protects every form, so that a view needs no code for it. See docs/console.md."""

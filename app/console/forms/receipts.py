@@ -1,0 +1,96 @@
+"""The reply to a form, kept so that sending the form twice does nothing twice.
+
+A reply can hold secrets, such as login links. It is encrypted with the ticket's key, which only
+the sender's page holds.
+"""
+
+import hashlib
+import zlib
+
+import msgspec
+from cryptography.fernet import Fernet
+from flask import Response, g, request, session
+
+from app.console.forms import tickets
+from app.console.forms.fields import Kind
+from app.console.forms.tickets import Ticket
+from app.console.models import FormReceipt
+from app.core.clock import now
+from app.core.session import Db
+from app.web.api import runtime
+
+
+class Receipt(msgspec.Struct, frozen=True):
+    content_digest: str
+    status: int
+    headers: list[tuple[str, str]]
+    body: bytes
+    flashes: list[tuple[str, str]]
+    # If the form replaced the sender's session, as a new password does.
+    session_token: str | None
+
+    def has_same_content(self, ticket: Ticket) -> bool:
+        return self.content_digest == _content_digest(ticket)
+
+    def repeat(self) -> Response:
+        if self.flashes:
+            session["_flashes"] = self.flashes
+        if self.session_token:
+            session["token"] = self.session_token
+        return Response(self.body, self.status, self.headers)
+
+
+def leave_none() -> None:
+    """For a POST that stores nothing and has a large reply, such as a file's preview."""
+    g.leaves_no_receipt = True
+
+
+def record(db: Db, ticket: Ticket, response: Response, session_token: str | None) -> None:
+    """Raises `IntegrityError` if the form has a receipt, also one from a request under way."""
+    if g.get("leaves_no_receipt"):
+        return
+    response.direct_passthrough = False  # A download is read like any other reply.
+    receipt = Receipt(
+        content_digest=_content_digest(ticket),
+        status=response.status_code,
+        headers=list(response.headers),
+        body=response.get_data(),
+        flashes=[(category, str(text)) for category, text in session.get("_flashes", ())],
+        session_token=session_token,
+    )
+    packed = zlib.compress(msgspec.msgpack.encode(receipt, enc_hook=str), level=1)
+    row = FormReceipt(
+        id=_id(ticket),
+        user_id=ticket.owner.id,
+        encrypted=Fernet(ticket.key).encrypt(packed).decode(),
+        expires_at=now() + tickets.LIFETIME,
+    )
+    db.add(row)
+    db.flush()
+
+
+def find(ticket: Ticket) -> Receipt | None:
+    assert ticket.owner.organization_id
+    with runtime().reading(ticket.owner.organization_id) as db:
+        row = db.find(FormReceipt, _id(ticket))
+    if row is None:
+        return None
+    packed = Fernet(ticket.key).decrypt(row.encrypted)
+    return msgspec.msgpack.decode(zlib.decompress(packed), type=Receipt)
+
+
+def _id(ticket: Ticket) -> str:
+    """With the path, since each of a form's buttons can have its own."""
+    return hashlib.sha256(f"{ticket.key}{request.path}".encode()).hexdigest()
+
+
+def _content_digest(ticket: Ticket) -> str:
+    """Without hidden fields: a script's timer differs between the clicks of a double click."""
+    hidden = {"csrf_token", *ticket.form.names(Kind.HIDDEN)}
+    fields = [(name, values) for name, values in request.form.lists() if name not in hidden]
+    content = hashlib.sha256(msgspec.json.encode(sorted(fields)))
+    for _, upload in request.files.items(multi=True):
+        upload.stream.seek(0)
+        content.update(upload.stream.read())
+        upload.stream.seek(0)
+    return content.hexdigest()

@@ -1,0 +1,110 @@
+"""Takes a form that was sent: from its owner, once, and without undoing another's change."""
+
+from collections.abc import Callable
+from copy import deepcopy
+
+from flask import Response, g, request, session
+from flask_wtf.csrf import validate_csrf
+from sqlalchemy.exc import IntegrityError
+from werkzeug.datastructures import ImmutableMultiDict
+from wtforms import ValidationError
+
+from app.console.forms import receipts, tickets, unsent
+from app.console.forms.refill import Refill
+from app.console.forms.tickets import Ticket
+from app.core.errors import Conflict, Forbidden, Refusal
+from app.core.session import Db
+from app.web.api import runtime
+from engines.messages import Message
+
+ANOTHER_USERS = Message(
+    "form_of_another_user",
+    "That page was opened by someone else, who is no longer signed in here. Nothing was saved.",
+)
+OUT_OF_DATE = Message("form_out_of_date", "This form was out of date. Please send it again.")
+SENT_BEFORE = Message(
+    "form_sent_before",
+    "This form was already sent once. What you changed after that is not saved yet. "
+    "Check it, then send it again.",
+)
+CHANGED_MEANWHILE = Message(
+    "form_changed_meanwhile", "Not saved: this was changed after you opened the page."
+)
+
+
+def check_sender(any_owner: bool) -> Ticket | None:
+    """A POST needs its sender's own ticket. A script sends the session's CSRF token instead."""
+    ticket = tickets.sent_ticket()
+    if ticket and (any_owner or ticket.owner == tickets.current_owner()):
+        return ticket
+    if not ticket and _has_csrf_token():
+        return None
+    request.form = ImmutableMultiDict()  # It may be someone else's, so no page may show it.
+    if ticket and g.get("viewer"):
+        raise Forbidden(ANOTHER_USERS)
+    raise Refusal(OUT_OF_DATE)
+
+
+def send_once(
+    ticket: Ticket, act: Callable[[Db], Response], render_page: Callable[[], object] | None
+) -> Response:
+    """Runs `act` in one transaction with the form's receipt, or repeats the first reply.
+
+    `render_page` renders the form's page from what is committed.
+    """
+    if (receipt := receipts.find(ticket)) and receipt.has_same_content(ticket):
+        return receipt.repeat()
+    if ticket.has_expired:
+        raise Refusal(OUT_OF_DATE)
+    session_before = deepcopy(dict(session))
+    try:
+        return _commit(ticket, act, render_page)
+    except Exception as error:
+        session.clear()
+        session.update(session_before)
+        # Whatever went wrong, the cause may be that a second click has just overtaken this one.
+        if (receipt := receipts.find(ticket)) and receipt.has_same_content(ticket):
+            return receipt.repeat()
+        if receipt and isinstance(error, IntegrityError):
+            raise Conflict(SENT_BEFORE) from None
+        raise
+
+
+def _commit(
+    ticket: Ticket, act: Callable[[Db], Response], render_page: Callable[[], object] | None
+) -> Response:
+    """The checks come after the view, for two reasons.
+
+    By then its writes hold their locks, so no other change can come between check and commit.
+    And a view may hash a password or hand in a quiz before any transaction has begun.
+    """
+    token_before = session["token"]
+    with runtime().writing(g.viewer.organization_id) as db:
+        response = act(db)
+        db.flush()
+        if render_page and ticket.form.can_be_stale and db.in_transaction():
+            _refuse_if_stale(ticket, render_page)
+        new_token = session["token"] if session["token"] != token_before else None
+        receipts.record(db, ticket, response, new_token)
+        unsent.forget(db, ticket)
+    return response
+
+
+def _refuse_if_stale(ticket: Ticket, render_page: Callable[[], object]) -> None:
+    refill = g.refill = Refill.from_request(ticket, only_compares=True)
+    try:
+        render_page()
+    except Refusal:
+        return  # The page can no longer be opened, and the view has accepted the form all the same.
+    finally:
+        g.refill = None
+    if refill.changes():
+        raise Conflict(CHANGED_MEANWHILE)
+
+
+def _has_csrf_token() -> bool:
+    try:
+        validate_csrf(request.form.get("csrf_token"))
+    except ValidationError:
+        return False
+    return True
