@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, func, select
 
 from app.classes.access import need_class, student_ids_of
 from app.classes.models import ClassMember, SchoolClass
@@ -13,12 +13,32 @@ from app.core.errors import Conflict
 from app.core.session import Db
 from app.core.sql import among
 from app.exchange.files import File, ImportLimits, Remark, quoted
-from app.exchange.roster_sheet import ListedStudent, read_roster
+from app.exchange.roster_matching import Known, identify
+from app.exchange.roster_sheet import ListedStudent, Roster, read_roster
 from app.exchange.settings import RosterSettings
 from app.exchange.tables.layout import bare
 from app.identity import tokens
 from app.identity.actor import Actor, Role
 from app.identity.models import User
+from engines.messages import Message
+
+NOT_YOURS = Message(
+    "roster_user_not_yours",
+    "The id belongs to a user whom you cannot add to a class. Ask an admin.",
+)
+ANOTHER_NAME = Message(
+    "roster_id_of_another", "The id belongs to {name}, and a roster renames nobody."
+)
+HAS_ACCOUNT = Message(
+    "roster_has_account",
+    "The school already has a student with this name and these details, "
+    "whom you cannot add to a class. Ask an admin.",
+)
+WAS_HERE = Message(
+    "roster_was_in_class",
+    "A student of this name was in the class before, with the id {id}. "
+    "List this student with that id, or with a new one if it is someone else.",
+)
 
 
 @dataclass
@@ -49,9 +69,12 @@ def import_roster(
     """Login links start with `site_url`. Only their digests are kept, so they are shown once."""
     with db.runtime.reading(db.organization_id) as reader:
         if need_class(reader, actor, class_id).retired:
-            raise Conflict(f"The class {class_id!r} is retired.")
+            raise Conflict(
+                Message("roster_class_retired", "The class {id!r} is retired.", id=class_id)
+            )
     roster = read_roster(file.data, db.settings.of(ImportLimits))
     db.need(SchoolClass, class_id, "class", lock=True)
+    roster = identify(roster, class_id, _members(db, class_id), _with_listed_address(db, roster))
     result = ImportedRoster(preview, roster.skipped, roster.notes)
     _sort_out(db, actor, class_id, roster.students, result)
     if not preview:
@@ -63,6 +86,21 @@ def import_roster(
             new[link.user_id].login_url = f"{site_url.rstrip('/')}/login/link/{link.token}"
             new[link.user_id].login_expires_at = link.expires_at
     return result
+
+
+def _members(db: Db, class_id: str) -> list[Known]:
+    in_class = select(ClassMember.user_id).filter_by(class_id=class_id)
+    return _students(db, User.id.in_(in_class))
+
+
+def _with_listed_address(db: Db, roster: Roster) -> list[Known]:
+    addresses = [each.email.lower() for each in roster.students if each.email and not each.id]
+    return _students(db, among(func.lower(User.email), addresses)) if addresses else []
+
+
+def _students(db: Db, condition: ColumnElement[bool]) -> list[Known]:
+    rows = select(User.id, User.name, User.email).where(condition, User.role == Role.STUDENT)
+    return [Known._make(row) for row in db.execute(rows.order_by(User.id))]
 
 
 def _sort_out(
@@ -79,16 +117,25 @@ def _sort_out(
         name = names.get(listed.id)
         if listed.id not in taken:
             result.students.append(Enrolled(listed.id, listed.name, "created"))
-        elif name is None:
-            reason = "The id belongs to a user whom you cannot add to a class. Ask an admin."
-            result.skipped.append(Remark(listed.where, reason))
-        elif not _may_be_one_person(name, listed.name):
-            # Lists that each count from 1 would otherwise put strangers into the class.
-            reason = f"The id belongs to {quoted(name)}, and a roster renames nobody."
+        elif listed.id in members and name and not listed.has_own_id:
+            result.students.append(Enrolled(listed.id, name, "unchanged"))
+        elif reason := _why_not(listed, name):
             result.skipped.append(Remark(listed.where, reason))
         else:
             status = "unchanged" if listed.id in members else "enrolled"
-            result.students.append(Enrolled(listed.id, name, status))
+            result.students.append(Enrolled(listed.id, names[listed.id], status))
+
+
+def _why_not(listed: ListedStudent, name: str | None) -> str | None:
+    """`name` is that of the user with the id, if the importer may add them to a class."""
+    if not (listed.has_own_id or listed.birth or listed.email):
+        return WAS_HERE.format(id=listed.id)
+    if name is None:
+        return NOT_YOURS if listed.has_own_id else HAS_ACCOUNT
+    if not _may_be_one_person(name, listed.name):
+        # Lists that each count from 1 would otherwise put strangers into the class.
+        return ANOTHER_NAME.format(name=quoted(name))
+    return None
 
 
 def _may_be_one_person(name: str, other: str) -> bool:

@@ -7,16 +7,20 @@ from marshmallow import ValidationError, validate
 
 from app.core.fields import BaseSchema, Id, Locale, Text
 from app.exchange.files import ImportLimits, Remark, Unreadable, quoted, tidy
+from app.exchange.ids import same
+from app.exchange.roster_rows import StudentRows
 from app.exchange.tables.cells import Row, Table
-from app.exchange.tables.layout import Layout, bare
-from app.exchange.tables.reading import read_table
+from app.exchange.tables.layout import ROW_NUMBER, Layout, bare
+from app.exchange.tables.reading import only_table, read_tables, sheet_place
+from app.exchange.tables.shown_numbers import stored_numeral
+from engines.messages import Message
 
 LAYOUT = Layout(
     {
         "id": "student id, mã học sinh, mã hs, mã số học sinh, mshs, mã sinh viên, mã sv, mssv, "
         "mã số sinh viên, mã học viên, id, user id, learner id, pupil id, student number, "
         "student no, student code, id number, mã, mã số, mã định danh, mã định danh bộ gd&đt, "
-        "số báo danh, sbd, code, username, tên đăng nhập",
+        "số báo danh, sbd, code, username, tên đăng nhập, sis user id, sourced id",
         "name": "full name, student name, họ và tên, họ tên, họ và tên học sinh, họ tên học sinh, "
         "họ và tên sinh viên, họ tên sinh viên, tên học sinh, tên sinh viên, name, display name, "
         "student, học sinh",
@@ -26,18 +30,24 @@ LAYOUT = Layout(
         "middle name": "middle name, tên đệm, tên lót, đệm",
         "email": "email, email address, student email, địa chỉ email, thư điện tử",
         "locale": "locale",
+        "birth": "date of birth, birth date, birthday, dob, ngày sinh, ngày tháng năm sinh, "
+        "sinh ngày, năm sinh",
+        "role": "role, roles, user type, vai trò",
+        "status": "enrollment status, enrolment status, status, trạng thái, tình trạng",
+        "enabled": "enabled user",
+        "number": ROW_NUMBER,
     },
-    required=[["id"], ["name", "given name"]],
+    required=[["name", "given name"]],
     runs_on="name",
+    unused=["number"],
 )
-TEMPLATE = (["id", "name", "email"], [["007", "Học Sinh Một", ""], ["008", "Student Two", ""]])
 
-# What is left of a long id once Excel has saved it to CSV as a number.
+# What is left of a long id once Excel has taken it for a number.
 ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
 
 
 class StudentSchema(BaseSchema):
-    id = Id(required=True)
+    id = Id()
     name = Text(200, min_length=1, required=True)
     email = Text(254, validate=validate.Email())
     locale = Locale()
@@ -46,10 +56,14 @@ class StudentSchema(BaseSchema):
 @dataclass(frozen=True, slots=True)
 class ListedStudent:
     where: str
-    id: str
     name: str
+    id: str = ""
+    """In a list without ids, it is empty until the student is identified."""
+    has_own_id: bool = False
     email: str | None = None
     locale: str | None = None
+    birth: str = ""
+    """The same however the date is written. It tells namesakes apart, and is not stored."""
 
 
 @dataclass
@@ -60,41 +74,113 @@ class Roster:
 
 
 def read_roster(data: bytes, limits: ImportLimits) -> Roster:
-    table = read_table(data, LAYOUT, limits)
-    roster, schema, family_first = Roster(notes=table.notes), StudentSchema(), _family_first(table)
-    listed: dict[str, ListedStudent] = {}
+    tables = read_tables(data, LAYOUT, limits)
+    # Beside a sheet with ids, one with only names is a summary or a list of staff.
+    with_ids = [table for table in tables if _has_ids(table)]
+    table = only_table(with_ids or tables)
+    roster = Roster(skipped=table.left_out, notes=[note for each in tables for note in each.notes])
+    roster.notes += [_passed_over(each) for each in tables if each is not table]
+    reader = StudentReader(table, needs_ids=bool(with_ids))
     for row in table.rows:
         try:
-            student = _student(row, schema, family_first)
-            if (first := listed.setdefault(student.id, student)) is not student:
-                raise Unreadable(f"{quoted(first.name)} has the same id, in {first.where}.")
+            roster.students.append(reader.student(row))
         except Unreadable as fault:
-            roster.skipped.append(Remark(row.where, str(fault)))
-    roster.students = list(listed.values())
+            roster.skipped.append(Remark(row.where, fault.reason))
     return roster
 
 
-def _family_first(table: Table) -> bool:
-    return bare(table.headings.get("given name", "")) == "ten"
+def _has_ids(table: Table) -> bool:
+    return any("id" in row.cells for row in table.rows)
 
 
-def _student(row: Row, schema: StudentSchema, family_first: bool) -> ListedStudent:
-    given = {"id": row["id"], "name": _name(row, family_first)}
-    if missing := [column for column, text in given.items() if not text]:
-        raise Unreadable(f"The row has no {' and no '.join(missing)}.")
-    if ROUNDED.fullmatch(row["id"]):
-        raise Unreadable(f"The spreadsheet rounded the id to {row['id']}. Upload the list as XLSX.")
-    given |= {column: row[column] for column in ("email", "locale") if row[column]}
-    try:
-        return ListedStudent(row.where, **schema.load(given))
-    except ValidationError as error:
-        raise Unreadable.of(error) from None
+def _passed_over(table: Table) -> Remark:
+    reason = Message("roster_sheet_without_ids", "Its names have no ids, so it was not read.")
+    return Remark(sheet_place(table.sheet), reason)
 
 
-def _name(row: Row, family_first: bool) -> str:
-    parts = [row["given name"], row["middle name"], row["family name"]]
-    name = " ".join(reversed(parts) if family_first else parts)
-    if whole := row["name"]:
-        # Beside a Tên column, Họ và tên is either the whole name or all but its last word.
-        name = whole if row["given name"] in whole else f"{whole} {row['given name']}"
-    return tidy(" ".join(name.split()))
+class StudentReader:
+    """Takes a list's rows in order."""
+
+    def __init__(self, table: Table, *, needs_ids: bool) -> None:
+        self._needs_ids = needs_ids
+        self._names, self._rows = Names(table), StudentRows(table, has_ids=needs_ids)
+        self._schema = StudentSchema()
+        self._seen: dict[tuple[str, ...], ListedStudent] = {}
+
+    def student(self, row: Row) -> ListedStudent:
+        name = self._names.of(row)
+        self._rows.check(row, name)
+        given = {"id": self._id(row), "name": name, "email": row["email"], "locale": row["locale"]}
+        if not name:
+            raise Unreadable(Message("roster_no_name", "The row has no name."))
+        try:
+            valid = self._schema.load({key: text for key, text in given.items() if text})
+        except ValidationError as error:
+            raise Unreadable.of(error) from None
+        student = ListedStudent(row.where, has_own_id=self._needs_ids, birth=_birth(row), **valid)
+        self._refuse_repeat(student)
+        return student
+
+    def _id(self, row: Row) -> str:
+        id, digits = row["id"], stored_numeral(row.cell("id"))
+        if self._needs_ids and not id:
+            raise Unreadable(Message("roster_no_id", "The row has no id, unlike the others."))
+        if ROUNDED.fullmatch(id):
+            raise Unreadable(
+                Message(
+                    "roster_id_rounded",
+                    "The spreadsheet rounded the id to {id}. "
+                    "Format the column as Text, and upload the list as XLSX.",
+                    id=id,
+                )
+            )
+        return digits if re.sub(r"[,.\s]", "", id) == digits else id
+
+    def _refuse_repeat(self, student: ListedStudent) -> None:
+        """Two rows with only the same name are two people."""
+        if student.id:
+            key: tuple[str, ...] = (student.id,)
+            problem = Message("roster_id_twice", "{name} has the same id, in {where}.")
+        elif student.birth or student.email:
+            key = (same(student.name), student.birth, same(student.email or ""))
+            problem = Message(
+                "roster_student_twice",
+                "{name} is also in {where}, with the same details. "
+                "If they are two people, give the list an id column.",
+            )
+        else:
+            return
+        if (first := self._seen.setdefault(key, student)) is not student:
+            raise Unreadable(problem.format(name=quoted(first.name), where=first.where))
+
+
+class Names:
+    """Puts a name together from the columns that a list has."""
+
+    def __init__(self, table: Table) -> None:
+        self._family_first = bare(table.headings.get("given name", "")) == "ten"
+        # Beside a Tên column, Họ và tên is either the whole name or all but its last word. One row
+        # cannot tell which: "Lê An" and "An" may be Lê An An.
+        both = [row for row in table.rows if {"name", "given name"} <= row.cells.keys()]
+        self._is_split = sum(map(self._holds_given_name, both)) < len(both) / 2
+
+    def of(self, row: Row) -> str:
+        parts = [row["given name"], row["middle name"], row["family name"]]
+        name = " ".join(reversed(parts) if self._family_first else parts)
+        if whole := row["name"]:
+            lacks_it = self._is_split or (self._family_first and not self._holds_given_name(row))
+            name = f"{whole} {row['given name']}" if lacks_it else whole
+        return tidy(" ".join(name.split()))
+
+    def _holds_given_name(self, row: Row) -> bool:
+        whole, given = (
+            f" {same(row.cell(column).text.replace(',', ' '))} "
+            for column in ("name", "given name")
+        )
+        return whole.endswith(given) if self._family_first else given in whole
+
+
+def _birth(row: Row) -> str:
+    """Lists differ in the order of day and month, and in the digits of the year."""
+    numbers = re.findall(r"[0-9]{1,4}", row.cell("birth").text[:30])[:3]
+    return " ".join(sorted(number[-2:].zfill(2) for number in numbers))

@@ -1,15 +1,17 @@
 """Sheets to fill in."""
 
 from app.core.errors import NotFound
-from app.exchange import roster_sheet, skill_sheet
 from app.exchange.banks import sheet_layout
 from app.exchange.files import File
 from app.exchange.tables.writing import write_table
 
 TEMPLATES = {
     "questions": sheet_layout.TEMPLATE,
-    "roster": roster_sheet.TEMPLATE,
-    "skills": skill_sheet.TEMPLATE,
+    "roster": (["id", "name", "email"], [["007", "Học Sinh Một", ""], ["008", "Student Two", ""]]),
+    "skills": (
+        ["name", "prerequisites"],
+        [["Addition", ""], ["Division", ""], ["Fractions", "Addition; Division"]],
+    ),
 }
 NAMES = [f"{kind}.{format}" for kind in TEMPLATES for format in ("csv", "xlsx")]
 

@@ -27,3 +27,10 @@ def test_every_faulty_row_is_named_and_nothing_is_taken():
         skills("name,prerequisites\nRatios,Halfs\nratios,\n,Addition")
     assert refusal.value.details.keys() == {"row 2", "row 3", "row 4"}
     assert "Halfs" in refusal.value.details["row 2"][0]
+
+
+def test_a_faulty_sheet_names_faults_of_every_kind_at_once():
+    with pytest.raises(Invalid) as refusal:
+        skills(f"id,name,prerequisites\na/b,Ratios,\n,{'x' * 600},\n,Rates,Halfs; Thirts")
+    assert list(refusal.value.details) == ["row 2", "row 3", "row 4"]
+    assert "“Halfs”, “Thirts”" in refusal.value.details["row 4"][0]

@@ -1,6 +1,6 @@
 """The columns of a question sheet, the words that its cells may hold, and its template."""
 
-from app.exchange.tables.layout import Layout, bare
+from app.exchange.tables.layout import ROW_NUMBER, Layout, bare
 
 LETTERS = "ABCDEFGHIJ"
 
@@ -16,9 +16,18 @@ HEADINGS = {
     "points": "points, point, marks, mark, score, điểm, số điểm",
     "skill": "skill, skill id, kỹ năng, kĩ năng, category, topic, chủ đề, danh mục",
     "tags": "tags, tag, thẻ, nhãn",
-    "feedback": "feedback, general feedback, explanation, giải thích, lời giải, phản hồi",
+    "feedback": "feedback, general feedback, explanation, answer explanation, giải thích, "
+    "lời giải, phản hồi",
     "scheme": "scheme, cách chấm",
     "guidance": "guidance, hướng dẫn chấm",
+}
+UNUSED = {
+    "number": f"{ROW_NUMBER}, câu, câu số",
+    "picture": "image link, image url, image, picture, hình ảnh, link ảnh, ảnh, hình",
+    "time": "time limit, time in seconds, time, thời gian",
+    "level": "difficulty, level, độ khó, mức độ",
+    "source": "source, author, nguồn, tác giả",
+    "remark": "notes, note, comment, ghi chú",
 }
 for _place, _letter in enumerate(LETTERS, 1):
     for _column, _names in (
@@ -30,7 +39,7 @@ for _place, _letter in enumerate(LETTERS, 1):
             _names.replace("#", str(label)) for label in (_letter, _place)
         )
 
-LAYOUT = Layout(HEADINGS, required=[["question"], ["answer", "type"]])
+LAYOUT = Layout(HEADINGS | UNUSED, required=[["question"], ["answer", "type"]], unused=UNUSED)
 
 
 def _by_word(meanings: dict[str, str]) -> dict[str, str]:
@@ -51,7 +60,7 @@ TYPES = _by_word(
         "matching": "matching, match, ghép đôi, ghép cặp, nối",
         "ordering": "ordering, order, sắp xếp",
         "statements": "statements, mệnh đề",
-        "essay": "essay, tự luận",
+        "essay": "essay, open ended, tự luận",
     }
 )
 VERDICTS = _by_word({"true": "true, t, yes, đúng, đ", "false": "false, f, no, sai, s"})

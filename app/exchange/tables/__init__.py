@@ -1,1 +1,1 @@
-"""CSV and XLSX, read as people save them and written so that Excel shows them as they are."""
+"""Spreadsheets, read as people save them and written so that Excel shows them as they are."""

@@ -1,149 +1,162 @@
-"""The one reader of CSV and XLSX files."""
+"""The one reader of tables: CSV, XLSX, XLS, ODS and web pages."""
 
-import csv
-import io
 from collections.abc import Mapping
-from contextlib import suppress
 from itertools import islice
 
-from app.core.errors import Invalid, TooLarge
+from app.core.errors import Invalid
 from app.exchange.files import ImportLimits, Remark, quoted, text_of
-from app.exchange.tables.cells import BLANK, Cell, Grid, Row, Table
-from app.exchange.tables.formulas import unguard
+from app.exchange.kinds import kind_of, refuse_latex, refusing_damage
+from app.exchange.tables.cells import Cell, Row, Table
+from app.exchange.tables.delimited import read_delimited
+from app.exchange.tables.header import NoHeader, numbers_the_columns, split_at_header
 from app.exchange.tables.layout import Layout
-from app.exchange.tables.workbook import Workbook
+from app.exchange.tables.ods import read_ods
+from app.exchange.tables.web_page import is_web_page, read_web_page
+from app.exchange.tables.workbook import Allowance, Line, Sheet, Workbook
+from app.exchange.tables.xls import read_xls
+from app.exchange.tables.xlsx import read_xlsx
+from engines.messages import Message
 
-ZIP = b"PK\x03\x04"
-OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-SEPARATORS = ",;\t|"
-ROWS_ABOVE_HEADER = 30
+UNKNOWN_CELLS_KEPT = 12
+LONGEST_SHEET_NAME = 100
 
-
-class NoHeader(Invalid):
-    def __init__(self, missing: list[str]) -> None:
-        headings = " and one headed ".join(map(quoted, missing))
-        super().__init__(
-            f"No header row was found: the table needs a column headed {headings}.",
-            {"missing_columns": missing},
-        )
-
-
-def is_workbook(data: bytes) -> bool:
-    return data.startswith((ZIP, OLD_EXCEL))
+HIDDEN = Message("sheet_hidden", "The sheet is hidden, so it was not read.")
+NO_ROWS = Message("table_without_rows", "The table has a header, but no rows below it.")
+COLUMN_NUMBERS = Message("row_numbers_columns", "The row only numbers the columns.")
+PICTURES = Remark(
+    Message("place_workbook", "workbook"),
+    Message("workbook_pictures", "Pictures in a workbook are not imported."),
+)
 
 
 def read_tables(data: bytes, layout: Layout, limits: ImportLimits) -> list[Table]:
-    """The table of a CSV file, or that of each sheet of a workbook that has one."""
+    """The table of each sheet that has one."""
     limits.check_size(data)
-    if data.startswith(OLD_EXCEL):
-        raise Invalid("This is an old Office file, or has a password. Save it as plain XLSX.")
-    if data.startswith(ZIP):
-        return _workbook_tables(Workbook(data, limits), layout, limits)
-    text = text_of(data)
-    separator = max(SEPARATORS, key=lambda each: _most_columns(text, each, layout))
-    return [_table("", _csv_grid(text, separator), layout, limits)]
+    allowance = Allowance(len(data), limits)
+    workbook = _open(data, layout, allowance, limits)
+    notes = [Remark(sheet_place(name), HIDDEN) for name in workbook.hidden]
+    notes += [PICTURES] if workbook.has_pictures else []
+    tables: list[Table] = []
+    first_refusal, count = None, 0
+    for name, lines in workbook.sheets:
+        shown_name = name[:LONGEST_SHEET_NAME] if len(workbook.sheets) > 1 else ""
+        try:
+            tables.append(_table(Sheet(shown_name, allowance.filled(lines)), layout, limits))
+        except NoHeader as refusal:
+            first_refusal = first_refusal or refusal
+            notes.append(Remark(sheet_place(name), refusal.message))
+        else:
+            count += len(tables[-1].rows)
+            limits.check_count(count, "rows")
+    if not tables:
+        if kind_of(data) == "text":
+            refuse_latex(text_of(data)[:100_000])
+        raise first_refusal or NoHeader(layout.missing(()))
+    tables = [table for table in tables if table.rows] or tables[:1]
+    tables[0].notes += notes
+    return tables
+
+
+def only_table(tables: list[Table]) -> Table:
+    """For rosters and the like, where a second sheet would be another class's."""
+    if len(tables) > 1:
+        raise Invalid(
+            Message(
+                "several_tables",
+                "Several sheets hold such a table ({sheets}). Keep the one that you mean.",
+                sheets=", ".join(table.sheet for table in tables),
+            )
+        )
+    return tables[0]
 
 
 def read_table(data: bytes, layout: Layout, limits: ImportLimits) -> Table:
-    """For rosters and the like, where a second sheet would be another class's."""
-    table, *others = read_tables(data, layout, limits)
-    if others:
-        sheets = ", ".join(each.sheet for each in (table, *others))
-        raise Invalid(f"Several sheets hold such a table ({sheets}). Keep the one that you mean.")
+    return only_table(read_tables(data, layout, limits))
+
+
+def _open(data: bytes, layout: Layout, allowance: Allowance, limits: ImportLimits) -> Workbook:
+    kind = kind_of(data)
+    if kind == "text":
+        text = text_of(data)
+        if is_web_page(text):
+            return read_web_page(text, allowance, limits)
+        return read_delimited(text, layout, limits)
+    with refusing_damage():
+        if kind == "xls":
+            return read_xls(data, allowance)
+        return read_ods(data, limits) if kind == "ods" else read_xlsx(data, limits)
+
+
+def _table(sheet: Sheet, layout: Layout, limits: ImportLimits) -> Table:
+    header, lines = split_at_header(sheet.lines, layout)
+    header_place = _row_place(sheet.name, header.number)
+    positions = _positions(header, layout, header_place)
+    table = Table(sheet.name, {column: header.cells[at].text for column, at in positions.items()})
+    used = {at for column, at in positions.items() if column not in layout.unused}
+    if unused := [quoted(cell.text) for at, cell in header.cells.items() if at not in used]:
+        note = Message("columns_not_used", "Columns not used: {names}.", names=", ".join(unused))
+        table.notes.append(Remark(header_place, note))
+    for count, line in enumerate(lines, 1):
+        limits.check_count(count, "rows")
+        where = _row_place(sheet.name, line.number)
+        if count == 1 and len(line.cells) >= len(header.cells) and numbers_the_columns(line):
+            table.left_out.append(Remark(where, COLUMN_NUMBERS))
+        elif not _is_only_numbered(line, header, layout):
+            table.rows.append(_row(where, line, header, positions, table, layout))
+    if not table.rows:
+        table.notes.append(Remark(header_place, NO_ROWS))
     return table
 
 
-def _workbook_tables(workbook: Workbook, layout: Layout, limits: ImportLimits) -> list[Table]:
-    tables, notes, refusals = [], workbook.notes, []
-    grids = workbook.grids()
-    for name, grid in grids.items():
-        try:
-            tables.append(_table(name if len(grids) > 1 else "", grid, layout, limits))
-        except NoHeader as refusal:
-            refusals.append(refusal)
-            notes.append(Remark(f"sheet {name}", refusal.message))
-        limits.check_count(sum(len(table.rows) for table in tables), "rows")
-    if not tables:
-        raise refusals[0] if refusals else NoHeader(layout.missing(()))
-    tables[0].notes += notes
-    return [table for table in tables if table.rows] or tables[:1]
-
-
-def _csv_grid(text: str, separator: str, strict: bool = True) -> Grid:
-    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
-    number = 0
-    try:
-        for number, row in enumerate(rows, 1):
-            if "".join(row).strip():
-                yield number, [Cell(unguard(cell.strip())) if cell else BLANK for cell in row]
-    except csv.Error as error:
-        raise Invalid(
-            f"Row {number + 1} cannot be read ({error}). A cell that starts with a quotation mark "
-            "must end with one, and those inside it must be doubled.",
-            {"row": number + 1},
-        ) from None
-
-
-def _most_columns(text: str, separator: str, layout: Layout) -> int:
-    """The right separator is the one that shows a header; counting them is fooled by `2,75`."""
-    most = 0
-    with suppress(Invalid):
-        for _, cells in islice(_csv_grid(text[:65536], separator, False), ROWS_ABOVE_HEADER + 1):
-            most = max(most, len(layout.candidates(cells)))
-    return most
-
-
-def _table(sheet: str, grid: Grid, layout: Layout, limits: ImportLimits) -> Table:
-    place = f"sheet {sheet}, row" if sheet else "row"
-    number, header = _find_header(grid, layout, limits)
-    positions = _positions(header, layout, f"{place} {number}")
-    table = Table(sheet, {column: header[at].text for column, at in positions.items()})
-    unused = [cell.text for at, cell in enumerate(header) if at not in positions.values()]
-    if names := ", ".join(map(quoted, filter(None, unused))):
-        table.notes.append(Remark(f"{place} {number}", f"Columns not used: {names}."))
-    for number, cells in grid:
-        if cells != header:  # long lists repeat it on every page
-            table.rows.append(_row(f"{place} {number}", cells, header, positions, layout))
-            limits.check_count(len(table.rows), "rows")
-    return table
-
-
-def _find_header(grid: Grid, layout: Layout, limits: ImportLimits) -> tuple[int, list[Cell]]:
-    fewest = layout.missing(())
-    for number, cells in islice(grid, ROWS_ABOVE_HEADER + 1):
-        if any(cell.text for cell in cells[limits.import_max_columns :]):
-            raise TooLarge(f"Row {number} has more than {limits.import_max_columns} columns.")
-        missing = layout.missing(layout.candidates(cells[: limits.import_max_columns]))
-        if not missing:
-            return number, cells[: limits.import_max_columns]
-        fewest = min(fewest, missing, key=len)
-    raise NoHeader(fewest)
-
-
-def _positions(header: list[Cell], layout: Layout, where: str) -> dict[str, int]:
+def _positions(header: Line, layout: Layout, where: str) -> dict[str, int]:
     positions = {}
-    for column, (position, *others) in layout.candidates(header).items():
-        if others:
-            heading = quoted(header[position].text)
-            raise Invalid(f"The header ({where}) has two columns headed {heading}. Rename one.")
+    for column, (position, *others) in layout.candidates(header.cells).items():
+        if others and column not in layout.unused:
+            raise Invalid(
+                Message(
+                    "heading_twice",
+                    "The header ({where}) has two columns headed {heading}. Rename one.",
+                    where=where,
+                    heading=quoted(header.cells[position].text),
+                )
+            )
         positions[column] = position
     return positions
 
 
+def _is_only_numbered(line: Line, header: Line, layout: Layout) -> bool:
+    """Forms come with their empty rows numbered already."""
+    if line.cells.keys() != {0} or not line.cells[0].text.isdecimal():
+        return False
+    return 0 not in header.cells or layout.column_of(header.cells[0].text) in (None, "number")
+
+
 def _row(
-    where: str, cells: list[Cell], header: list[Cell], positions: Mapping[str, int], layout: Layout
+    where: str, line: Line, header: Line, positions: Mapping[str, int], table: Table, layout: Layout
 ) -> Row:
-    filled = {at: cell for at, cell in enumerate(cells) if cell.text}
-    named = {column: filled[at] for column, at in positions.items() if at in filled}
-    headless = [at for at in filled if at >= len(header) or not header[at].text]
+    rest = dict(line.cells)
+    named = {column: rest.pop(at) for column, at in positions.items() if at in rest}
     if (column := layout.runs_on) and column in named:
         after = positions[column] + 1
-        if after in headless and after < len(header):
-            named[column] = Cell(f"{named[column].text} {filled[after].text}")
-    if headless and headless[-1] >= len(header):
-        fault = (
-            f"{quoted(filled[headless[-1]].text)} stands beyond the last heading. Give its column "
-            "a heading or, if a cell holds the separator, put that cell in quotation marks."
+        if after in rest and after not in header.cells and after < header.width:
+            named[column] = Cell(f"{named[column].text} {rest.pop(after).text}")
+    unknown = {at: cell.text for at, cell in islice(rest.items(), UNKNOWN_CELLS_KEPT)}
+    fault = None
+    if rest and max(rest) >= header.width:
+        fault = Message(
+            "cell_beyond_headings",
+            "{text} stands beyond the last heading. Give its column a heading or, "
+            "if a cell holds the separator, put that cell in quotation marks.",
+            text=quoted(rest[max(rest)].text),
         )
-        return Row(where, named, fault)
-    return Row(where, named)
+    return Row(where, named, table.headings, unknown, fault)
+
+
+def sheet_place(name: str) -> Message:
+    return Message("place_sheet", "sheet {name}", name=name[:LONGEST_SHEET_NAME])
+
+
+def _row_place(sheet: str, number: int) -> Message:
+    if not sheet:
+        return Message("place_row", "row {number}", number=number)
+    return Message("place_sheet_row", "sheet {name}, row {number}", name=sheet, number=number)

@@ -1,6 +1,3 @@
-import io
-import zipfile
-
 import pytest
 
 from app.core.errors import Invalid, TooLarge
@@ -8,6 +5,7 @@ from app.exchange.files import ImportLimits
 from app.exchange.tables.layout import Layout
 from app.exchange.tables.reading import read_table
 from tests.exchange.reading import workbook
+from tests.exchange.spreadsheets import repacked
 
 LAYOUT = Layout({"id": "id, mã", "name": "name, họ tên"}, required=[["id"], ["name"]])
 
@@ -15,14 +13,6 @@ LAYOUT = Layout({"id": "id, mã", "name": "name, họ tên"}, required=[["id"], 
 def rows(data, **limits):
     table = read_table(data, LAYOUT, ImportLimits(**limits))
     return [(row["id"], row["name"]) for row in table.rows]
-
-
-def repacked(data, part, change):
-    source, file = zipfile.ZipFile(io.BytesIO(data)), io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as packed:
-        for name in source.namelist():
-            packed.writestr(name, change(source.read(name)) if part in name else source.read(name))
-    return file.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -56,7 +46,7 @@ def test_rows_are_numbered_as_the_spreadsheet_numbers_them():
         (b"name,age\nA,11", "column headed “id”"),
         (b"id,name,Name\n1,A,B", "two columns"),
         (b'id,name\n1,"A\n2,B', "Row 2"),
-        (b"\xd0\xcf\x11\xe0", "old Office file"),
+        (b"\xd0\xcf\x11\xe0", "damaged"),
         (b"PK\x03\x04", "damaged"),
         (workbook([["id", "name"], [1, "A"]], Other=[["id", "name"], [2, "B"]]), "Several sheets"),
     ],
@@ -78,3 +68,11 @@ def test_a_workbook_with_entities_is_refused():
     data = workbook([["id", "name"]])
     with pytest.raises(Invalid, match="damaged"):
         rows(repacked(data, "sheet1", lambda xml: xml.replace(b"<worksheet", doctype)))
+
+
+def test_a_web_pages_cells_keep_their_columns_beside_one_that_spans_rows():
+    page = """<table><tr><th>group<th>id<th>name
+        <tr><td rowspan="2">6A<td>007<td><b>Một</b>&nbsp;A<script>hide()</script>
+        <tr><td>008<td>Hai
+            B</table>"""
+    assert rows(page.encode()) == [("007", "Một A"), ("008", "Hai B")]

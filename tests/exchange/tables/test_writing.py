@@ -39,3 +39,8 @@ def test_our_own_export_reads_back_unchanged(format, name):
     for saved in {data, data.removeprefix(b"\xef\xbb\xbf")}:
         (row,) = read_table(saved, layout, ImportLimits()).rows
         assert (row["id"], row["name"]) == ("007", name)
+
+
+@pytest.mark.parametrize("unseen", ["\xa0", "\u3000", "\u200b", "\x0b", " \u2003"])
+def test_a_formula_behind_a_character_that_is_not_seen_is_guarded(unseen):
+    assert write_csv(["name"], [[f"{unseen}=1+1"]]).decode().endswith(f"\n'{unseen}=1+1\r\n")
