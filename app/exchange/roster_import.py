@@ -1,38 +1,28 @@
 """A roster into a class. It never changes a user who exists, nor issues a login for one."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from sqlalchemy import ColumnElement, func, select
 
-from app.classes.access import need_class, student_ids_of
+from app.classes.access import need_active_class
+from app.classes.admissions import admit, recognise
 from app.classes.models import ClassMember, SchoolClass
-from app.classes.service import add_members
-from app.core.errors import Conflict
 from app.core.session import Db
 from app.core.sql import among
-from app.exchange.files import File, ImportLimits, Remark, quoted
+from app.exchange.files import File, ImportLimits, Remark
 from app.exchange.roster_matching import Known, identify
 from app.exchange.roster_sheet import ListedStudent, Roster, read_roster
 from app.exchange.settings import RosterSettings
-from app.exchange.tables.layout import bare
 from app.identity import tokens
 from app.identity.actor import Actor, Role
 from app.identity.models import User
 from engines.messages import Message
 
-NOT_YOURS = Message(
-    "roster_user_not_yours",
-    "The id belongs to a user whom you cannot add to a class. Ask an admin.",
-)
-ANOTHER_NAME = Message(
-    "roster_id_of_another", "The id belongs to {name}, and a roster renames nobody."
-)
-HAS_ACCOUNT = Message(
-    "roster_has_account",
-    "The school already has a student with this name and these details, "
-    "whom you cannot add to a class. Ask an admin.",
+SHARED_ADDRESS = Message(
+    "roster_address_shared", "Someone else also has the e-mail address {address}."
 )
 WAS_HERE = Message(
     "roster_was_in_class",
@@ -68,19 +58,20 @@ def import_roster(
 ) -> ImportedRoster:
     """Login links start with `site_url`. Only their digests are kept, so they are shown once."""
     with db.runtime.reading(db.organization_id) as reader:
-        if need_class(reader, actor, class_id).retired:
-            raise Conflict(
-                Message("roster_class_retired", "The class {id!r} is retired.", id=class_id)
-            )
+        need_active_class(reader, actor, class_id)
     roster = read_roster(file.data, db.settings.of(ImportLimits))
     db.need(SchoolClass, class_id, "class", lock=True)
-    roster = identify(roster, class_id, _members(db, class_id), _with_listed_address(db, roster))
+    members, with_address = _members(db, class_id), _with_listed_address(db, roster)
+    students = [user for user in with_address if user.role == Role.STUDENT]
+    roster = identify(roster, class_id, members, students)
     result = ImportedRoster(preview, roster.skipped, roster.notes)
-    _sort_out(db, actor, class_id, roster.students, result)
+    _sort_out(db, actor, roster.students, members, result)
+    new = {student.id: student for student in result.students if student.status == "created"}
+    to_create = [listed for listed in roster.students if listed.id in new]
+    result.notes += _shared_addresses(to_create, with_address)
     if not preview:
-        new = {student.id: student for student in result.students if student.status == "created"}
-        _create(db, [listed for listed in roster.students if listed.id in new])
-        add_members(db, class_id, Role.STUDENT, [student.id for student in result.students])
+        _create(db, to_create)
+        admit(db, actor, class_id, [student.id for student in result.students], created=new)
         seconds = db.settings.of(RosterSettings).roster_link_seconds
         for link in tokens.issue(db, list(new), seconds, tokens.Purpose.LOGIN_LINK):
             new[link.user_id].login_url = f"{site_url.rstrip('/')}/login/link/{link.token}"
@@ -89,61 +80,52 @@ def import_roster(
 
 
 def _members(db: Db, class_id: str) -> list[Known]:
-    in_class = select(ClassMember.user_id).filter_by(class_id=class_id)
-    return _students(db, User.id.in_(in_class))
+    in_class = select(ClassMember.user_id).filter_by(class_id=class_id, role=Role.STUDENT)
+    return _users(db, User.id.in_(in_class))
 
 
 def _with_listed_address(db: Db, roster: Roster) -> list[Known]:
-    addresses = [each.email.lower() for each in roster.students if each.email and not each.id]
-    return _students(db, among(func.lower(User.email), addresses)) if addresses else []
+    addresses = [each.email.lower() for each in roster.students if each.email]
+    return _users(db, among(func.lower(User.email), addresses)) if addresses else []
 
 
-def _students(db: Db, condition: ColumnElement[bool]) -> list[Known]:
-    rows = select(User.id, User.name, User.email).where(condition, User.role == Role.STUDENT)
+def _users(db: Db, condition: ColumnElement[bool]) -> list[Known]:
+    rows = select(User.id, User.name, User.email, User.role).where(condition, ~User.retired)
     return [Known._make(row) for row in db.execute(rows.order_by(User.id))]
 
 
 def _sort_out(
-    db: Db, actor: Actor, class_id: str, students: Sequence[ListedStudent], result: ImportedRoster
+    db: Db,
+    actor: Actor,
+    students: Sequence[ListedStudent],
+    members: Sequence[Known],
+    result: ImportedRoster,
 ) -> None:
-    is_listed = among(User.id, [student.id for student in students])
-    taken = set(db.scalars(select(User.id).where(is_listed)))
-    free = select(User.id, User.name).where(is_listed, User.role == Role.STUDENT, ~User.retired)
-    if not actor.is_admin:
-        free = free.where(User.id.in_(student_ids_of(actor)))
-    names = dict(db.execute(free).all())
-    members = set(db.scalars(select(ClassMember.user_id).filter_by(class_id=class_id)))
+    found = recognise(db, actor, {student.id: student.name for student in students})
+    in_class = {member.id: member.name for member in members}
     for listed in students:
-        name = names.get(listed.id)
-        if listed.id not in taken:
-            result.students.append(Enrolled(listed.id, listed.name, "created"))
-        elif listed.id in members and name and not listed.has_own_id:
-            result.students.append(Enrolled(listed.id, name, "unchanged"))
-        elif reason := _why_not(listed, name):
-            result.skipped.append(Remark(listed.where, reason))
+        id = listed.id
+        if id in in_class and (id in found.names or not listed.has_own_id):
+            result.students.append(Enrolled(id, in_class[id], "unchanged"))
+        elif id in found.refused:
+            result.skipped.append(Remark(listed.where, found.refused[id]))
+        elif id not in found.names:
+            result.students.append(Enrolled(id, listed.name, "created"))
+        elif listed.has_own_id or listed.birth or listed.email:
+            result.students.append(Enrolled(id, found.names[id], "enrolled"))
         else:
-            status = "unchanged" if listed.id in members else "enrolled"
-            result.students.append(Enrolled(listed.id, names[listed.id], status))
+            result.skipped.append(Remark(listed.where, WAS_HERE.format(id=id)))
 
 
-def _why_not(listed: ListedStudent, name: str | None) -> str | None:
-    """`name` is that of the user with the id, if the importer may add them to a class."""
-    if not (listed.has_own_id or listed.birth or listed.email):
-        return WAS_HERE.format(id=listed.id)
-    if name is None:
-        return NOT_YOURS if listed.has_own_id else HAS_ACCOUNT
-    if not _may_be_one_person(name, listed.name):
-        # Lists that each count from 1 would otherwise put strangers into the class.
-        return ANOTHER_NAME.format(name=quoted(name))
-    return None
-
-
-def _may_be_one_person(name: str, other: str) -> bool:
-    """Lists differ in accents, in the order of a name's words, and in how many they give."""
-    if name == other:
-        return True
-    words, others = (set(map(bare, each.split())) for each in (name, other))
-    return words <= others or others <= words
+def _shared_addresses(new: Sequence[ListedStudent], users: Sequence[Known]) -> list[Remark]:
+    """Notes and not refusals, since brothers and sisters often share one."""
+    addresses = [each.email for each in new] + [each.email for each in users]
+    uses = Counter(address.lower() for address in addresses if address)
+    return [
+        Remark(each.where, SHARED_ADDRESS.format(address=each.email))
+        for each in new
+        if each.email and uses[each.email.lower()] > 1
+    ]
 
 
 def _create(db: Db, students: Sequence[ListedStudent]) -> None:

@@ -41,11 +41,12 @@ IN_DOUBT = Message(
 
 
 class Known(NamedTuple):
-    """A student whom the school already has."""
+    """A user whom the school already has."""
 
     id: str
     name: str
     email: str | None
+    role: str
 
 
 def identify(

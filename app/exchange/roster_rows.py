@@ -30,7 +30,7 @@ FOOTER = re.compile(
     r"|points possible|signature|printed (?:on|by))(?![\w-])"
 )
 # A count, a share or a label with its value.
-FIGURE = re.compile(r"[:%]|^[\W\d]*+$|^\d++\s")
+FIGURE = re.compile(r"[:%]|^[\d(-][\W\d]*+$|^\d++\s")
 GRADES = _words("xuất sắc, trung bình, chưa đạt, không đạt, hoàn thành, chưa hoàn thành")
 
 NOT_A_STUDENT = Message(

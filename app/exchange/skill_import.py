@@ -8,8 +8,7 @@ from app.core.fields import load
 from app.core.session import Db
 from app.curriculum.schemas import CourseSchema
 from app.curriculum.service import save_course
-from app.curriculum.skills import refuse_cycle, skill_names
-from app.curriculum.syllabus import prerequisites
+from app.curriculum.skills import skill_names
 from app.exchange.files import File, ImportLimits, Remark
 from app.exchange.ids import SkillIds
 from app.exchange.skill_sheet import read_skills
@@ -29,10 +28,8 @@ def import_skills(
 ) -> ImportedSkills:
     with db.runtime.reading(db.organization_id) as reader:
         names = skill_names(reader, need_course(reader, actor, course_id).id)
-        needs = prerequisites(reader, course_id)
     sheet = read_skills(file.data, SkillIds(course_id, names), db.settings.of(ImportLimits))
     course = load(CourseSchema(), {"skills": sheet.skills})
-    _refuse_cycle_by_name(sheet.skills, names, needs)
     # A preview saves and undoes, so that it meets every clash that saving would.
     with db.begin_nested() as trial:
         save_course(db, actor, course_id, course)
@@ -40,11 +37,3 @@ def import_skills(
             trial.rollback()
     created = sum(skill["id"] not in names for skill in sheet.skills)
     return ImportedSkills(preview, sheet.skills, created, sheet.notes)
-
-
-def _refuse_cycle_by_name(
-    skills: list[dict[str, Any]], names: dict[str, str], needs: dict[str, list[str]]
-) -> None:
-    """Saving would spell it out in ids, which the sheet's author may never have seen."""
-    given = {skill["id"]: skill["prerequisites"] for skill in skills if "prerequisites" in skill}
-    refuse_cycle(needs | given, names | {skill["id"]: skill["name"] for skill in skills})

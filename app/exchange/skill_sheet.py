@@ -59,7 +59,13 @@ def read_skills(data: bytes, ids: SkillIds, limits: ImportLimits) -> SkillSheet:
         skills.append(skill)
     if any(faults.values()):
         raise Invalid.fields({where: found for where, found in faults.items() if found})
-    return SkillSheet(skills, table.notes + table.left_out)
+    return SkillSheet(skills, table.notes + table.left_out + _namesakes(rows, ids))
+
+
+def _namesakes(rows: dict[str, Row], ids: SkillIds) -> list[Remark]:
+    note = Message("skill_row_name_shared", "The skill with the id {id} has the same name.")
+    firsts = ((id, row, ids.find(row["name"])) for id, row in rows.items())
+    return [Remark(row.where, note.format(id=first)) for id, row, first in firsts if first != id]
 
 
 @contextmanager

@@ -55,8 +55,8 @@ def test_a_common_mistake_is_explained_in_vietnamese(reader, path, button, typed
     ("data", "words"),
     [
         ("id,name\n1,Hà".encode("cp1258"), "không phải văn bản UTF-8"),
-        (b"id,age\n1,12", "có cột “name”"),
-        (bytes.fromhex("d0cf11e0a1b11ae1"), "Office kiểu cũ"),
+        (b"id,age\n1,12", "cột có tiêu đề “name”"),
+        (bytes.fromhex("d0cf11e0a1b11ae1"), "Tệp bị hỏng"),
     ],
 )
 def test_a_roster_that_cannot_be_read_is_explained_in_vietnamese(reader, data, words):

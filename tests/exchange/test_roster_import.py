@@ -43,7 +43,7 @@ def test_a_roster_gives_a_teacher_no_hold_on_other_users(school):
     teacher, _ = school.open_class(COURSE, students=0)
     _, [stranger] = school.open_class(id="other")
     users = school.admin.get("/api/users")
-    rows = f"id,name\nadmin,Administrator\n{stranger.id},{stranger.id}\n{teacher.id},{teacher.id}"
+    rows = f"id,name\nadmin,Administrator\n{stranger.id},Wrong Name\n{teacher.id},{teacher.id}"
     reply = teacher.post(ROSTER, **upload("r.csv", rows))
     assert [skipped["where"] for skipped in reply["skipped"]] == ["row 2", "row 3", "row 4"]
     assert teacher.get("/api/classes/class")["student_ids"] == []
@@ -62,3 +62,11 @@ def test_a_teachers_own_student_joins_a_second_class_unless_the_name_is_anothers
     assert "Học Sinh Một" in other["skipped"][0]["reason"]
     same = teacher.post(path, **upload("r.csv", "id,name\n007,Mot Hoc Sinh"))
     assert statuses(same) == [("007", "enrolled", False)]
+
+
+def test_an_address_that_someone_else_has_gets_a_note(school):
+    teacher, _ = school.open_class(COURSE, students=0)
+    teacher.post(ROSTER, **upload("r.csv", "id,name,email\n1,Ann,Home@example.org"))
+    rows = "id,name,email\n2,Bo,home@example.org\n3,Cy,cy@example.org"
+    reply = teacher.post(ROSTER, **upload("r.csv", rows))
+    assert (reply["created"], [note["where"] for note in reply["notes"]]) == (2, ["row 2"])

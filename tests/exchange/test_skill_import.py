@@ -19,5 +19,5 @@ def test_a_cycle_is_spelled_out_by_name_in_a_preview_too(sqlite_school):
     file = upload("skills.csv", "name,prerequisites\nRatios,Skill 1\nSkill 0,Ratios")
     for preview in ("true", "false"):
         error = teacher.refused(422, "POST", IMPORT, params={"preview": preview}, **file)
-        assert "Ratios needs Skill 1" in error["message"]
+        assert "Ratios → Skill 1" in error["message"]
     assert sqlite_school.count("cur_skills") == 2

@@ -34,3 +34,8 @@ def test_a_faulty_sheet_names_faults_of_every_kind_at_once():
         skills(f"id,name,prerequisites\na/b,Ratios,\n,{'x' * 600},\n,Rates,Halfs; Thirts")
     assert list(refusal.value.details) == ["row 2", "row 3", "row 4"]
     assert "“Halfs”, “Thirts”" in refusal.value.details["row 4"][0]
+
+
+def test_two_skills_with_one_name_get_a_note():
+    sheet = read_skills(b"id,name\na,Ratios\nb,ratios", SkillIds("c"), ImportLimits())
+    assert sheet.notes == [("row 3", "The skill with the id a has the same name.")]

@@ -144,9 +144,10 @@ class RowReader:
         if same(self._key) in ("true", "false", "đúng", "sai"):
             return "true_false"
         self._answer.refuse_if_options_are_missing()
-        is_code = re.match(r"0\d", self._key)
+        is_code_or_list = re.match(r"0\d", self._key) or ", " in self._key
         is_number = all(read_number(key, "en") is not None for key in self._numerals())
-        return "numeric" if self._row["tolerance"] or (is_number and not is_code) else "short_text"
+        is_numeric = self._row["tolerance"] or (is_number and not is_code_or_list)
+        return "numeric" if is_numeric else "short_text"
 
     def _choice(self, kind: str) -> Form:
         right = set(self._answer.named())

@@ -66,7 +66,13 @@ def test_vietnamese_statements_on_the_national_scale():
 
 @pytest.mark.parametrize(
     ("key", "accepted"),
-    [("a | b", ["a", "b"]), ("P(A|B)", ["P(A|B)"]), ("007", ["007"]), ("a*b", [r"a\*b"])],
+    [
+        ("a | b", ["a", "b"]),
+        ("P(A|B)", ["P(A|B)"]),
+        ("007", ["007"]),
+        ("a*b", [r"a\*b"]),
+        ('"100, 200"', ["100, 200"]),
+    ],
 )
 def test_typed_answers(key, accepted):
     assert texts(only(f"question,answer\nQ?,{key}", "csv"), "answers") == accepted
