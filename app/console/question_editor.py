@@ -65,11 +65,26 @@ def typed_changes(form: Form, prefix: str = "") -> Form:
     """The fields that the editor shows, as they were sent. None stands for a blank."""
     own = ("text", "points", "guidance" if form["type"] == "essay" else "feedback")
     changes: Form = {name: retyped(prefix + name, form.get(name)) for name in own}
-    for parts, rows in editor_for(form, prefix):
-        before = [*form.get(parts.name, ()), None]
-        edited = (_part(parts, row, old) for row, old in zip(rows, before, strict=False))
-        changes[parts.name] = [part for part in edited if part]
+    for parts in PARTS[form["type"]]:
+        changes[parts.name] = list(_kept_parts(form, parts, prefix).values())
     return changes
+
+
+def path_in_form(form: Form, path: str, prefix: str = "") -> str:
+    """The form's field for a path in `typed_changes`, which does not count emptied rows."""
+    for parts in PARTS[form["type"]]:
+        for index, row_path in enumerate(_kept_parts(form, parts, prefix)):
+            typed_path = f"{parts.name}.{index}"
+            if f"{path}.".startswith(f"{typed_path}."):
+                return row_path + path.removeprefix(typed_path)
+    return prefix + path
+
+
+def _kept_parts(form: Form, parts: Parts, prefix: str) -> dict[str, Any]:
+    """What each row that was not left empty holds, by the row's path."""
+    before = [*form.get(parts.name, ()), None]
+    rows = zip(_rows(form, parts, prefix), before, strict=False)
+    return {row.path: part for row, old in rows if (part := _part(parts, row, old))}
 
 
 def _rows(form: Form, parts: Parts, prefix: str) -> Iterator[Row]:

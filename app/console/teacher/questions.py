@@ -5,8 +5,8 @@ from flask_babel import gettext
 
 from app.console.inputs import asked_for, ticked
 from app.console.pages import Area, go
-from app.console.question_editor import editor_for, typed_changes
-from app.core.errors import Conflict
+from app.console.question_editor import editor_for, path_in_form, typed_changes
+from app.core.errors import Conflict, InvalidFields
 from app.curriculum.syllabus import syllabus_of
 from app.identity.actor import STAFF
 from app.marking.analysis import analyse_quiz
@@ -17,6 +17,7 @@ from app.quizzes.question_schemas import Form
 from app.web.api import Call
 from engines.grading import build_question
 from engines.item_analysis import Item
+from engines.messages import Message
 
 area = Area("courses_questions")
 
@@ -42,11 +43,15 @@ def edit(call: Call, question_id: str) -> str:
 def save(call: Call, question_id: str) -> Response:
     form = questions.get_question(call.db, call.actor, question_id)
     if request.form.get("version", type=int) != form["version"]:
-        raise Conflict(gettext("Someone changed this question meanwhile. Open it again."))
+        raise Conflict(Message("question_changed", "Someone changed this question meanwhile."))
     changes = typed_changes(form) | ticked("voided", "retired")
     if (skill_id := request.form.get("skill_id", "")) != _skill_of(call, form):
         changes["skill_id"] = skill_id or None
-    questions.change_question(call.db, call.actor, question_id, changes)
+    try:
+        questions.change_question(call.db, call.actor, question_id, changes)
+    except InvalidFields as refusal:
+        by_field = {path_in_form(form, path): found for path, found in refusal.details.items()}
+        raise InvalidFields(by_field) from None
     if "regrade" in request.form:
         workflow_id = start_regrade(call.db, call.actor, form["quiz_id"])
         return go(url_for("console.courses_regrades.show", workflow_id=workflow_id))

@@ -83,6 +83,13 @@ def test_a_refused_edit_keeps_what_was_typed_and_marks_the_field(course):
     assert page.xpath("//*[@aria-invalid]/@name") == ["answers.0.value"]
 
 
+def test_a_refusal_marks_its_own_row_also_after_an_emptied_one(course):
+    _, reader = course
+    typed = {"answers.0.value": "", "answers.1.value": "three"}
+    page = press(reader, reader.get("/questions/divide"), SAVE, typed, 422).page
+    assert page.xpath("//*[@aria-invalid]/@name") == ["answers.1.value"]
+
+
 def test_a_form_opened_before_someone_elses_edit_does_not_undo_it(course):
     teacher, reader = course
     opened = reader.get("/questions/half")
