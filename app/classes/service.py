@@ -56,11 +56,6 @@ def save_class(db: Db, actor: Actor, class_id: str, given: Mapping[str, Any]) ->
     return _detail(db, db.need(SchoolClass, class_id, "class"))
 
 
-def add_members(db: Db, class_id: str, role: Role, user_ids: Sequence[str]) -> None:
-    rows = [{"user_id": user_id} for user_id in user_ids]
-    db.insert_missing(ClassMember, rows, class_id=class_id, role=role.value)
-
-
 def get_class(db: Db, actor: Actor, class_id: str) -> ClassDetail:
     return _detail(db, need_class(db, actor, class_id))
 
@@ -122,7 +117,8 @@ def _replace_members(db: Db, actor: Actor, class_id: str, role: Role, ids: Seque
     if role is Role.STUDENT:
         admit(db, actor, class_id, ids)
     else:
-        add_members(db, class_id, role, ids)
+        rows = [{"user_id": id} for id in ids]
+        db.insert_missing(ClassMember, rows, class_id=class_id, role=role.value)
 
 
 def _detail(db: Db, room: SchoolClass) -> ClassDetail:

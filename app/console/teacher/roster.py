@@ -62,7 +62,6 @@ def bring_in(call: Call, class_id: str) -> str:
     file, preview = sent_file(), is_preview()
     result = import_roster(call.db, call.actor, class_id, file, request.url_root, preview=preview)
     shown = {"room": need_class(call.db, call.actor, class_id), "result": result}
-    call.close()  # Commits: a long list must not be drawn while others wait to write.
     if preview:
         return render_template("console/teacher/roster_preview.html", again=carried(file), **shown)
     slips = [
@@ -81,7 +80,6 @@ def issue_links(call: Call, class_id: str) -> str:
     links = {link.user_id: link for link in issued}
     room = need_class(call.db, call.actor, class_id)
     names = service.student_names(call.db, class_id, list(links))
-    call.close()
     slips = [
         Slip(id, name, _login_url(links[id].token), links[id].expires_at)
         for id, name in names.items()
@@ -119,7 +117,7 @@ def former(call: Call, class_id: str, student_id: str) -> str | Response:
     )
 
 
-@area.page("POST /classes/<class_id>/former-students/<student_id>", STAFF, form=former)
+@area.page("POST /classes/<class_id>/former-students/<student_id>", STAFF)
 def add_back(call: Call, class_id: str, student_id: str) -> Response:
     members.add_back(call.db, call.actor, class_id, student_id)
     return go(url_for(".show", class_id=class_id), gettext("The student has joined the class."))
