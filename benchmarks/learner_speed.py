@@ -41,7 +41,7 @@ def report(title: str, state: LearnerState, library: Library) -> None:
     gaps = diagnose(state, library.graph, RULES)
     diagnosis = microseconds(lambda: diagnose(state, library.graph, RULES))
     advice = microseconds(
-        lambda: recommend(state, {}, library, PRIORS, lambda _: True, "en", RULES, POLICY)
+        lambda: recommend(state, {}, library, PRIORS, lambda _: True, RULES, POLICY)
     )
     print(f"  {title:48}{len(gaps):5} gaps  diagnose {diagnosis:6.0f}  recommend {advice:6.0f} µs")
 

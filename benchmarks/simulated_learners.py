@@ -111,7 +111,7 @@ class Learner:
 
     def advised(self) -> Activity | None:
         advice = recommend(
-            self.state, self.finished, self.library, PRIORS, lambda _: True, "en", RULES, POLICY
+            self.state, self.finished, self.library, PRIORS, lambda _: True, RULES, POLICY
         )
         if advice is None or advice.top is None:
             return None

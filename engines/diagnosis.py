@@ -71,13 +71,20 @@ def diagnose(state: LearnerState, graph: SkillGraph, rules: MasteryRules) -> lis
 
 
 def examine(state: LearnerState, graph: SkillGraph, rules: MasteryRules) -> Findings:
-    found = survey(state, state.goals, state.cleared(rules), graph, rules)
-    skills, above, threshold = state.skills, found.above, rules.mastery_threshold
+    """A skill with too little evidence is no gap, and does not keep a gap from being a root."""
+    skills, cleared = state.skills, state.cleared(rules)
+    weak = {
+        name
+        for name, skill in skills.items()
+        if skill.mastery < rules.mastery_threshold and name in graph.rank and skill.is_known(rules)
+    }
+    found = survey(state, state.goals, weak - cleared, cleared, graph)
+    above = found.above
     return Findings(
         list(found.bit),
         [skills[name].mastery for name in found.bit],
         [hex(above.get(name, 0)) for name in found.bit],
-        hex(sum([found.bit[name] for name in above if skills[name].mastery < threshold])),
+        hex(sum([found.bit[name] for name in above if name in weak])),
         hex(found.blocked),
     )
 
@@ -85,14 +92,14 @@ def examine(state: LearnerState, graph: SkillGraph, rules: MasteryRules) -> Find
 def survey(
     state: LearnerState,
     goals: Collection[str],
+    blockers: set[str],
     cleared: set[str],
     graph: SkillGraph,
-    rules: MasteryRules,
 ) -> Survey:
-    """Walk down from `goals`, in one sweep that visits no skill twice."""
+    """Walk down from `goals` to find `blockers`, in one sweep that visits no skill twice."""
     rank, needs, by_rank = graph.rank, graph.prerequisite_ranks, graph.by_rank
     sources = [goal for goal in goals if goal in rank]
-    blockers = _possible_blockers(state, cleared, graph, rules) if sources else set()
+    blockers = blockers if sources else set()
     marked = sorted(blockers.union(sources), key=graph.place.__getitem__)
     bit = {name: 1 << place for place, name in enumerate(marked)}
     found = Survey(bit, dict.fromkeys(sources, 0), 0)
@@ -122,21 +129,6 @@ def survey(
         for need in its_needs:
             above[need] |= mask
     return found
-
-
-def _possible_blockers(
-    state: LearnerState, cleared: set[str], graph: SkillGraph, rules: MasteryRules
-) -> set[str]:
-    """Weak, uncleared skills, but for those with too few questions ever to be known."""
-    enough, counts = rules.mastery_min_answers, graph.question_counts
-    return {
-        name
-        for name, skill in state.skills.items()
-        if skill.mastery < rules.mastery_threshold
-        and name not in cleared
-        and name in counts
-        and (skill.evidence_count >= enough or (name in state.goals and counts[name] >= enough))
-    }
 
 
 def _named(mask: int, names: list[str]) -> list[str]:

@@ -9,16 +9,24 @@ class EvidenceRules:
     too_fast_weight: float = 0.2
     repeat_window_hours: float = 24.0
     repeat_weight: float = 0.3
+    # An answer whose key the learner has seen has no weight for so many days, and then this much.
+    key_remembered_days: float = 7.0
+    key_seen_weight: float = 0.2
 
 
 @dataclass(slots=True)
 class Evidence:
-    """One answer. `outcome` is its score over its points and `weight` its trust, both 0 to 1."""
+    """One answer. `outcome` is its score over its points, from 0 to 1.
+
+    `weight`, also from 0 to 1, is how far a right answer is trusted. It never excuses a wrong one.
+    """
 
     question_id: str
     skill_ids: tuple[str, ...]
     outcome: float
     weight: float
+    # The learner had been shown this question's key before they answered.
+    key_seen: bool = False
 
 
 def seconds_spent(
@@ -39,7 +47,19 @@ def is_too_fast(seconds: float | None, rules: EvidenceRules) -> bool:
     return seconds is not None and seconds < rules.too_fast_seconds
 
 
-def weigh(seconds: float | None, met_recently: bool, rules: EvidenceRules) -> float:
-    """A hasty answer may be a guess, and a repeated one may be known by heart."""
+def weigh(
+    seconds: float | None,
+    met_recently: bool,
+    rules: EvidenceRules,
+    days_since_key: float | None = None,
+) -> float:
+    """A hasty answer may be a guess, a repeated one may be known by heart, and a key be copied.
+
+    `days_since_key` is None if the learner has not been shown the question's key.
+    """
     weight = rules.too_fast_weight if is_too_fast(seconds, rules) else 1.0
-    return min(weight, rules.repeat_weight) if met_recently else weight
+    if met_recently:
+        weight = min(weight, rules.repeat_weight)
+    if days_since_key is None:
+        return weight
+    return 0.0 if days_since_key < rules.key_remembered_days else min(weight, rules.key_seen_weight)

@@ -5,7 +5,8 @@ into it, so folding the same attempts again, at the same calibration, gives the 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from operator import attrgetter
 
 from msgspec import Struct, field, msgpack
 
@@ -13,6 +14,9 @@ from engines import mastery
 from engines.evidence import Evidence
 from engines.mastery import MasteryRules, SkillState
 from engines.prediction import Calibration, Profile, observe, predict
+
+# In seconds. An attempt is at least this much later than the last, even if the clock stepped back.
+TICK = 1e-6
 
 
 class QuizRecord(Struct, array_like=True, gc=False):
@@ -51,38 +55,59 @@ class MasteryUpdate:
     before: float
     after: float
     evidence_count: int
+    # Whether there was enough evidence to show `before` to people, and enough to show `after`.
+    was_known: bool = False
+    is_known: bool = False
 
 
 def fold(
     state: LearnerState, attempt: Attempt, calibration: Calibration, rules: MasteryRules
 ) -> list[MasteryUpdate]:
     """Add one attempt to the state, in place, and say how each of its skills moved."""
-    before: dict[str, float] = {}
-    outcomes: dict[str, list[float]] = {}
-    for evidence in attempt.evidence:
-        easiness = calibration.easiness(evidence.question_id)
-        for skill_id in evidence.skill_ids:
-            if (skill := state.skills.get(skill_id)) is None:
-                chance = predict(state.profile, calibration, None, (skill_id,))
-                skill = state.skills[skill_id] = mastery.start(chance, rules)
-            before.setdefault(skill_id, skill.mastery)
-            outcomes.setdefault(skill_id, []).append(evidence.outcome)
-            mastery.record_answer(skill, evidence, easiness, rules)
-        observe(state.profile, calibration, evidence)
-
-    updates = []
-    for skill_id, results in outcomes.items():
-        skill = state.skills[skill_id]
-        mastery.record_quiz(skill, results, attempt.at, rules)
-        if skill.is_mastered(rules):
-            state.goals.pop(skill_id, None)
-        elif skill.mastery < rules.mastery_threshold and skill.last_quiz_score < 1:
-            state.goals[skill_id] = attempt.at
-        updates.append(
-            MasteryUpdate(skill_id, before[skill_id], skill.mastery, skill.evidence_count)
-        )
+    at = max(attempt.at, state.last_quiz_at + TICK)
+    in_order = sorted(attempt.evidence, key=attrgetter("question_id"))
+    by_skill: dict[str, list[Evidence]] = {
+        skill_id: [] for answer in attempt.evidence for skill_id in answer.skill_ids
+    }
+    for answer in in_order:
+        for skill_id in answer.skill_ids:
+            by_skill[skill_id].append(answer)
+    # Mastery comes first, so that no new skill's starting guess rests on this same attempt.
+    updates = [
+        _update_skill(state, skill_id, answers, at, calibration, rules)
+        for skill_id, answers in by_skill.items()
+    ]
+    for answer in in_order:
+        _teach_predictor(state.profile, answer, calibration)
 
     earlier = state.quizzes.get(attempt.quiz_id)
-    state.quizzes[attempt.quiz_id] = QuizRecord(earlier.attempts + 1 if earlier else 1, attempt.at)
-    state.last_quiz_at = attempt.at
+    state.quizzes[attempt.quiz_id] = QuizRecord(earlier.attempts + 1 if earlier else 1, at)
+    state.last_quiz_at = at
     return updates
+
+
+def _update_skill(
+    state: LearnerState,
+    skill_id: str,
+    answers: Sequence[Evidence],
+    at: float,
+    calibration: Calibration,
+    rules: MasteryRules,
+) -> MasteryUpdate:
+    if (skill := state.skills.get(skill_id)) is None:
+        chance = predict(state.profile, calibration, None, (skill_id,))
+        skill = state.skills[skill_id] = mastery.start(chance, rules)
+    before, was_known = skill.mastery, skill.is_known(rules)
+    mastery.record_attempt(skill, answers, at, calibration, rules)
+    if skill.is_mastered(rules):
+        state.goals.pop(skill_id, None)
+    elif skill.mastery < rules.mastery_threshold and skill.last_quiz_score < 1:
+        state.goals[skill_id] = at
+    count, is_known = skill.evidence_count, skill.is_known(rules)
+    return MasteryUpdate(skill_id, before, skill.mastery, count, was_known, is_known)
+
+
+def _teach_predictor(profile: Profile, answer: Evidence, calibration: Calibration) -> None:
+    """The profile sets where new skills start, so neither keys nor reported times may move it."""
+    if not answer.key_seen:
+        observe(profile, calibration, answer if answer.weight == 1 else replace(answer, weight=1.0))

@@ -2,24 +2,30 @@
 
 It is the chance of answering an average question of the skill. It begins as the mean of a Beta
 posterior, where every answer counts alike, and settles into a moving average, where the latest
-count most. A hard question earns more than an easy one, and costs less.
+attempts count most. Answers that are handed in together count alike, whatever their order. A hard
+question earns more than an easy one, and costs less.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import exp
+from math import exp, fsum
 
 from msgspec import Struct
 
 from engines.evidence import Evidence
-from engines.prediction import trim
+from engines.prediction import Calibration, trim
 
 FLOOR, CEILING = 0.01, 0.99
+# Answers whose keys were seen can raise mastery no nearer to the threshold than this.
+KEY_SEEN_MARGIN = 0.1
+NOT_ENOUGH_EVIDENCE = "not_enough_evidence"
+STANDINGS = ("mastered", "learning", NOT_ENOUGH_EVIDENCE)
 
 
 @dataclass(frozen=True)
 class MasteryRules:
     mastery_threshold: float = 0.7
-    # With fewer answers than this, a skill is unknown.
+    # With answers to fewer different questions than this, a skill is unknown.
     mastery_min_answers: int = 3
     # The starting guess is held within these bounds, and is worth this many answers.
     mastery_start_min: float = 0.2
@@ -38,34 +44,36 @@ class SkillState(Struct, array_like=True, gc=False):
 
     mastery: float
     evidence_count: int = 0
-    evidence_weight: float = 0.0
-    # The last few outcomes, each in per cent.
+    # How many of those answers were given without having seen the key.
+    unaided_answers: float = 0.0
+    # For each of the last few of them, its quiz's score in per cent.
     last_outcomes: bytes = b""
     last_quiz_at: float = 0.0
     last_quiz_score: float = 0.0
-    # The last quiz's score, made up to `cleared_window_answers`.
+    # The last quiz's score, made up to `cleared_window_answers` if that makes it lower.
     recent_score: float = 0.0
     failed_quizzes_running: int = 0
+    # The different questions answered unaided so far. It is emptied once they are enough.
+    few_questions: tuple[str, ...] = ()
+    # The learner had seen every key of the last quiz.
+    last_quiz_aided: bool = False
 
     def is_known(self, rules: MasteryRules) -> bool:
-        return self.evidence_count >= rules.mastery_min_answers
+        return self.unaided_answers >= rules.mastery_min_answers and not self.few_questions
 
     def is_mastered(self, rules: MasteryRules) -> bool:
-        return (
-            self.evidence_count >= rules.mastery_min_answers
-            and self.mastery >= rules.mastery_threshold
-        )
+        return self.mastery >= rules.mastery_threshold and self.is_known(rules)
 
     def standing(self, rules: MasteryRules) -> str:
         if not self.is_known(rules):
-            return "not_enough_evidence"
+            return NOT_ENOUGH_EVIDENCE
         return "mastered" if self.is_mastered(rules) else "learning"
 
     def is_cleared(self, rules: MasteryRules) -> bool:
         """Good enough to build on. Mastery is slow to recover, and routing need not wait for it."""
-        return self.evidence_count >= rules.mastery_min_answers and (
+        return (
             self.mastery >= rules.mastery_threshold or self.recent_score >= rules.cleared_score
-        )
+        ) and self.is_known(rules)
 
 
 def start(chance: float, rules: MasteryRules) -> SkillState:
@@ -74,29 +82,89 @@ def start(chance: float, rules: MasteryRules) -> SkillState:
 
 
 def expected_outcome(mastery: float, easiness: float, rules: MasteryRules) -> float:
-    """Mastery, shifted in log-odds by the question's easiness."""
-    odds_for = mastery * exp(rules.mastery_difficulty_credit * easiness)
-    return odds_for / (odds_for + 1 - mastery)
+    """Mastery, plus what the question's easiness adds to the chance of a learner at the threshold.
+
+    The same is added at any mastery, so that of two learners who give the same answers, the one
+    who was ahead stays ahead.
+    """
+    if not easiness:
+        return mastery
+    threshold = rules.mastery_threshold
+    odds_for = threshold * exp(rules.mastery_difficulty_credit * easiness)
+    return min(max(mastery + odds_for / (odds_for + 1 - threshold) - threshold, 0.0), 1.0)
 
 
-def record_answer(
-    skill: SkillState, evidence: Evidence, easiness: float, rules: MasteryRules
+def record_attempt(
+    skill: SkillState,
+    answers: Sequence[Evidence],
+    at: float,
+    calibration: Calibration,
+    rules: MasteryRules,
 ) -> None:
-    surprise = evidence.outcome - expected_outcome(skill.mastery, easiness, rules)
-    step = 1 / (skill.evidence_weight + rules.mastery_start_answers + 1)
-    moved = skill.mastery + evidence.weight * max(step, rules.mastery_min_step) * surprise
-    skill.mastery = FLOOR if moved < FLOOR else CEILING if moved > CEILING else trim(moved)
-    skill.evidence_weight = trim(skill.evidence_weight + evidence.weight)
-    skill.evidence_count += 1
-
-
-def record_quiz(skill: SkillState, outcomes: list[float], at: float, rules: MasteryRules) -> None:
-    """Note how a whole quiz went on this skill."""
-    percents = bytes([round(100 * outcome) for outcome in outcomes])
-    skill.last_outcomes = (skill.last_outcomes + percents)[-rules.cleared_window_answers :]
-    recent = max(percents, skill.last_outcomes, key=len)
+    """Add all of one attempt's answers on this skill."""
+    unaided = [answer for answer in answers if not answer.key_seen]
+    skill.mastery = _moved(skill, answers, unaided, calibration, rules)
+    if not skill.is_known(rules):
+        met = {*skill.few_questions, *[answer.question_id for answer in unaided]}
+        skill.few_questions = tuple(sorted(met)) if len(met) < rules.mastery_min_answers else ()
+    skill.evidence_count += len(answers)
+    skill.unaided_answers += len(unaided)
+    _note_score(skill, answers, unaided, rules)
     skill.last_quiz_at = at
-    skill.last_quiz_score = trim(sum(outcomes) / len(outcomes))
-    skill.recent_score = trim(sum(recent) / len(recent) / 100)
-    passed = skill.last_quiz_score >= rules.quiz_pass_score
+
+
+def _moved(
+    skill: SkillState,
+    answers: Sequence[Evidence],
+    unaided: Sequence[Evidence],
+    calibration: Calibration,
+    rules: MasteryRules,
+) -> float:
+    """The new mastery. The step depends on the number of answers alone, which nobody can game."""
+    count = len(answers)
+    as_a_mean = count / (skill.unaided_answers + rules.mastery_start_answers + count)
+    step = max(as_a_mean, 1 - (1 - rules.mastery_min_step) ** count) / count
+    moved = skill.mastery + step * _surprise(skill.mastery, unaided, calibration, rules)
+    if len(unaided) < count:
+        aided = [answer for answer in answers if answer.key_seen]
+        most = max(moved, rules.mastery_threshold - KEY_SEEN_MARGIN)
+        moved = min(moved + step * _surprise(skill.mastery, aided, calibration, rules), most)
+    return FLOOR if moved < FLOOR else CEILING if moved > CEILING else trim(moved)
+
+
+def _surprise(
+    mastery: float, answers: Sequence[Evidence], calibration: Calibration, rules: MasteryRules
+) -> float:
+    """How much better than expected the answers were, but no more than their weights allow.
+
+    Doing worse than expected always counts in full, so a low weight is never an advantage.
+    """
+    total = trusted = 0.0
+    for answer in answers:
+        easiness = calibration.easiness(answer.question_id)
+        surprise = answer.outcome - expected_outcome(mastery, easiness, rules)
+        total += surprise
+        if surprise > 0:
+            trusted += answer.weight * surprise
+    return min(total, trusted)
+
+
+def _note_score(
+    skill: SkillState, answers: Sequence[Evidence], unaided: Sequence[Evidence], rules: MasteryRules
+) -> None:
+    """Note how the whole quiz went. Answers whose keys were seen can only lower `recent_score`."""
+    skill.last_quiz_score = score = _mean_outcome(answers)
+    skill.last_quiz_aided = not unaided
+    if unaided:
+        own = score if len(unaided) == len(answers) else min(score, _mean_outcome(unaided))
+        percents = skill.last_outcomes + bytes([round(100 * own)]) * len(unaided)
+        skill.last_outcomes = window = percents[-rules.cleared_window_answers :]
+        skill.recent_score = min(own, trim(sum(window) / len(window) / 100))
+    else:
+        skill.recent_score = min(score, skill.recent_score)
+    passed = score >= rules.quiz_pass_score
     skill.failed_quizzes_running = 0 if passed else skill.failed_quizzes_running + 1
+
+
+def _mean_outcome(answers: Sequence[Evidence]) -> float:
+    return trim(fsum([answer.outcome for answer in answers]) / len(answers))

@@ -7,7 +7,7 @@ from engines.learner import LearnerState
 from engines.library import Activity, Library, Shelf
 from engines.mastery import MasteryRules
 from engines.prediction import Calibration
-from engines.reasons import Reason, explain
+from engines.reasons import Explanation, Reason
 from engines.routing import RecommendationRules, Route, Router
 
 __all__ = ["Activity", "Advice", "Choice", "Library", "RecommendationRules", "recommend"]
@@ -33,7 +33,7 @@ class Advice:
     skill_id: str
     top: Choice | None
     alternatives: list[Choice]
-    reason: str
+    reason: Explanation
 
 
 def recommend(
@@ -42,7 +42,6 @@ def recommend(
     library: Library,
     calibration: Calibration,
     may_open: Callable[[str], bool],
-    locale: str,
     rules: MasteryRules,
     policy: RecommendationRules,
 ) -> Advice | None:
@@ -57,10 +56,9 @@ def recommend(
     ranked = _rank(route, shelf, policy)[: 1 + policy.recommended_alternatives]
     top, *alternatives = (Choice(each.id, each.quiz_id, each.type, each.title) for each in ranked)
     reason = _WHEN_A_QUIZ.get(route.reason, route.reason) if top.quiz_id else route.reason
-    words = explain(
-        reason, locale, library.name(route.skill_id), library.name(route.other_skill_id)
-    )
-    return Advice(route.kind, route.skill_id, top, alternatives, words)
+    skill, other = library.name(route.skill_id), library.name(route.other_skill_id)
+    explanation = Explanation(reason.value.code, skill, other)
+    return Advice(route.kind, route.skill_id, top, alternatives, explanation)
 
 
 def _rank(route: Route, shelf: Shelf, policy: RecommendationRules) -> list[Activity]:

@@ -41,7 +41,8 @@ class Router:
     def __init__(self, shelf: Shelf, rules: MasteryRules, policy: RecommendationRules) -> None:
         self.shelf, self.rules, self.policy = shelf, rules, policy
         self.state, self.graph = shelf.state, shelf.library.graph
-        self.cleared = self.state.cleared(rules)
+        # Skills that are cleared, and those that nothing on offer can clear.
+        self.passable = self.state.cleared(rules).union(filter(self._is_spent, self.state.goals))
         self._looked_at: set[str] = set()
 
     def route(self) -> Route | None:
@@ -50,7 +51,7 @@ class Router:
         for skill_id, goal in self._trouble():
             if route := self._check(skill_id) or self._remediate(skill_id, goal):
                 return route
-        built_upon = self.graph.beneath(self.cleared)
+        built_upon = self.graph.beneath(self.passable)
         return self._confirm(built_upon) or self._advance(built_upon) or self._review()
 
     def _trouble(self) -> Iterator[tuple[str, str]]:
@@ -59,11 +60,12 @@ class Router:
         goals = {
             goal: at
             for goal, at in self.state.goals.items()
-            if goal not in self.cleared and goal in rank
+            if goal not in self.passable and goal in rank
         }
         # A perfect retake never sends anyone backwards, even one too short to clear the skill.
         shaky = {goal for goal in goals if skills[goal].last_quiz_score < 1}
-        found = survey(self.state, shaky, self.cleared, self.graph, self.rules)
+        blockers = self._possible_blockers() if shaky else set()
+        found = survey(self.state, shaky, blockers, self.passable, self.graph)
         waiting = dict.fromkeys(goals, 0) | found.above
 
         def pressure(name: str) -> tuple[bool, int, float, int]:
@@ -88,6 +90,18 @@ class Router:
                     served = (goal for goal in latest if above & found.bit.get(goal, 0))
                     yield name, next(served, name)
 
+    def _possible_blockers(self) -> set[str]:
+        """Weak skills that bar the way. An unknown one must be a goal that can come to be known."""
+        rules, goals = self.rules, self.state.goals
+        return {
+            name
+            for name, skill in self.state.skills.items()
+            if skill.mastery < rules.mastery_threshold
+            and name not in self.passable
+            and name in self.graph.rank
+            and (skill.is_known(rules) or (name in goals and not self._is_thin(name)))
+        }
+
     def _check(self, skill_id: str) -> Route | None:
         """After a failed quiz, make sure of the foundations before teaching on top of them."""
         failures = self.state.skills[skill_id].failed_quizzes_running
@@ -103,16 +117,16 @@ class Router:
         skills = self.state.skills
         mastered: set[str] | None = None
         # A mastered skill vouches for all beneath it, down to one that has gone wrong.
-        dead_ends = self.state.goals.keys() - self.cleared
+        dead_ends = self.state.goals.keys() - self.passable
         queue = [skill_id]
         for above in queue:
             for need in self.graph.prerequisites[above]:
-                if need in self._looked_at or need in self.cleared:
+                if need in self._looked_at or need in self.passable:
                     continue
                 self._looked_at.add(need)
                 if mastered is None:
                     mastered = {
-                        name for name in self.cleared if skills[name].is_mastered(self.rules)
+                        name for name in self.passable if skills[name].is_mastered(self.rules)
                     }
                 if mastered and self.graph.leads_up_to(need, mastered, dead_ends):
                     continue
@@ -133,14 +147,14 @@ class Router:
             if quizzes := self._quizzes(need):
                 if max(map(self.shelf.done_at, quizzes)) > failed_at:
                     return None
-                if need in self.cleared:
+                if need in self.passable:
                     doubts.append((skills[need].mastery, skills[need].last_quiz_at, need))
                 elif not self._is_thin(need) and any(map(self.shelf.is_new, quizzes)):
                     doubts.append((0.0, NEVER, need))
         if not doubts:
             return None
         *_, need = min(doubts)
-        reason = Reason.CHECK_AGAIN if need in self.cleared else Reason.CHECK
+        reason = Reason.CHECK_AGAIN if need in self.passable else Reason.CHECK
         return Route("check", need, self._quizzes(need), False, reason, skill_id)
 
     def _remediate(self, skill_id: str, goal: str) -> Route | None:
@@ -167,20 +181,23 @@ class Router:
     def _confirm(self, built_upon: set[str]) -> Route | None:
         """A goal that is cleared but not mastered earns its mastery on a different quiz.
 
-        The same quiz will do once it has been left a while. One that later work has built on
-        needs no confirming: that would be going backwards.
+        The same quiz will do once it has been left a while, unless its keys are known. One that
+        later work has built on needs no confirming: that would be going backwards.
         """
         goals, skills = self.state.goals, self.state.skills
         rested = self.shelf.last_active_at() - 3600 * self.policy.confirm_same_quiz_after_hours
-        unconfirmed = (goals.keys() & self.cleared) - built_upon
+        unconfirmed = (goals.keys() & self.passable) - built_upon
         for goal in sorted(unconfirmed, key=lambda goal: (goals[goal], goal), reverse=True):
             before = max(skills[goal].last_quiz_at, rested)
-            if quizzes := [q for q in self._quizzes(goal) if self.shelf.done_at(q) < before]:
+            quizzes = [q for q in self._quizzes(goal) if self.shelf.done_at(q) < before]
+            if skills[goal].last_quiz_aided:
+                quizzes = list(filter(self.shelf.is_new, quizzes))
+            if quizzes:
                 return Route("review", goal, quizzes, False, Reason.CONFIRM, goal)
         return None
 
     def _advance(self, built_upon: set[str]) -> Route | None:
-        behind = self.cleared | built_upon
+        behind = self.passable | built_upon
         prerequisites, offered = self.graph.prerequisites, self.shelf.library.by_skill
         unready = []
         for skill_id in filterfalse(behind.__contains__, self._onward()):
@@ -191,7 +208,7 @@ class Router:
             elif route := self._begin(skill_id):
                 return route
         # What is left stands on skills that offer nothing more. Only a known gap bars the way.
-        weak = self.state.goals.keys() - self.cleared
+        weak = self.state.goals.keys() - self.passable
         for skill_id in sorted(unready, key=self.graph.rank.__getitem__):
             if not weak.isdisjoint(prerequisites[skill_id]):
                 weak.add(skill_id)
@@ -221,18 +238,22 @@ class Router:
         untouched = skill_id not in self.state.skills and all(
             map(self.shelf.is_new, self.shelf.library.by_skill[skill_id])
         )
-        earned = [need for need in self.graph.prerequisites[skill_id] if need in self.cleared]
-        if not earned:
-            return Route("advance", skill_id, new, untouched, Reason.BEGIN, skill_id)
-        last = max(earned, key=lambda need: self.state.skills[need].last_quiz_at)
-        return Route("advance", skill_id, new, untouched, Reason.ADVANCE, last)
+        earned = [need for need in self.graph.prerequisites[skill_id] if need in self.passable]
+        last = max(earned, key=lambda need: self.state.skills[need].last_quiz_at, default=None)
+        if last and self._went_well(last):
+            return Route("advance", skill_id, new, untouched, Reason.ADVANCE, last)
+        return Route("advance", skill_id, new, untouched, Reason.BEGIN, skill_id)
 
     def _review(self) -> Route | None:
         """Goals first, then whatever has been left longest, so that review goes round."""
 
         def staleness(name: str) -> tuple[bool, bool, float]:
             activities = self.shelf.library.by_skill[name]
-            settled = name not in self.state.goals or all(a.quiz_id is None for a in activities)
+            settled = (
+                name not in self.state.goals
+                or self._is_spent(name)
+                or all(a.quiz_id is None for a in activities)
+            )
             return name not in self.state.skills, settled, max(map(self.shelf.done_at, activities))
 
         for skill_id in sorted(self.shelf.library.by_skill, key=staleness):
@@ -242,6 +263,23 @@ class Router:
 
     def _quizzes(self, skill_id: str) -> list[Activity]:
         return [activity for activity in self.shelf.on(skill_id) if activity.quiz_id is not None]
+
+    def _went_well(self, skill_id: str) -> bool:
+        skill = self.state.skills[skill_id]
+        return skill.is_cleared(self.rules) and not skill.failed_quizzes_running
+
+    def _is_spent(self, skill_id: str) -> bool:
+        """The learner now answers its quiz well, but that proves nothing, and there is no other.
+
+        They knew the keys, or the questions are too few. The skill is not cleared, but advice
+        moves on, or it would name that quiz for ever.
+        """
+        skill = self.state.skills[skill_id]
+        return (
+            skill.last_quiz_score >= self.rules.cleared_score
+            and (skill.last_quiz_aided or not skill.is_known(self.rules))
+            and not any(map(self.shelf.is_new, self._quizzes(skill_id)))
+        )
 
     def _is_known(self, skill_id: str) -> bool:
         return skill_id in self.state.skills and self.state.skills[skill_id].is_known(self.rules)

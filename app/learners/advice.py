@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import astuple
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Any, TypeVar
 
@@ -10,10 +10,12 @@ from sqlalchemy import select
 from sqlalchemy.orm import aliased
 
 from app.classes.access import Enrolment, enrolments
+from app.core.catalogue import translate
 from app.core.clock import new_id, now
 from app.core.prepared import Prepared, columns_of
 from app.core.session import Db
 from app.core.sql import among, listed
+from app.curriculum.syllabus import Syllabus
 from app.learners.courses import CourseModel, course_models
 from app.learners.models import Recommendation
 from app.learners.past_states import learners_after
@@ -23,6 +25,7 @@ from engines.mastery import MasteryRules
 from engines.recommendation import Advice, Choice, RecommendationRules, recommend
 
 Name = TypeVar("Name")
+TICK = timedelta(microseconds=1)
 
 
 def _current() -> Any:
@@ -77,36 +80,30 @@ def advise_after(db: Db, submission_ids: Sequence[str]) -> dict[str, str]:
     learners = load_learners(db, {submission.learner for submission in submissions}, lock=True)
     courses = course_models(db, (submission.course_id for submission in submissions))
     advice = _advise_each(db, learners_after(db, submissions, learners, courses), courses)
-    at = now()
     offered = [
         s.id for s in submissions if s.quiz_id in courses[s.course_id].syllabus.library.quiz_ids
     ]
     if offered:
         taken = db.run(TAKEN_ON_ADVICE, ids=offered)
         db.update_many(Recommendation, [{"id": id, "followed_at": when} for id, when in taken])
-    rows = [
-        {
-            "id": new_id("rec", at),
-            "student_id": one.student_id,
-            "course_id": one.course_id,
-            "submission_id": one.id,
-            "as_of": at if one.id >= learners[one.learner].folded_through else one.submitted_at,
-            **advice[one.id],
-        }
-        for one in submissions
-    ]
+    rows, at = [], now()
+    for one in submissions:
+        learner, as_of = learners[one.learner], one.submitted_at
+        if one.id >= learner.folded_through:
+            last_handed_in = datetime.fromtimestamp(learner.state.last_quiz_at, UTC)
+            as_of = learner.advised_at = _later_than(at, learner.advised_at, last_handed_in)
+        rows.append(_row(one.learner, as_of, advice[one.id]) | {"submission_id": one.id})
     db.insert_many(Recommendation, rows)
     return {row["submission_id"]: row["id"] for row in rows}
 
 
-def give(db: Db, advice: Mapping[Key, Mapping[str, Any]]) -> None:
-    """Store advice that no submission caused, for locked learners."""
-    at = now()
-    rows = [
-        {"id": new_id("rec", at), "student_id": student_id, "course_id": course_id, **columns}
-        for (student_id, course_id), columns in advice.items()
-    ]
-    db.insert_many(Recommendation, rows, as_of=at)
+def renew(db: Db, learners: Collection[Learner], standing: Mapping[Key, Recommendation]) -> None:
+    """Give new advice to each of these locked learners whose `standing` advice no longer holds."""
+    rows, at = [], now()
+    for key, fresh in advise(db, learners).items():
+        if not still_stands(stored := standing.get(key), fresh):
+            rows.append(_row(key, _later_than(at, stored.as_of if stored else None), fresh))
+    db.insert_many(Recommendation, rows)
 
 
 def still_stands(stored: Recommendation | None, fresh: Mapping[str, Any]) -> bool:
@@ -120,7 +117,7 @@ def still_stands(stored: Recommendation | None, fresh: Mapping[str, Any]) -> boo
     def gist(column: Callable[[str], Any]) -> tuple[Any, ...]:
         top = Choice(*map(column, ("activity_id", "quiz_id", "type", "title")))
         choices = set(map(astuple, (top, *column("alternatives"))))
-        return column("skill_id"), column("reason"), top.type, choices
+        return column("skill_id"), column("reason"), column("explanation"), top.type, choices
 
     return gist(partial(getattr, stored)) == gist(fresh.__getitem__)
 
@@ -143,40 +140,55 @@ def mend_after(db: Db, learners: Mapping[str, Learner], courses: Mapping[str, Co
     db.update_many(Recommendation, rows)
 
 
+def may_open(
+    syllabus: Syllabus, learner: Learner, classes: Sequence[Enrolment], at: datetime, quiz_id: str
+) -> bool:
+    """Whether the learner can take the quiz now, in one of their classes of this course."""
+    terms, taken = syllabus.quizzes[quiz_id], learner.state.quizzes.get(quiz_id)
+    used = taken.attempts if taken else 0
+    return any(terms.is_open(each.class_id, learner.student_id, used, at) for each in classes)
+
+
 def _advise_each(
     db: Db, learners: Mapping[Name, Learner], courses: Mapping[str, CourseModel]
 ) -> dict[Name, dict[str, Any]]:
     classes, at = enrolments(db, (learner.student_id for learner in learners.values())), now()
-    return {
-        name: _columns(_ask(db, one, courses[one.course_id], classes[one.student_id], at))
-        for name, one in learners.items()
-    }
+    rules, policy = db.settings.of(MasteryRules), db.settings.of(RecommendationRules)
+    columns = {}
+    for name, learner in learners.items():
+        course = courses[learner.course_id]
+        own = [each for each in classes[learner.student_id] if each.course_id == learner.course_id]
+        advice = recommend(
+            learner.state,
+            learner.finished,
+            course.syllabus.library,
+            course.calibration,
+            may_open=partial(may_open, course.syllabus, learner, own, at),
+            rules=rules,
+            policy=policy,
+        )
+        columns[name] = _columns(advice, own[0].locale if own else course.locale)
+    return columns
 
 
-def _ask(
-    db: Db, learner: Learner, course: CourseModel, classes: list[Enrolment], at: datetime
-) -> Advice | None:
-    own = [enrolment for enrolment in classes if enrolment.course_id == learner.course_id]
-
-    def may_open(quiz_id: str) -> bool:
-        terms, taken = course.syllabus.quizzes[quiz_id], learner.state.quizzes.get(quiz_id)
-        used = taken.attempts if taken else 0
-        return any(terms.is_open(each.class_id, learner.student_id, used, at) for each in own)
-
-    return recommend(
-        *(learner.state, learner.finished, course.syllabus.library, course.calibration, may_open),
-        own[0].locale if own else course.locale,
-        db.settings.of(MasteryRules),
-        db.settings.of(RecommendationRules),
-    )
+def _later_than(at: datetime, *earlier: datetime | None) -> datetime:
+    """`at`, unless the clock has stepped back to before one of the earlier times."""
+    return max([at, *(time + TICK for time in earlier if time)])
 
 
-def _columns(advice: Advice | None) -> dict[str, Any]:
+def _row(learner: Key, as_of: datetime, advice: Mapping[str, Any]) -> dict[str, Any]:
+    student_id, course_id = learner
+    whose = {"student_id": student_id, "course_id": course_id}
+    return {"id": new_id("rec", as_of), "as_of": as_of, **whose, **advice}
+
+
+def _columns(advice: Advice | None, locale: str) -> dict[str, Any]:
     top = advice.top if advice else None
     return {
         "kind": advice.kind if advice and top else None,
         "skill_id": advice and advice.skill_id,
-        "reason": advice and advice.reason,
+        "reason": advice and translate(advice.reason.message, locale),
+        "explanation": advice and advice.reason,
         "activity_id": top and top.activity_id,
         "quiz_id": top and top.quiz_id,
         "type": top and top.type,

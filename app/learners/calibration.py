@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from operator import attrgetter
 
 from sqlalchemy import ColumnElement, delete, func, select
 
@@ -119,10 +120,16 @@ def _imported(db: Db, course_id: str) -> Iterator[list[Evidence]]:
 
 
 def _handed_in(db: Db, course_id: str) -> Iterator[list[Evidence]]:
+    """An answer whose key was seen says nothing of how hard its question is."""
     after = ""
     while students := students_with_evidence(db, course_id, after, REPLAYED_AT_ONCE):
         submissions = folded(db, {(student_id, course_id) for student_id in students})
         evidence = evidence_of(db, (submission.id for submission in submissions))
         for own in grouped(submissions, lambda submission: submission.student_id).values():
-            yield [answer for submission in own for answer in evidence[submission.id]]
+            yield [
+                answer
+                for submission in own
+                for answer in sorted(evidence[submission.id], key=attrgetter("question_id"))
+                if not answer.key_seen
+            ]
         after = students[-1]

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import select
+from sqlalchemy.orm import aliased
 
 from app.core.prepared import Prepared
 from app.core.session import Db
@@ -15,10 +17,24 @@ from app.quizzes.papers import load_paper
 from app.submissions.models import Answer, Submission
 from engines.evidence import Evidence, EvidenceRules, is_too_fast, seconds_spent, weigh
 
+
+def _of_attempt_with_keys(name: str) -> Any:
+    """A column of the student's attempt before this one, if they have seen that attempt's keys."""
+    before = aliased(Submission)
+    return (
+        select(getattr(before, name))
+        .where(Submission.after_keys_shown, before.attempt_number == Submission.attempt_number - 1)
+        .where(before.student_id == Submission.student_id, before.quiz_id == Submission.quiz_id)
+        .scalar_subquery()
+    )
+
+
 SITTINGS = Prepared(
     select(
         *(Submission.id, Submission.course_id, Submission.paper_id, Submission.met_paper_id),
         *(Submission.seconds_spent, Submission.started_at, Submission.submitted_at),
+        _of_attempt_with_keys("paper_id").label("keys_paper_id"),
+        _of_attempt_with_keys("submitted_at").label("keys_at"),
     ).where(among(Submission.id, "ids"))
 )
 SCORES = Prepared(
@@ -28,7 +44,7 @@ SCORES = Prepared(
 )
 STORED = Prepared(
     select(EvidenceRecord.submission_id, EvidenceRecord.question_id, EvidenceRecord.skill_id)
-    .add_columns(EvidenceRecord.outcome, EvidenceRecord.weight)
+    .add_columns(EvidenceRecord.outcome, EvidenceRecord.weight, EvidenceRecord.key_seen)
     .where(among(EvidenceRecord.submission_id, "ids"))
     .order_by(EvidenceRecord.position)
 )
@@ -48,10 +64,13 @@ def record(db: Db, submission_ids: Sequence[str]) -> dict[str, Recorded]:
     courses = course_models(db, (sitting.course_id for sitting in sittings))
     rows: list[dict[str, Any]] = []
     recorded = {}
-    for id, course_id, paper_id, met_paper_id, own_times, started_at, submitted_at in sittings:
-        paper, indicators = load_paper(db, paper_id), courses[course_id].syllabus.indicators
-        met = load_paper(db, met_paper_id).questions if met_paper_id else ()
-        quiz_seconds = (submitted_at - started_at).total_seconds() if started_at else None
+    for sitting in sittings:
+        id, own_times, started_at = sitting.id, sitting.seconds_spent, sitting.started_at
+        paper = load_paper(db, sitting.paper_id)
+        indicators = courses[sitting.course_id].syllabus.indicators
+        met = load_paper(db, sitting.met_paper_id).questions if sitting.met_paper_id else ()
+        days_since_key = _days_since_keys(db, sitting)
+        quiz_seconds = (sitting.submitted_at - started_at).total_seconds() if started_at else None
         recorded[id] = result = Recorded()
         for position, (question_id, question) in enumerate(paper.questions.items()):
             skill_id = indicators.get(question.indicator_id or "", question.skill_id)
@@ -60,7 +79,7 @@ def record(db: Db, submission_ids: Sequence[str]) -> dict[str, Recorded]:
                 continue
             own = own_times.get(question_id) if own_times else None
             seconds = seconds_spent(own, quiz_seconds, len(paper.questions))
-            weight = weigh(seconds, question_id in met, rules)
+            weight = weigh(seconds, question_id in met, rules, days_since_key.get(question_id))
             if is_too_fast(seconds, rules):
                 result.warnings.append(
                     f"Anomaly detected in question {question_id}: time spent {seconds:.1f}s is "
@@ -75,6 +94,7 @@ def record(db: Db, submission_ids: Sequence[str]) -> dict[str, Recorded]:
                     "skill_id": skill_id,
                     "outcome": min(1.0, score / paper.points[question_id]),
                     "weight": weight,
+                    "key_seen": question_id in days_since_key,
                 }
             )
     db.insert_many(EvidenceRecord, rows)
@@ -84,6 +104,14 @@ def record(db: Db, submission_ids: Sequence[str]) -> dict[str, Recorded]:
 def evidence_of(db: Db, submission_ids: Iterable[str]) -> dict[str, list[Evidence]]:
     """Each submission's evidence, in the order its questions were asked."""
     found: dict[str, list[Evidence]] = {id: [] for id in submission_ids}
-    for id, question_id, skill_id, outcome, weight in db.run(STORED, ids=list(found)):
-        found[id].append(Evidence(question_id, (skill_id,), outcome, weight))
+    for id, question_id, skill_id, outcome, weight, key_seen in db.run(STORED, ids=list(found)):
+        found[id].append(Evidence(question_id, (skill_id,), outcome, weight, key_seen))
     return found
+
+
+def _days_since_keys(db: Db, sitting: Any) -> dict[str, float]:
+    """For each question whose key the student had been shown, how long ago that was."""
+    if sitting.keys_paper_id is None:
+        return {}
+    days = (sitting.submitted_at - sitting.keys_at) / timedelta(days=1)
+    return dict.fromkeys(load_paper(db, sitting.keys_paper_id).questions, days)

@@ -11,7 +11,7 @@ from app.core.session import Db
 from app.learners import advice, milestones
 from app.learners.courses import CourseModel, course_models
 from app.learners.evidence import evidence_of
-from app.learners.models import Diagnosis, MasteryChange
+from app.learners.models import Diagnosis, MasteryChange, SkillStates
 from app.learners.past_states import rewind
 from app.learners.store import Handed, Key, Learner, enlist, handed, load_learners, save_states
 from engines.diagnosis import examine
@@ -92,6 +92,8 @@ def _replay(db: Db, since: Mapping[Key, str]) -> None:
     db.update_many(Diagnosis, diagnoses)
     replayed = [learner for learner in learners.values() if learner.folded_through]
     save_states(db, replayed)
+    whole = [{"student_id": key[0], "course_id": key[1]} for key in since if not since[key]]
+    db.update_many(SkillStates, whole, outdated=False)
     advice.mend_current(db, replayed)
 
 

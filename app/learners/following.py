@@ -36,8 +36,7 @@ def finish_activities(db: Db, finished: Sequence[tuple[str, str, str, datetime]]
         for one in learners.values()
     ]
     db.update_many(LearnerModel, rows)
-    fresh = advice.advise(db, learners.values())
-    advice.give(db, {k: v for k, v in fresh.items() if not advice.still_stands(standing.get(k), v)})
+    advice.renew(db, learners.values(), standing)
 
 
 def up_to_date(db: Db, key: Key) -> Recommendation:
@@ -53,9 +52,8 @@ def up_to_date(db: Db, key: Key) -> Recommendation:
     writable = db.bind is db.runtime.database.writer
     with nullcontext(db) if writable else db.runtime.writing(db.organization_id) as writer:
         enlist(writer, [key])
-        fresh = advice.advise(writer, load_learners(writer, [key], lock=True).values())
-        if not advice.still_stands(advice.current(writer, [key]).get(key), fresh[key]):
-            advice.give(writer, fresh)
+        learners = load_learners(writer, [key], lock=True)
+        advice.renew(writer, learners.values(), advice.current(writer, [key]))
         return advice.current(writer, [key])[key]
 
 

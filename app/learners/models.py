@@ -1,7 +1,15 @@
 from datetime import datetime
 
-from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint, false
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    ForeignKey,
+    Index,
+    UniqueConstraint,
+    false,
+    literal_column,
+)
+from sqlalchemy.orm import InstrumentedAttribute, Mapped, mapped_column
 
 from app.core.clock import now
 from app.core.tables import Document, Named, Owned, partial_index, refers
@@ -9,10 +17,16 @@ from app.submissions.models import OfSubmission
 from engines.diagnosis import Findings
 from engines.learner import LearnerState, MasteryUpdate
 from engines.prediction import Calibration
+from engines.reasons import Explanation
 from engines.recommendation import Choice
 
 # A question's id, its skills' ids, and the outcome.
 PastAnswer = tuple[str, tuple[str, ...], float]
+
+
+def flagged(flag: InstrumentedAttribute[bool]) -> ColumnElement[bool]:
+    """The bare column as a condition. SQLite uses a partial index only if it is worded alike."""
+    return literal_column(flag.key)
 
 
 class EvidenceRecord(OfSubmission):
@@ -23,6 +37,7 @@ class EvidenceRecord(OfSubmission):
     skill_id: Mapped[str]
     outcome: Mapped[float]
     weight: Mapped[float]
+    key_seen: Mapped[bool] = mapped_column(default=False, server_default=false())
 
 
 class MasteryChange(OfSubmission):
@@ -62,6 +77,9 @@ class SkillStates(Named):
     """The fold of a learner's evidence, as one document: a step needs all of it or none."""
 
     __tablename__ = "evd_learner_skill_states"
+    __table_args__ = (
+        partial_index("ix_evd_learner_skill_states_outdated", "course_id", where="outdated"),
+    )
 
     student_id: Mapped[str] = mapped_column(primary_key=True)
     course_id: Mapped[str] = mapped_column(primary_key=True)
@@ -70,6 +88,8 @@ class SkillStates(Named):
     # How often it has been written. A course's sum moves whenever its evidence does.
     saves: Mapped[int]
     state: Mapped[LearnerState] = mapped_column(Document(LearnerState))
+    # Set by a migration that changes the rules. Beat has the learner replayed, which clears it.
+    outdated: Mapped[bool] = mapped_column(default=False, server_default=false())
 
 
 class CalibrationVersion(Named):
@@ -132,7 +152,8 @@ class Recommendation(Owned):
     submission_id: Mapped[str | None] = mapped_column(
         ForeignKey("lrn_submissions.id", ondelete="CASCADE"), unique=True
     )
-    # The latest is the current one. An old submission that is retried keeps its own time here.
+    # The latest is the current one, so new advice is dated after the last even if the clock stepped
+    # back. An old submission that is retried keeps its own time here.
     as_of: Mapped[datetime]
     kind: Mapped[str | None]
     skill_id: Mapped[str | None]
@@ -140,6 +161,8 @@ class Recommendation(Owned):
     quiz_id: Mapped[str | None]
     type: Mapped[str | None]
     title: Mapped[str | None]
+    # The reason in the learner's language at the time, and in parts for any other language.
     reason: Mapped[str | None]
+    explanation: Mapped[Explanation | None] = mapped_column(Document(Explanation))
     alternatives: Mapped[list[Choice]] = mapped_column(Document(list[Choice]))
     followed_at: Mapped[datetime | None]

@@ -21,6 +21,7 @@ from app.learners.response_log import plain_id, read_responses
 from app.learners.settings import CalibrationSettings
 from app.learners.updates import update_course
 from app.quizzes.models import Question
+from engines.messages import Message
 
 
 @dataclass(slots=True)
@@ -61,7 +62,14 @@ def read_log(db: Db, actor: Actor, course_id: str, file: IO[bytes], name: str) -
         answer = question_id, shown, given.outcome
         histories.setdefault(row.student_id, []).append(distinct.setdefault(answer, answer))
     if not histories:
-        raise Invalid(f"{past.name}: no item_id or skill_ids is one of the course {course_id!r}.")
+        raise Invalid(
+            Message(
+                "log_of_another_course",
+                "{name}: no item_id or skill_ids is one of the course {course!r}.",
+                name=past.name,
+                course=course_id,
+            )
+        )
     past.histories = list(histories.values())
     past.digest = hashlib.sha256(msgspec.json.encode(past.histories)).hexdigest()
     return past

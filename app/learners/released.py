@@ -6,7 +6,7 @@ record. So a release that comes while the step is running is not missed: it is f
 
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import literal_column, select
+from sqlalchemy import select
 
 from app.core.session import Db
 from app.core.sql import among
@@ -14,13 +14,12 @@ from app.learners import advice, folding
 from app.learners.courses import course_models
 from app.learners.evidence import evidence_of
 from app.learners.gaps import diagnoses
-from app.learners.models import Diagnosis, MasteryChange
+from app.learners.models import Diagnosis, MasteryChange, flagged
 from app.learners.past_states import learners_after
 from app.learners.store import HANDED, Handed, Key, Learner, load_learners
 from app.submissions.models import Submission
 
-# The bare column is the partial index's own condition, which SQLite must find word for word.
-_LEFT_OUT = select(MasteryChange.submission_id).where(literal_column("left_out"))
+_LEFT_OUT = select(MasteryChange.submission_id).where(flagged(MasteryChange.left_out))
 _RELEASED = among(Submission.id, _LEFT_OUT) & ~Submission.evidence_withheld
 
 

@@ -14,6 +14,7 @@ from typing import IO, cast
 
 from app.core.errors import Invalid, TooLarge
 from engines.evidence import Evidence
+from engines.messages import Message
 
 COLUMNS = ("student_id", "item_id", "skill_ids", "correct")
 DELIMITERS = ",;\t|"
@@ -31,6 +32,10 @@ class Response:
     evidence: Evidence
 
 
+class _FaultyRow(Invalid):
+    """Its message does not name the line yet."""
+
+
 def read_responses(file: IO[bytes], name: str, most_lines: int | None = None) -> Iterator[Response]:
     """One row at a time. Such logs have no times, so every answer has full weight."""
     try:
@@ -40,11 +45,19 @@ def read_responses(file: IO[bytes], name: str, most_lines: int | None = None) ->
         with peekable, io.TextIOWrapper(stream, encoding="utf-8-sig", newline="") as text:
             yield from _responses(_lines(text, most_lines) if most_lines else text)
     except Invalid as fault:
-        raise Invalid(f"{name}: {fault.message}") from None
+        raise Invalid(
+            Message("log_problem", "{name}: {problem}", name=name, problem=fault.message)
+        ) from None
     except UnicodeDecodeError:
-        raise Invalid(f"{name} is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
+        problem = Message(
+            "log_not_utf8", "{name} is not UTF-8 text. Save it as 'CSV UTF-8'.", name=name
+        )
+        raise Invalid(problem) from None
     except (OSError, EOFError, zlib.error) as error:
-        raise Invalid(f"{name} cannot be read: {error}.") from None
+        problem = Message(
+            "log_unreadable", "{name} cannot be read: it is damaged or cut short.", name=name
+        )
+        raise Invalid(problem) from error
 
 
 def _lines(text: IO[str], most: int) -> Iterator[str]:
@@ -53,11 +66,23 @@ def _lines(text: IO[str], most: int) -> Iterator[str]:
     for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE), ""), 1):
         room -= len(line)
         if len(line) == LONGEST_LINE:
-            raise Invalid(f"line {number} is longer than {LONGEST_LINE:,} characters.")
+            raise Invalid(
+                Message(
+                    "log_line_too_long",
+                    "line {line} is longer than {most:,} characters.",
+                    line=number,
+                    most=LONGEST_LINE,
+                )
+            )
         if number > most or room < 0:
             raise TooLarge(
-                f"A log holds at most {most:,} lines and {most * CHARACTERS_PER_LINE:,} "
-                "characters. Split it by student."
+                Message(
+                    "log_too_large",
+                    "A log holds at most {lines:,} lines and {characters:,} characters. "
+                    "Split it by student.",
+                    lines=most,
+                    characters=most * CHARACTERS_PER_LINE,
+                )
             )
         yield line
 
@@ -71,18 +96,36 @@ def _responses(lines: Iterator[str]) -> Iterator[Response]:
         for row in rows:
             if not any(map(str.strip, row)):
                 continue
-            if len(row) > len(header) and any(map(str.strip, row[len(header) :])):
-                raise ValueError(f"it has {len(row)} cells, and the header has {len(header)}")
-            student_id, item_id, skill_ids, correct = wanted(row + [""] * (len(header) - len(row)))
+            student_id, item_id, skill_ids, correct = wanted(_padded(row, len(header)))
             evidence = Evidence(_id(item_id, "item_id"), _skills(skill_ids), _outcome(correct), 1.0)
             yield Response(header_line + rows.line_num, _id(student_id, "student_id"), evidence)
             found = True
-    except UnicodeDecodeError:
-        raise
-    except (ValueError, csv.Error) as error:
-        raise Invalid(f"line {header_line + rows.line_num}: {error}.") from None
+    except _FaultyRow as fault:
+        raise _at_line(header_line + rows.line_num, fault.message) from None
+    except csv.Error as error:
+        problem = Message("log_not_csv", "it is not valid CSV; check its quotation marks")
+        raise _at_line(header_line + rows.line_num, problem) from error
     if not found:
-        raise Invalid("there are no answers under the header.")
+        raise Invalid(Message("log_empty", "there are no answers under the header."))
+
+
+def _at_line(line: int, problem: str) -> Invalid:
+    return Invalid(
+        Message("log_line_problem", "line {line}: {problem}.", line=line, problem=problem)
+    )
+
+
+def _padded(row: list[str], width: int) -> list[str]:
+    if len(row) > width and any(map(str.strip, row[width:])):
+        raise _FaultyRow(
+            Message(
+                "log_too_many_cells",
+                "it has {cells} cells, and the header has {columns}",
+                cells=len(row),
+                columns=width,
+            )
+        )
+    return row + [""] * (width - len(row))
 
 
 def _find_header(lines: Iterator[str]) -> tuple[int, str, list[str]]:
@@ -92,13 +135,23 @@ def _find_header(lines: Iterator[str]) -> tuple[int, str, list[str]]:
         for delimiter in DELIMITERS:
             names = [_column_name(cell) for cell in line.split(delimiter)]
             if twice := [column for column in COLUMNS if names.count(column) > 1]:
-                raise Invalid(f"line {number}: there are two columns named {twice[0]}.")
+                raise _at_line(
+                    number,
+                    Message(
+                        "log_column_twice", "there are two columns named {column}", column=twice[0]
+                    ),
+                )
             missing = min(missing, [column for column in COLUMNS if column not in names], key=len)
             if not missing:
                 cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
                 return number, delimiter, list(map(_column_name, cells))
     raise Invalid(
-        f"the header must name the columns {', '.join(COLUMNS)}; {missing[0]} is missing."
+        Message(
+            "log_column_missing",
+            "the header must name the columns {columns}; {column} is missing.",
+            columns=", ".join(COLUMNS),
+            column=missing[0],
+        )
     )
 
 
@@ -108,7 +161,7 @@ def _column_name(cell: str) -> str:
 
 def _id(cell: str, column: str) -> str:
     if not (text := cell.strip()):
-        raise ValueError(f"{column} is empty")
+        raise _FaultyRow(Message("log_cell_empty", "{column} is empty", column=column))
     return plain_id(text)
 
 
@@ -131,5 +184,11 @@ def _outcome(cell: str) -> float:
     except ValueError:
         outcome = WORDS_FOR_OUTCOMES.get(text, -1.0)
     if not 0 <= outcome <= 1:
-        raise ValueError(f"correct must be 0, 1 or a share between them, not {cell[:40]!r}")
+        raise _FaultyRow(
+            Message(
+                "log_bad_outcome",
+                "correct must be 0, 1 or a share between them, not {cell!r}",
+                cell=cell[:40],
+            )
+        )
     return outcome

@@ -2,8 +2,7 @@ from marshmallow import Schema, fields
 
 from app.core.fields import BaseSchema, Id, Time, one_of
 from app.core.paging import PageQuery
-
-STANDINGS = ("mastered", "learning", "not_enough_evidence")
+from engines.mastery import STANDINGS
 
 
 class MasteryUpdateSchema(Schema):
@@ -11,6 +10,12 @@ class MasteryUpdateSchema(Schema):
     before = fields.Float(required=True)
     after = fields.Float(required=True)
     evidence_count = fields.Integer(required=True)
+    was_known = fields.Boolean(
+        required=True, metadata={"description": "False if `before` rests on too little evidence."}
+    )
+    is_known = fields.Boolean(
+        required=True, metadata={"description": "False if `after` rests on too little evidence."}
+    )
 
 
 class GapSchema(Schema):
@@ -102,5 +107,7 @@ class CountedAnswerSchema(FromSubmission):
     question_id = fields.String(required=True)
     question_text = fields.String(required=True)
     skill_id = fields.String(required=True)
-    weight = fields.Float(required=True)
+    weight = fields.Float(
+        required=True, metadata={"description": "How far a right answer can raise mastery, 0 to 1."}
+    )
     outcome = fields.Float(required=True, allow_none=True)

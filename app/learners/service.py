@@ -8,19 +8,23 @@ from typing import Any
 
 from sqlalchemy import select
 
-from app.classes.access import need_course, need_student, sees_class
+from app.classes.access import enrolments, need_course, need_student, sees_class
 from app.classes.models import ClassMember, SchoolClass
+from app.core.clock import now
 from app.core.errors import Invalid, NotFound
 from app.core.paging import Page, paginate, paginate_list
 from app.core.session import Db
 from app.curriculum.syllabus import syllabus_of
 from app.identity.actor import Actor
 from app.learners import folding
+from app.learners.advice import may_open
 from app.learners.following import up_to_date
 from app.learners.models import Recommendation
 from app.learners.store import Key, load_learners
 from engines.diagnosis import Gap, diagnose
+from engines.library import Activity
 from engines.mastery import MasteryRules
+from engines.messages import Message
 
 # It may hold `course_id`, which a learner with one course can do without, `limit` and `cursor`.
 Query = Mapping[str, Any]
@@ -50,7 +54,8 @@ def need_learner(db: Db, actor: Actor, student_id: str, query: Query) -> Key:
     if not course_ids:
         raise NotFound("course for the learner", student_id)
     if len(course_ids) > 1:
-        raise Invalid.field("course_id", f"Say which course: {', '.join(course_ids)}.")
+        problem = Message("say_which_course", "Say which course: {ids}.", ids=", ".join(course_ids))
+        raise Invalid.field("course_id", problem)
     return student_id, course_ids[0]
 
 
@@ -89,6 +94,19 @@ def recommendations(db: Db, actor: Actor, student_id: str, query: Query) -> Page
     own = select(Recommendation).filter_by(student_id=student_id, course_id=course_id)
     given = own.where(Recommendation.kind.is_not(None))
     return paginate(db, given, Recommendation.id, query, newest_first=True)
+
+
+def open_activities(db: Db, student: Actor, course_id: str, skill_id: str) -> list[Activity]:
+    """The skill's lessons, and those of its quizzes that this student can take now."""
+    key = need_learner(db, student, student.id, {"course_id": course_id})
+    learner, syllabus, at = load_learners(db, [key])[key], syllabus_of(db, course_id), now()
+    enrolled = enrolments(db, [student.id])[student.id]
+    classes = [one for one in enrolled if one.course_id == course_id]
+    return [
+        activity
+        for activity in syllabus.library.by_skill.get(skill_id, ())
+        if activity.quiz_id is None or may_open(syllabus, learner, classes, at, activity.quiz_id)
+    ]
 
 
 def replay_learner(db: Db, actor: Actor, student_id: str, query: Query) -> Page[SkillMastery]:

@@ -11,7 +11,7 @@ from app.core.collections import chunked
 from app.core.prepared import Prepared
 from app.core.session import Db
 from app.core.sql import among
-from app.learners.models import LearnerModel, MasteryChange, SkillStates
+from app.learners.models import LearnerModel, MasteryChange, Recommendation, SkillStates
 from app.submissions.models import Submission
 from engines.evidence import Evidence
 from engines.learner import Attempt, LearnerState
@@ -30,6 +30,8 @@ class Learner:
     folded_through: str = ""
     saves: int = field(default=0, compare=False)
     finished: dict[str, float] = field(default_factory=dict)
+    # The time of their current advice. It is read with their state, so it is None without one.
+    advised_at: datetime | None = field(default=None, compare=False)
 
 
 class Handed(NamedTuple):
@@ -67,10 +69,18 @@ _MODELS = (
 )
 MODELS = Prepared(_MODELS)
 LOCKED_MODELS = Prepared(_MODELS.with_for_update(key_share=True))
+_ADVISED_AT = (
+    select(Recommendation.as_of)
+    .where(Recommendation.student_id == SkillStates.student_id)
+    .where(Recommendation.course_id == SkillStates.course_id)
+    .order_by(Recommendation.as_of.desc())
+    .limit(1)
+)
 STATES = Prepared(
     select(
         *(SkillStates.student_id, SkillStates.course_id),
         *(SkillStates.state, SkillStates.folded_through, SkillStates.saves),
+        _ADVISED_AT.scalar_subquery().label("advised_at"),
     ).where(among(SkillStates.student_id, "students"), among(SkillStates.course_id, "courses"))
 )
 
@@ -110,9 +120,10 @@ def load_learners(db: Db, keys: Collection[Key], *, lock: bool = False) -> dict[
     for student, course, finished in db.run(LOCKED_MODELS if lock else MODELS, **wanted):
         if finished and (learner := learners.get((student, course))):
             learner.finished = finished
-    for student, course, state, folded_through, saves in db.run(STATES, **wanted):
+    for student, course, state, folded_through, saves, advised_at in db.run(STATES, **wanted):
         if learner := learners.get((student, course)):
             learner.state, learner.folded_through, learner.saves = state, folded_through, saves
+            learner.advised_at = advised_at
     return learners
 
 

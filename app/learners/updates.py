@@ -1,5 +1,6 @@
 """Starting a `model_update` for a course, and reading what the last one learned."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -10,7 +11,7 @@ from app.core.runtime import Runtime
 from app.core.session import EVERY_ORGANIZATION, Db
 from app.identity.actor import Actor
 from app.learners import calibration
-from app.learners.models import CalibrationVersion
+from app.learners.models import CalibrationVersion, SkillStates, flagged
 from app.learners.steps import MODEL_UPDATE
 from app.workflows import service as workflows
 from app.workflows.models import Workflow
@@ -43,33 +44,13 @@ def update_course(db: Db, actor: Actor, course_id: str, *, calibrate: bool, repl
 
 
 def calibrate_what_is_due(runtime: Runtime) -> None:
-    """Beat's job. A course has one such workflow at a time, and one that failed is tried again."""
-    scheduled = select(
-        Workflow.organization_id, Workflow.exclusive_key, Workflow.id, Workflow.status
-    )
-    with runtime.reading(EVERY_ORGANIZATION) as db:
-        # Read first: a workflow that has ended by now has published what `due` goes by.
-        unfinished = db.execute(
-            scheduled.filter_by(workflow_type=MODEL_UPDATE.name).where(has_status(*UNFINISHED))
-        )
-        holders = {(row.organization_id, row.exclusive_key): row for row in unfinished}
-        courses = calibration.due(db)
-    asked = {"calibrate": True, "replay": False}
-    for organization_id, id in courses:
-        with runtime.writing(organization_id) as db:
-            if (holder := holders.get((organization_id, id))) is None:
-                workflows.start(
-                    db,
-                    MODEL_UPDATE.name,
-                    "schedule",
-                    id,
-                    course_id=id,
-                    exclusive_key=id,
-                    input=asked,
-                )
-            elif holder.status == Status.FAILED:
-                operator = Actor.operator(organization_id)
-                workflows.resume_all(db, operator, {"workflow_ids": [holder.id]})
+    """Beat's job, for courses that have new evidence."""
+    _keep_updating(runtime, calibration.due, {"calibrate": True, "replay": False})
+
+
+def replay_what_is_outdated(runtime: Runtime) -> None:
+    """Beat's job, for courses with learners whose states were made by earlier rules."""
+    _keep_updating(runtime, _outdated, {"calibrate": False, "replay": True})
 
 
 def current_calibration(db: Db, actor: Actor, course_id: str) -> CalibrationReport:
@@ -86,3 +67,43 @@ def current_calibration(db: Db, actor: Actor, course_id: str) -> CalibrationRepo
     questions = [QuestionCalibration(id, round(belief.mean, 3)) for id, belief in beliefs]
     questions.sort(key=lambda question: question.easiness)
     return CalibrationReport(version, stored.as_of, stored.answers, questions)
+
+
+def _outdated(db: Db) -> list[tuple[str, str]]:
+    courses = select(SkillStates.organization_id, SkillStates.course_id).distinct()
+    rows = db.execute(courses.where(flagged(SkillStates.outdated)))
+    return [(organization_id, course_id) for organization_id, course_id in rows]
+
+
+def _keep_updating(
+    runtime: Runtime, due: Callable[[Db], list[tuple[str, str]]], asked: dict[str, bool]
+) -> None:
+    """A course has one scheduled workflow at a time, and one that failed is tried again."""
+    scheduled = select(
+        Workflow.organization_id, Workflow.exclusive_key, Workflow.id, Workflow.status
+    )
+    with runtime.reading(EVERY_ORGANIZATION) as db:
+        # Read first: a workflow that has ended by now has written what `due` goes by.
+        unfinished = db.execute(
+            scheduled.filter_by(workflow_type=MODEL_UPDATE.name).where(has_status(*UNFINISHED))
+        )
+        holders = {(row.organization_id, row.exclusive_key): row for row in unfinished}
+        courses = due(db)
+    for organization_id, id in courses:
+        holder = holders.get((organization_id, id))
+        if holder and holder.status != Status.FAILED:
+            continue
+        with runtime.writing(organization_id) as db:
+            if holder:
+                operator = Actor.operator(organization_id)
+                workflows.resume_all(db, operator, {"workflow_ids": [holder.id]})
+            else:
+                workflows.start(
+                    db,
+                    MODEL_UPDATE.name,
+                    "schedule",
+                    id,
+                    course_id=id,
+                    exclusive_key=id,
+                    input=asked,
+                )

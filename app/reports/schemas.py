@@ -1,6 +1,7 @@
 from marshmallow import Schema, fields
 
-from app.core.fields import Records
+from app.core.fields import Records, one_of
+from engines.mastery import STANDINGS
 
 
 class OfSkill(Schema):
@@ -16,6 +17,7 @@ class OfStudent(Schema):
 class CellSchema(Schema):
     mastery = fields.Float(required=True)
     evidence_count = fields.Integer(required=True)
+    status = one_of(*STANDINGS, required=True)
 
 
 class GridRowSchema(OfStudent):

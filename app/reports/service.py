@@ -16,7 +16,7 @@ from app.identity.actor import Actor
 from app.learners.store import each_learner
 from engines.diagnosis import Gap, diagnose
 from engines.learner import LearnerState
-from engines.mastery import MasteryRules
+from engines.mastery import NOT_ENOUGH_EVIDENCE, MasteryRules
 from engines.recommendation import RecommendationRules
 
 
@@ -24,6 +24,11 @@ from engines.recommendation import RecommendationRules
 class Cell:
     mastery: float
     evidence_count: int
+    status: str
+
+    @property
+    def is_known(self) -> bool:
+        return self.status != NOT_ENOUGH_EVIDENCE
 
 
 @dataclass(slots=True)
@@ -99,7 +104,7 @@ def mastery_grid(
     *,
     gaps: bool = True,
 ) -> MasteryGrid:
-    """Students by skills. With no `limit` in `query`, every student, in order of id.
+    """Students by skills. With no `limit` in `query`, every student, as in the register.
 
     Without `gaps`, which take nearly half of the time, each row's `root_gaps` is empty.
     """
@@ -110,7 +115,7 @@ def mastery_grid(
         cells = {}
         for skill_id, skill in state.skills.items():
             if skill_id in assessed:
-                cells[skill_id] = Cell(skill.mastery, skill.evidence_count)
+                cells[skill_id] = Cell(skill.mastery, skill.evidence_count, skill.standing(rules))
                 if skill.is_known(rules):
                     assessed[skill_id].append(skill.mastery)
         rows.append(GridRow(student_id, name, cells, [g.skill_id for g in _main_roots(db, found)]))

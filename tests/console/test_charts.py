@@ -13,7 +13,7 @@ from app.console.diff import text_diff
 from app.reports.service import Cell
 from tests.console.browser import HOSTILE
 
-SCALE = Scale(mastered_at=0.7, weak_under=0.55, enough_answers=3)
+SCALE = Scale(mastered_at=0.7, weak_under=0.55, enough_questions=3)
 
 
 def drawn(app, call, **values):
@@ -23,7 +23,12 @@ def drawn(app, call, **values):
 
 
 def test_a_heat_map_says_in_text_what_it_says_in_colour(shell_app):
-    known = {"a": (0.7, 3), "b": (0.699, 3), "c": (0.29, 9), "d": (0.9, 2)}
+    known = {
+        "a": (0.7, 3, "mastered"),
+        "b": (0.699, 3, "learning"),
+        "c": (0.29, 9, "learning"),
+        "d": (0.9, 13, "not_enough_evidence"),
+    }
     skills = [Heading(id, HOSTILE, "/k") for id in "abcde"]
     cells = {id: Cell(*found) for id, found in known.items()}
     chart = heat_map([Heading("s", HOSTILE, "/s")], skills, {"s": cells}, SCALE)

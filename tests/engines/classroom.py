@@ -31,10 +31,14 @@ class Pupil:
         self.state, self.calibration = LearnerState(), Calibration()
         self.finished, self.closed, self.now = {}, set(), 0.0
 
-    def takes(self, skill, marks, name="quiz"):
+    def takes(self, skill, marks, name="quiz", *, key_seen=False):
         """`marks` is like "1101", one digit for each answer."""
         self.now += 60
-        evidence = [Evidence(f"{skill}{n}", (skill,), float(m), 1.0) for n, m in enumerate(marks)]
+        weight = 0.0 if key_seen else 1.0
+        evidence = [
+            Evidence(f"{skill}{n}", (skill,), float(m), weight, key_seen)
+            for n, m in enumerate(marks)
+        ]
         fold(self.state, Attempt(f"{name}:{skill}", self.now, evidence), self.calibration, RULES)
         return self
 
@@ -47,14 +51,13 @@ class Pupil:
         found = diagnose(self.state, self.graph, RULES)
         return {gap.skill_id: (gap.is_root, gap.blocks) for gap in found}
 
-    def advice(self, locale="en"):
+    def advice(self):
         return recommend(
             self.state,
             self.finished,
             self.library,
             self.calibration,
             lambda quiz_id: quiz_id not in self.closed,
-            locale,
             RULES,
             RecommendationRules(),
         )

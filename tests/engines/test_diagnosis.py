@@ -27,9 +27,9 @@ def test_the_walk_stops_at_a_cleared_skill():
     assert pupil.gaps() == {"division": (True, []), "ratios": (True, [])}
 
 
-def test_a_skill_with_too_few_questions_blocks_nothing():
-    pupil = Pupil(counts={"fractions": 2}).takes("fractions", "00").takes("ratios", "000")
-    assert pupil.gaps() == {"fractions": (True, []), "ratios": (True, [])}
+def test_a_skill_with_too_little_evidence_is_no_gap_and_blocks_nothing():
+    pupil = Pupil().takes("fractions", "00").takes("fractions", "00").takes("ratios", "000")
+    assert pupil.gaps() == {"ratios": (True, [])}
 
 
 def test_a_skill_that_left_the_course_is_ignored():
@@ -80,7 +80,8 @@ def test_the_sweep_agrees_with_following_every_path(seed):
             name
             for name, skill in state.skills.items()
             if skill.mastery < 0.7
-            and (name in state.goals or (name in on_the_way and skill.evidence_count >= 3))
+            and skill.is_known(RULES)
+            and (name in state.goals or name in on_the_way)
         }
         roots = {name for name, (is_root, _) in pupil.gaps().items() if is_root}
         assert roots == {gap for gap in gaps if not under[gap] & gaps}

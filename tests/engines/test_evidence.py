@@ -24,3 +24,8 @@ def test_time_is_the_answers_own_else_a_share_else_unknown(own, quiz_seconds, ex
 )
 def test_hasty_and_repeated_answers_weigh_less(seconds, repeat, weight):
     assert weigh(seconds, repeat, EvidenceRules()) == weight
+
+
+@pytest.mark.parametrize(("days", "weight"), [(0, 0), (6.9, 0), (7, 0.2), (400, 0.2)])
+def test_a_seen_key_leaves_no_weight_for_a_week_and_little_after(days, weight):
+    assert weigh(30, False, EvidenceRules(), days_since_key=days) == weight

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from engines.evidence import Evidence
 from engines.learner import Attempt, LearnerState, fold
-from engines.mastery import CEILING, FLOOR, record_answer, start
-from engines.prediction import Calibration
+from engines.mastery import CEILING, FLOOR, record_attempt, start
+from engines.prediction import Belief, Calibration
 from tests.engines.classroom import RULES, Pupil
 
 shares = st.floats(0, 1)
@@ -13,7 +13,8 @@ answers = st.tuples(shares, shares, st.floats(-5, 5))
 
 
 def answer(skill, outcome, weight=1.0, easiness=0.0):
-    record_answer(skill, Evidence("q", ("s",), outcome, weight), easiness, RULES)
+    calibration = Calibration(questions={"q": Belief(easiness, 1)})
+    record_attempt(skill, [Evidence("q", ("s",), outcome, weight)], 0, calibration, RULES)
     return skill.mastery
 
 
@@ -77,7 +78,7 @@ def test_a_hard_question_earns_more_and_costs_less(outcome):
     assert hard > easy
 
 
-def test_a_light_answer_moves_mastery_in_proportion_but_counts_as_one():
+def test_a_light_right_answer_moves_mastery_in_proportion_but_counts_as_one():
     skill = start(0.5, RULES)
     assert answer(skill, 1, weight=0.2) == pytest.approx(0.5 + 0.2 * 0.5 / 3, abs=1e-4)
     assert skill.evidence_count == 1
@@ -87,6 +88,7 @@ def test_a_light_answer_moves_mastery_in_proportion_but_counts_as_one():
     ("quizzes", "cleared"),
     [
         (["11"], False),
+        (["11", "11"], False),
         (["111"], True),
         (["00000", "11110"], True),
         (["00000", "111"], False),

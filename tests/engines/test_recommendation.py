@@ -1,11 +1,10 @@
 import random
 from itertools import pairwise
-from string import Formatter
 
 import pytest
 
+from app.core.catalogue import translate
 from engines.prediction import Belief
-from engines.reasons import WORDING, Reason
 from engines.recommendation import Activity
 from tests.engines.classroom import CHAIN, RULES, Pupil, quiz, reading
 from tests.engines.test_diagnosis import random_course
@@ -26,21 +25,36 @@ def test_the_root_is_remediated_by_reading_then_practice():
     assert pupil.reads("division").takes("division", "11111").advice().skill_id == "fractions"
 
 
-def test_the_reason_names_both_skills_in_the_learners_language():
-    pupil = Pupil().takes("division", "000").takes("fractions", "000")
-    assert pupil.advice().reason == "Fractions builds on Division, so go over Division first."
-    assert pupil.advice("vi_VN").reason.startswith("Division là nền tảng của Fractions")
-    assert pupil.advice("fr").reason == pupil.advice().reason
+def test_the_reason_names_both_skills_in_any_language():
+    reason = Pupil().takes("division", "000").takes("fractions", "000").advice().reason.message
+    assert reason == "Fractions builds on Division, so go over Division first."
+    assert translate(reason, "vi_VN").startswith("Division là nền tảng của Fractions")
 
 
-@pytest.mark.parametrize("reason", Reason)
-def test_every_language_names_the_same_skills(reason):
-    named = {
-        frozenset(name for _, name, _, _ in Formatter().parse(words[reason]) if name)
-        for words in WORDING.values()
-    }
-    assert len(named) == 1
-    assert "skill" in named.pop()
+def test_a_wrong_answer_that_loses_a_skill_is_followed_by_work_on_it():
+    pupil = Pupil().takes("division", "01111").takes("division", "1").takes("division", "0")
+    assert 0.6 < pupil.state.skills["division"].mastery < 0.7
+    assert pupil.advice().reason.message.startswith("Division is not secure yet")
+
+
+def test_only_a_quiz_that_went_well_is_praised():
+    pupil = Pupil().takes("division", "1" * 10)
+    assert pupil.advice().reason.message.startswith("You did well on Division")
+    assert pupil.takes("division", "0").advice().reason.message == "Fractions is a good next step."
+
+
+def test_after_a_retake_with_known_keys_another_quiz_is_advised():
+    pupil = Pupil(activities=[quiz("division"), quiz("division", "other"), reading("fractions")])
+    pupil.takes("division", "00000").takes("division", "11111", key_seen=True)
+    assert pupil.next() == ("remediate", "other:division")
+
+
+@pytest.mark.parametrize(("length", "key_seen"), [(5, True), (2, False)])
+def test_advice_moves_on_when_no_quiz_can_prove_a_skill_which_stays_uncleared(length, key_seen):
+    pupil = Pupil().takes("division", "0" * length)
+    pupil.takes("division", "1" * length, key_seen=key_seen)
+    assert pupil.advice().reason.message == "Fractions is a good next step."
+    assert not pupil.state.cleared(RULES)
 
 
 def test_the_latest_goal_comes_first():

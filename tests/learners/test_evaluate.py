@@ -53,7 +53,7 @@ def test_a_log_as_people_save_it_reads_like_a_clean_one(tmp_path, content):
         (CLEAN + "an,q1,a\n", "line 5: correct must be"),
         (CLEAN + "an,q1,1,0,1\n", "line 5: it has 5 cells"),
         (CLEAN + ",q1,a,1\n", "line 5: student_id is empty"),
-        (CLEAN + 'an,q1,"a,1\n', "line 5: unexpected end"),
+        (CLEAN + 'an,q1,"a,1\n', "line 5: it is not valid CSV"),
         (CLEAN.splitlines()[0], "no answers"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
         (gzip.compress(CLEAN.encode(), mtime=0)[:-12], "cannot be read"),

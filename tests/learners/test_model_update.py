@@ -39,8 +39,8 @@ def test_beat_calibrates_a_course_once_for_each_lot_of_new_evidence(new_site, da
     site.start("serve")
     school = site.new_school()
     teacher, [student] = school.open_class(ladder())
-    for version in (1, 2):
-        student.take("quiz0", picks(0, "aaba"))
+    for version, sheet in ((1, picks(0, "aaba")), (2, picks(1, "aaaa"))):
+        student.take(f"quiz{version - 1}", sheet)
         until(lambda v=version: teacher.get(CALIBRATION)["version"] == v, f"version {version}")
     time.sleep(0.7)
     assert school.count("ops_workflows", "workflow_type = 'model_update'") == 2
@@ -84,7 +84,10 @@ def test_the_next_calibration_forgets_a_question_that_was_voided(sqlite_school):
 
 
 def test_a_course_starts_calibrated_on_past_answers(school):
-    teacher, [lucky, able] = school.open_class(ladder(questions=2), students=2)
+    course = ladder(questions=2)
+    hard = course["quizzes"][0]["questions"].pop()
+    course["quizzes"].append({"id": "hard", "title": "Hard", "questions": [hard]})
+    teacher, [lucky, able] = school.open_class(course, students=2)
     log = LOG + "old0,dropped,k1,1\nold0,latin,latin,1\n"
     imported = upload(teacher, gzip.compress(log.encode()))
     counts = ("students", "answers", "answers_to_unknown_questions", "skipped")
@@ -93,11 +96,11 @@ def test_a_course_starts_calibrated_on_past_answers(school):
     assert upload(teacher, log) == imported == teacher.get(PAST)["items"][0]
     assert teacher.get(CALIBRATION)["answers"] == 121
 
-    lucky.take("quiz0", picks(0, "ab"))
-    able.take("quiz0", picks(0, "ba"))
-    assert mastery(lucky) != mastery(able)
+    lucky.take("quiz0", picks(0, "a"))
+    able.take("hard", picks(0, "aa")[1:])
+    assert mastery(lucky) < mastery(able)
     run(teacher, "DELETE", f"{PAST}/{imported['id']}")
-    assert (teacher.get(CALIBRATION)["answers"], school.count("evd_imported_histories")) == (4, 0)
+    assert (teacher.get(CALIBRATION)["answers"], school.count("evd_imported_histories")) == (2, 0)
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ def test_a_figure_comes_with_its_history_and_the_answers_behind_it(school):
     answers = page["items"] + rest["items"]
     assert [answer["question_id"] for answer in answers] == [f"q0_{n}" for n in range(12)] * 2
     assert [(a["outcome"], a["weight"]) for a in answers[:2]] == [(1, 1), (0, 1)]
-    assert answers[12]["weight"] == 0.3
+    assert answers[12]["weight"] == 0, "its key had been shown"
 
     cursor = student.get(about(student, "mastery?limit=1"))["next"]
     assert student.get(about(student, f"mastery?cursor={cursor}"))["items"] == [high]

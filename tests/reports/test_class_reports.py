@@ -18,7 +18,11 @@ def test_a_teacher_sees_the_grid_who_is_stuck_on_what_and_what_lacks_material(sc
     rows = {row["student_id"]: row for row in grid["items"]}
     assert rows[absent.id]["skills"] == {}
     own = an.get(f"/api/learners/{an.id}/mastery")["items"][0]
-    assert rows[an.id]["skills"]["k0"] == {"mastery": own["mastery"], "evidence_count": 4}
+    assert rows[an.id]["skills"]["k0"] == {
+        "mastery": own["mastery"],
+        "evidence_count": 4,
+        "status": "learning",
+    }
     assert [
         (skill["students_assessed"], skill["students_mastered"], skill["has_material"])
         for skill in grid["skills"]

@@ -38,9 +38,7 @@ def heat_map(
     def cells(known: Mapping[str, Cell]) -> Markup:
         return Markup(
             "".join(
-                _cell(scale.level(one.mastery, one.evidence_count), percent(one.mastery))
-                if one
-                else "<td></td>"
+                _cell(scale.level_of(one), percent(one.mastery)) if one else "<td></td>"
                 for one in map(known.get, skill_ids)
             )
         )
@@ -50,5 +48,5 @@ def heat_map(
 
 @cache
 def _cell(level: Level, number: int) -> str:
-    text = {"unseen": "", "unsure": "?"}.get(level, number)
+    text = "?" if level == "unsure" else number
     return f'<td class="{level}">{text}</td>'

@@ -1,12 +1,12 @@
 """How a mastery is put into words. Every chart shows the word or the number beside the colour."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Protocol
 
 from flask_babel import lazy_gettext
 
 from app.core.settings import Settings
-from engines.mastery import MasteryRules
+from engines.mastery import NOT_ENOUGH_EVIDENCE, MasteryRules
 from engines.routing import RecommendationRules
 
 Level = Literal["mastered", "growing", "weak", "unsure", "unseen"]
@@ -20,22 +20,30 @@ LEVEL_NAMES: dict[Level, str] = {
 }
 
 
+class Measured(Protocol):
+    """One learner on one skill, with the standing that the learner model gives it."""
+
+    mastery: float
+    status: str
+
+
 @dataclass(frozen=True)
 class Scale:
     """The learner model's own thresholds, so that a chart never disagrees with a diagnosis."""
 
     mastered_at: float
     weak_under: float
-    enough_answers: int
+    enough_questions: int
 
-    def level(self, mastery: float | None, evidence_count: int) -> Level:
-        if mastery is None or not evidence_count:
-            return "unseen"
-        if evidence_count < self.enough_answers:
+    def level(self, mastery: float, is_known: bool) -> Level:
+        if not is_known:
             return "unsure"
         if mastery >= self.mastered_at:
             return "mastered"
         return "weak" if mastery < self.weak_under else "growing"
+
+    def level_of(self, skill: Measured) -> Level:
+        return self.level(skill.mastery, skill.status != NOT_ENOUGH_EVIDENCE)
 
 
 def scale_of(settings: Settings) -> Scale:

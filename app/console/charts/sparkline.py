@@ -1,20 +1,30 @@
 """Mastery over time, small enough for a table's cell."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from flask_babel import gettext
 from markupsafe import Markup
 
 from app.console.charts.levels import percent
+from engines.learner import MasteryUpdate
 
 _WIDTH, _HEIGHT, _MARGIN = 120, 36, 4
 
 
+def trails(updates: Iterable[MasteryUpdate]) -> dict[str, list[float]]:
+    """Each skill's mastery after each update, from when there was enough evidence to show it."""
+    lines: dict[str, list[float]] = {}
+    for update in updates:
+        if update.is_known:
+            lines.setdefault(update.skill_id, []).append(update.after)
+    return lines
+
+
 def sparkline(history: Sequence[float], mastered_at: float) -> Markup:
     """Oldest first. The scale is always 0 to 1, so that two lines can be compared by eye."""
-    if not history:
+    if len(history) < 2:
         return Markup()
-    step = (_WIDTH - 2 * _MARGIN) / max(len(history) - 1, 1)
+    step = (_WIDTH - 2 * _MARGIN) / (len(history) - 1)
     points = [(round(_MARGIN + n * step, 1), _y(mastery)) for n, mastery in enumerate(history)]
     label = gettext(
         "Mastery went from %(first)s to %(last)s",

@@ -34,12 +34,12 @@ def in_chosen_course(view: Callable[[Call, Course], str]) -> Callable[[Call], st
 def own_skills(call: Call, course_id: str) -> dict[str, MappedSkill]:
     syllabus, scale = syllabus_of(call.db, course_id), scale_of(call.db.settings)
     known = mastery(call.db, call.actor, call.actor.id, {"course_id": course_id}).items
-    standing = {one.skill_id: (one.mastery, one.evidence_count) for one in known}
+    standing = {one.skill_id: one for one in known}
     return {
         id: MappedSkill(
             *(id, name, syllabus.graph.prerequisites[id]),
-            level=scale.level(*standing.get(id, (None, 0))),
-            mastery=standing[id][0] if id in standing else None,
+            level=scale.level_of(standing[id]) if id in standing else "unseen",
+            mastery=standing[id].mastery if id in standing else None,
             url=url_for("console.progress.skill", skill_id=id),
         )
         for id, name in syllabus.skill_names.items()

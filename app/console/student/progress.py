@@ -7,14 +7,14 @@ from flask import render_template, request
 from app.classes.access import need_part
 from app.console.charts.levels import scale_of
 from app.console.charts.skill_map import skill_map
-from app.console.charts.sparkline import sparkline
+from app.console.charts.sparkline import sparkline, trails
 from app.console.pages import Area
 from app.console.student.own_courses import in_chosen_course, own_skills
 from app.core.errors import NotFound
 from app.curriculum.models import Course, Skill
-from app.curriculum.syllabus import syllabus_of
 from app.identity.actor import STUDENTS
 from app.learners.history import history
+from app.learners.service import open_activities
 from app.web.api import Call
 
 area = Area("progress")
@@ -41,18 +41,14 @@ def skill(call: Call, skill_id: str) -> str:
         raise NotFound("skill", skill_id)
     skills = own_skills(call, found.course_id)
     query = {"course_id": found.course_id, "skill_id": skill_id, "limit": 1000}
-    updates = [
-        update
-        for moment in history(db, actor, actor.id, query).items
-        for update in moment.mastery_updates
-    ]
-    trail = [update.before for update in updates[:1]] + [update.after for update in updates]
+    moments = history(db, actor, actor.id, query).items
+    lines = trails(update for moment in moments for update in moment.mastery_updates)
     return render_template(
         "console/student/skill.html",
         found=found,
         skill=skills[skill_id],
         needs=[skills[need] for need in skills[skill_id].prerequisites],
-        activities=syllabus_of(db, found.course_id).library.by_skill.get(skill_id),
-        trend=sparkline(trail, scale.mastered_at),
+        activities=open_activities(db, actor, found.course_id, skill_id),
+        trend=sparkline(lines.get(skill_id, []), scale.mastered_at),
         scale=scale,
     )

@@ -1,12 +1,15 @@
 """One student's history in one class's course."""
 
-from flask import render_template
+from flask import render_template, url_for
+from werkzeug import Response
 
 from app.classes.access import need_class, need_student
+from app.classes.members import has_left
+from app.classes.service import student_labels
 from app.console.charts.levels import scale_of
-from app.console.charts.sparkline import sparkline
+from app.console.charts.sparkline import sparkline, trails
 from app.console.inputs import asked_for
-from app.console.pages import Area
+from app.console.pages import Area, go
 from app.curriculum.syllabus import syllabus_of
 from app.identity.actor import STAFF
 from app.learners import service
@@ -21,19 +24,22 @@ LONGEST_HISTORY = 5000
 
 
 @area.page("GET /classes/<class_id>/students/<student_id>", STAFF)
-def show(call: Call, class_id: str, student_id: str) -> str:
+def show(call: Call, class_id: str, student_id: str) -> str | Response:
     room = need_class(call.db, call.actor, class_id)
+    if has_left(call.db, class_id, student_id):
+        former = url_for("console.classes_roster.former", class_id=class_id, student_id=student_id)
+        return go(former)
+    student = need_student(call.db, call.actor, student_id, room.course_id)
     course = {"course_id": room.course_id}
     asked, scale = (call.db, call.actor, student_id), scale_of(call.db.settings)
-    lines: dict[str, list[float]] = {}
-    for moment in history(*asked, course | {"limit": LONGEST_HISTORY}).items:
-        for update in moment.mastery_updates:
-            lines.setdefault(update.skill_id, [update.before]).append(update.after)
+    moments = history(*asked, course | {"limit": LONGEST_HISTORY}).items
+    lines = trails(update for moment in moments for update in moment.mastery_updates)
     own_work = asked_for(limit=50) | course | {"student_id": student_id}
     return render_template(
         "console/teacher/learner.html",
         room=room,
-        student=need_student(*asked, room.course_id),
+        student=student,
+        label=student_labels(call.db, class_id).get(student_id, student.name),
         syllabus=syllabus_of(call.db, room.course_id),
         advice=service.recommendation(*asked, course),
         roots=[gap for gap in service.gaps(*asked, course).items if gap.is_root],

@@ -6,6 +6,7 @@ from operator import attrgetter
 from flask import render_template, request, url_for
 
 from app.classes.access import need_class
+from app.classes.service import student_labels
 from app.console.charts.heat_map import Heading, heat_map
 from app.console.charts.levels import Level, Scale, scale_of
 from app.console.charts.skill_map import MappedSkill, skill_map
@@ -33,8 +34,9 @@ def heat(call: Call, class_id: str) -> str:
         for one in grid.skills
         if one.skill_id in met or request.args.get("skills") == "all"
     ]
+    labels = student_labels(call.db, class_id)
     students = [
-        Heading(row.student_id, row.name, _student_url(class_id, row.student_id))
+        Heading(row.student_id, labels[row.student_id], _student_url(class_id, row.student_id))
         for row in page.items
     ]
     masteries = {row.student_id: row.skills for row in grid.items}
@@ -82,7 +84,8 @@ def skill(call: Call, class_id: str, skill_id: str) -> str:
         "console/teacher/class_skill.html",
         room=need_class(call.db, call.actor, class_id),
         skill=column,
-        students=sorted(met, key=lambda pair: pair[1].mastery),
+        students=sorted(met, key=lambda pair: (not pair[1].is_known, pair[1].mastery)),
+        labels=student_labels(call.db, class_id),
         not_started=grid.total - len(met),
         scale=scale_of(call.db.settings),
     )
@@ -95,6 +98,7 @@ def groups(call: Call, class_id: str) -> str:
         "console/teacher/groups.html",
         room=room,
         groups=gap_groups(call.db, call.actor, class_id),
+        labels=student_labels(call.db, class_id),
         blocked_by=_blocked_by,
         student_url=cache(partial(_student_url, class_id)),
         skill_names=syllabus_of(call.db, room.course_id).skill_names,
@@ -108,7 +112,7 @@ def _blocked_by(group: GapGroup) -> list[str]:
 def _class_level(skill: GridColumn, scale: Scale) -> Level:
     if skill.mean_mastery is None:
         return "unsure"
-    return scale.level(skill.mean_mastery, scale.enough_answers)
+    return scale.level(skill.mean_mastery, is_known=True)
 
 
 def _skill_url(class_id: str, skill: GridColumn) -> str:
