@@ -8,9 +8,17 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
-def new_id(prefix: str, at: datetime | None = None) -> str:
-    """Ids of one prefix sort by when they were made, so an id is also a place in a history."""
-    return earliest_id(prefix, at or now()) + secrets.token_hex(5)
+def new_id(prefix: str, at: datetime | None = None, *, after: str | None = None) -> str:
+    """Ids of one prefix sort by when they were made, so an id is also a place in a history.
+
+    Give the history's latest id as `after`, and the new one follows it even if the clock was set
+    back, or is another host's.
+    """
+    start = earliest_id(prefix, at or now())
+    if after and after >= start:
+        microseconds = int(after[len(prefix) + 1 : len(start)], 16)
+        start = f"{prefix}_{microseconds + 1:013x}"
+    return start + secrets.token_hex(5)
 
 
 def earliest_id(prefix: str, at: datetime) -> str:

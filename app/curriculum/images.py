@@ -5,22 +5,23 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from sqlalchemy import Text, func, select, type_coerce
+from sqlalchemy import Text, select, type_coerce
 
 from app.classes.access import enrolments, need_course
+from app.content.hints import shown_hint_texts, unpublished_content
 from app.core.cache import immutable
 from app.core.clock import now
 from app.core.collections import first_repeat
 from app.core.errors import Invalid, NotFound
 from app.core.session import Db
 from app.curriculum.models import Activity, Course, Image
-from app.curriculum.packages import read_packages
 from app.curriculum.parts import Fields, without_nulls
 from app.curriculum.syllabus import load_syllabus
 from app.identity.actor import Actor, Role
 from app.quizzes.models import Question, QuestionVersion
-from app.submissions.models import Submission
+from app.submissions.attempts import attempts_of
 from engines.grading import build_question
+from engines.messages import Message
 
 # Markdown's two ways to write an address: in angle brackets, or without spaces.
 ADDRESS = re.compile(r"<image:([^<>\n]{1,2000})>|image:((?:[^\s()]|\([^\s()]*\)){1,2000})")
@@ -34,7 +35,8 @@ class InQuiz(NamedTuple):
 
 def save_images(db: Db, course_id: str, images: Sequence[Fields]) -> None:
     if twice := first_repeat(image["name"] for image in images):
-        raise Invalid(f"The image name {twice!r} is used twice.", {"name": twice})
+        problem = Message("image_twice", "The image name {name!r} is used twice.", name=twice)
+        raise Invalid(problem, {"name": twice})
     db.upsert_many(Image, images, course_id=course_id)
 
 
@@ -67,18 +69,16 @@ def _is_withheld(db: Db, student_id: str, course: Course, name: str) -> bool:
     classes = [
         one for one in enrolments(db, [student_id])[student_id] if one.course_id == course.id
     ]
-    attempts = select(Submission.quiz_id, func.count()).where(Submission.student_id == student_id)
-    used = dict(db.execute(attempts.group_by(Submission.quiz_id)).all())
+    attempts = attempts_of(db, student_id, [place.quiz_id for place in places])
 
-    def can_read(place: InQuiz, class_id: str) -> bool:
-        if not (terms := quizzes.get(place.quiz_id)):  # It was made a moment ago.
+    def can_read(place: InQuiz) -> bool:
+        if not (policy := quizzes.get(place.quiz_id)):  # It was made a moment ago.
             return False
-        if tries := used.get(place.quiz_id):
-            return not place.with_keys or terms.shows_keys(class_id, student_id, tries, at)
-        has_opened = terms.window(class_id, student_id).has_opened(at)
-        return has_opened and not terms.retired and not place.with_keys
+        if (own := attempts[place.quiz_id]).used:
+            return not place.with_keys or policy.disclosure(own.any_released, at).keys
+        return not place.with_keys and any(policy.may_read(one.class_id, at) for one in classes)
 
-    return not any(can_read(place, one.class_id) for place in places for one in classes)
+    return not any(map(can_read, places))
 
 
 @immutable(100_000, size=lambda guarded: len(guarded) + 10)
@@ -88,8 +88,9 @@ def _guarded(db: Db, course_id: str, revision: str) -> dict[str, set[InQuiz]]:
     Every version of a question counts, since results show the one that was answered.
     """
     lessons = select(Activity.body, Activity.status).filter_by(course_id=course_id)
-    guarded: dict[str, set[InQuiz]] = {}
-    shown = names_in(read_packages(db, course_id))
+    unpublished = names_in(unpublished_content(db, course_id))
+    guarded: dict[str, set[InQuiz]] = {name: set() for name in unpublished}
+    shown = names_in(shown_hint_texts(db, course_id))
     for body, status in db.execute(lessons.where(Activity.body.contains("image:"))):
         if status == "active":
             shown |= names_in(body)

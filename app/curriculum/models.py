@@ -15,6 +15,8 @@ class Course(Named):
     id: Mapped[str] = mapped_column(primary_key=True)
     title: Mapped[str]
     locale: Mapped[str] = mapped_column(default="en")
+    # Of the school. A quiz's time that names no zone is read in it.
+    time_zone: Mapped[str] = mapped_column(default="UTC")
     # The teacher who made it. Those who teach a class on it share it.
     owner_id: Mapped[str | None]
     # Replaced by every edit: the key under which processes keep the syllabus.
@@ -86,6 +88,7 @@ class KnowledgePackageVersion(Named):
     version_number: Mapped[int] = mapped_column(primary_key=True)
     content: Mapped[dict[str, Any]]
     # "accepted", or how far a proposal got: "proposed", "rejected", "cancelled", "rolled_back".
+    # A change that was made in the editor is a "draft".
     status: Mapped[str] = mapped_column(default="accepted")
     evolution_reason: Mapped[str | None]
     created_by: Mapped[str]

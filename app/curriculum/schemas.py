@@ -6,6 +6,8 @@ from marshmallow import Schema, ValidationError, fields, validate, validates, va
 from app.classes.schemas import CourseFilter
 from app.core.fields import BaseSchema, Id, Locale, Many, Text, count, one_of
 from app.quizzes.schemas import QuizSchema
+from app.quizzes.times import TimeZone
+from engines.messages import Message
 
 MAX_COURSE_BYTES = 32 * 1024 * 1024
 MAX_PARTS = 20_000
@@ -84,9 +86,11 @@ class ActivitySchema(BaseSchema):
         kind = activity["type"]
         needed = {"reading": ("body", "url"), "video": ("url",), "quiz": ("quiz_id",)}[kind]
         if not any(map(activity.get, needed)):
-            raise ValidationError(f"A {kind} activity needs this.", needed[0])
+            problem = Message("activity_needs", "A {type} activity needs this.", type=kind)
+            raise ValidationError(problem, needed[0])
         if kind != "quiz" and activity.get("quiz_id"):
-            raise ValidationError("Only a quiz activity has this.", "quiz_id")
+            problem = Message("only_quiz_activity", "Only a quiz activity has this.")
+            raise ValidationError(problem, "quiz_id")
 
 
 class ImageSchema(BaseSchema):
@@ -99,12 +103,13 @@ class ImageSchema(BaseSchema):
         try:
             image_bytes(value)
         except ValueError:
-            raise ValidationError("Not base64.") from None
+            raise ValidationError(Message("not_base64", "Not base64.")) from None
 
 
 class CourseSchema(BaseSchema):
     title = title(metadata={"description": "Required for a new course."})
     locale = Locale()
+    time_zone = TimeZone(metadata={"description": "Such as Asia/Ho_Chi_Minh. By default, UTC."})
     retired = fields.Boolean()
     skills = Many(fields.Nested(SkillSchema), MAX_PARTS)
     quizzes = Many(fields.Nested(QuizSchema), MAX_PARTS)
@@ -117,6 +122,7 @@ class CourseSummarySchema(Schema):
     id = fields.String(required=True)
     title = fields.String(required=True)
     locale = fields.String(required=True)
+    time_zone = fields.String(required=True)
     retired = fields.Boolean(required=True)
 
 

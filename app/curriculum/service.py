@@ -8,6 +8,7 @@ from sqlalchemy import select
 from app.classes.access import need_course, sees_course
 from app.core.clock import new_id
 from app.core.errors import Invalid
+from app.core.fields import check_new_id
 from app.core.paging import Page, paginate
 from app.core.session import Db
 from app.curriculum.activities import read_activities, save_activities
@@ -19,15 +20,17 @@ from app.curriculum.skills import read_skills, save_skills
 from app.curriculum.syllabus import editing
 from app.identity.actor import Actor, Role
 from app.quizzes.authoring import read_quizzes, save_quizzes
+from engines.messages import Message
 
-OWN_FIELDS = ("title", "locale", "retired")
+OWN_FIELDS = ("title", "locale", "time_zone", "retired")
 
 
 def save_course(db: Db, actor: Actor, course_id: str, given: Fields) -> Course:
     """Creates or updates, and removes nothing that `given` leaves out."""
     if db.find(Course, course_id) is None:
+        check_new_id(course_id)
         if "title" not in given:
-            raise Invalid.field("title", "A new course needs a title.")
+            raise Invalid.field("title", Message("course_untitled", "A new course needs a title."))
         owner_id = actor.id if actor.role is Role.TEACHER else None
         row = {"id": course_id, "title": given["title"], "revision": new_id("rev")}
         db.insert_missing(Course, [row], owner_id=owner_id)

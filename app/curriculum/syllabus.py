@@ -4,17 +4,16 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
 
 from sqlalchemy import select
 
 from app.core.cache import immutable
 from app.core.clock import new_id
 from app.core.session import Db
-from app.core.sql import among
 from app.curriculum.models import Activity, Course, Indicator, Skill, SkillDependency
-from app.quizzes.models import Assignment, Extension, Question, Quiz
-from app.quizzes.terms import QUIZ_FIELDS, Allowance, Terms, Window
+from app.quizzes.models import Question, Quiz
+from app.quizzes.policy import QuizPolicy
+from app.quizzes.policy_store import load_policies
 from engines import library
 from engines.skill_graph import SkillGraph
 
@@ -26,16 +25,15 @@ class Syllabus:
     skill_names: dict[str, str]
     # Indicator id to skill id.
     indicators: dict[str, str]
-    quizzes: dict[str, Terms]
+    quizzes: dict[str, QuizPolicy]
     library: library.Library
 
     def practice_quiz_ids(self) -> set[str]:
-        """Those that no teacher has put any terms on, for everyone or for one class."""
+        """Those whose questions and keys are no secret."""
         return {
             quiz.id
             for quiz in self.quizzes.values()
-            if not (quiz.max_attempts or quiz.opens_at or quiz.closes_at or quiz.by_class)
-            and quiz.show_answers != "never"
+            if quiz.is_practice and quiz.show_answers != "never"
         }
 
 
@@ -71,7 +69,7 @@ def load_syllabus(db: Db, course_id: str, revision: str) -> Syllabus:
     needs = prerequisites(db, course_id)
     counts = Counter(skill for quiz in asked.values() for skill in quiz.values() if skill)
     graph = SkillGraph({id: needs.get(id, ()) for id in names}, counts)
-    quizzes = _terms(db, course_id)
+    quizzes = load_policies(db, Quiz.course_id == course_id)
     shelf = library.Library(graph, names, _candidates(db, course_id, quizzes, asked))
     return Syllabus(course_id, graph, names, indicators, quizzes, shelf)
 
@@ -86,22 +84,11 @@ def prerequisites(db: Db, course_id: str) -> dict[str, list[str]]:
     return needs
 
 
-def _terms(db: Db, course_id: str) -> dict[str, Terms]:
-    own: Any = select(*(getattr(Quiz, name) for name in QUIZ_FIELDS), Quiz.paper_id)
-    rows = db.execute(own.filter_by(course_id=course_id).order_by(Quiz.position))
-    quizzes = {row[0]: Terms(*row) for row in rows}
-    for one in db.scalars(select(Assignment).where(among(Assignment.quiz_id, quizzes))):
-        quizzes[one.quiz_id].by_class[one.class_id] = Window(one.opens_at, one.closes_at)
-    for more in db.scalars(select(Extension).where(among(Extension.quiz_id, quizzes))):
-        allowance = Allowance(more.closes_at, more.extra_attempts, more.after_keys_shown)
-        quizzes[more.quiz_id].by_student[more.student_id] = allowance
-    return quizzes
-
-
 def _candidates(
-    db: Db, course_id: str, quizzes: dict[str, Terms], asked: dict[str, dict[str, str | None]]
+    db: Db, course_id: str, quizzes: dict[str, QuizPolicy], asked: dict[str, dict[str, str | None]]
 ) -> list[library.Activity]:
-    """Active activities, and quizzes that say they may be recommended. Never an exam."""
+    """Active activities, and quizzes that ask to be recommended. A quiz must be practice."""
+    quizzes = {id: quiz for id, quiz in quizzes.items() if quiz.is_practice}
     active = select(
         *(Activity.id, Activity.type, Activity.title, Activity.skill_id),
         *(Activity.quiz_id, Activity.completion_rate),

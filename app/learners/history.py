@@ -68,7 +68,7 @@ def answers_behind(db: Db, actor: Actor, student_id: str, query: Query) -> Page[
     rows: Any = (
         select(Submission.id, Submission.quiz_id, Submission.submitted_at, Submission.paper_id)
         .add_columns(EvidenceRecord.question_id, EvidenceRecord.skill_id)
-        .add_columns(EvidenceRecord.weight, EvidenceRecord.outcome, PLACE)
+        .add_columns(EvidenceRecord.weight, EvidenceRecord.outcome, Submission.released, PLACE)
         .join_from(Submission, MasteryChange)
         .join_from(Submission, EvidenceRecord)
         .where(Submission.student_id == student_id, Submission.course_id == course_id)
@@ -77,29 +77,14 @@ def answers_behind(db: Db, actor: Actor, student_id: str, query: Query) -> Page[
     if skill_id := query.get("skill_id"):
         rows = rows.where(EvidenceRecord.skill_id == skill_id)
     page = paginate(db, rows, PLACE, query)
-    withheld = _withheld(db, student_id, course_id) if actor.role is Role.STUDENT else set()
+    policies, at = syllabus_of(db, course_id).quizzes, now()
 
     def answer(row: Any) -> CountedAnswer:
         text = load_paper(db, row.paper_id).questions[row.question_id].text
+        is_shown = policies[row.quiz_id].disclosure(row.released, at).keys
         return CountedAnswer(
             *(row.id, row.quiz_id, row.submitted_at, row.question_id, text, row.skill_id),
-            *(row.weight, None if row.quiz_id in withheld else row.outcome),
+            *(row.weight, row.outcome if is_shown or actor.role is not Role.STUDENT else None),
         )
 
     return page.map(answer)
-
-
-def _withheld(db: Db, student_id: str, course_id: str) -> set[str]:
-    """The quizzes that this student has taken and may not see the keys of yet."""
-    taken = db.execute(
-        select(Submission.quiz_id, Submission.class_id, Submission.attempt_number)
-        .filter_by(student_id=student_id, course_id=course_id)
-        .order_by(Submission.attempt_number)
-    ).all()
-    used = {quiz_id: number for quiz_id, _, number in taken}
-    terms, at = syllabus_of(db, course_id).quizzes, now()
-    return {
-        quiz_id
-        for quiz_id, class_id, _ in taken
-        if not terms[quiz_id].shows_keys(class_id, student_id, used[quiz_id], at)
-    }

@@ -1,6 +1,6 @@
 """A class's students by its course's quizzes, with the attempt that counts in each cell."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
@@ -13,9 +13,10 @@ from app.core.collections import grouped
 from app.core.prepared import Prepared
 from app.core.session import Db
 from app.core.sql import among
+from app.curriculum.syllabus import syllabus_of
 from app.identity.actor import Actor
-from app.quizzes.models import Quiz
 from app.quizzes.papers import max_scores
+from app.quizzes.policy import Mode
 from app.submissions.models import Submission
 from engines.grading import total
 from engines.grading.scores import rescaled
@@ -24,6 +25,7 @@ ATTEMPTS = Prepared(
     select(Submission.id, Submission.student_id, Submission.quiz_id, Submission.status)
     .add_columns(Submission.score, Submission.max_score, Submission.late)
     .add_columns(Submission.late_accepted, Submission.after_keys_shown)
+    .add_columns(Submission.needs_acceptance)
     .where(among(Submission.student_id, "students"), Submission.course_id == bindparam("course"))
     .order_by(Submission.attempt_number)
 )
@@ -33,8 +35,10 @@ ATTEMPTS = Prepared(
 class Column:
     id: str
     title: str
+    heading: str
     max_score: float
     counts: str
+    mode: str
 
 
 @dataclass(slots=True)
@@ -48,8 +52,10 @@ class Cell:
     submission_id: str
     # Grading or marking is still to come, so the score may change.
     pending: bool
-    # There is late work that counts only once it is accepted.
+    # There is work that counts only once it is accepted, and some of that work is late.
+    needs_acceptance: bool
     late: bool
+    # An attempt that counts, or that waits to be accepted, came after the keys were shown.
     after_keys_shown: bool
 
 
@@ -87,16 +93,36 @@ def gradebook(db: Db, actor: Actor, class_id: str, only: Sequence[str] | None = 
 
 
 def _columns(db: Db, course_id: str, taken: set[str]) -> list[Column]:
-    """A retired quiz keeps its column for as long as it holds someone's work."""
-    shown = select(Quiz).filter_by(course_id=course_id).where(~Quiz.retired | among(Quiz.id, taken))
-    quizzes = db.scalars(shown.order_by(Quiz.position)).all()
-    points = max_scores(db, (quiz.paper_id for quiz in quizzes if quiz.paper_id))
-    return [Column(q.id, q.title, points[q.paper_id or ""], q.counts) for q in quizzes]
+    """A retired quiz or a draft has a column only if it holds someone's work."""
+    quizzes = [
+        quiz
+        for quiz in syllabus_of(db, course_id).quizzes.values()
+        if quiz.id in taken or not (quiz.retired or quiz.mode is Mode.DRAFT)
+    ]
+    points = max_scores(db, (quiz.paper_id for quiz in quizzes))
+    return [
+        Column(quiz.id, quiz.title, heading, points[quiz.paper_id], quiz.counts, quiz.mode)
+        for quiz, heading in zip(quizzes, _headings([quiz.title for quiz in quizzes]), strict=True)
+    ]
+
+
+def _headings(titles: list[str]) -> Iterator[str]:
+    """No two are the same: a title that was used before gets a number."""
+    used, numbers = set(titles), dict[str, int]()
+    for title in titles:
+        heading, is_repeat = title, title in numbers
+        numbers.setdefault(title, 1)
+        while is_repeat and heading in used:
+            numbers[title] += 1
+            heading = f"{title} ({numbers[title]})"
+        used.add(heading)
+        yield heading
 
 
 def _cell(attempts: Sequence[Any], counts: str) -> Cell:
-    in_time = [one for one in attempts if not one.late or one.late_accepted]
-    eligible = {"first": in_time[:1], "last": in_time[-1:]}.get(counts, in_time)
+    waiting = [one for one in attempts if one.needs_acceptance and not one.late_accepted]
+    allowed = [one for one in attempts if one.late_accepted or not one.needs_acceptance]
+    eligible = {"first": allowed[:1], "last": allowed[-1:]}.get(counts, allowed)
     counted = [one for one in eligible if one.score is not None]
     if counts == "highest" and len(counted) > 1:
         counted = [max(counted, key=lambda one: one.score / (one.max_score or 1))]
@@ -107,8 +133,10 @@ def _cell(attempts: Sequence[Any], counts: str) -> Cell:
         attempts=len(attempts),
         submission_id=shown.id,
         pending=any(one.status != "graded" for one in eligible),
-        late=len(in_time) < len(attempts),
-        after_keys_shown=any(one.after_keys_shown for one in counted),
+        needs_acceptance=bool(waiting),
+        late=any(one.late for one in waiting),
+        after_keys_shown=any(one.after_keys_shown for one in counted)
+        or any(not one.late for one in waiting),
     )
 
 

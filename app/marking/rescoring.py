@@ -13,16 +13,16 @@ from app.core.sql import among
 from app.learners import evidence, folding
 from app.learners.models import EvidenceRecord
 from app.learners.store import Key, handed
-from app.marking.models import Mark
 from app.submissions import grading
 from app.submissions.grading import Graded
+from app.submissions.marks import latest_marks
 from app.submissions.models import Answer, Submission
 from app.submissions.notices import notices
 from app.submissions.steps import POST_QUIZ
 from app.webhooks.outbox import announce
 from app.workflows.models import Workflow
 from engines.grading import Grade
-from engines.grading.scores import rescaled
+from engines.grading.scores import exact, rescaled
 
 GRADING, EVIDENCE, MASTERY = map(
     POST_QUIZ.place_of, ("Grade Submission", "Process Evidence", "Calculate Mastery")
@@ -37,12 +37,23 @@ def hold(db: Db, submission_ids: Iterable[str]) -> dict[str, int]:
     return {id: step for id, step in held if id and step > GRADING}
 
 
+def only(db: Db, graded: Graded, question_id: str) -> Graded:
+    """Keep the stored grades of the other questions: only a regrade may change them."""
+    if graded.carried is not None:  # A regrade is under way, and has yet to reach this one.
+        return graded
+    answers = select(Answer.question_id, Answer.score, Answer.feedback)
+    stored = {
+        id: Grade(None if score is None else exact(score), feedback)
+        for id, score, feedback in db.execute(answers.filter_by(submission_id=graded.submission_id))
+        if id != question_id
+    }
+    return Graded.of(graded.submission_id, graded.paper, graded.grades | stored, None)
+
+
 def with_marks(db: Db, graded: list[Graded]) -> list[Graded]:
     """A teacher's mark outranks the key. Only a voided question outranks a mark."""
     by_id = {one.submission_id: one for one in graded}
-    marks = select(Mark).where(among(Mark.submission_id, by_id)).order_by(Mark.id)
-    latest = {(mark.submission_id, mark.question_id): mark for mark in db.scalars(marks)}
-    for (submission_id, question_id), mark in latest.items():
+    for (submission_id, question_id), mark in latest_marks(db, by_id).items():
         one = by_id[submission_id]
         question = one.paper.questions[question_id]
         if mark.score is not None and not question.voided:

@@ -5,8 +5,7 @@ from app.identity.actor import STAFF
 from app.marking import regrade, schemas, service
 from app.marking.analysis import analyse_quiz
 from app.marking.gradebook import Gradebook, gradebook
-from app.marking.models import Mark
-from app.submissions.models import Submission
+from app.submissions.models import Mark, Submission
 from app.submissions.schemas import SubmissionSchema
 from app.web.api import MEGABYTE, Api, Call
 from app.workflows.schemas import StartedSchema
@@ -52,7 +51,7 @@ def list_marks(call: Call, submission_id: str) -> Page[Mark]:
     "PATCH /submissions/<submission_id>", STAFF, body=schemas.LateWorkSchema, reply=SubmissionSchema
 )
 def accept_late(call: Call, submission_id: str) -> Submission:
-    """Accept late work into the gradebook, or take that back."""
+    """Let work count that is late or was done after the keys were shown, or take that back."""
     accepted = call.body["late_accepted"]
     return service.accept_late(call.db, call.actor, submission_id, accepted=accepted)
 

@@ -6,6 +6,7 @@ from app.core.fields import BaseSchema, Id, Many, Records, Text, Time, one_of
 from app.core.paging import PageQuery
 from app.quizzes.authoring import MAX_QUESTIONS
 from app.quizzes.question_schemas import LONGEST_TEXT
+from engines.messages import Message
 
 
 class MarkSchema(BaseSchema):
@@ -75,7 +76,10 @@ class SkillTagSchema(BaseSchema):
     @validates_schema
     def names_one(self, tag: dict[str, Any], **_: Any) -> None:
         if tag.keys() == {"id"}:
-            raise ValidationError("Give a skill_id or an indicator_id; null for none.", "skill_id")
+            problem = Message(
+                "tag_without_skill", "Give a skill_id or an indicator_id; null for none."
+            )
+            raise ValidationError(problem, "skill_id")
 
 
 class SkillTagsSchema(BaseSchema):
@@ -128,6 +132,11 @@ class GradebookColumnSchema(Schema):
     title = fields.String(required=True)
     max_score = fields.Float(required=True)
     counts = fields.String(required=True)
+    mode = fields.String(required=True)
+    heading = fields.String(
+        required=True,
+        metadata={"description": "The title, numbered if an earlier quiz has it too."},
+    )
 
 
 class GradebookCellSchema(Schema):
@@ -137,6 +146,7 @@ class GradebookCellSchema(Schema):
     submission_id = fields.String(required=True)
     pending = fields.Boolean(required=True)
     late = fields.Boolean(required=True)
+    needs_acceptance = fields.Boolean(required=True)
     after_keys_shown = fields.Boolean(required=True)
 
 

@@ -5,22 +5,23 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
-from app.classes.access import need_submission, sees_submission
+from app.classes.access import need_class, need_submission, sees_submission
+from app.classes.models import ClassMember
 from app.core.clock import new_id
 from app.core.errors import Conflict, Invalid, NotFound
 from app.core.paging import Page, matching, paginate
 from app.core.session import Db
-from app.core.sql import constant
-from app.identity.actor import Actor
+from app.core.sql import among, constant
+from app.identity.actor import Actor, Role
 from app.identity.models import User
 from app.marking import rescoring
-from app.marking.models import Mark
 from app.quizzes.papers import load_paper
 from app.submissions import grading
-from app.submissions.models import Answer, Submission
+from app.submissions.models import Answer, Mark, Submission
 from engines.grading.essay import Essay
+from engines.messages import Message
 
 
 @dataclass(frozen=True)
@@ -65,12 +66,14 @@ def mark(
     """Mastery, gaps and advice follow in this transaction. A score of None withdraws the mark."""
     need_submission(db, actor, submission_id)
     if not (steps := rescoring.hold(db, [submission_id])):
-        raise Conflict("This submission is not graded yet. Try again shortly.", code="not_graded")
-    graded = grading.grade(db, steps)
+        problem = Message("not_graded", "This submission is not graded yet. Try again shortly.")
+        raise Conflict(problem, code="not_graded")
+    graded = [rescoring.only(db, one, question_id) for one in grading.grade(db, steps)]
     _check_mark(graded[0], question_id, score)
     answer = select(Answer.score).filter_by(submission_id=submission_id, question_id=question_id)
+    last_id = db.scalar(select(func.max(Mark.id)).where(Mark.submission_id == submission_id))
     given = Mark(
-        id=new_id("mark"),
+        id=new_id("mark", after=last_id),
         submission_id=submission_id,
         question_id=question_id,
         score=score,
@@ -91,10 +94,22 @@ def list_marks(db: Db, actor: Actor, submission_id: str, query: Mapping[str, Any
 
 def accept_late(db: Db, actor: Actor, submission_id: str, *, accepted: bool = True) -> Submission:
     submission = need_submission(db, actor, submission_id)
-    if not submission.late:
-        raise Conflict("This submission was handed in on time.", code="not_late")
+    if not submission.needs_acceptance:
+        problem = Message("not_late", "This submission was handed in on time, and counts.")
+        raise Conflict(problem, code="not_late")
     submission.late_accepted = accepted
     return submission
+
+
+def work_to_accept(
+    db: Db, actor: Actor, class_id: str, query: Mapping[str, Any]
+) -> Page[Submission]:
+    """As in the gradebook, it includes what students brought from another class of the course."""
+    course_id = need_class(db, actor, class_id).course_id
+    students = select(ClassMember.user_id).filter_by(class_id=class_id, role=Role.STUDENT)
+    rows = select(Submission).filter_by(course_id=course_id, needs_acceptance=True)
+    rows = rows.where(among(Submission.student_id, students))
+    return paginate(db, rows, Submission.id, query, newest_first=True)
 
 
 def _check_mark(graded: grading.Graded, question_id: str, score: float | None) -> None:
@@ -104,9 +119,11 @@ def _check_mark(graded: grading.Graded, question_id: str, score: float | None) -
     if score is None:
         return
     if question.voided:
-        raise Conflict("The question is voided, so everyone has its points.", code="voided")
+        problem = Message("voided", "The question is voided, so everyone has its points.")
+        raise Conflict(problem, code="voided")
     if not 0 <= score <= graded.paper.points[question_id]:
-        raise Invalid.field("score", f"Must be from 0 to {question.points}.")
+        problem = Message("score_out_of_range", "Must be from 0 to {most:g}.")
+        raise Invalid.field("score", problem.format(most=graded.paper.points[question_id]))
 
 
 def _unmarked(db: Db, submission: Submission, question_id: str, student_name: str) -> Unmarked:

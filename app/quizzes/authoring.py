@@ -9,14 +9,22 @@ from app.core.clock import new_id
 from app.core.errors import Conflict, Invalid
 from app.core.session import Db
 from app.core.sql import among
-from app.curriculum.models import Indicator, Skill
+from app.curriculum.models import Course, Indicator, Skill
 from app.curriculum.parts import Fields, ids_in, require, save_parts, without_nulls
 from app.identity.actor import Actor
 from app.quizzes.models import Question, QuestionVersion, Quiz
 from app.quizzes.papers import store_papers
-from app.quizzes.terms import QUIZ_FIELDS
+from app.quizzes.policy import QuizPolicy
+from app.quizzes.policy_store import load_policies
+from app.quizzes.times import in_zone
+from app.submissions.release import PolicyChange, changing_policies
+from engines.messages import Message
 
 MAX_QUESTIONS = 10_000
+IN_A_COURSE = (
+    *("id", "title", "max_attempts", "opens_at", "closes_at", "show_answers", "hold_total"),
+    *("counts", "recommendable", "retired"),
+)
 CURRENT_FORMS = (
     select(Question.id, Question.quiz_id, Question.version, QuestionVersion.form)
     .join_from(Question, QuestionVersion, QuestionVersion.id == Question.version_id)
@@ -26,7 +34,7 @@ CURRENT_FORMS = (
 
 def save_quizzes(db: Db, actor: Actor, course_id: str, quizzes: Sequence[Fields]) -> None:
     """Call it inside `editing`. A quiz that exists needs only its `id` and what changes."""
-    save_parts(db, Quiz, "quiz", course_id, quizzes)
+    _save_settings(db, course_id, quizzes)
     by_path = {
         f"quizzes.{place}.questions.{number}.": form
         for place, quiz in enumerate(quizzes)
@@ -48,7 +56,10 @@ def set_papers(db: Db, quiz_ids: Iterable[str]) -> None:
         papers[quiz_id].append(version_id)
     for quiz_id, paper in papers.items():
         if len(paper) > MAX_QUESTIONS:
-            raise Invalid(f"The quiz {quiz_id!r} would have over {MAX_QUESTIONS:,} questions.")
+            problem = Message(
+                "quiz_too_long", "The quiz {id!r} would have over {most:,} questions."
+            )
+            raise Invalid(problem.format(id=quiz_id, most=MAX_QUESTIONS))
     ids = store_papers(db, list(papers.values()))
     db.update_many(Quiz, [{"id": q, "paper_id": id} for q, id in zip(papers, ids, strict=True)])
 
@@ -58,9 +69,27 @@ def read_quizzes(db: Db, course_id: str) -> list[dict[str, Any]]:
     for row in db.execute(CURRENT_FORMS.where(Question.course_id == course_id, ~Question.retired)):
         forms.setdefault(row.quiz_id, []).append(row.form)
     return [
-        {**without_nulls(quiz, *QUIZ_FIELDS), "questions": forms.get(quiz.id, [])}
-        for quiz in db.scalars(select(Quiz).filter_by(course_id=course_id).order_by(Quiz.position))
+        {**_settings(quiz), "questions": forms.get(quiz.id, [])}
+        for quiz in load_policies(db, Quiz.course_id == course_id).values()
     ]
+
+
+def require_times_in_order(changes: Iterable[PolicyChange]) -> None:
+    """No class may be left with a close that comes before its opening."""
+    for before, after in changes:
+        for class_id in ("", *after.by_class):
+            opens_at, closes_at = window = after.window(class_id)
+            if not (opens_at and closes_at and closes_at < opens_at):
+                continue
+            if not before or window != before.window(class_id):
+                problem = Message(
+                    "closes_before_opening",
+                    "A quiz cannot close before it opens. “{title}” would open at {opens_at}, "
+                    "and close at {closes_at}.",
+                    title=after.title,
+                    **window._asdict(),
+                )
+                raise Invalid.field("closes_at", problem)
 
 
 def require_skills(db: Db, course_id: str, by_path: Mapping[str, Fields]) -> None:
@@ -71,9 +100,28 @@ def require_skills(db: Db, course_id: str, by_path: Mapping[str, Fields]) -> Non
         require(form.get("indicator_id"), indicators, "indicator", f"{path}indicator_id")
 
 
+def _save_settings(db: Db, course_id: str, quizzes: Sequence[Fields]) -> None:
+    """`default_mode` is for a quiz that is made as a draft without the teacher choosing so."""
+    time_zone = db.need(Course, course_id, "course").time_zone
+    rows = [
+        in_zone(quiz, time_zone) | ({"named_mode": quiz["mode"]} if "mode" in quiz else {})
+        for quiz in quizzes
+    ]
+    with changing_policies(db, [quiz["id"] for quiz in quizzes]) as changes:
+        save_parts(db, Quiz, "quiz", course_id, rows)
+    require_times_in_order(changes)
+
+
+def _settings(quiz: QuizPolicy) -> dict[str, Any]:
+    """Practice that nobody chose names no mode, so that it still becomes an exam if given times."""
+    mode = {"mode": quiz.mode.value} if quiz.named_mode or not quiz.is_practice else {}
+    return without_nulls(quiz, *IN_A_COURSE) | mode
+
+
 def _save_questions(db: Db, actor: Actor, course_id: str, asked: list[tuple[str, Fields]]) -> None:
     given = among(Question.id, (form["id"] for _, form in asked))
-    stored = db.execute(CURRENT_FORMS.where(given, Question.course_id == course_id))
+    own = CURRENT_FORMS.add_columns(Question.version_id).where(Question.course_id == course_id)
+    stored = db.execute(own.where(given))
     current = {row.id: row for row in stored}
     rows, versions = [], []
     for quiz_id, form in asked:
@@ -82,10 +130,14 @@ def _save_questions(db: Db, actor: Actor, course_id: str, asked: list[tuple[str,
         row |= {name: form.get(name) for name in ("skill_id", "indicator_id")}
         before = current.get(id)
         if before and before.quiz_id != quiz_id:
-            raise Conflict(f"The question id {id!r} belongs to the quiz {before.quiz_id!r}.")
+            problem = Message(
+                "question_of_other_quiz", "The question id {id!r} belongs to the quiz {quiz_id!r}."
+            )
+            raise Conflict(problem.format(id=id, quiz_id=before.quiz_id))
         form = _with_voiding(form, before.form if before else {})
         if before is None or before.form != form:
-            version_id, number = new_id("qv"), before.version + 1 if before else 1
+            version_id = new_id("qv", after=before.version_id if before else None)
+            number = before.version + 1 if before else 1
             row |= {"version_id": version_id, "version": number}
             versions.append({"id": version_id, "question_id": id, "version": number, "form": form})
         rows.append(row)

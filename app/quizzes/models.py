@@ -13,14 +13,20 @@ class Quiz(CoursePart):
     __tablename__ = "lrn_quizzes"
     __table_args__ = (refers(*IN_COURSE),)
 
+    # `QuizPolicy` says what these settings mean.
     title: Mapped[str]
+    named_mode: Mapped[str | None]
+    default_mode: Mapped[str] = mapped_column(default="practice")
     max_attempts: Mapped[int | None]
     opens_at: Mapped[datetime | None]
     closes_at: Mapped[datetime | None]
     show_answers: Mapped[str] = mapped_column(default="auto")
+    hold_total: Mapped[bool] = mapped_column(default=False)
     counts: Mapped[str] = mapped_column(default="highest")
     recommendable: Mapped[bool] = mapped_column(default=False)
     retired: Mapped[bool] = mapped_column(default=False)
+    released: Mapped[bool] = mapped_column(default=False)
+    keys_released_at: Mapped[datetime | None]
     # The questions as they stand now. Null only inside the transaction that makes the quiz.
     paper_id: Mapped[str | None]
     # The questions as they stood at the last regrade. No older version is graded against again.

@@ -18,7 +18,9 @@ from app.curriculum.syllabus import editing
 from app.identity.actor import Actor
 from app.quizzes.authoring import CURRENT_FORMS, require_skills, save_quizzes, set_papers
 from app.quizzes.models import Question, QuestionVersion
-from app.quizzes.question_schemas import SCHEMAS, Form, load_question
+from app.quizzes.question_schemas import SCHEMAS, Form, load_edited_question
+from engines.grading.credits import with_agreeing_credits
+from engines.messages import Message
 
 PLACED = CURRENT_FORMS.order_by(None).add_columns(Question.course_id, Question.retired)
 PLACE = ("course_id", "quiz_id", "version", "retired")
@@ -51,7 +53,7 @@ def change_question(db: Db, actor: Actor, question_id: str, changes: Fields) -> 
         before = db.execute(PLACED.where(Question.id == question_id)).one()
         for name in ("id", "course_id", "quiz_id"):
             if changes.get(name, getattr(before, name)) != getattr(before, name):
-                raise Invalid.field(name, "Cannot be changed.")
+                raise Invalid.field(name, Message("unchangeable", "Cannot be changed."))
         form = _changed(before.form, {k: v for k, v in changes.items() if k not in PLACE})
         require_skills(db, course_id, {"": form})
         retired = {question_id} if changes.get("retired", before.retired) else set()
@@ -95,7 +97,8 @@ def list_versions(db: Db, actor: Actor, question_id: str, query: Mapping[str, An
 
 
 def _view(row: Row[Any]) -> Form:
-    return {"voided": False, **row.form, **{name: getattr(row, name) for name in PLACE}}
+    form = with_agreeing_credits(row.form)
+    return {"voided": False, **form, **{name: getattr(row, name) for name in PLACE}}
 
 
 def _changed(form: Form, changes: Fields) -> Form:
@@ -105,7 +108,8 @@ def _changed(form: Form, changes: Fields) -> Form:
     if changes.keys() & SKILL_FIELDS:
         kept -= set(SKILL_FIELDS)
     try:
-        return load_question({name: form[name] for name in form if name in kept} | dict(changes))
+        edited = {name: form[name] for name in form if name in kept} | dict(changes)
+        return load_edited_question(edited, before=form)
     except ValidationError as error:
         raise Invalid.fields(error.messages) from None
 

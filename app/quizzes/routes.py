@@ -5,6 +5,7 @@ from app.quizzes import questions, scheduling, schemas, service
 from app.quizzes.models import Assignment, Extension
 from app.quizzes.question_schemas import Form
 from app.quizzes.schemas import QuizViewSchema
+from app.submissions.release import release_quiz
 from app.web.api import MEGABYTE, Api, Call
 
 api = Api("quizzes")
@@ -33,8 +34,15 @@ def get_quiz(call: Call, quiz_id: str) -> service.QuizView:
     max_bytes=8 * MEGABYTE,
 )
 def change_quiz(call: Call, quiz_id: str) -> service.QuizView:
-    """Change a quiz's terms, or add to and update its questions."""
+    """Change a quiz's settings, or add to and update its questions."""
     scheduling.change_quiz(call.db, call.actor, quiz_id, call.body)
+    return service.get_quiz(call.db, call.actor, quiz_id)
+
+
+@api.operation("POST /quizzes/<quiz_id>/release", STAFF, reply=QuizViewSchema)
+def release(call: Call, quiz_id: str) -> service.QuizView:
+    """Release homework or an exam now, without waiting for its close or its last student."""
+    release_quiz(call.db, call.actor, quiz_id)
     return service.get_quiz(call.db, call.actor, quiz_id)
 
 
@@ -48,7 +56,7 @@ def retire_quiz(call: Call, quiz_id: str) -> None:
     f"GET {ASSIGNMENTS}", STAFF, query=PageQuery, reply=page_of(schemas.AssignmentSchema)
 )
 def list_assignments(call: Call, quiz_id: str) -> Page[Assignment]:
-    """List your classes that have times of their own for a quiz."""
+    """List your classes that a quiz is set for."""
     return scheduling.list_assignments(call.db, call.actor, quiz_id, call.query)
 
 
@@ -59,13 +67,13 @@ def list_assignments(call: Call, quiz_id: str) -> Page[Assignment]:
     reply=schemas.AssignmentSchema,
 )
 def assign(call: Call, quiz_id: str, class_id: str) -> Assignment:
-    """Set when a quiz opens and closes for one class. A time left out is the quiz's own."""
+    """Set a quiz for a class. A time left out is the quiz's own."""
     return scheduling.assign(call.db, call.actor, quiz_id, class_id, call.body)
 
 
 @api.operation(f"DELETE {ASSIGNMENTS}/<class_id>", STAFF)
 def unassign(call: Call, quiz_id: str, class_id: str) -> None:
-    """Put a class back on the quiz's own times."""
+    """Take a class off a quiz. A quiz that is set for no class is for the whole course."""
     scheduling.unassign(call.db, call.actor, quiz_id, class_id)
 
 
@@ -82,7 +90,7 @@ def list_extensions(call: Call, quiz_id: str) -> Page[Extension]:
     reply=schemas.ExtensionSchema,
 )
 def extend(call: Call, quiz_id: str, student_id: str) -> Extension:
-    """Give one student a later close, more attempts, or both."""
+    """Give one student a later close, more attempts, or both. What is left out stays."""
     return scheduling.extend(call.db, call.actor, quiz_id, student_id, call.body)
 
 

@@ -5,24 +5,30 @@ from marshmallow import INCLUDE, Schema, ValidationError, fields, post_dump, val
 from app.core.fields import BaseSchema, Id, Many, Text, Time, count, one_of
 from app.core.paging import PageQuery
 from app.quizzes.authoring import MAX_QUESTIONS
+from app.quizzes.policy import Mode
 from app.quizzes.question_schemas import QuestionField
+from app.quizzes.times import CourseTime
+from engines.messages import Message
 
 
 class WindowSchema(BaseSchema):
-    opens_at = Time(allow_none=True)
-    closes_at = Time(allow_none=True)
-
-    @validates_schema
-    def opens_before_it_closes(self, data: dict[str, Any], **_: Any) -> None:
-        if data.get("opens_at") and data.get("closes_at") and data["closes_at"] < data["opens_at"]:
-            raise ValidationError("Is before opens_at.", "closes_at")
+    opens_at = CourseTime(allow_none=True)
+    closes_at = CourseTime(allow_none=True)
 
 
 class QuizSchema(WindowSchema):
     id = Id(required=True)
     title = Text(500, min_length=1, required=True)
+    mode = one_of(
+        *Mode,
+        metadata={
+            "description": "With none, a quiz that has times, an attempt limit or hidden keys is "
+            "an exam, and any other is practice."
+        },
+    )
     max_attempts = count(1, allow_none=True)
     show_answers = one_of("auto", "always", "never")
+    hold_total = fields.Boolean(metadata={"description": "Hide an exam's total until release."})
     counts = one_of("highest", "last", "first", "mean")
     recommendable = fields.Boolean()
     retired = fields.Boolean()
@@ -36,6 +42,9 @@ class QuizViewSchema(Schema):
     course_id = fields.String(required=True)
     class_id = fields.String(allow_none=True)
     title = fields.String(required=True)
+    mode = one_of(*Mode, required=True)
+    released = fields.Boolean(required=True)
+    hold_total = fields.Boolean()
     max_attempts = fields.Integer(allow_none=True)
     attempts_used = fields.Integer(allow_none=True)
     attempts_left = fields.Integer(allow_none=True)
@@ -63,14 +72,15 @@ class AssignmentSchema(WindowSchema):
 class ExtensionSchema(BaseSchema):
     quiz_id = fields.String(dump_only=True)
     student_id = fields.String(dump_only=True)
-    closes_at = Time(allow_none=True)
+    closes_at = CourseTime(allow_none=True)
     extra_attempts = count(0, 1000, allow_none=True)
     after_keys_shown = fields.Boolean(dump_only=True)
 
     @validates_schema
     def gives_something(self, data: dict[str, Any], **_: Any) -> None:
         if not any(data.values()):
-            raise ValidationError("Give a later closes_at, extra_attempts, or both.", "closes_at")
+            problem = Message("empty_extension", "Give a later close, extra attempts, or both.")
+            raise ValidationError(problem, "closes_at")
 
 
 class QuestionQuery(PageQuery):

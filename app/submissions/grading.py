@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
+from app.core.catalogue import translate
 from app.core.clock import now
 from app.core.prepared import Prepared
 from app.core.session import Db
@@ -13,6 +14,7 @@ from app.quizzes.models import Quiz
 from app.quizzes.papers import Paper, load_paper, renewed_paper, store_papers
 from app.submissions.models import Answer, Submission
 from engines.grading import Grade, Response, total
+from engines.messages import Message
 
 BLANK = Response()
 SCRIPTS = Prepared(
@@ -22,6 +24,8 @@ SCRIPTS = Prepared(
         select(Quiz.regraded_paper_id).where(Quiz.id == Submission.quiz_id).scalar_subquery()
     )
     .where(among(Submission.id, "ids"))
+    # Rows are written in this order, as `update_standings` writes them, so the two cannot deadlock.
+    .order_by(Submission.id)
 )
 
 Responses = dict[str, Response]
@@ -65,7 +69,7 @@ def grade(db: Db, submission_ids: Iterable[str], newer_paper_id: str | None = No
         if paper.id != paper_id:
             responses = carried = _carried(responses, load_paper(db, paper_id), paper)
         grades = {
-            question_id: question.grade(responses.get(question_id, BLANK), locale)
+            question_id: _worded(question.grade(responses.get(question_id, BLANK), locale), locale)
             for question_id, question in paper.questions.items()
         }
         graded.append(Graded.of(id, paper, grades, carried))
@@ -87,6 +91,13 @@ def store(db: Db, graded: list[Graded]) -> None:
     totals = [{"id": one.submission_id, "score": one.score, "status": one.status} for one in graded]
     db.update_many(Submission, totals, graded_at=now())
     _move_to_new_papers(db, [one for one in graded if one.carried is not None])
+
+
+def _worded(grade: Grade, locale: str) -> Grade:
+    """Feedback is stored as text, so grading's own remarks are translated first."""
+    if isinstance(grade.feedback, Message):
+        return Grade(grade.score, translate(grade.feedback, locale))
+    return grade
 
 
 def _carried(responses: Responses, earlier: Paper, paper: Paper) -> Responses:

@@ -11,15 +11,20 @@ from app.core.errors import Conflict, NotFound, Refusal
 from app.core.runtime import Runtime
 from app.core.session import Db
 from app.quizzes.papers import load_paper
-from app.quizzes.service import require_opened, way_in
+from app.quizzes.policy import QuizPolicy
+from app.quizzes.service import need_course_enrolment, need_enrolment
 from app.submissions.handin import HandIn, Receipt
 from app.submissions.models import Submission
 from app.submissions.repeats import Earlier, History
-from app.submissions.steps import POST_QUIZ
+from app.submissions.standing import Arrival, standing_of
+from app.submissions.steps import MAY_RELEASE, POST_QUIZ
 from app.workflows.service import start_many
 from engines.evidence import EvidenceRules
+from engines.messages import Message
 
 TICK = timedelta(microseconds=1)
+
+Row = dict[str, Any]
 
 
 def accept(runtime: Runtime, handins: Sequence[HandIn]) -> list[Receipt | Exception]:
@@ -36,46 +41,55 @@ def _accept(db: Db, handins: Sequence[HandIn]) -> list[Receipt | Exception]:
     classes = enrolments(db, (handin.student.id for handin in handins), lock=True)
     history = History(db, handins)
     replies: list[Receipt | Exception] = []
-    rows, at = [], now()
+    rows, workflows, at = [], [], now()
     for handin in handins:
         at += TICK
         try:
-            if not (attempt := history.repeated_by(handin, at)):
-                row = _admit(db, handin, classes[handin.student.id], history.latest(handin), at)
+            if not (attempt := history.repeated_by(handin)):
+                enrolment, policy = _admit(db, handin, classes[handin.student.id])
+                row = _submission(db, handin, enrolment, policy, history, at)
                 rows.append(row)
+                workflows.append(_workflow(row, policy, at))
                 history.add(attempt := Earlier(*map(row.__getitem__, Earlier._fields)))
             replies.append(attempt.receipt)
         except Refusal as refusal:
             replies.append(refusal)
     db.insert_many(Submission, rows)
-    workflows = [{"id": row["workflow_id"], "trigger_id": row["id"]} for row in rows]
     start_many(db, POST_QUIZ, "submission", workflows)
     return replies
 
 
-def _admit(
-    db: Db, handin: HandIn, classes: list[Enrolment], last: Earlier | None, at: datetime
-) -> dict[str, Any]:
-    """The submission's row, if the student may hand this in now."""
-    student_id, used = handin.student.id, last.attempt_number if last else 0
+def _admit(db: Db, handin: HandIn, classes: list[Enrolment]) -> tuple[Enrolment, QuizPolicy]:
     if handin.class_id and not (classes := [c for c in classes if c.class_id == handin.class_id]):
         raise NotFound("class", handin.class_id)
-    enrolment, terms = way_in(db, student_id, classes, handin.quiz_id)
-    require_opened(terms, enrolment.class_id, student_id, at)
-    paper = load_paper(db, terms.paper_id)
+    if handin.withdrawn_paper_id:
+        return need_course_enrolment(db, classes, handin.quiz_id)
+    return need_enrolment(db, handin.student.id, classes, handin.quiz_id, handin.arrived_at)
+
+
+def _submission(
+    db: Db,
+    handin: HandIn,
+    enrolment: Enrolment,
+    policy: QuizPolicy,
+    history: History,
+    at: datetime,
+) -> Row:
+    """The submission's row, if the answers fit the paper and the student has an attempt left."""
+    last = history.latest(handin)
+    used = last.attempt_number if last else 0
+    paper = load_paper(db, handin.withdrawn_paper_id or policy.paper_id)
     handin.check_against(paper)
-    if terms.attempts_left(student_id, used) == 0:
-        raise Conflict(f"All {used} attempt(s) at this quiz are used.", code="attempts_used_up")
+    if policy.attempts_left(handin.student.id, used) == 0:
+        problem = Message("attempts_used_up", "All {used} attempt(s) at this quiz are used.")
+        raise Conflict(problem.format(used=used), code="attempts_used_up")
+    arrival = _arrival(handin, enrolment.class_id, policy, last, at)
     memory = timedelta(hours=db.settings.of(EvidenceRules).repeat_window_hours)
-    late = terms.window(enrolment.class_id, student_id).has_closed(at)
     return {
-        "id": new_id("sub", at),
+        "id": new_id("sub", at, after=history.last_id(handin.student.id)),
         "workflow_id": new_id(POST_QUIZ.id_prefix, at),
-        "student_id": student_id,
         "quiz_id": handin.quiz_id,
-        "class_id": enrolment.class_id,
         "course_id": enrolment.course_id,
-        "attempt_number": used + 1,
         "responses": handin.responses,
         "seconds_spent": handin.seconds_spent or None,
         "locale": enrolment.locale,
@@ -85,8 +99,32 @@ def _admit(
         "sitting": handin.sitting,
         "digest": handin.digest,
         "max_score": paper.max_score,
-        "late": late,
-        "after_keys_shown": terms.comes_after_keys(enrolment.class_id, student_id, used, at),
         "started_at": handin.started_at,
-        "submitted_at": at,
+        **arrival._asdict(),
+        **standing_of(arrival, policy, at)._asdict(),
     }
+
+
+def _arrival(
+    handin: HandIn, class_id: str, policy: QuizPolicy, last: Earlier | None, at: datetime
+) -> Arrival:
+    """Judged by when the request came, so that waiting for the database makes nobody late."""
+    arrived_at = handin.arrived_at
+    has_seen_keys = last is not None and (
+        last.keys_shown or policy.disclosure(last.released, arrived_at).keys
+    )
+    return Arrival(
+        student_id=handin.student.id,
+        class_id=class_id,
+        attempt_number=last.attempt_number + 1 if last else 1,
+        submitted_at=arrived_at,
+        arrived_late=policy.window(class_id, handin.student.id).has_closed(arrived_at),
+        after_keys_shown=policy.comes_after_keys(has_seen_keys, arrived_at, now=at),
+    )
+
+
+def _workflow(submission: Row, policy: QuizPolicy, at: datetime) -> Row:
+    """If release may be waiting for this student alone, the first step is told to check."""
+    is_last = policy.attempts_left(submission["student_id"], submission["attempt_number"]) == 0
+    input = {MAY_RELEASE: policy.id} if is_last and policy.waits_for_students(at) else None
+    return {"id": submission["workflow_id"], "trigger_id": submission["id"], "input_data": input}

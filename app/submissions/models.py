@@ -1,8 +1,9 @@
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint, false
+from sqlalchemy import ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
+from app.core.clock import now
 from app.core.tables import Document, Owned, partial_index, refers
 from engines.grading import Response
 
@@ -18,6 +19,7 @@ class Submission(Owned):
         Index(None, "student_id", "id"),
         Index("ix_lrn_submissions_sitting", "student_id", "quiz_id", "sitting", "attempt_number"),
         partial_index("ix_lrn_submissions_unmarked", "id", where="status = 'awaiting_marking'"),
+        partial_index("ix_lrn_submissions_unreleased", "quiz_id", where="NOT released"),
         partial_index(
             "uq_lrn_submissions_idempotency_key",
             *("student_id", "idempotency_key", "organization_id"),
@@ -51,14 +53,23 @@ class Submission(Owned):
     status: Mapped[str] = mapped_column(default="submitted")
     score: Mapped[float | None]
     max_score: Mapped[float]
-    late: Mapped[bool]
+    # The teacher lets it count although it needs acceptance.
     late_accepted: Mapped[bool] = mapped_column(default=False)
-    after_keys_shown: Mapped[bool]
-    # An exam's evidence stays out of the learner's state until its results are released.
-    evidence_withheld: Mapped[bool] = mapped_column(default=False, server_default=false())
     started_at: Mapped[datetime | None]
     submitted_at: Mapped[datetime]
     graded_at: Mapped[datetime | None]
+
+    # What was true when it came in.
+    arrived_late: Mapped[bool]
+    after_keys_shown: Mapped[bool]
+
+    # These follow from the quiz's policy, and only `standing` writes them.
+    late: Mapped[bool]
+    needs_acceptance: Mapped[bool]
+    released: Mapped[bool]
+    keys_shown: Mapped[bool]
+    # An exam's evidence stays out of the learner's state until its results are released.
+    evidence_withheld: Mapped[bool]
 
 
 class OfSubmission(Owned):
@@ -77,3 +88,19 @@ class Answer(OfSubmission):
     question_id: Mapped[str] = mapped_column(primary_key=True)
     score: Mapped[float | None]
     feedback: Mapped[str | None]
+
+
+class Mark(OfSubmission):
+    """A teacher's score for one answer. Never changed: the latest counts, the rest are history."""
+
+    __tablename__ = "lrn_marks"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    question_id: Mapped[str]
+    # Null withdraws the marks before it.
+    score: Mapped[float | None]
+    max_score: Mapped[float]
+    previous_score: Mapped[float | None]
+    feedback: Mapped[str | None]
+    marked_by: Mapped[str]
+    marked_at: Mapped[datetime] = mapped_column(default=now)

@@ -13,7 +13,7 @@ TOLD = select(
     Submission.id.label("submission_id"),
     *(Submission.workflow_id, Submission.student_id, Submission.quiz_id, Submission.class_id),
     *(Submission.course_id, Submission.attempt_number, Submission.status, Submission.late),
-    *(Submission.score, Submission.max_score),
+    *(Submission.score, Submission.max_score, Submission.needs_acceptance, Submission.released),
 ).where(among(Submission.id, "ids"))
 
 

@@ -14,6 +14,7 @@ from app.core.sql import among, listed
 from app.submissions.handin import HandIn, Receipt
 from app.submissions.models import Submission
 from app.submissions.settings import IntakeSettings
+from engines.messages import Message
 
 
 class Earlier(NamedTuple):
@@ -29,6 +30,8 @@ class Earlier(NamedTuple):
     sitting: str
     digest: str
     submitted_at: datetime
+    released: bool
+    keys_shown: bool
 
     @property
     def receipt(self) -> Receipt:
@@ -36,12 +39,13 @@ class Earlier(NamedTuple):
 
 
 def _that_matter() -> Any:
-    """For each hand-in: the latest attempt, the latest of the same sitting, and the same key's."""
+    """For each hand-in, the latest work: of all, of this quiz, of this sitting and of this key."""
     student, quiz, sitting, key = listed("handins", 4)
     one = aliased(Submission)
     own = select(one.id).where(one.student_id == student).limit(1)
     attempts = own.where(one.quiz_id == quiz).order_by(one.attempt_number.desc())
     wanted = (
+        own.order_by(one.id.desc()),
         attempts,
         attempts.where(one.sitting == sitting),
         own.where(one.idempotency_key == key),
@@ -62,6 +66,7 @@ class History:
         self._latest: dict[tuple[str, str], Earlier] = {}
         self._by_sitting: dict[tuple[str, str, str], Earlier] = {}
         self._by_key: dict[tuple[str, str | None], Earlier] = {}
+        self._last_ids: dict[str, str] = {}
         wanted = [(h.student.id, h.quiz_id, h.sitting, h.idempotency_key) for h in handins]
         for row in db.run(THAT_MATTER, handins=wanted):
             self.add(Earlier(*row))
@@ -70,11 +75,16 @@ class History:
         self._latest[attempt.student_id, attempt.quiz_id] = attempt
         self._by_sitting[attempt.student_id, attempt.quiz_id, attempt.sitting] = attempt
         self._by_key[attempt.student_id, attempt.idempotency_key] = attempt
+        last_id = self._last_ids.get(attempt.student_id, "")
+        self._last_ids[attempt.student_id] = max(last_id, attempt.id)
+
+    def last_id(self, student_id: str) -> str | None:
+        return self._last_ids.get(student_id)
 
     def latest(self, handin: HandIn) -> Earlier | None:
         return self._latest.get((handin.student.id, handin.quiz_id))
 
-    def repeated_by(self, handin: HandIn, at: datetime) -> Earlier | None:
+    def repeated_by(self, handin: HandIn) -> Earlier | None:
         if handin.idempotency_key:
             first = self._by_key.get((handin.student.id, handin.idempotency_key))
         else:
@@ -82,13 +92,10 @@ class History:
         if first is None:
             return None
         if first.digest != handin.digest:
-            same = "Idempotency-Key" if handin.idempotency_key else "started_at"
-            raise Conflict(
-                f"Other answers were already handed in with this {same}.",
-                {"submission_id": first.id},
-                code="different_answers",
+            problem = Message(
+                "different_answers", "This attempt was already handed in, with other answers."
             )
+            raise Conflict(problem, {"submission_id": first.id}, code="different_answers")
         is_named = handin.idempotency_key or handin.started_at
-        return (
-            first if is_named or (at - first.submitted_at).total_seconds() <= self._window else None
-        )
+        seconds = abs((handin.arrived_at - first.submitted_at).total_seconds())
+        return first if is_named or seconds <= self._window else None

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import func, select
-from sqlalchemy.orm import aliased
+from sqlalchemy import select
+from sqlalchemy.orm.attributes import set_committed_value
 
 from app.classes.access import may_open_submission, sees_submission
 from app.core.clock import now
@@ -17,10 +17,11 @@ from app.core.prepared import Prepared, columns_of
 from app.core.session import Db
 from app.core.sql import among
 from app.curriculum.models import Course
-from app.curriculum.syllabus import load_syllabus
+from app.curriculum.syllabus import load_syllabus, syllabus_of
 from app.identity.actor import Actor, Role
 from app.learners.models import Diagnosis, MasteryChange, Recommendation
 from app.quizzes.papers import load_paper
+from app.submissions.marks import latest_marks
 from app.submissions.models import Answer, Submission
 from app.workflows.models import Workflow
 from app.workflows.states import Status
@@ -28,14 +29,9 @@ from engines.diagnosis import Gap
 from engines.grading import Response
 from engines.learner import MasteryUpdate
 
-_ANY = aliased(Submission)
-_ATTEMPTS_USED = select(func.max(_ANY.attempt_number)).where(
-    _ANY.student_id == Submission.student_id, _ANY.quiz_id == Submission.quiz_id
-)
 SO_FAR = Prepared(
     select(*columns_of(Submission), Workflow.status.label("workflow_status"), Course.revision)
     .add_columns(MasteryChange.updates, Diagnosis.findings)
-    .add_columns(_ATTEMPTS_USED.scalar_subquery().label("attempts_used"))
     .join_from(Submission, Workflow, Workflow.id == Submission.workflow_id)
     .join_from(Submission, Course, Course.id == Submission.course_id)
     .outerjoin_from(Submission, MasteryChange)
@@ -62,7 +58,8 @@ class AnswerResult:
     question_id: str
     max_score: float
     response: Response | None
-    # All null while the keys are withheld. An essay's score is null until it is marked.
+    # Null while the keys are withheld, except a teacher's own feedback after release.
+    # An essay's score is null until it is marked.
     score: float | None = None
     is_correct: bool | None = None
     feedback: str | None = None
@@ -75,6 +72,8 @@ class Results:
 
     submission: Submission
     workflow_status: str
+    released: bool
+    total_shown: bool
     keys_shown: bool
     answers: list[AnswerResult]
     mastery_updates: list[MasteryUpdate]
@@ -105,10 +104,23 @@ def results_for(db: Db, asks: Sequence[Ask]) -> list[Results | NotFound]:
 
 
 def list_submissions(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Submission]:
-    names = ("student_id", "quiz_id", "class_id", "course_id", "status", "late")
+    names: tuple[str, ...] = ("student_id", "quiz_id", "class_id", "course_id", "status")
+    names += ("late", "needs_acceptance")
     seen = may_open_submission if query.get("student_id") else sees_submission
     rows = select(Submission).where(seen(actor), *matching(Submission, query, *names))
-    return paginate(db, rows, Submission.id, query, newest_first=True)
+    page = paginate(db, rows, Submission.id, query, newest_first=True)
+    if actor.role is Role.STUDENT:
+        _hide_held_totals(db, page.items)
+    return page
+
+
+def _hide_held_totals(db: Db, submissions: list[Submission]) -> None:
+    unreleased = [one for one in submissions if not one.released]
+    for course_id, own in grouped(unreleased, attrgetter("course_id")).items():
+        policies = syllabus_of(db, course_id).quizzes
+        for one in own:
+            if not policies[one.quiz_id].disclosure(one.released, now()).total:
+                set_committed_value(one, "score", None)
 
 
 def _may_see(db: Db, actor: Actor, submission: Submission) -> bool:
@@ -121,13 +133,31 @@ def _may_see(db: Db, actor: Actor, submission: Submission) -> bool:
 def _results(
     db: Db, actor: Actor, row: Any, grades: list[Any], advice: Recommendation | None
 ) -> Results:
-    terms = load_syllabus(db, row.course_id, row.revision).quizzes[row.quiz_id]
-    shown = actor.role is not Role.STUDENT or terms.shows_keys(
-        row.class_id, row.student_id, row.attempts_used, now()
+    policy = load_syllabus(db, row.course_id, row.revision).quizzes[row.quiz_id]
+    shown = policy.disclosure(row.released, now())
+    if actor.role is not Role.STUDENT:
+        shown = shown._replace(total=True, keys=True)
+    answers = [] if row.status == "submitted" else _answers(db, row, grades if shown.keys else [])
+    if shown.released and not shown.keys:
+        _add_teacher_feedback(db, row.id, answers)
+    return Results(
+        submission=row if shown.total else row._replace(score=None),
+        workflow_status=row.workflow_status,
+        released=shown.released,
+        total_shown=shown.total,
+        keys_shown=shown.keys,
+        answers=answers,
+        mastery_updates=row.updates or [],
+        gaps=row.findings.gaps() if row.findings else [],
+        recommendation=advice,
     )
-    answers = [] if row.status == "submitted" else _answers(db, row, grades if shown else [])
-    updates, gaps = row.updates or [], row.findings.gaps() if row.findings else []
-    return Results(row, row.workflow_status, shown, answers, updates, gaps, advice)
+
+
+def _add_teacher_feedback(db: Db, submission_id: str, answers: list[AnswerResult]) -> None:
+    marks = latest_marks(db, [submission_id])
+    for answer in answers:
+        if mark := marks.get((submission_id, answer.question_id)):
+            answer.feedback = mark.feedback
 
 
 def _answers(db: Db, submission: Submission, grades: list[Any]) -> list[AnswerResult]:

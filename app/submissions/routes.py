@@ -4,6 +4,7 @@ from typing import Any
 from flask import Flask, Response, current_app, request
 
 from app.core.batcher import Batcher
+from app.core.catalogue import translate
 from app.core.errors import Invalid, NotFound
 from app.core.logs import mention
 from app.core.paging import Page, page_of
@@ -12,13 +13,11 @@ from app.submissions import intake, results, schemas
 from app.submissions.handin import HandIn, Receipt
 from app.submissions.models import Submission
 from app.web.api import Api, Call, json_response
+from engines.messages import Message
 
 api = Api("submissions")
 
-RECEIVED = {
-    "en": "Submission received and queued for processing.",
-    "vi": "Bài làm đã được ghi nhận và đang được chấm tự động.",
-}
+RECEIVED = Message("received", "Submission received and queued for processing.")
 MAX_KEY_LENGTH = 255
 IDEMPOTENCY_KEY = {
     "in": "header",
@@ -62,7 +61,8 @@ def submit(call: Call) -> Response:
     """Hand in a quiz. The reply means that it is stored, and will be processed exactly once."""
     key = request.environ.get("HTTP_IDEMPOTENCY_KEY") or None
     if key and (len(key) > MAX_KEY_LENGTH or "\0" in key):
-        raise Invalid.field("Idempotency-Key", f"At most {MAX_KEY_LENGTH} characters, and no NUL.")
+        problem = Message("bad_idempotency_key", "At most {most} characters, and no NUL.")
+        raise Invalid.field("Idempotency-Key", problem.format(most=MAX_KEY_LENGTH))
     return json_response(_accepted(hand_in(HandIn.of(call.actor, call.body, key))), 202)
 
 
@@ -88,7 +88,7 @@ def _accepted(receipt: Receipt) -> dict[str, Any]:
     submission_id, workflow_id = receipt.submission_id, receipt.workflow_id
     return {
         "status": "accepted",
-        "message": RECEIVED.get(receipt.locale.partition("_")[0], RECEIVED["en"]),
+        "message": translate(RECEIVED, receipt.locale),
         "submission_id": submission_id,
         "workflow_id": workflow_id,
         "urls": {

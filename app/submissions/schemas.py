@@ -72,6 +72,10 @@ class SubmissionSchema(Schema):
     max_score = fields.Float(required=True)
     late = fields.Boolean(required=True)
     late_accepted = fields.Boolean(required=True)
+    needs_acceptance = fields.Boolean(
+        required=True,
+        metadata={"description": "Late or after the keys, so it counts only if `late_accepted`."},
+    )
     after_keys_shown = fields.Boolean(required=True)
     submitted_at = Time(required=True)
 
@@ -88,6 +92,7 @@ class AnswerResultSchema(Schema):
 
 class ResultsSchema(SubmissionSchema):
     workflow_status = one_of(*Status, required=True)
+    released = fields.Boolean(required=True)
     keys_shown = fields.Boolean(required=True)
     answers = Records(AnswerResultSchema, required=True)
     mastery_updates = Records(MasteryUpdateSchema, required=True)
@@ -105,3 +110,4 @@ class SubmissionQuery(PageQuery):
     course_id = Id()
     status = one_of(*STATUSES)
     late = fields.Boolean()
+    needs_acceptance = fields.Boolean()

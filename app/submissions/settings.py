@@ -7,4 +7,10 @@ class IntakeSettings:
     repeat_seconds: float = 10
 
 
-SECTIONS = (IntakeSettings,)
+@dataclass(frozen=True)
+class ReleaseSettings:
+    # How often beat looks for quizzes whose release is due. Keys do not wait for it.
+    release_check_seconds: float = 5
+
+
+SECTIONS = (IntakeSettings, ReleaseSettings)

@@ -5,14 +5,19 @@ from collections.abc import Mapping, Sequence
 from app.core.queues import Queue
 from app.core.session import Db
 from app.learners import advice, evidence, folding, gaps
-from app.submissions import grading
+from app.submissions import grading, release
 from app.submissions.notices import notices
 from app.webhooks.outbox import announce
 from app.workflows.definition import Outcome, Run, Step, WorkflowType
 from app.workflows.errors import PermanentError
 
+# In a workflow's input: the id of a quiz that may have been waiting for this last attempt.
+MAY_RELEASE = "may_release"
+
 
 def grade_submission(db: Db, runs: Sequence[Run]) -> list[Outcome]:
+    if quiz_ids := {run.input[MAY_RELEASE] for run in runs if MAY_RELEASE in run.input}:
+        release.release_if_finished(db, quiz_ids)
     graded = grading.grade(db, _submission_ids(runs))
     grading.store(db, graded)
     scores = {g.submission_id: f"Score: {g.score:g}/{g.paper.max_score:g}." for g in graded}
@@ -56,7 +61,7 @@ POST_QUIZ = WorkflowType(
         ),
     ),
 )
-WORKFLOWS = (POST_QUIZ,)
+WORKFLOWS = (POST_QUIZ, release.QUIZ_RELEASE)
 
 
 def _submission_ids(runs: Sequence[Run]) -> list[str]:

@@ -157,7 +157,7 @@ def test_a_student_opens_nothing_that_is_not_theirs_yet(school):
     reader = Reader.signed_in(student)
     reader.get(f"/study/results/{theirs['submission_id']}", 404)
     assert "Opens" in reader.get("/study/quizzes").words
-    assert "chưa mở" in reader.get("/study/quizzes/quiz1?lang=vi", 409).words
+    assert "sẽ mở lúc" in reader.get("/study/quizzes/quiz1?lang=vi", 409).words
     outsider = Reader.signed_in(school.users("student")[0])
     assert "not in a class yet" in outsider.get("/").words
     for path in ("quizzes/quiz0", "activities/read0", "skills/k0"):

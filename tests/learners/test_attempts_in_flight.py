@@ -4,7 +4,7 @@ from tests.support.courses import ladder, picks
 
 def test_each_attempt_in_flight_gets_the_gaps_and_advice_of_its_own_moment(new_site, database):
     site = new_site(database)
-    course = ladder(questions=10, show_answers="never")
+    course = ladder(questions=10, mode="homework", show_answers="never")
     _, [student] = site.new_school(in_process=True).open_class(course)
     sheets = ["b" * 10] + ["a" * 10] * 5
     accepted = [student.hand_in("quiz0", picks(0, sheet)) for sheet in sheets]

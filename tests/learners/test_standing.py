@@ -36,7 +36,7 @@ def test_a_figure_comes_with_its_history_and_the_answers_behind_it(school):
 
 
 def test_evidence_gives_away_no_key_that_is_withheld(school):
-    teacher, [student] = school.open_class(ladder(max_attempts=2))
+    teacher, [student] = school.open_class(ladder(mode="homework", max_attempts=2))
 
     def outcomes(reader):
         return [one["outcome"] for one in reader.get(about(student, "evidence"))["items"]]

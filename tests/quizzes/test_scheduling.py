@@ -14,8 +14,9 @@ def test_each_class_has_its_own_times(school):
 
     assert ours.refused(409, *HAND_IN)["code"] == "not_open"
     ours.refused(409, "GET", QUIZ)
-    assert not theirs.take("quiz0", ANSWERS)["late"]
     assert [who.get(f"{QUIZ}/assignments")["total"] for who in (teacher, colleague)] == [1, 0]
+    colleague.put(f"{QUIZ}/assignments/other", {})
+    assert not theirs.take("quiz0", ANSWERS)["late"]
     colleague.refused(404, "DELETE", f"{QUIZ}/assignments/class")
     teacher.delete(f"{QUIZ}/assignments/class")
     assert ours.get(QUIZ)["opens_at"] is None
@@ -42,11 +43,13 @@ def test_keys_wait_for_the_last_close_of_any_class_or_extension(school):
     assert not absent.take("quiz0", ANSWERS)["late"]
     teacher.delete(f"{QUIZ}/extensions/{absent.id}")
     assert results_of(student, taken)["keys_shown"]
+    teacher.put(f"{QUIZ}/extensions/{absent.id}", {"extra_attempts": 1})
     assert absent.take("quiz0", ANSWERS)["after_keys_shown"]
 
 
 def test_another_class_closing_does_not_show_keys_to_one_with_attempts_left(sqlite_school):
-    _, [student] = sqlite_school.open_class(ladder(max_attempts=2))
+    teacher, [student] = sqlite_school.open_class(ladder(max_attempts=2))
+    teacher.put(f"{QUIZ}/assignments/class", {})
     colleague, _ = sqlite_school.open_class(id="other")
     colleague.put(f"{QUIZ}/assignments/other", {"closes_at": PAST})
     assert [student.take("quiz0", ANSWERS)["keys_shown"] for _ in range(2)] == [False, True]
@@ -58,12 +61,13 @@ def test_an_extra_attempt_given_after_the_keys_is_marked_so(school):
     teacher.put(f"{QUIZ}/extensions/{early.id}", {"extra_attempts": 1})
     for student in (early, later):
         student.take("quiz0", picks(0, "b"))
+    teacher.put(f"{QUIZ}/assignments/class", {})
     assert later.refused(409, *HAND_IN)["code"] == "attempts_used_up"
     colleague.refused(404, "PUT", f"{QUIZ}/extensions/{later.id}", {"extra_attempts": 1})
-    teacher.put(f"{QUIZ}/extensions/{later.id}", {"extra_attempts": 1})
+    assert not early.take("quiz0", ANSWERS)["after_keys_shown"]
 
-    marked = [student.take("quiz0", ANSWERS)["after_keys_shown"] for student in (early, later)]
-    assert marked == [False, True]
+    assert teacher.put(f"{QUIZ}/extensions/{later.id}", {"extra_attempts": 1})["after_keys_shown"]
+    assert later.take("quiz0", ANSWERS)["after_keys_shown"]
     assert [who.get(f"{QUIZ}/extensions")["total"] for who in (teacher, colleague)] == [2, 0]
 
 

@@ -6,6 +6,7 @@ from app.core.batcher import Waiter
 from app.identity.actor import Actor, Role
 from app.submissions.handin import HandIn
 from app.submissions.intake import accept
+from tests.quizzes.exams import from_now
 from tests.support.audit import assert_processed_once
 from tests.support.courses import ladder, picks
 from tests.support.statements import statements
@@ -123,7 +124,7 @@ def test_hasty_and_repeated_answers_weigh_less_and_a_clock_ahead_is_not_haste(sc
     hasty, slow = picks(0, "aa")
     first = student.take("quiz0", [hasty | {"time_spent_seconds": 1.4}, slow])
     again = student.take("quiz0", [hasty, slow])
-    ahead = student.take("quiz1", picks(1, "aa"), started_at="2999-01-01T00:00:00Z")
+    ahead = student.take("quiz1", picks(1, "aa"), started_at=from_now(hours=7))
     weights = "SELECT weight FROM evd_evidence WHERE submission_id = :id ORDER BY position"
     found = [school.site.sql(weights, id=one["submission_id"]) for one in (first, again, ahead)]
     assert found == [[(0.2,), (1,)], [(0.3,), (0.3,)], [(1,), (1,)]]

@@ -1,6 +1,7 @@
 """A student's quizzes: the list, and sitting one."""
 
 import hashlib
+from dataclasses import replace
 
 import msgspec
 from flask import Response, g, render_template, request, url_for
@@ -8,25 +9,33 @@ from flask_babel import gettext
 from sqlalchemy import select
 
 from app.console.answers import read_answers, shared_places
+from app.console.forms.hidden import signed_value
 from app.console.inputs import asked_for
 from app.console.pages import Area, go
 from app.console.student.activities import report
 from app.console.student.own_courses import in_chosen_course
 from app.core.clock import now
-from app.core.errors import Conflict, Invalid, Unavailable
+from app.core.errors import Conflict, Invalid, NotFound, Unavailable
 from app.core.fields import load
+from app.core.session import Db
 from app.curriculum.activities import sees_activity
 from app.curriculum.models import Activity, Course
 from app.curriculum.syllabus import syllabus_of
 from app.identity.actor import STUDENTS, Actor
-from app.quizzes.service import QuizView, get_quiz, list_quizzes
+from app.quizzes.policy import Mode
+from app.quizzes.service import QuizView, get_quiz, get_withdrawn_quiz, list_quizzes
 from app.submissions.handin import HandIn
 from app.submissions.results import list_submissions
 from app.submissions.routes import hand_in
 from app.submissions.schemas import HandInSchema
 from app.web.api import MEGABYTE, Call, runtime
+from engines.messages import Message
 
 area = Area("practice")
+
+QUIZ_CHANGED = Message(
+    "quiz_changed", "Your teacher changed this quiz. Check it, then hand in again."
+)
 
 
 @area.page("GET /study/quizzes", STUDENTS)
@@ -47,7 +56,7 @@ def index(call: Call, course: Course) -> str:
 
 @area.page("GET /study/quizzes/<quiz_id>", STUDENTS)
 def sit(call: Call, quiz_id: str) -> str:
-    quiz = get_quiz(call.db, call.actor, quiz_id)
+    quiz, _ = _quiz_being_answered(call.db, call.actor, quiz_id)
     attempt = (quiz.attempts_used or 0) + 1
     if isinstance(g.get("refusal"), Unavailable):  # It may have been stored all the same.
         attempt = request.form.get("attempt", attempt, type=int)
@@ -69,9 +78,9 @@ def sit(call: Call, quiz_id: str) -> str:
 @area.page("POST /study/quizzes/<quiz_id>", STUDENTS, form=sit, max_bytes=4 * MEGABYTE)
 def submit(call: Call, quiz_id: str) -> Response:
     with runtime().reading(call.actor.organization_id) as db:
-        quiz = get_quiz(db, call.actor, quiz_id)
+        quiz, is_withdrawn = _quiz_being_answered(db, call.actor, quiz_id)
     if request.form.get("edition") != _edition(quiz):
-        raise Conflict(gettext("Your teacher changed this quiz. Check it, then hand in again."))
+        raise Conflict(QUIZ_CHANGED)
     questions = quiz.questions or []
     if problems := shared_places(questions, request.form):
         raise Invalid(gettext("Not handed in yet: one answer needs another look."), problems)
@@ -79,7 +88,8 @@ def submit(call: Call, quiz_id: str) -> Response:
     body = load(HandInSchema(), {"quiz_id": quiz_id, "answers": answers})
     # One key for one attempt: neither a double click nor a stale tab uses up another.
     key = f"console/{request.form.get('attempt', '')[:9]}/{quiz_id}"
-    receipt = hand_in(HandIn.of(call.actor, body, key))
+    handin = HandIn.of(call.actor, body, key)
+    receipt = hand_in(replace(handin, withdrawn_paper_id=quiz.paper_id) if is_withdrawn else handin)
     if activity_id := _activity_of(call, quiz_id):
         report(call, activity_id, "complete")
     return go(url_for("console.practice_results.show", submission_id=receipt.submission_id))
@@ -88,6 +98,16 @@ def submit(call: Call, quiz_id: str) -> Response:
 def kept_as(student: Actor, quiz_id: str, attempt: int) -> str:
     """The name under which the browser keeps an attempt's answers."""
     return f"{student.organization_id}/{student.id}/{quiz_id}/{attempt}"
+
+
+def _quiz_being_answered(db: Db, student: Actor, quiz_id: str) -> tuple[QuizView, bool]:
+    """The quiz, and whether it was withdrawn since the student opened it. It is still graded."""
+    try:
+        return get_quiz(db, student, quiz_id), False
+    except (NotFound, Conflict):
+        if not (paper_id := signed_value("paper")):
+            raise
+        return get_withdrawn_quiz(db, student, quiz_id, paper_id), True
 
 
 def _activity_of(call: Call, quiz_id: str) -> str | None:
@@ -99,7 +119,7 @@ def _activity_of(call: Call, quiz_id: str) -> str | None:
 
 
 def _is_set(quiz: QuizView) -> bool:
-    return bool(quiz.opens_at or quiz.closes_at or quiz.max_attempts)
+    return quiz.mode is not Mode.PRACTICE
 
 
 def _urgency(quiz: QuizView) -> tuple[bool, float]:

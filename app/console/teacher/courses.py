@@ -16,9 +16,15 @@ from app.curriculum.syllabus import syllabus_of
 from app.exchange.course_file import read_course_file
 from app.exchange.transfer import uploaded
 from app.identity.actor import STAFF
+from app.quizzes.times import zone_names
 from app.web.api import Call
 
 area = Area("courses")
+
+
+@area.app_template_global()
+def time_zone_choices() -> list[tuple[str, str]]:
+    return [(name, name.replace("_", " ")) for name in zone_names()]
 
 
 @area.page("GET /courses", STAFF)
@@ -32,7 +38,7 @@ def create(call: Call) -> Response:
     if request.files:
         given = read_course_file(*uploaded())
     else:
-        given = load(CourseSchema(), typed("title", "locale"))
+        given = load(CourseSchema(), typed("title", "locale", "time_zone"))
     course = service.save_course(call.db, call.actor, new_id("co"), given)
     return go(url_for(".quizzes", course_id=course.id), gettext("The course is ready."))
 
@@ -53,6 +59,6 @@ def settings(call: Call, course_id: str) -> str:
 @area.page("POST /courses/<course_id>/settings", STAFF, form=settings)
 def change(call: Call, course_id: str) -> Response:
     need_course(call.db, call.actor, course_id)
-    given = typed("title", "locale") | ticked("retired")
+    given = typed("title", "locale", "time_zone") | ticked("retired")
     service.save_course(call.db, call.actor, course_id, load(CourseSchema(), given))
     return go(url_for(".settings", course_id=course_id), gettext("Saved."))

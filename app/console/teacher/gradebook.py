@@ -3,19 +3,19 @@
 from collections.abc import Callable
 from functools import cache
 
-from flask import render_template, url_for
+from flask import Response, render_template, request, url_for
 from flask_babel import format_decimal, gettext
 from markupsafe import Markup, escape
 
 from app.classes.access import need_class
-from app.classes.service import student_names, students_in
+from app.classes.service import student_labels, students_in
 from app.console.inputs import asked_for
-from app.console.pages import Area
+from app.console.pages import Area, go
 from app.console.teacher.lists import register
 from app.curriculum.syllabus import syllabus_of
 from app.identity.actor import STAFF
 from app.marking.gradebook import Cell, Column, Line, gradebook
-from app.submissions.results import list_submissions
+from app.marking.service import accept_late, work_to_accept
 from app.web.api import Call
 
 area = Area("classes_gradebook")
@@ -40,6 +40,7 @@ def show(call: Call, class_id: str) -> str:
         quizzes=quizzes,
         page=page,
         lines=[lines[student.id] for student in page.items if student.id in lines],
+        labels=student_labels(call.db, class_id),
         cells=_cells_under(quizzes),
     )
 
@@ -47,14 +48,21 @@ def show(call: Call, class_id: str) -> str:
 @area.page("GET /classes/<class_id>/late", STAFF)
 def late(call: Call, class_id: str) -> str:
     room = need_class(call.db, call.actor, class_id)
-    query = asked_for() | {"class_id": class_id, "late": True}
     return render_template(
         "console/teacher/late.html",
         room=room,
-        page=list_submissions(call.db, call.actor, query),
-        names=student_names(call.db, class_id),
+        page=work_to_accept(call.db, call.actor, class_id, asked_for()),
+        names=student_labels(call.db, class_id),
         quizzes=syllabus_of(call.db, room.course_id).quizzes,
     )
+
+
+@area.page("POST /classes/<class_id>/late", STAFF, form=late)
+def accept_all(call: Call, class_id: str) -> Response:
+    need_class(call.db, call.actor, class_id)
+    for submission_id in sorted(request.form.getlist("submission_id")):
+        accept_late(call.db, call.actor, submission_id)
+    return go(url_for(".late", class_id=class_id), gettext("The work now counts."))
 
 
 def _cells_under(quizzes: list[Column]) -> Callable[[Line], Markup]:

@@ -9,6 +9,7 @@ from app.console.inputs import asked_for, ticked, typed
 from app.console.pages import Area, go
 from app.console.teacher.lists import paged
 from app.console.teacher.times import typed_times
+from app.core.clock import now
 from app.core.fields import load
 from app.curriculum.syllabus import syllabus_of
 from app.identity.actor import STAFF
@@ -16,8 +17,11 @@ from app.marking.analysis import analyse_quiz
 from app.marking.schemas import AnalysisQuery
 from app.quizzes.models import Quiz
 from app.quizzes.papers import load_paper
-from app.quizzes.scheduling import change_quiz
+from app.quizzes.policy_store import load_policy
+from app.quizzes.questions import list_questions
+from app.quizzes.scheduling import change_quiz, class_names
 from app.quizzes.schemas import QuizChangeSchema
+from app.submissions.release import release_quiz
 from app.web.api import Call
 from app.workflows import lookup
 
@@ -32,12 +36,14 @@ def show(call: Call, quiz_id: str) -> str:
     suspects_first = sorted(
         enumerate(analysis.items, 1), key=lambda item: "suspect_key" not in item[1].flags
     )
+    left_out = {"quiz_id": quiz_id, "retired": True, "limit": 1000}
     regrades = {"type": "regrade", "trigger_id": quiz_id, "limit": 5}
     return render_template(
         "console/teacher/analysis.html",
         course=need_course(call.db, call.actor, quiz.course_id),
         quiz=quiz,
         analysis=analysis,
+        left_out=list_questions(call.db, call.actor, left_out).items,
         page=paged(suspects_first, 50, lambda item: item[1].question_id),
         questions=load_paper(call.db, quiz.paper_id or "").questions,
         syllabus=syllabus_of(call.db, quiz.course_id),
@@ -48,18 +54,30 @@ def show(call: Call, quiz_id: str) -> str:
 
 @area.page("GET /quizzes/<quiz_id>/settings", STAFF)
 def settings(call: Call, quiz_id: str) -> str:
-    quiz = need_part(call.db, call.actor, Quiz, quiz_id, "quiz")
-    course = need_course(call.db, call.actor, quiz.course_id)
-    return render_template("console/teacher/quiz_settings.html", course=course, quiz=quiz)
+    course_id = need_part(call.db, call.actor, Quiz, quiz_id, "quiz").course_id
+    quiz = load_policy(call.db, quiz_id)
+    return render_template(
+        "console/teacher/quiz_settings.html",
+        course=need_course(call.db, call.actor, course_id),
+        quiz=quiz,
+        class_names=class_names(call.db, quiz),
+        now=now(),
+    )
 
 
 @area.page("POST /quizzes/<quiz_id>/settings", STAFF, form=settings)
 def change(call: Call, quiz_id: str) -> Response:
     given = {
         "max_attempts": None,
-        **typed("title", "max_attempts", "show_answers", "counts"),
+        **typed("mode", "title", "max_attempts", "show_answers", "counts"),
         **typed_times("opens_at", "closes_at"),
-        **ticked("recommendable", "retired"),
+        **ticked("hold_total", "recommendable", "retired"),
     }
     change_quiz(call.db, call.actor, quiz_id, load(QuizChangeSchema(), given))
-    return go(url_for(".show", quiz_id=quiz_id), gettext("Saved."))
+    return go(url_for(".settings", quiz_id=quiz_id), gettext("Saved."))
+
+
+@area.page("POST /quizzes/<quiz_id>/release", STAFF, form=settings)
+def release(call: Call, quiz_id: str) -> Response:
+    release_quiz(call.db, call.actor, quiz_id)
+    return go(url_for(".settings", quiz_id=quiz_id), gettext("It is released."))

@@ -3,8 +3,8 @@
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
-from app.classes.access import need_class
-from app.classes.service import students_in
+from app.classes.access import need_active_class, need_class
+from app.classes.service import student_labels, students_in
 from app.console.inputs import typed
 from app.console.pages import Area, go
 from app.console.teacher.lists import paged
@@ -15,7 +15,8 @@ from app.core.fields import load
 from app.curriculum.syllabus import syllabus_of
 from app.identity.actor import STAFF
 from app.quizzes import scheduling
-from app.quizzes.schemas import AssignmentSchema, ExtensionSchema
+from app.quizzes.schemas import ExtensionSchema, QuizChangeSchema
+from app.submissions.release import release_quiz
 from app.web.api import Call
 
 area = Area("classes_schedule")
@@ -39,32 +40,56 @@ def show(call: Call, class_id: str, quiz_id: str) -> str:
     quiz = syllabus_of(call.db, room.course_id).quizzes.get(quiz_id)
     if quiz is None:
         raise NotFound("quiz", quiz_id)
-    students = students_in(call.db, class_id)
-    return render_template("console/teacher/set_quiz.html", room=room, quiz=quiz, students=students)
+    labels = student_labels(call.db, class_id)
+    return render_template(
+        "console/teacher/set_quiz.html",
+        room=room,
+        quiz=quiz,
+        students=[(one.id, labels[one.id]) for one in students_in(call.db, class_id)],
+        class_names=scheduling.class_names(call.db, quiz),
+        now=now(),
+    )
 
 
 @area.page(f"POST {QUIZ}", STAFF, form=show)
 def assign(call: Call, class_id: str, quiz_id: str) -> Response:
-    window = load(AssignmentSchema(), typed_times("opens_at", "closes_at"))
-    if any(window.values()):
-        scheduling.assign(call.db, call.actor, quiz_id, class_id, window)
-    else:
-        scheduling.unassign(call.db, call.actor, quiz_id, class_id)
-    return _back(class_id, quiz_id, gettext("The times are set for this class."))
+    given = load(QuizChangeSchema(), typed("mode") | typed_times("opens_at", "closes_at"))
+    scheduling.assign(call.db, call.actor, quiz_id, class_id, given, given.get("mode"))
+    return _back(class_id, quiz_id, gettext("The quiz is set for this class."))
+
+
+@area.page(f"POST {QUIZ}/take-back", STAFF, form=show)
+def unassign(call: Call, class_id: str, quiz_id: str) -> Response:
+    scheduling.take_back(call.db, call.actor, quiz_id, class_id)
+    return _back(class_id, quiz_id, gettext("The quiz is no longer set for this class."))
+
+
+@area.page(f"POST {QUIZ}/release", STAFF, form=show)
+def release(call: Call, class_id: str, quiz_id: str) -> Response:
+    need_class(call.db, call.actor, class_id)
+    release_quiz(call.db, call.actor, quiz_id)
+    return _back(class_id, quiz_id, gettext("It is released."))
 
 
 @area.page(f"POST {QUIZ}/extensions", STAFF, form=show)
 def extend(call: Call, class_id: str, quiz_id: str) -> Response:
-    given = typed("extra_attempts") | {"closes_at": typed_times("until")["until"]}
-    if problems := ExtensionSchema().validate(given):
+    """A field that is left blank keeps what the student was given before."""
+    need_active_class(call.db, call.actor, class_id)
+    given = typed("extra_attempts")
+    if until := typed_times("until")["until"]:
+        given["closes_at"] = until
+    try:
+        allowance = load(ExtensionSchema(), given)
+        scheduling.extend(call.db, call.actor, quiz_id, request.form["student_id"], allowance)
+    except Invalid as error:
+        if "closes_at" not in error.details:
+            raise
         # On this page, `closes_at` is the class's.
-        raise Invalid.fields({k.replace("closes_at", "until"): v for k, v in problems.items()})
-    student_id = request.form["student_id"]
-    scheduling.extend(call.db, call.actor, quiz_id, student_id, load(ExtensionSchema(), given))
+        raise Invalid.fields({"until": error.details["closes_at"]}) from None
     return _back(class_id, quiz_id, gettext("The extension is given."))
 
 
-@area.page(f"POST {QUIZ}/extensions/withdraw", STAFF)
+@area.page(f"POST {QUIZ}/extensions/withdraw", STAFF, form=show)
 def withdraw(call: Call, class_id: str, quiz_id: str) -> Response:
     scheduling.withdraw_extension(call.db, call.actor, quiz_id, request.form["student_id"])
     return _back(class_id, quiz_id, gettext("The extension is withdrawn."))

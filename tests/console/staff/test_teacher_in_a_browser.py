@@ -97,6 +97,7 @@ def test_a_teacher_sets_up_a_course_and_a_class(sqlite_school, sign_in):
 
     click(page, "Quizzes")
     click(page, "Sharing")
+    page.get_by_label("Homework").check()
     page.get_by_label("Closes").fill("2099-01-31T16:00")
     press(page, "Set the quiz")
     page.get_by_label("Student", exact=True).select_option("008")

@@ -42,7 +42,7 @@ def test_a_score_given_by_hand_is_bounded_and_can_be_withdrawn(room):
     _, student, reader = room
     id = student.take("quiz0", picks(0, "baaa"))["submission_id"]
     page, score = reader.get(f"/submissions/{id}"), f"score/{id}/q0_0"
-    assert "a number from 0 to 1." in press(reader, page, "Save the mark", {score: "2"}, 422).words
+    assert "from 0 to 1." in press(reader, page, "Save the mark", {score: "2"}, 422).words
     marked = press(reader, page, "Save the mark", {score: "0.5"})
     assert "3.5" in reader.get("/classes/class/gradebook").words
     assert "3,5" in reader.get("/classes/class/gradebook?lang=vi").words
@@ -72,6 +72,7 @@ def test_an_extra_attempt_is_given_and_withdrawn(room):
 def test_a_quizs_settings_change_only_where_they_were_touched(room):
     teacher, _, reader = room
     teacher.patch("/api/quizzes/quiz0", {"closes_at": "2030-01-01T23:59:59Z", "counts": "mean"})
+    teacher.patch("/api/quizzes/quiz0", {"mode": "homework"})
     before = teacher.get("/api/quizzes/quiz0")
     press(reader, reader.get("/quizzes/quiz0/settings"), "Save", {"max_attempts": ""})
     assert teacher.get("/api/quizzes/quiz0") == before | {"max_attempts": None}

@@ -1,0 +1,213 @@
+"""A quiz's policy: who may open it, what they see of their work and when, and what counts.
+
+Every such rule is here, and nothing here reads the database or the clock.
+
+|                           | draft  | practice   | homework        | exam            |
+| ------------------------- | ------ | ---------- | --------------- | --------------- |
+| Who can open it           | nobody | the course | its classes     | its classes     |
+| Attempts by default       |        | unlimited  | unlimited       | one             |
+| Mastery moves             |        | at once    | at once         | at release      |
+| Keys show                 |        | at once    | at release      | at release      |
+| It can be recommended     | no     | yes        | no              | no              |
+"""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+
+class Mode(StrEnum):
+    DRAFT = "draft"
+    PRACTICE = "practice"
+    HOMEWORK = "homework"
+    EXAM = "exam"
+
+
+class Window(NamedTuple):
+    opens_at: datetime | None = None
+    closes_at: datetime | None = None
+
+    def has_opened(self, at: datetime) -> bool:
+        return self.opens_at is None or self.opens_at <= at
+
+    def has_closed(self, at: datetime) -> bool:
+        return self.closes_at is not None and self.closes_at < at
+
+
+class Allowance(NamedTuple):
+    """What an extension gives to one student."""
+
+    closes_at: datetime | None = None
+    extra_attempts: int = 0
+
+
+class Disclosure(NamedTuple):
+    """Which parts of one submission's result its student may see."""
+
+    # From release, a teacher's written feedback shows even if the keys never do.
+    released: bool
+    total: bool
+    mastery: bool
+    keys: bool
+
+
+NO_WINDOW = Window()
+NO_ALLOWANCE = Allowance()
+
+
+@dataclass(frozen=True)
+class QuizPolicy:
+    id: str
+    course_id: str
+    title: str
+    paper_id: str
+    # What the teacher chose. Until they choose, `mode` follows from the other settings.
+    named_mode: str | None = None
+    default_mode: str = Mode.PRACTICE
+    max_attempts: int | None = None
+    opens_at: datetime | None = None
+    closes_at: datetime | None = None
+    show_answers: str = "auto"
+    hold_total: bool = False
+    counts: str = "highest"
+    recommendable: bool = False
+    retired: bool = False
+    # True from a release until the quiz is set again.
+    released: bool = False
+    # When a release first showed the keys. It is never cleared, because keys can be passed on.
+    keys_released_at: datetime | None = None
+    by_class: dict[str, Window] = field(default_factory=dict)
+    by_student: dict[str, Allowance] = field(default_factory=dict)
+
+    @cached_property
+    def mode(self) -> Mode:
+        """A quiz that names no mode is an exam as soon as anything suggests that it may be one."""
+        if self.named_mode:
+            return Mode(self.named_mode)
+        if self.opens_at or self.closes_at or any(map(any, self.by_class.values())):
+            return Mode.EXAM
+        if self.default_mode == Mode.DRAFT:
+            return Mode.DRAFT
+        return Mode.EXAM if self.max_attempts or self.show_answers == "never" else Mode.PRACTICE
+
+    @property
+    def is_practice(self) -> bool:
+        return self.mode is Mode.PRACTICE
+
+    # Who may open it.
+
+    def is_set_for(self, class_id: str) -> bool:
+        """Homework or an exam that is set for no class in particular is for the whole course."""
+        if self.retired or self.mode is Mode.DRAFT:
+            return False
+        return self.is_practice or not self.by_class or class_id in self.by_class
+
+    def window(self, class_id: str, student_id: str | None = None) -> Window:
+        """A class's times replace the quiz's own. An extension only ever moves a close later."""
+        for_class = self.by_class.get(class_id, NO_WINDOW)
+        closes_at = for_class.closes_at or self.closes_at
+        extended = self.by_student.get(student_id or "", NO_ALLOWANCE).closes_at
+        if closes_at and extended:
+            closes_at = max(closes_at, extended)
+        return Window(for_class.opens_at or self.opens_at, closes_at)
+
+    def may_read(self, class_id: str, at: datetime) -> bool:
+        """Whether the class may read the questions. After the close it may, to hand in late."""
+        return self.is_set_for(class_id) and self.window(class_id).has_opened(at)
+
+    @property
+    def attempt_limit(self) -> int | None:
+        return self.max_attempts or (1 if self.mode is Mode.EXAM else None)
+
+    def attempts_left(self, student_id: str, used: int) -> int | None:
+        """None if there is no limit."""
+        if self.attempt_limit is None:
+            return None
+        extra = self.by_student.get(student_id, NO_ALLOWANCE).extra_attempts
+        return max(0, self.attempt_limit + extra - used)
+
+    def is_open(self, class_id: str, student_id: str, used: int, at: datetime) -> bool:
+        """Whether an attempt that is handed in at this time would be accepted and on time."""
+        return (
+            self.may_read(class_id, at)
+            and not self.window(class_id, student_id).has_closed(at)
+            and self.attempts_left(student_id, used) != 0
+        )
+
+    # When it is released.
+
+    @cached_property
+    def last_close(self) -> datetime | None:
+        """The latest of the quiz's own close, any class's and any extension's."""
+        closes = [self.closes_at, *(window.closes_at for window in self.by_class.values())]
+        if any(closes):
+            closes += [allowance.closes_at for allowance in self.by_student.values()]
+        return max(filter(None, closes), default=None)
+
+    @cached_property
+    def is_open_ended(self) -> bool:
+        """Whether some of the students that it is set for have no close."""
+        closes = [window.closes_at for window in self.by_class.values()]
+        return not (self.closes_at or (closes and all(closes)))
+
+    def is_past_every_close(self, at: datetime) -> bool:
+        return self.last_close is None or self.last_close < at
+
+    def is_released(self, at: datetime) -> bool:
+        """Whether work that is handed in at this time is released at once."""
+        if self.mode is Mode.DRAFT:
+            return False
+        has_closed = not self.is_open_ended and self.is_past_every_close(at)
+        return self.is_practice or self.released or has_closed
+
+    def waits_for_students(self, at: datetime) -> bool:
+        """Whether release now waits only for the students with no close to use their attempts."""
+        return (
+            self.mode in (Mode.HOMEWORK, Mode.EXAM)
+            and self.attempt_limit is not None
+            and not self.is_released(at)
+            and self.is_past_every_close(at)
+        )
+
+    def is_set_like(self, other: "QuizPolicy") -> bool:
+        """Whether both give the same classes the same times and attempts, extensions aside."""
+        names = ("mode", "attempt_limit", "opens_at", "closes_at", "by_class")
+        return all(getattr(self, name) == getattr(other, name) for name in names)
+
+    # What a student sees, and what counts.
+
+    def disclosure(self, was_released: bool, at: datetime) -> Disclosure:
+        """For one submission. What was released stays so, whatever happens to the quiz later."""
+        released = was_released or self.is_released(at)
+        keys = self.show_answers == "always" or (released and self.show_answers == "auto")
+        is_secret = self.mode in (Mode.EXAM, Mode.DRAFT) and not (released or keys)
+        return Disclosure(
+            released=released,
+            total=not (is_secret and self.hold_total),
+            mastery=not is_secret,
+            keys=keys,
+        )
+
+    def comes_after_keys(self, has_seen_keys: bool, arrived_at: datetime, now: datetime) -> bool:
+        """Whether this student, or a classmate after a release, could have read the keys first."""
+        if has_seen_keys:
+            return True
+        if self.is_practice:
+            return False
+        if self.keys_released_at:
+            # A release that came while the work was waiting to be stored came too late to help.
+            return not arrived_at < self.keys_released_at <= now
+        closed = not self.released and self.is_released(arrived_at)
+        return closed and self.show_answers != "never"
+
+    def needs_acceptance(
+        self, *, late: bool, arrived_late: bool, after_keys_shown: bool, attempt_number: int
+    ) -> bool:
+        """Whether work counts only once the teacher accepts it.
+
+        A teacher who moves a close past a late first attempt has accepted it by doing so.
+        """
+        is_excused = arrived_late and attempt_number == 1
+        return late or (after_keys_shown and not self.is_practice and not is_excused)

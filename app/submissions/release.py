@@ -1,0 +1,172 @@
+"""Releases homework and exams, and keeps submissions in step with their quiz's policy.
+
+A release is due after the last close or, with no close, when everyone has finished. A teacher can
+also ask for it. Keys show at once, and a workflow adds an exam's evidence to each learner's state.
+"""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from app.classes.access import need_part
+from app.core.clock import now
+from app.core.errors import Conflict
+from app.core.runtime import Runtime
+from app.core.session import EVERY_ORGANIZATION, Db
+from app.core.sql import among
+from app.curriculum.models import Course
+from app.curriculum.syllabus import editing, load_syllabus
+from app.identity.actor import Actor
+from app.learners.folding import REPLAYED_AT_ONCE
+from app.learners.released import join_released, quizzes_to_join
+from app.quizzes.models import Quiz
+from app.quizzes.policy import Mode, QuizPolicy
+from app.quizzes.policy_store import load_policies, load_policy
+from app.submissions.attempts import everyone_has_finished, has_work
+from app.submissions.models import Submission
+from app.submissions.standing import update_standings
+from app.workflows import service as workflows
+from app.workflows.definition import Outcome, Run, Step, Then, WorkflowType, each
+from engines.messages import Message
+
+
+class PolicyChange(NamedTuple):
+    before: QuizPolicy | None
+    after: QuizPolicy
+
+
+def release_quiz(db: Db, actor: Actor, quiz_id: str) -> None:
+    """Release it now, whoever has still to take it."""
+    with editing(db, need_part(db, actor, Quiz, quiz_id, "quiz").course_id):
+        policy = load_policy(db, quiz_id)
+        if policy.mode is Mode.DRAFT:
+            problem = Message("draft_not_released", "A draft has nothing to release.")
+            raise Conflict(problem, code="draft")
+        _settle(db, policy, replace(policy, released=not policy.is_practice))
+
+
+@contextmanager
+def changing_policies(db: Db, quiz_ids: Collection[str]) -> Iterator[list[PolicyChange]]:
+    """Wrap every change to these quizzes' settings, classes or extensions, inside `editing`.
+
+    Afterwards the list holds the policies that are new or have changed.
+    """
+    earlier = load_policies(db, among(Quiz.id, quiz_ids))
+    changes: list[PolicyChange] = []
+    yield changes
+    for id, after in load_policies(db, among(Quiz.id, quiz_ids)).items():
+        if (before := earlier.get(id)) is None:
+            changes.append(PolicyChange(None, after))
+        elif after != replace(before, paper_id=after.paper_id):
+            changes.append(PolicyChange(before, after))
+            _settle(db, before, after)
+
+
+def release_if_finished(db: Db, quiz_ids: Collection[str]) -> None:
+    """After a student's last attempt. If the course is being edited, beat does it later."""
+    for quiz_id, course_id in sorted(_due(db, quiz_ids).items()):
+        is_free = select(Course.id).filter_by(id=course_id)
+        if db.scalar(is_free.with_for_update(key_share=True, skip_locked=True)):
+            _release_if_due(db, course_id, quiz_id)
+
+
+def release_what_is_due(runtime: Runtime) -> None:
+    """Beat's job. It also finds work that was stored at the same moment as a release."""
+    unreleased = select(Submission.id).where(
+        Submission.quiz_id == Quiz.id,
+        Submission.organization_id == Quiz.organization_id,
+        ~Submission.released,
+    )
+    waiting: dict[str, list[str]] = {}
+    with runtime.reading(EVERY_ORGANIZATION) as db:
+        for organization_id, quiz_id in db.execute(
+            select(Quiz.organization_id, Quiz.id).where(unreleased.exists())
+        ):
+            waiting.setdefault(organization_id, []).append(quiz_id)
+        to_join = quizzes_to_join(db)
+    for organization_id, quiz_id in to_join:
+        with runtime.writing(organization_id) as db:
+            _start_joining(db, load_policy(db, quiz_id))
+    for organization_id, quiz_ids in waiting.items():
+        with runtime.reading(organization_id) as db:
+            due = _due(db, quiz_ids)
+        for quiz_id, course_id in due.items():
+            with runtime.writing(organization_id) as db:
+                _release_if_due(db, course_id, quiz_id)
+
+
+def update_learners(db: Db, run: Run) -> Outcome:
+    """A few at a time, so that no submission waits long for a learner's lock."""
+    joined = join_released(db, run.trigger_id, REPLAYED_AT_ONCE)
+    progress = {"learners": run.context.get("progress", {}).get("learners", 0) + joined}
+    if joined:
+        return Outcome(context={"progress": progress}, then=Then.AGAIN)
+    return Outcome(f"Learners updated: {progress['learners']:,}.", output=progress)
+
+
+QUIZ_RELEASE = WorkflowType(
+    "quiz_release",
+    title="QuizRelease",
+    id_prefix="wf_quiz_release",
+    steps=(Step("Update Learners", "release.update_learners", each(update_learners)),),
+)
+
+
+def _due(db: Db, quiz_ids: Collection[str]) -> dict[str, str]:
+    """Those of these quizzes whose release is due, each with its course. It locks nothing."""
+    quizzes = select(Quiz.id, Course.id, Course.revision).join_from(Quiz, Course)
+    rows = db.execute(quizzes.where(among(Quiz.id, quiz_ids))).all()
+    return {
+        quiz_id: course_id
+        for quiz_id, course_id, revision in rows
+        if _is_due(db, load_syllabus(db, course_id, revision).quizzes[quiz_id], now())
+    }
+
+
+def _is_due(db: Db, policy: QuizPolicy, at: datetime) -> bool:
+    return policy.is_released(at) or (
+        policy.waits_for_students(at) and everyone_has_finished(db, policy)
+    )
+
+
+def _release_if_due(db: Db, course_id: str, quiz_id: str) -> None:
+    with editing(db, course_id):
+        policy = load_policy(db, quiz_id)
+        _settle(db, policy, policy)
+
+
+def _settle(db: Db, before: QuizPolicy, after: QuizPolicy) -> None:
+    """Store what students were shown under the old policy, then apply the new one."""
+    at = now()
+    before = _released_if_due(db, before, at)
+    after = _released_if_due(db, _carried_over(before, after), at)
+    row = {"id": after.id, "released": after.released, "keys_released_at": after.keys_released_at}
+    db.update_many(Quiz, [row])
+    if update_standings(db, [before, after], at):
+        _start_joining(db, after)
+
+
+def _released_if_due(db: Db, policy: QuizPolicy, at: datetime) -> QuizPolicy:
+    """A close that passed before anyone handed in has shown nothing, and can simply be moved."""
+    if policy.is_practice:
+        return policy
+    if not (policy.released or (has_work(db, policy.id) and _is_due(db, policy, at))):
+        return policy
+    shown_at = None if policy.show_answers == "never" else at
+    return replace(policy, released=True, keys_released_at=policy.keys_released_at or shown_at)
+
+
+def _carried_over(before: QuizPolicy, after: QuizPolicy) -> QuizPolicy:
+    """A quiz that is set again, with other times or classes, waits for a new release."""
+    released = (before.released or after.released) and after.is_set_like(before)
+    return replace(after, released=released, keys_released_at=before.keys_released_at)
+
+
+def _start_joining(db: Db, quiz: QuizPolicy) -> None:
+    workflows.start(
+        db, QUIZ_RELEASE.name, "quiz", quiz.id, course_id=quiz.course_id, exclusive_key=quiz.id
+    )
