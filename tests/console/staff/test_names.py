@@ -79,7 +79,7 @@ def teacher_of_namesakes(sqlite_site):
         "/classes/class/skills/k0",
         "/classes/class/gradebook",
         "/classes/class/late",
-        "/classes/class/quizzes/quiz0",
+        "/classes/class/quizzes/closed",
         "/marking",
     ],
 )
