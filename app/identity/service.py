@@ -10,6 +10,7 @@ from app.classes.models import ClassMember
 from app.core.clock import new_id, now
 from app.core.collections import first_repeat
 from app.core.errors import Conflict, Invalid
+from app.core.fields import check_new_id
 from app.core.paging import Page, matching, paginate
 from app.core.runtime import Runtime
 from app.core.session import Db
@@ -65,6 +66,9 @@ def save_users(db: Db, users: Sequence[Mapping[str, Any]]) -> SavedUsers:
     # Locked, since whole rows are written back: a stale one would undo another's change.
     found = db.execute(stored.order_by(User.id).with_for_update(key_share=True))
     before = {row.id: row._asdict() for row in found}
+    for user in given:
+        if user["id"] not in before:
+            check_new_id(user["id"])
     rows = [DEFAULTS | before.get(user["id"], {}) | user for user in given]
     db.upsert_many(User, rows)
     _withdraw_what_changed(db, [(before[row["id"]], row) for row in rows if row["id"] in before])

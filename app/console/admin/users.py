@@ -9,7 +9,9 @@ from app.console.pages import Area, go
 from app.console.settings import ConsoleSettings
 from app.core.errors import Conflict
 from app.core.fields import load
-from app.core.paging import matching, paginate
+from app.core.ordering import natural_key
+from app.core.paging import matching, paginate_list
+from app.core.sql import among
 from app.identity import schemas, service, tokens
 from app.identity.actor import ADMINS
 from app.identity.models import User
@@ -23,14 +25,16 @@ area = Area("users")
 @area.page("GET /admin/users", ADMINS)
 def index(call: Call) -> str:
     query = asked_for(schemas.UserQuery, limit=50)
-    rows = select(User).where(*matching(User, query, "role"))
+    rows = select(User.id).where(*matching(User, query, "role"))
     if sought := request.args.get("q", "").strip()[:200]:
         # Both databases fold the case of ASCII only, so "đức" is also tried as "Đức".
         found = User.name.contains(sought.title(), autoescape=True)
         for column in (User.id, User.name, User.email):
             found |= column.icontains(sought, autoescape=True)
         rows = rows.where(found)
-    return render_template("console/admin/users.html", page=paginate(call.db, rows, User.id, query))
+    ids = paginate_list(sorted(call.db.scalars(rows), key=natural_key), str, query)
+    users = {one.id: one for one in call.db.scalars(select(User).where(among(User.id, ids.items)))}
+    return render_template("console/admin/users.html", page=ids.map(users.__getitem__))
 
 
 @area.page("GET /admin/new-user", ADMINS)

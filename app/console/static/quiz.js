@@ -6,8 +6,15 @@ const questions = [...form.querySelectorAll("[data-question]")];
 const fieldsOf = (element) => [...element.querySelectorAll("[name*='/']")];
 const isTick = (field) => field.type === "radio" || field.type === "checkbox";
 const isGiven = (field) => field.type !== "hidden" && (isTick(field) ? field.checked : field.value.trim());
-const isAnswered = (question) => fieldsOf(question).some(isGiven);
+const isBegun = (question) => fieldsOf(question).some(isGiven);
 const saved = () => JSON.parse(localStorage.getItem(form.dataset.keep)) ?? {};
+
+// Each part of a question has a name of its own, and every part needs an answer.
+function isAnswered(question) {
+  const fields = fieldsOf(question).filter((field) => field.type !== "hidden");
+  const given = new Set(fields.filter(isGiven).map((field) => field.name));
+  return fields.every((field) => given.has(field.name));
+}
 
 function restore() {
   const answers = saved();
@@ -61,4 +68,4 @@ addEventListener("storage", restore);
 
 restore();
 // The server may have sent answers back with the page.
-questions.filter(isAnswered).forEach(save);
+questions.filter(isBegun).forEach(save);

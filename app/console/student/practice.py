@@ -5,17 +5,17 @@ from dataclasses import replace
 
 import msgspec
 from flask import Response, g, render_template, request, url_for
-from flask_babel import gettext
 from sqlalchemy import select
 
-from app.console.answers import read_answers, shared_places
+from app.console.answers import read_answers, require_clear_answers
 from app.console.forms.hidden import signed_value
 from app.console.inputs import asked_for
 from app.console.pages import Area, go
 from app.console.student.activities import report
+from app.console.student.number_reading import grading_locale
 from app.console.student.own_courses import in_chosen_course
 from app.core.clock import now
-from app.core.errors import Conflict, Invalid, NotFound, Unavailable
+from app.core.errors import Conflict, NotFound, Unavailable
 from app.core.fields import load
 from app.core.session import Db
 from app.curriculum.activities import sees_activity
@@ -79,11 +79,11 @@ def sit(call: Call, quiz_id: str) -> str:
 def submit(call: Call, quiz_id: str) -> Response:
     with runtime().reading(call.actor.organization_id) as db:
         quiz, is_withdrawn = _quiz_being_answered(db, call.actor, quiz_id)
+        locale = grading_locale(db, call.actor, quiz.course_id)
     if request.form.get("edition") != _edition(quiz):
         raise Conflict(QUIZ_CHANGED)
     questions = quiz.questions or []
-    if problems := shared_places(questions, request.form):
-        raise Invalid(gettext("Not handed in yet: one answer needs another look."), problems)
+    require_clear_answers(questions, request.form, locale)
     answers = read_answers(questions, request.form)
     body = load(HandInSchema(), {"quiz_id": quiz_id, "answers": answers})
     # One key for one attempt: neither a double click nor a stale tab uses up another.

@@ -4,7 +4,7 @@ from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
 from app.classes.access import class_for
-from app.classes.service import list_classes
+from app.classes.service import list_classes, student_labels
 from app.console.inputs import asked_for, typed
 from app.console.pages import Area, go
 from app.core.fields import load
@@ -28,6 +28,7 @@ def index(call: Call) -> str:
     return render_template(
         "console/teacher/marking.html",
         page=page,
+        names=student_labels(call.db, *{answer.class_id for answer in page.items}),
         classes=list_classes(call.db, call.actor, {"limit": 1000}).items,
         syllabuses={id: syllabus_of(call.db, id) for id in course_ids},
     )
@@ -43,6 +44,7 @@ def submission(call: Call, submission_id: str) -> str:
         work=work,
         results=found,
         room=class_for(call.db, call.actor, work),
+        names=student_labels(call.db, work.class_id),
         student=call.db.need(User, work.student_id, "learner"),
         quiz=syllabus_of(call.db, work.course_id).quizzes[work.quiz_id],
         questions=load_paper(call.db, work.paper_id).questions,
