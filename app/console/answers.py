@@ -7,7 +7,6 @@ slash. Whether the ids exist is for the submission's own checks to say.
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from flask_babel import gettext
 from werkzeug.datastructures import MultiDict
 
 from app.console.numbers import may_be_misread, reading_to_check
@@ -40,16 +39,6 @@ def read_answers(questions: Iterable[Asked], form: Form) -> list[dict[str, Any]]
                 answer["time_spent_seconds"] = seconds
             answers.append(answer)
     return answers
-
-
-def shared_places(questions: Iterable[Asked], form: Form) -> dict[str, list[str]]:
-    """By question id, the orderings that put two items in one place: any reading is a guess."""
-    return {
-        question["id"]: [gettext("Give each item a different place.")]
-        for question in questions
-        if question["type"] == "ordering"
-        and len(set((places := _parts(question, form, "items")).values())) < len(places)
-    }
 
 
 def require_clear_answers(questions: Sequence[Asked], form: Form, locale: str) -> None:
