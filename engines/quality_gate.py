@@ -7,7 +7,7 @@ verdict.
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 
 CATCH_ALL = re.compile(
@@ -75,6 +75,10 @@ class Flag:
     rule: str
     message: str
     question_id: str | None = None
+    quoted: str | None = field(default=None, compare=False)
+    """The option or the address that `message` quotes, for a page in another language."""
+    working: str | None = field(default=None, compare=False)
+    """How the critic came to its answer."""
 
 
 def judge(scores: Scores | None, limits: GateLimits, *, empty: bool = False) -> Outcome:
@@ -121,14 +125,15 @@ def disputes(items: Sequence[Item], solutions: Mapping[str, Solution]) -> Iterat
         if chosen is None or not chosen.correct:
             choice = f"“{chosen.text}”" if chosen else "none of the options"
             message = f"Without the key, the critic chose {choice}. {solution.working}"
-            yield Flag("disputed_key", message.strip(), item.id)
+            quoted = chosen.text if chosen else None
+            yield Flag("disputed_key", message.strip(), item.id, quoted, solution.working)
 
 
 def new_links(text: str, source: str) -> Iterator[Flag]:
     """Addresses that the draft's source does not give. Models make them up."""
     known = {link.rstrip(".,") for link in LINK.findall(source)}
     for link in sorted({link.rstrip(".,") for link in LINK.findall(text)} - known):
-        yield Flag("new_link", f"The package does not give this address: {link}")
+        yield Flag("new_link", f"The package does not give this address: {link}", quoted=link)
 
 
 def _key_stands_out(item: Item, limits: GateLimits) -> bool:

@@ -2,11 +2,13 @@
 
 import pkgutil
 import time
+from datetime import UTC, datetime
 from importlib import import_module
 from typing import Any
 
 from celery import Celery
 from celery.beat import BeatLazyFunc
+from celery.schedules import schedule as interval
 
 import tasks
 from app.core.broker import broker_url
@@ -26,6 +28,8 @@ def create_celery(settings: Settings) -> Celery:
         # Results and redelivery are the database's business. Left to Redis, a restart stops the
         # worker, and a long countdown runs a task several times.
         task_ignore_result=True,
+        # Or beat would add a job of Celery's own, timed by the wall clock.
+        result_expires=None,
         broker_transport_options={"ack_emulation": False},
         broker_connection_max_retries=None,
         broker_connection_retry_on_startup=True,
@@ -55,4 +59,9 @@ def beat_schedule(settings: Settings) -> dict[str, Any]:
 def _entry(task: str, queue: Queue, seconds: float) -> dict[str, Any]:
     # What piles up while the workers are down is dropped, not worked through.
     options = {"queue": queue.value, "expires": max(60, seconds)}
-    return {"task": task, "schedule": seconds, "options": options}
+    return {"task": task, "schedule": interval(seconds, nowfun=_monotonic_now), "options": options}
+
+
+def _monotonic_now() -> datetime:
+    """Beat only measures intervals. By the wall clock it would stop whenever that is set back."""
+    return datetime.fromtimestamp(time.monotonic(), UTC)

@@ -76,7 +76,7 @@ def numbered(
     questions: Sequence[Mapping[str, Any]], quiz_id: str, skill_id: str
 ) -> tuple[Form, ...]:
     """The questions as the quiz's own, tied to its skill, and validated like any others."""
-    forms = []
+    forms, problems = [], {}
     for place, question in enumerate(questions):
         skill = (
             {}
@@ -86,5 +86,7 @@ def numbered(
         try:
             forms.append(load_question({**question, **skill, "id": f"{quiz_id}_q{place + 1}"}))
         except ValidationError as error:
-            raise ValidationError({place: error.messages}) from None
+            problems[place] = error.messages
+    if problems:
+        raise ValidationError(problems)
     return tuple(forms)

@@ -31,6 +31,8 @@ from app.workflows.definition import Outcome, Run, Then
 from engines import quality_gate as gate
 from engines.messages import Message
 
+# In a checkpoint's label, between the step's name and the round's number.
+IN_ROUND = " - Round "
 TO_WRITE = DraftActivity.to_mend.is_not(None)
 TO_REVIEW = DraftActivity.review_id.is_(None)
 PASSED = {gate.Outcome.PASSED: True, gate.Outcome.FAILED: False, gate.Outcome.UNSCORED: None}
@@ -63,7 +65,7 @@ def keep_drafts(db: Db, run: Run) -> Outcome:
     models = {draft.model for draft in written.values()}
     return Outcome(
         summary=NO_GENERATOR if None in models else f"Written by {', '.join(map(str, models))}.",
-        label=f"{GENERATE} - Round {need_production(db, run.id).round}",
+        label=f"{GENERATE}{IN_ROUND}{need_production(db, run.id).round}",
     )
 
 
@@ -86,7 +88,7 @@ def keep_reviews(db: Db, run: Run) -> Outcome:
             draft.to_mend = review.advice(content_of(draft))
     if _any(db, run, TO_REVIEW):
         return Outcome(then=Then.AGAIN)
-    outcome = Outcome(_verdicts(db, run), label=f"{REVIEW} - Round {production.round}")
+    outcome = Outcome(_verdicts(db, run), label=f"{REVIEW}{IN_ROUND}{production.round}")
     if _any(db, run, TO_WRITE):
         production.round += 1
         outcome.then = GENERATE

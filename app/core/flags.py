@@ -3,7 +3,6 @@
 import threading
 import time
 from contextlib import suppress
-from typing import Any
 
 from redis import Redis, RedisError
 
@@ -16,8 +15,9 @@ class RedisFlags:
 
     def hoist(self, name: str, seconds: float) -> bool:
         """False if it was already up."""
+        lifetime = int(seconds * 1000)
         with suppress(RedisError):
-            return bool(self.redis.set(f"quizloop:{name}", 1, nx=True, px=int(seconds * 1000)))
+            return bool(self.redis.set(f"quizloop:{name}", lifetime, nx=True, px=lifetime))
         return True
 
     def lower(self, name: str) -> None:
@@ -25,8 +25,16 @@ class RedisFlags:
             self.redis.delete(f"quizloop:{name}")
 
     def seconds_left(self, name: str) -> float:
-        milliseconds: Any = self.redis.pttl(f"quizloop:{name}")
-        return max(0, int(milliseconds)) / 1000
+        """Redis goes by its wall clock, so a flag would outlive its time if that were set back."""
+        key = f"quizloop:{name}"
+        both = self.redis.pipeline()
+        both.get(key)
+        both.pttl(key)
+        lifetime, left = both.execute()
+        if lifetime and left > int(lifetime):
+            self.lower(name)
+            return 0
+        return max(0, int(left)) / 1000
 
 
 class LocalFlags:

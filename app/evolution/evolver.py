@@ -12,6 +12,7 @@ from app.core.fields import Text
 from app.curriculum.schemas import LONGEST_NOTE, LONGEST_PARAGRAPH, notes
 from app.llm.client import Model
 from app.llm.replies import Reply
+from engines.messages import Message
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ class EvolveReply(Reply):
         }
         revised = replace(self.current, **{name: text for name, text in changes.items() if text})
         if revised == self.current:
-            raise ValidationError("The proposal changes nothing.")
+            raise ValidationError(Message("proposal_is_empty", "The proposal changes nothing."))
         return revised, reason
 
 

@@ -5,6 +5,7 @@ from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.core.clock import now
+from app.core.message_column import MessageText
 from app.core.tables import Named, Owned, refers
 
 
@@ -73,7 +74,7 @@ class Finding(Owned):
     # The worst among those activities.
     dropout_rate: Mapped[float]
     result: Mapped[str]
-    reason: Mapped[str]
+    reason: Mapped[str] = mapped_column(MessageText)
     version_number: Mapped[int | None]
     production_id: Mapped[str | None] = mapped_column(ForeignKey("cf_productions.id"))
     # Whether a model was asked, and so paid, with or without success.

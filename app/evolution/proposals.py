@@ -17,12 +17,19 @@ from app.llm.faults import ModelFault
 from app.llm.service import model_for
 from app.llm.settings import Role
 from app.workflows.definition import Outcome, Run, Then
+from engines.messages import Message
 
 EVOLVE = "Evolve K-Pack"
+# In a checkpoint's label, between the step's name and the package's title.
+FOR_PACKAGE = " for "
 RETRIES = 2
 # Faults of one package's reply. Any other is the endpoint's, and fails the sweep for all to see.
 UNUSABLE = ("truncated", "invalid_json", "invalid_output")
-CHANGED: Hold = Result.DEFERRED, "The package was changed while the model worked on it."
+CHANGED: Hold = (
+    Result.DEFERRED,
+    Message("sweep_package_changed", "The package was changed while the model worked on it."),
+)
+GAVE_NOTHING = Message("sweep_model_unusable", "A person should revise it. {fault}")
 
 
 @dataclass(frozen=True)
@@ -48,7 +55,7 @@ def ask_evolver(runtime: Runtime, run: Run) -> Attempt | Hold:
     except ModelFault as fault:
         # One package that the model cannot manage must not hold up the rest, day after day.
         if fault.kind == "refusal" or (fault.kind in UNUSABLE and run.retry_count >= RETRIES):
-            return Result.NEEDS_PERSON, f"A person should revise it. {fault}"
+            return Result.NEEDS_PERSON, GAVE_NOTHING.format(fault=fault.message)
         raise
 
 
@@ -65,7 +72,7 @@ def keep_proposal(db: Db, run: Run) -> Outcome:
         context={"to_evolve": rest},
         output=triage.summing_up(db, run),
         then=EVOLVE if rest else Then.FINISH,
-        label=f"{EVOLVE} for {_package(db, weak).title}",
+        label=f"{EVOLVE}{FOR_PACKAGE}{_package(db, weak).title}",
     )
 
 

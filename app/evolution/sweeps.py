@@ -14,8 +14,10 @@ from app.evolution.settings import EvolutionSettings
 from app.identity.actor import Actor
 from app.identity.models import Organization
 from app.workflows import service as workflows
+from app.workflows.clock_step import latest_believable_time
 from app.workflows.lookup import NOT_BY_SUBMISSION
 from app.workflows.models import Workflow
+from engines.messages import Message
 
 WORKFLOW = "content_evolution"
 ONE_AT_A_TIME = "sweep"
@@ -29,7 +31,8 @@ def start_sweep(db: Db, actor: Actor, time_window_days: int | None = None) -> st
     other = holder_of(db, WORKFLOW, ONE_AT_A_TIME)
     if other and other.input_data == {"time_window_days": days}:
         return other.id
-    raise Conflict("Another sweep is under way.", {"workflow_id": other and other.id})
+    problem = Message("sweep_under_way", "Another sweep is under way.")
+    raise Conflict(problem, {"workflow_id": other and other.id})
 
 
 def start_due_sweeps(runtime: Runtime) -> None:
@@ -58,6 +61,8 @@ def _cause(db: Db, founded: datetime) -> str | None:
     sweeps = select(Workflow.created_at).where(
         Workflow.workflow_type == WORKFLOW, NOT_BY_SUBMISSION
     )
+    # One that ran while the clock was ahead must not hold back all that follow.
+    sweeps = sweeps.where(Workflow.created_at <= latest_believable_time())
     last = db.scalar(sweeps.order_by(Workflow.id.desc()).limit(1)) or founded
     if now() - last >= timedelta(hours=settings.sweep_every_hours):
         return "schedule"

@@ -11,7 +11,7 @@ from sqlalchemy import select
 
 from app.classes.access import course_ids_of
 from app.core.clock import now
-from app.core.errors import Forbidden, Invalid
+from app.core.errors import Forbidden, Invalid, NotFound
 from app.core.session import Db
 from app.core.sql import among
 from app.curriculum.models import Activity
@@ -19,9 +19,14 @@ from app.evolution.models import TelemetryEvent
 from app.identity.actor import Actor, Role
 from app.identity.models import User
 from app.learners.following import finish_activities
+from engines.messages import Message
 
 EVENT_TYPES = ("start", "hint", "complete", "dropout")
 Event = Mapping[str, Any]
+NOT_YOUR_EVENTS = Message(
+    "events_for_another", "Only an admin can send events on behalf of a student."
+)
+WHOSE_EVENT = Message("event_needs_student", "Say whose event this is.")
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,14 @@ def record_events(db: Db, actor: Actor, events: Sequence[Event]) -> Receipt:
     return Receipt(len(rows), len(events) - len(rows))
 
 
+def replace_event(db: Db, actor: Actor, event: Event) -> None:
+    """Takes the place of the event with the same `id`, even if that one arrives later."""
+    [student_id] = _students(db, actor, [event])
+    _courses(db, actor, [event])
+    at = now()
+    db.upsert_many(TelemetryEvent, [_row(event, student_id, at)], created_at=at)
+
+
 def _row(event: Event, student_id: str, at: datetime) -> dict[str, Any]:
     return {
         "id": blake2b(f"{student_id}/{_identity(event)}".encode(), digest_size=12).hexdigest(),
@@ -76,14 +89,14 @@ def _students(db: Db, actor: Actor, events: Sequence[Event]) -> list[str]:
         if actor.role is not Role.STUDENT or any(
             event.get("student_id") not in (None, actor.id) for event in events
         ):
-            raise Forbidden("Only an admin can send events on behalf of a student.")
+            raise Forbidden(NOT_YOUR_EVENTS)
         return [actor.id] * len(events)
     named = [event.get("student_id") or "" for event in events]
     students = select(User.id).where(among(User.id, set(named)), User.role == Role.STUDENT)
     known = set(db.scalars(students))
     for place, id in enumerate(named):
         if id not in known:
-            problem = f"There is no student {id!r}." if id else "Say whose event this is."
+            problem = NotFound("student", id).message if id else WHOSE_EVENT
             raise Invalid.field(f"events.{place}.student_id", problem)
     return named
 
@@ -98,5 +111,5 @@ def _courses(db: Db, actor: Actor, events: Sequence[Event]) -> dict[str, str]:
     courses = dict(db.execute(activities).all())
     for place, event in enumerate(events):
         if (id := event["activity_id"]) not in courses:
-            raise Invalid.field(f"events.{place}.activity_id", f"There is no activity {id!r}.")
+            raise Invalid.field(f"events.{place}.activity_id", NotFound("activity", id).message)
     return courses

@@ -18,15 +18,30 @@ from app.llm.settings import LlmSettings, Role
 from app.workflows.definition import Outcome, Run, Then
 from app.workflows.states import Status
 from engines.content_health import Verdict
+from engines.messages import Message
 
 Hold = tuple[Result, str]
-OPEN_RUN: Hold = Result.OPEN_RUN, "New lessons for it are already being drafted or reviewed."
-NO_MODEL: Hold = Result.NEEDS_PERSON, "No model is configured, so a person should revise it."
+OPEN_RUN: Hold = (
+    Result.OPEN_RUN,
+    Message("sweep_open_run", "New lessons for it are already being drafted or reviewed."),
+)
+NO_MODEL: Hold = (
+    Result.NEEDS_PERSON,
+    Message("sweep_no_model", "No model is configured, so a person should revise it."),
+)
 MODEL_FAILED: Hold = (
     Result.NEEDS_PERSON,
-    "The model lately failed at it, so a person should revise it.",
+    Message("sweep_model_failed", "The model lately failed at it, so a person should revise it."),
 )
-OVER_CAP: Hold = Result.DEFERRED, "Weaker packages came first. The next sweep will look again."
+OVER_CAP: Hold = (
+    Result.DEFERRED,
+    Message("sweep_over_cap", "Weaker packages came first. The next sweep will look again."),
+)
+COOLDOWN = Message("sweep_cooldown", "A revision was proposed lately. It rests until {day}.")
+NO_NEW_EVIDENCE = Message(
+    "sweep_no_new_evidence",
+    "The last proposal was turned down, and only {learners} learners have come since.",
+)
 
 WEAK = (
     select(Activity.knowledge_package_id, Activity.id, ContentAnalytics.dropout_rate)
@@ -76,11 +91,14 @@ def note(db: Db, run: Run, weak: WeakPackage, what: Hold) -> Finding:
 
 def summing_up(db: Db, run: Run) -> dict[str, object]:
     findings = db.scalars(select(Finding).filter_by(sweep_id=run.id).order_by(Finding.id)).all()
-    shown = ("knowledge_package_id", "result", "reason", "version_number", "production_id")
+    shown = ("knowledge_package_id", "result", "version_number", "production_id")
     return {
         "status": "evolution_completed" if findings else "no_evolution_needed",
         "evolved_count": sum(each.result == Result.PROPOSED for each in findings),
-        "packages": [{name: getattr(each, name) for name in shown} for each in findings],
+        "packages": [
+            {name: getattr(each, name) for name in shown} | {"reason": str(each.reason)}
+            for each in findings
+        ],
     }
 
 
@@ -102,12 +120,11 @@ def _reason_to_hold(db: Db, weak: WeakPackage) -> Hold | None:
         return None
     ended = last.closed_at or last.created_at
     if (free := ended + cooldown) > now():
-        return Result.COOLDOWN, f"A revision was proposed lately. It rests until {free:%Y-%m-%d}."
+        return Result.COOLDOWN, COOLDOWN.format(day=free.date().isoformat())
     if last.stage in (Stage.REJECTED, Stage.ROLLED_BACK):
         learners = select(func.count(TelemetryEvent.student_id.distinct())).where(
             among(TelemetryEvent.activity_id, weak.activity_ids), TelemetryEvent.occurred_at > ended
         )
         if (since := db.scalar(learners) or 0) < settings.new_learners_after_rejection:
-            why = f"The last proposal was turned down, and only {since} learners have come since."
-            return Result.NO_NEW_EVIDENCE, why
+            return Result.NO_NEW_EVIDENCE, NO_NEW_EVIDENCE.format(learners=since)
     return None

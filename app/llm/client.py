@@ -13,8 +13,14 @@ from app.llm.prompting import instructions
 from app.llm.replies import read_reply, strict_json_schema
 from app.llm.settings import Endpoint, LlmSettings, Role
 from app.llm.transport import Completion, Usage, complete
+from engines.messages import Message
 
 LARGEST_TOKEN_COUNT = 10**9
+REFUSED = Message("model_refused", "The model refused: {reason}")
+CUT_OFF = Message(
+    "model_reply_cut_off",
+    "The reply was cut off. Raise QUIZLOOP_LLM_TOKEN_LIMIT, or the server's context.",
+)
 
 
 @dataclass(frozen=True)
@@ -98,12 +104,9 @@ class Model:
         ending = completion.choices[0].finish_reason
         if message.refusal or ending == "content_filter":
             reason = quote(message.refusal or "its content filter stopped it", key)
-            raise PermanentFault("refusal", f"The model refused: {reason}")
+            raise PermanentFault("refusal", REFUSED.format(reason=reason))
         if ending == "length":
-            raise ModelFault(
-                "truncated",
-                "The reply was cut off. Raise QUIZLOOP_LLM_TOKEN_LIMIT, or the server's context.",
-            )
+            raise ModelFault("truncated", CUT_OFF)
         if ending != "stop" or not message.content:
             reason = quote(ending, key)
             raise ModelFault("malformed_reply", f"The model ended ({reason}) with no full answer.")

@@ -14,10 +14,11 @@ class ModelFault(Exception):
     """A failed call. Unless it is one of the subclasses, the step retries it with backoff."""
 
     kind: str
+    message: str
 
     def __init__(self, kind: str, message: str) -> None:
         Exception.__init__(self, message)
-        self.kind = kind
+        self.kind, self.message = kind, message
 
 
 class PermanentFault(ModelFault, PermanentError):

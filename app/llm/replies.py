@@ -8,7 +8,10 @@ from marshmallow import EXCLUDE, Schema, ValidationError, fields
 
 from app.core.errors import Invalid
 from app.llm.faults import ModelFault
+from engines.messages import Message
 
+NOT_JSON = Message("model_reply_not_json", "The model's reply is not JSON.")
+UNUSABLE = Message("model_reply_unusable", "The model's reply is unusable. {problem}")
 FENCE = re.compile(r"\A```(?:json)?|```\Z")
 MATHS = re.compile(r"\$\$[^$]+\$\$|\$[^$]+\$")
 # A backslash that a model forgets to double is still valid JSON: \frac is a form feed and "rac".
@@ -37,12 +40,12 @@ def read_reply(content: str, schema: Schema) -> Any:
     try:
         document = _with_tex_restored(json.loads(FENCE.sub("", content.strip()), strict=False))
     except (ValueError, RecursionError):
-        raise ModelFault("invalid_json", "The model's reply is not JSON.") from None
+        raise ModelFault("invalid_json", NOT_JSON) from None
     try:
         return schema.load(document)
     except ValidationError as error:
         problem = Invalid.fields(error.messages).message
-        raise ModelFault("invalid_output", f"The model's reply is unusable. {problem}") from None
+        raise ModelFault("invalid_output", UNUSABLE.format(problem=problem)) from None
 
 
 def _described(field: fields.Field[Any]) -> dict[str, Any]:

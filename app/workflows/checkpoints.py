@@ -74,7 +74,7 @@ def record(
         task_id=turn.task_id,
         cohort_size=sum(map(len, turn.ticket.members.values())),
         started_at=began,
-        completed_at=now(),
+        completed_at=max(began, now()),
     )
     onward = []
     for then, group in grouped(ended, lambda pair: pair[1].then).items():
@@ -98,8 +98,8 @@ def _row(turn: Turn, run: Run, outcome: Outcome) -> dict[str, Any]:
         "sequence": run.checkpoints,
         "step_name": outcome.label or turn.step.name,
         "retry_count": run.retry_count,
-        "summary": outcome.summary,
-        "warnings": outcome.warnings or None,
+        "summary": outcome.summary and str(outcome.summary),
+        "warnings": list(map(str, outcome.warnings)) or None,
     }
 
 

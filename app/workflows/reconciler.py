@@ -18,6 +18,7 @@ from app.core.sql import among
 from app.workflows import journal
 from app.workflows.chains import Ticket, insist, launch
 from app.workflows.claim import any_pending
+from app.workflows.clock_step import ahead_of_the_clock, latest_believable_time, move_times_back
 from app.workflows.definition import WorkflowType, workflow_types
 from app.workflows.models import Workflow
 from app.workflows.settings import WorkflowSettings
@@ -30,7 +31,7 @@ MOST_AT_ONCE = 2000
 ANY_CLAIMED = Prepared(
     select(Workflow.id)
     .where(has_status(Status.RUNNING), Workflow.workflow_type == bindparam("type"))
-    .where(Workflow.started_at >= bindparam("since"))
+    .where(Workflow.started_at >= bindparam("since"), Workflow.started_at <= bindparam("until"))
     .limit(1)
 )
 
@@ -44,17 +45,20 @@ def reconcile(runtime: Runtime, queue: Queue, sent_at: datetime) -> None:
     ]
     if not steps:
         return
-    lost = and_(has_status(*LEASED), Workflow.lease_expires_at < sent_at, or_(*steps))
+    watched = and_(has_status(*LEASED), or_(*steps))
+    lost = Workflow.lease_expires_at < sent_at
     with runtime.reading(EVERY_ORGANIZATION) as db:
         for kind in kinds:
             if kind.steps[0].queue == queue and _is_forgotten(db, kind, sent_at):
                 insist(runtime, kind)
-        stalled = set(db.scalars(select(Workflow.organization_id).where(lost)))
+        owners = select(Workflow.organization_id).where(watched)
+        stalled = set(db.scalars(owners.where(lost | ahead_of_the_clock(db))))
     if stalled:
         time.sleep(HEAD_START_SECONDS)
     for organization_id in stalled:
         with runtime.writing(organization_id) as db:
-            _recover(db, lost)
+            _recover(db, watched & lost)
+            restart(db, move_times_back(db, watched))
 
 
 def restart(db: Db, workflows: list[Workflow]) -> None:
@@ -81,7 +85,8 @@ def _is_forgotten(db: Db, kind: WorkflowType, sent_at: datetime) -> bool:
     and so on, until the backlog stood in the broker, where no organisation can be let ahead.
     """
     since = sent_at - timedelta(seconds=db.settings.of(WorkflowSettings).reconcile_seconds)
-    return any_pending(db, kind) and not db.run(ANY_CLAIMED, type=kind.name, since=since)
+    lately = {"since": since, "until": latest_believable_time()}
+    return any_pending(db, kind) and not db.run(ANY_CLAIMED, type=kind.name, **lately)
 
 
 def _recover(db: Db, lost: ColumnElement[bool]) -> None:

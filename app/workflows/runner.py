@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 PAUSE = timedelta(seconds=1)
 OUTAGE_PATIENCE_SECONDS = 20
 # A failure that took longer (a lock timeout, a time limit) would take as long for each half.
-HALVING_TIME = timedelta(seconds=4)
+HALVING_SECONDS = 4
 
 # With one suspect at a time in a process, a death under a mark points at one workflow.
 ONE_SUSPECT = threading.Lock()
@@ -72,6 +72,7 @@ class Attempt:
     turn: Turn
     policy: RetryPolicy
     began: datetime = field(default_factory=now)
+    began_monotonic: float = field(default_factory=time.monotonic)
     prepared: Any = None
 
     def run(self) -> Ticket | None:
@@ -103,7 +104,7 @@ class Attempt:
             return []
         # A bulk error names no member, so halve the cohort until the one that raises is alone.
         halves = ids[: len(ids) // 2], ids[len(ids) // 2 :]
-        if now() - self.began > HALVING_TIME:
+        if time.monotonic() - self.began_monotonic > HALVING_SECONDS:
             for half in halves:
                 self._split_off(organization_id, half)
             return []

@@ -4,6 +4,8 @@ from flask import Response, render_template, url_for
 from flask_babel import gettext, ngettext
 from sqlalchemy import func, select
 
+from app.console.admin import names
+from app.console.admin.subjects import subjects_of
 from app.console.inputs import asked_for, typed
 from app.console.pages import Area, go
 from app.console.settings import ConsoleSettings
@@ -12,7 +14,6 @@ from app.core.fields import load
 from app.identity.actor import ADMINS
 from app.web.api import Call
 from app.workflows import lookup, reports, service
-from app.workflows.definition import workflow_types
 from app.workflows.models import Workflow
 from app.workflows.schemas import RequeueSchema, WorkflowQuery
 from app.workflows.states import BACKLOG, UNFINISHED, has_status
@@ -29,16 +30,18 @@ OPEN = (
 @area.page("GET /admin/workflows", ADMINS)
 def index(call: Call) -> str:
     query = asked_for(WorkflowQuery, limit=25)
-    rows = call.db.execute(OPEN).all()
+    of_type = OPEN.where(Workflow.workflow_type == query["type"]) if "type" in query else OPEN
+    rows, page = call.db.execute(of_type).all(), lookup.list_workflows(call.db, call.actor, query)
     oldest = min((since for status, _, since in rows if status in BACKLOG), default=None)
     return render_template(
         "console/admin/workflows.html",
-        page=lookup.list_workflows(call.db, call.actor, query),
+        page=page,
+        subjects=subjects_of(call.db, page.items),
         query=query,
         counts={status: count for status, count, _ in rows},
         backlog=sum(count for status, count, _ in rows if status in BACKLOG),
         oldest_age=oldest and now() - oldest,
-        types=_type_names(),
+        types=names.type_names(),
         flower_url=call.db.settings.of(ConsoleSettings).flower_url,
     )
 
@@ -56,7 +59,11 @@ def show(call: Call, workflow_id: str) -> str:
     return render_template(
         "console/admin/workflow.html",
         report=report,
-        types=_type_names(),
+        types=names.type_names(),
+        trigger=names.TRIGGERS.get(report.workflow.trigger_type),
+        step_name=names.step_name,
+        subject=subjects_of(call.db, [report.workflow]).get(workflow_id),
+        cancel_warning=service.warning_if_cancelled(report.workflow),
         workflow=report.workflow,
         logs=reports.logs(call.db, call.actor, workflow_id),
         is_working=report.workflow.status in BACKLOG,
@@ -65,25 +72,22 @@ def show(call: Call, workflow_id: str) -> str:
     )
 
 
-@area.page("POST /admin/workflows/<workflow_id>/resume", ADMINS)
+@area.page("POST /admin/workflows/<workflow_id>/resume", ADMINS, form=show)
 def resume(call: Call, workflow_id: str) -> Response:
-    step = service.resume(call.db, call.actor, workflow_id)
-    message = gettext("Resumed from “%(step)s”.", step=step)
-    return go(url_for(".show", workflow_id=workflow_id), message)
+    return _resumed(workflow_id, service.resume(call.db, call.actor, workflow_id))
 
 
-@area.page("POST /admin/workflows/<workflow_id>/cancel", ADMINS)
+@area.page("POST /admin/workflows/<workflow_id>/cancel", ADMINS, form=show)
 def cancel(call: Call, workflow_id: str) -> Response:
     service.cancel(call.db, call.actor, workflow_id)
     return go(url_for(".show", workflow_id=workflow_id), gettext("The workflow is cancelled."))
 
 
-def _type_names() -> dict[str, str]:
-    known = {
-        "evidence_processing": gettext("Submission"),
-        "regrade": gettext("Regrade"),
-        "model_update": gettext("Calibration"),
-        "content_review": gettext("Content production"),
-        "content_evolution": gettext("Content evolution"),
-    }
-    return {name: known.get(name, name) for name in sorted(workflow_types())}
+@area.page("POST /admin/workflows/<workflow_id>/restart", ADMINS, form=show)
+def restart(call: Call, workflow_id: str) -> Response:
+    return _resumed(workflow_id, service.restart(call.db, call.actor, workflow_id))
+
+
+def _resumed(workflow_id: str, step: str) -> Response:
+    message = gettext("Resumed from “%(step)s”.", step=names.step_name(step))
+    return go(url_for(".show", workflow_id=workflow_id), message)

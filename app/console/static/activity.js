@@ -1,20 +1,33 @@
 // Tells the server how an activity went: start, hint and dropout. Its form sends "complete".
+//
+// A page that is going away cannot tell a reload from a goodbye, so it always sends "dropout".
+// If the same page then comes back in this tab, its "start" names that visit and withdraws it.
 import { stopwatch } from "./stopwatch.js";
 
 const form = document.querySelector("form[data-telemetry]");
-const elapsed = stopwatch();
+const earlier = cameFromThisPage() ? JSON.parse(sessionStorage.getItem(form.dataset.telemetry)) : null;
+const visit = crypto.getRandomValues(new Uint32Array(3)).join("-");
+const onThisPage = stopwatch();
+const seconds = () => Math.round((earlier?.seconds ?? 0) + onThisPage());
 let finished = false;
 
-function send(type) {
+function cameFromThisPage() {
+  const [navigation] = performance.getEntriesByType("navigation");
+  const referrer = document.referrer && new URL(document.referrer);
+  return navigation?.type === "reload" || referrer.pathname === location.pathname;
+}
+
+function send(type, aboutVisit) {
   const event = new URLSearchParams({
     csrf_token: form.elements.csrf_token.value,
     event_type: type,
-    seconds: Math.round(elapsed()),
+    seconds: seconds(),
   });
+  if (aboutVisit) event.set("visit", aboutVisit);
   navigator.sendBeacon(form.dataset.telemetry, event);
 }
 
-send("start");
+send("start", earlier?.visit);
 for (const hint of document.querySelectorAll("details[data-hint]")) {
   hint.addEventListener("toggle", () => send("hint"), { once: true });
 }
@@ -22,6 +35,9 @@ for (const hint of document.querySelectorAll("details[data-hint]")) {
 addEventListener("submit", (event) => {
   if (event.target !== form || event.defaultPrevented) return;
   finished = true;
-  form.elements.seconds.value = Math.round(elapsed());
+  form.elements.seconds.value = seconds();
 });
-addEventListener("pagehide", () => finished || send("dropout"));
+addEventListener("pagehide", () => {
+  if (!finished) send("dropout", visit);
+  sessionStorage.setItem(form.dataset.telemetry, JSON.stringify({ visit, seconds: seconds() }));
+});

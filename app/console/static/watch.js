@@ -1,14 +1,20 @@
 // Refreshes the element marked data-watch from the server, until it comes back without the mark.
 // The element itself stays, so that a screen reader announces what changes inside it.
+// The mark's value is the page's address: after a refused form, the browser's is the form's.
 
 const watched = document.querySelector("[data-watch]");
+const address = watched?.dataset.watch || location.href;
 
 async function refresh() {
-  const reply = await fetch(location.href);
+  const reply = await fetch(address);
   if (reply.status >= 500) return;
   const page = new DOMParser().parseFromString(await reply.text(), "text/html");
   const fresh = page.getElementById(watched.id);
-  if (!fresh) return location.reload(); // Signed out meanwhile.
+  if (!fresh) {
+    // Signed out meanwhile, or the page is gone. The server's reply says which.
+    watched.removeAttribute("data-watch");
+    return location.replace(reply.url);
+  }
   if (fresh.innerHTML !== watched.innerHTML) watched.replaceChildren(...fresh.childNodes);
   watched.toggleAttribute("data-watch", fresh.hasAttribute("data-watch"));
 }

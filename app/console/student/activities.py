@@ -1,5 +1,7 @@
 """Reading an activity, and its telemetry."""
 
+from typing import Any
+
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
@@ -10,7 +12,7 @@ from app.curriculum.activities import need_activity
 from app.curriculum.models import Activity
 from app.curriculum.syllabus import syllabus_of
 from app.evolution.schemas import EventSchema
-from app.evolution.telemetry import record_events
+from app.evolution.telemetry import record_events, replace_event
 from app.identity.actor import STUDENTS
 from app.web.api import Call
 
@@ -41,15 +43,26 @@ def finish(call: Call, activity_id: str) -> Response:
 
 @area.page("POST /study/activities/<activity_id>/events", STUDENTS)
 def event(call: Call, activity_id: str) -> Response:
-    report(call, activity_id, request.form.get("event_type", ""))
+    """A dropout has its visit's id. The start of a reloaded page names it too, to withdraw it."""
+    event_type, visit = request.form.get("event_type", ""), request.form.get("visit")
+    given = _event(activity_id, event_type, id=visit)
+    if visit and event_type == "start":
+        replace_event(call.db, call.actor, given)
+    else:
+        record_events(call.db, call.actor, [given])
     return Response(status=204)
 
 
 def report(call: Call, activity_id: str, event_type: str) -> None:
-    """Passes on what `activity.js`, or an activity's own form, says happened."""
-    event = {
+    """Passes on what an activity's own form says happened."""
+    record_events(call.db, call.actor, [_event(activity_id, event_type)])
+
+
+def _event(activity_id: str, event_type: str, id: str | None = None) -> dict[str, Any]:
+    given = {
+        "id": id,
         "activity_id": activity_id,
         "event_type": event_type,
         "time_spent_secs": request.form.get("seconds") or None,
     }
-    record_events(call.db, call.actor, [load(EventSchema(), event)])
+    return load(EventSchema(), given)

@@ -1,9 +1,10 @@
 """Editing one draft. Fields are named as the API's edit names them, so refusals find them."""
 
+import re
 from typing import Any
 
 from flask import Response, render_template, request, url_for
-from flask_babel import gettext
+from flask_babel import gettext, ngettext
 
 from app.console.inputs import typed
 from app.console.pages import Area, go
@@ -11,17 +12,23 @@ from app.console.question_editor import editor_for, typed_changes
 from app.content import decisions
 from app.content.reviews import Desk, DraftView, read_drafts
 from app.content.schemas import DraftsEditSchema
-from app.core.errors import NotFound
+from app.core.errors import Invalid, InvalidFields, NotFound
 from app.core.fields import load
 from app.identity.actor import REVIEWERS
 from app.quizzes.question_schemas import Form
 from app.web.api import MEGABYTE, Call
+from engines.messages import Message
 
 area = Area("reviews_drafts")
 
 DRAFT = "/reviews/<workflow_id>/drafts/<draft_id>"
 FIELD = "drafts.0."
 NEW_QUESTION = {"type": "single_choice", "points": 1, "options": [{"id": id} for id in "abc"]}
+IN_A_QUESTION = re.compile(r"drafts\.0\.questions\.(?P<number>\d+)\.?(?P<rest>.*)")
+IN_QUESTION = Message("draft_question_problem", "Question {number}: {problem}")
+NO_QUESTIONS = Message(
+    "draft_needs_question", "A quiz needs at least one question. To drop it, discard the draft."
+)
 
 
 @area.page(f"GET {DRAFT}", REVIEWERS)
@@ -39,15 +46,21 @@ def save(call: Call, workflow_id: str, draft_id: str) -> Response:
     draft = _draft(read_drafts(call.db, call.actor, workflow_id), draft_id)
     own = ("title", "body") if draft.type == "reading" else ("title",)
     change: dict[str, Any] = {name: typed(FIELD + name).get(FIELD + name, "") for name in own}
-    if draft.type == "quiz":
-        edited = (form | typed_changes(form, prefix) for prefix, form in _questions(draft))
-        change["questions"] = [form for form in edited if form["text"]]
-    return _apply(call, workflow_id, draft_id, change)
+    if draft.type == "reading":
+        _apply(call, workflow_id, draft_id, change)
+        return _saved(workflow_id)
+    kept = _typed_questions(draft)
+    try:
+        _apply(call, workflow_id, draft_id, change | {"questions": list(kept.values())})
+    except InvalidFields as refusal:
+        raise _as_in_the_form(refusal, list(kept)) from None
+    return _saved(workflow_id, removed=len(set(range(len(draft.questions or ()))) - kept.keys()))
 
 
 @area.page(f"POST {DRAFT}/discard", REVIEWERS)
 def discard(call: Call, workflow_id: str, draft_id: str) -> Response:
-    return _apply(call, workflow_id, draft_id, {"discarded": request.form.get("discarded")})
+    _apply(call, workflow_id, draft_id, {"discarded": request.form.get("discarded")})
+    return _saved(workflow_id)
 
 
 def _draft(desk: Desk, draft_id: str) -> DraftView:
@@ -62,7 +75,44 @@ def _questions(draft: DraftView) -> list[tuple[str, Form]]:
     return [(f"{FIELD}questions.{place}.", form) for place, form in enumerate(forms)]
 
 
-def _apply(call: Call, workflow_id: str, draft_id: str, change: dict[str, Any]) -> Response:
+def _typed_questions(draft: DraftView) -> dict[int, Form]:
+    """By place in the form. Emptying a question's text removes it, but a new one needs a text."""
+    typed_forms = [form | typed_changes(form, prefix) for prefix, form in _questions(draft)]
+    *old, new = typed_forms
+    kept = {place: form for place, form in enumerate(old) if form["text"]}
+    if new["text"] or new["options"] or new["feedback"]:
+        kept[len(old)] = new
+    if not kept:
+        raise Invalid(NO_QUESTIONS)
+    return kept
+
+
+def _as_in_the_form(refusal: InvalidFields, places: list[int]) -> Invalid:
+    """A refusal counts only the questions that were kept. The form still shows the removed ones."""
+    details: dict[str, list[str]] = {}
+    sentences: list[str] = []
+    for path, problem in refusal.problems():
+        if found := IN_A_QUESTION.fullmatch(path):
+            place = places[int(found["number"])]
+            details.setdefault(f"{FIELD}questions.{place}.{found['rest']}", []).append(problem)
+            sentences.append(IN_QUESTION.format(number=place + 1, problem=problem))
+        else:
+            details.setdefault(path, []).append(problem)
+            sentences.append(problem)
+    return Invalid(sentences[0], details)
+
+
+def _apply(call: Call, workflow_id: str, draft_id: str, change: dict[str, Any]) -> None:
     given = load(DraftsEditSchema(), {**typed("revision"), "drafts": [change | {"id": draft_id}]})
     decisions.edit(call.db, call.actor, workflow_id, **given)
-    return go(url_for("console.reviews.show", workflow_id=workflow_id), gettext("Saved."))
+
+
+def _saved(workflow_id: str, removed: int = 0) -> Response:
+    said = gettext("Saved.")
+    if removed:
+        said = ngettext(
+            "Saved. %(num)s question was removed.",
+            "Saved. %(num)s questions were removed.",
+            removed,
+        )
+    return go(url_for("console.reviews.show", workflow_id=workflow_id), said)

@@ -2,6 +2,7 @@
 
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
+from sqlalchemy import select
 
 from app.console.inputs import asked_for, typed
 from app.console.pages import Area, go
@@ -10,7 +11,10 @@ from app.content import decisions, reviews, schemas
 from app.content.hints import Hints
 from app.core.errors import Invalid
 from app.core.fields import load
+from app.core.session import Db
+from app.core.sql import among
 from app.identity.actor import REVIEWERS, STAFF
+from app.identity.models import User
 from app.web.api import Call
 from engines.grading import build_question
 from engines.quality_gate import GateLimits
@@ -34,6 +38,7 @@ def show(call: Call, workflow_id: str) -> str:
         run=desk.run,
         comparison=compare(desk),
         hints=Hints.from_package(desk.version.content),
+        deciders=_names(call.db, {decision.decided_by for decision in desk.decisions}),
         limits=call.db.settings.of(GateLimits),
         build_question=build_question,
     )
@@ -63,6 +68,10 @@ def reject(call: Call, workflow_id: str) -> Response:
 def roll_back(call: Call, workflow_id: str) -> Response:
     decisions.roll_back(call.db, call.actor, workflow_id)
     return _back(workflow_id, gettext("Students have the earlier lessons again."))
+
+
+def _names(db: Db, user_ids: set[str]) -> dict[str, str]:
+    return dict(db.execute(select(User.id, User.name).where(among(User.id, user_ids))).all())
 
 
 def _back(workflow_id: str, message: str) -> Response:

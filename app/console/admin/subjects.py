@@ -1,0 +1,45 @@
+"""What each workflow is about, by name: a student and a quiz, a quiz, a package or a course."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import select
+
+from app.content.models import Production
+from app.core.session import Db
+from app.core.sql import among
+from app.curriculum.models import Course, KnowledgePackage
+from app.identity.models import User
+from app.quizzes.models import Quiz
+from app.submissions.models import Submission
+from app.workflows.models import Workflow
+
+
+def subjects_of(db: Db, workflows: Sequence[Workflow]) -> dict[str, str]:
+    """By workflow id. A sweep is about the whole school, and has no entry."""
+    ids = [workflow.id for workflow in workflows]
+    submissions = (
+        select(Workflow.id, User.name, Quiz.title)
+        .join_from(Workflow, Submission, Submission.id == Workflow.trigger_id)
+        .join(User, User.id == Submission.student_id)
+        .join(Quiz, Quiz.id == Submission.quiz_id)
+        .where(Workflow.trigger_type == "submission")
+    )
+    in_course = select(Workflow.id, Course.title).join_from(
+        Workflow, Course, Course.id == Workflow.course_id
+    )
+    quizzes = (
+        in_course.add_columns(Quiz.title)
+        .join(Quiz, Quiz.id == Workflow.trigger_id)
+        .where(Workflow.trigger_type == "quiz")
+    )
+    packages = (
+        in_course.add_columns(KnowledgePackage.title)
+        .join(Production, Production.id == Workflow.id)
+        .join(KnowledgePackage, KnowledgePackage.id == Production.knowledge_package_id)
+    )
+    # From the least exact to the most, so that a later name replaces an earlier one.
+    return {
+        id: " · ".join(names)
+        for query in (in_course, quizzes, packages, submissions)
+        for id, *names in db.execute(query.where(among(Workflow.id, ids)))
+    }
