@@ -128,6 +128,11 @@ class Desk:
     notices: list[str]
     tokens_used: int
 
+    def has_changed(self, draft_id: str, since_revision: int) -> bool:
+        """Whether someone has edited or sent back this draft after that revision was read."""
+        later = (decision for decision in self.decisions if decision.revision >= since_revision)
+        return any(draft_id in (decision.draft_ids or ()) for decision in later)
+
 
 def list_reviews(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Row[Any]]:
     """Those that wait, oldest first. With another `stage`, or "all", the history, newest first."""

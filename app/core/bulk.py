@@ -8,10 +8,10 @@ from functools import cache
 from operator import itemgetter
 from typing import Any, Literal
 
-import msgspec
 from sqlalchemy import Connection, Dialect, Table
 
 from app.core.driver import Convert, cursor_for, to_driver
+from app.core.tables import encode_json
 
 Rows = Sequence[Mapping[str, Any]]
 Action = Literal["insert", "ignore", "upsert", "update"]
@@ -29,7 +29,7 @@ def write(
     common = [_to_driver(dialect, table, name)(value) for name, value in shared.items()]
     with cursor_for(connection, sql) as cursor:
         if dialect.name == "postgresql":
-            payload = msgspec.json.encode(rows).decode()
+            payload = encode_json(rows).decode()
             cursor.execute(sql, {"rows": payload, **dict(zip(shared, common, strict=True))})
         else:
             columns = [map(_to_driver(dialect, table, n), map(itemgetter(n), rows)) for n in own]

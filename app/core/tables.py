@@ -12,6 +12,16 @@ from sqlalchemy.types import TypeDecorator
 STRING = Text().with_variant(Text(collation="C"), "postgresql")
 
 
+def _plain_text(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"A {type(value).__name__} cannot be stored as JSON.")
+    return str(value)
+
+
+# msgspec refuses a subclass of `str`, such as a `Message`, unless it is told how to write one.
+encode_json = msgspec.json.Encoder(enc_hook=_plain_text).encode
+
+
 class Moment(TypeDecorator[datetime]):
     """A time in UTC. SQLite stores no zone, so it is put back on reading."""
 
@@ -34,7 +44,7 @@ class Document(TypeDecorator[Any]):
         self._decode = msgspec.json.Decoder(shape).decode
 
     def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
-        return None if value is None else msgspec.json.encode(value).decode()
+        return None if value is None else encode_json(value).decode()
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
         return None if value is None else self._decode(value)

@@ -91,14 +91,11 @@ def note(db: Db, run: Run, weak: WeakPackage, what: Hold) -> Finding:
 
 def summing_up(db: Db, run: Run) -> dict[str, object]:
     findings = db.scalars(select(Finding).filter_by(sweep_id=run.id).order_by(Finding.id)).all()
-    shown = ("knowledge_package_id", "result", "version_number", "production_id")
+    shown = ("knowledge_package_id", "result", "reason", "version_number", "production_id")
     return {
         "status": "evolution_completed" if findings else "no_evolution_needed",
         "evolved_count": sum(each.result == Result.PROPOSED for each in findings),
-        "packages": [
-            {name: getattr(each, name) for name in shown} | {"reason": str(each.reason)}
-            for each in findings
-        ],
+        "packages": [{name: getattr(each, name) for name in shown} for each in findings],
     }
 
 

@@ -98,8 +98,8 @@ def _row(turn: Turn, run: Run, outcome: Outcome) -> dict[str, Any]:
         "sequence": run.checkpoints,
         "step_name": outcome.label or turn.step.name,
         "retry_count": run.retry_count,
-        "summary": outcome.summary and str(outcome.summary),
-        "warnings": list(map(str, outcome.warnings)) or None,
+        "summary": outcome.summary,
+        "warnings": outcome.warnings or None,
     }
 
 

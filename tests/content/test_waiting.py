@@ -48,7 +48,8 @@ def test_a_poll_of_a_thousand_runs_is_one_query_and_reminds_once_of_an_overdue_o
     with school.writing() as db:
         same = {"course_id": "course", "knowledge_package_id": "kp", "version_number": 1}
         rest = {"requested_by": "someone", "last_round": 3, "stage": "waiting", "announced_at": at}
-        db.insert_many(Production, [{"id": f"{run.id}_{n}"} for n in range(999)], **same, **rest)
+        rows = [{"id": f"{run.id}_{n}"} for n in range(999)]
+        db.insert_many(Production, rows, skill_id="sk_frac", **same, **rest)
 
     with statements(school.site) as quiet:
         waiting.poll(school.site.runtime)

@@ -32,6 +32,7 @@ STEPS = {
     "Regrade Submissions": lazy_gettext("Regrade Submissions"),
     "Calibrate Course": lazy_gettext("Calibrate Course"),
     "Replay Learners": lazy_gettext("Replay Learners"),
+    "Update Learners": lazy_gettext("Update Learners"),
     "Generate Draft Content": lazy_gettext("Generate Draft Content"),
     "AI Quality Review": lazy_gettext("AI Quality Review"),
     "Set Waiting Human Review State": lazy_gettext("Wait for a Reviewer"),

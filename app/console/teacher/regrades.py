@@ -3,6 +3,7 @@
 from flask import Response, render_template, request, url_for
 
 from app.classes.access import need_part
+from app.classes.names import told_apart
 from app.console.inputs import asked_for
 from app.console.pages import Area, go
 from app.identity.actor import STAFF
@@ -26,4 +27,7 @@ def show(call: Call, workflow_id: str) -> str:
     report = reports.status(call.db, call.actor, workflow_id)
     changes = list_changes(call.db, call.actor, workflow_id, asked_for())
     quiz = need_part(call.db, call.actor, Quiz, report.workflow.trigger_id or "", "quiz")
-    return render_template("console/teacher/regrade.html", quiz=quiz, report=report, page=changes)
+    labels = told_apart({change.student_id: change.student_name for change in changes.items})
+    return render_template(
+        "console/teacher/regrade.html", quiz=quiz, report=report, page=changes, labels=labels
+    )

@@ -8,7 +8,7 @@ from flask_babel import gettext, ngettext
 
 from app.console.inputs import typed
 from app.console.pages import Area, go
-from app.console.question_editor import editor_for, typed_changes
+from app.console.question_editor import editor_for, path_in_form, typed_changes
 from app.content import decisions
 from app.content.reviews import Desk, DraftView, read_drafts
 from app.content.schemas import DraftsEditSchema
@@ -43,23 +43,26 @@ def edit(call: Call, workflow_id: str, draft_id: str) -> str:
 
 @area.page(f"POST {DRAFT}", REVIEWERS, form=edit, max_bytes=8 * MEGABYTE)
 def save(call: Call, workflow_id: str, draft_id: str) -> Response:
-    draft = _draft(read_drafts(call.db, call.actor, workflow_id), draft_id)
+    desk = read_drafts(call.db, call.actor, workflow_id)
+    draft = _draft(desk, draft_id)
     own = ("title", "body") if draft.type == "reading" else ("title",)
     change: dict[str, Any] = {name: typed(FIELD + name).get(FIELD + name, "") for name in own}
     if draft.type == "reading":
-        _apply(call, workflow_id, draft_id, change)
+        _apply(call, desk, draft_id, change)
         return _saved(workflow_id)
     kept = _typed_questions(draft)
     try:
-        _apply(call, workflow_id, draft_id, change | {"questions": list(kept.values())})
+        _apply(call, desk, draft_id, change | {"questions": list(kept.values())})
     except InvalidFields as refusal:
-        raise _as_in_the_form(refusal, list(kept)) from None
-    return _saved(workflow_id, removed=len(set(range(len(draft.questions or ()))) - kept.keys()))
+        raise _as_in_the_form(refusal, draft, list(kept)) from None
+    removed = [place for place in range(len(draft.questions or ())) if place not in kept]
+    return _saved(workflow_id, removed=len(removed))
 
 
 @area.page(f"POST {DRAFT}/discard", REVIEWERS)
 def discard(call: Call, workflow_id: str, draft_id: str) -> Response:
-    _apply(call, workflow_id, draft_id, {"discarded": request.form.get("discarded")})
+    desk = read_drafts(call.db, call.actor, workflow_id)
+    _apply(call, desk, draft_id, {"discarded": request.form.get("discarded")})
     return _saved(workflow_id)
 
 
@@ -87,14 +90,15 @@ def _typed_questions(draft: DraftView) -> dict[int, Form]:
     return kept
 
 
-def _as_in_the_form(refusal: InvalidFields, places: list[int]) -> Invalid:
+def _as_in_the_form(refusal: InvalidFields, draft: DraftView, places: list[int]) -> Invalid:
     """A refusal counts only the questions that were kept. The form still shows the removed ones."""
     details: dict[str, list[str]] = {}
     sentences: list[str] = []
     for path, problem in refusal.problems():
         if found := IN_A_QUESTION.fullmatch(path):
             place = places[int(found["number"])]
-            details.setdefault(f"{FIELD}questions.{place}.{found['rest']}", []).append(problem)
+            prefix, form = _questions(draft)[place]
+            details.setdefault(path_in_form(form, found["rest"], prefix), []).append(problem)
             sentences.append(IN_QUESTION.format(number=place + 1, problem=problem))
         else:
             details.setdefault(path, []).append(problem)
@@ -102,9 +106,12 @@ def _as_in_the_form(refusal: InvalidFields, places: list[int]) -> Invalid:
     return Invalid(sentences[0], details)
 
 
-def _apply(call: Call, workflow_id: str, draft_id: str, change: dict[str, Any]) -> None:
+def _apply(call: Call, desk: Desk, draft_id: str, change: dict[str, Any]) -> None:
     given = load(DraftsEditSchema(), {**typed("revision"), "drafts": [change | {"id": draft_id}]})
-    decisions.edit(call.db, call.actor, workflow_id, **given)
+    # The form shows one draft, so another reviewer's change to a different one is no conflict.
+    if not desk.has_changed(draft_id, since_revision=given["revision"]):
+        given["revision"] = desk.run.revision
+    decisions.edit(call.db, call.actor, desk.run.id, **given)
 
 
 def _saved(workflow_id: str, removed: int = 0) -> Response:

@@ -60,6 +60,30 @@ def test_a_new_question_without_a_text_is_refused_and_its_options_are_kept(run, 
     assert texts(run) == ["A?", "B?", "C?", "D?"]
 
 
+def test_a_problem_is_shown_at_its_own_option_after_another_is_emptied(run, reader):
+    option = QUESTION.format(1) + "options.{}.text"
+    typed = {option.format(1): "", option.format(2): "x" * 100_000}
+    refused = press(reader, editor(reader, run), "Save", typed, 422)
+    assert refused.page.xpath("//*[@aria-invalid]/@name") == [option.format(2)]
+
+
+def test_an_edit_is_saved_after_another_reviewer_saves_a_different_draft(run, reader):
+    opened = editor(reader, run)
+    run.decide("edit", drafts=[{"id": run.read()["items"][0]["id"], "body": "Theirs."}])
+    press(reader, opened, "Save", {QUESTION.format(0) + "text": "Mine?"})
+    assert (run.read()["items"][0]["body"], texts(run)[0]) == ("Theirs.", "Mine?")
+
+
+def test_two_edits_of_one_draft_are_both_kept_after_a_warning(run, reader):
+    opened = editor(reader, run, place=0)
+    run.decide("edit", drafts=[{"id": run.read()["items"][0]["id"], "title": "Their title"}])
+    refused = press(reader, opened, "Save", {"drafts.0.body": "My text."}, 409)
+    assert "Their title" in refused.words
+    press(reader, refused, "Save")
+    saved = run.read()["items"][0]
+    assert (saved["title"], saved["body"]) == ("Their title", "My text.")
+
+
 def test_a_decision_shows_the_reviewers_name(run, reader):
     run.room.admin.patch(f"/api/users/{run.room.volunteer.id}", {"name": "Cô Lan"})
     assert "Edited Cô Lan" in reader.get(f"/reviews/{run.id}").words

@@ -55,7 +55,7 @@ def test_questions_are_added_to_a_draft_and_removed(run, reader):
     typed |= {new + "options.0.text": "No", new + "options.1.text": "Yes"}
     page = reader.get(f"/reviews/{run.id}/drafts/{draft['id']}")
     refused = press(reader, page, "Save", typed, 422)
-    assert "has no right answer" in refused.words
+    assert "No option is correct" in refused.words
     press(reader, refused, "Save", {new + "options.1.correct": "yes"})
     *kept, added = run.read()["items"][1]["questions"]
     assert [one | {"id": ""} for one in kept] == [
