@@ -13,7 +13,8 @@ from app.exchange.banks.formats import read_bank
 from app.exchange.files import ImportLimits
 
 format_option = click.option(
-    "--format", help="gift, aiken, moodle-xml, csv or xlsx. By default, the file tells."
+    "--format",
+    help="gift, aiken, moodle-xml, csv, xlsx, xls, ods or html. By default, the file tells.",
 )
 org_option = click.option("--org", metavar="ID", help="Not needed if there is one organisation.")
 
@@ -48,10 +49,16 @@ def template(output: IO[bytes]) -> None:
 @click.option("--quiz", "quiz_id", metavar="ID", help="The quiz to make or add to.")
 @click.option("--title", help="The quiz's title. By default, the file's name.")
 @click.option("--skill", help="The skill of questions that have no category or tag.")
+@click.option(
+    "--mode",
+    metavar="draft|practice|homework|exam",
+    help="For a new quiz. With no mode, times or limit, it is a draft.",
+)
 @click.option("--opens-at", metavar="TIME")
 @click.option("--closes-at", metavar="TIME")
 @click.option("--max-attempts", type=int)
 @click.option("--show-answers", metavar="auto|always|never")
+@click.option("--hold-total", is_flag=True, default=None, help="Hide the total until release.")
 @preview_option
 @org_option
 def import_(course_id: str, file: IO[bytes], org: str | None, **given: Any) -> None:

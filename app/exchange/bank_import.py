@@ -1,7 +1,7 @@
 """A question bank into a course."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -26,6 +26,7 @@ from app.exchange.recognition import recognise, with_key
 from app.identity.actor import Actor
 from app.quizzes.authoring import CURRENT_FORMS, save_quizzes
 from app.quizzes.models import Question, QuestionVersion
+from app.quizzes.policy import Mode, QuizPolicy
 from engines.messages import Message
 
 RETIRED = Message("import_question_retired", "It was retired here, and stays so.")
@@ -34,6 +35,14 @@ FIX_STANDS = Message(
     "import_fix_stands",
     "The file has it as it was before a correction, and the correction stands. To undo that, "
     "import with the quiz's title.",
+)
+MODE_STAYS = Message(
+    "import_mode_stays",
+    "It exists already, so it keeps its mode. You can change that in its settings.",
+)
+IS_DRAFT = Message(
+    "import_is_draft",
+    "The quiz is a draft, so students cannot see it. To open it, choose its mode in its settings.",
 )
 QUIZ_RETIRED = Message("import_quiz_retired", "It is retired: students do not see it.")
 
@@ -49,7 +58,7 @@ class Stored(NamedTuple):
 class ImportedBank:
     preview: bool
     quizzes: list[Form]
-    """Each with its id, title and the file's questions that belong in it."""
+    """Each with its id, title, mode and the file's questions that belong in it."""
     skills: list[dict[str, str]]
     images: list[dict[str, str]]
     created: int
@@ -58,6 +67,14 @@ class ImportedBank:
     not_in_file: list[str]
     skipped: list[Remark]
     notes: list[Remark]
+
+    @property
+    def drafts(self) -> list[Form]:
+        return [quiz for quiz in self.quizzes if quiz["mode"] is Mode.DRAFT]
+
+    @property
+    def notice(self) -> Message | None:
+        return IS_DRAFT if self.drafts else None
 
 
 def import_bank(
@@ -75,7 +92,9 @@ def import_bank(
         save_skills(db, course_id, plan.skills)
         save_images(db, course_id, plan.images)
         for quiz in plan.quizzes:  # One at a time, so that only one's rows are in memory.
-            save_quizzes(db, actor, course_id, [quiz])
+            # Saving `mode` would record it as the teacher's choice.
+            columns = {name: value for name, value in quiz.items() if name != "mode"}
+            save_quizzes(db, actor, course_id, [columns])
         db.upsert_many(ImportedQuestion, digests)
     return plan
 
@@ -94,7 +113,6 @@ def _plan(
     by_digest = {stable_id("d", json.dumps(read, sort_keys=True)): read for read in bank.questions}
     stored = _stored(db, placement.stored_quiz_ids(), by_digest)
     forms = {id: row.form for id, row in stored.items()}
-    questions, digests, notes = [], [], list(bank.notes)
     recognised = recognise(placement.quiz_id, bank.questions, bank.source_ids, forms)
     homes = {id: row.quiz_id for id, row in stored.items() if not row.retired}
     in_file = {question["id"] for question in recognised}
@@ -104,7 +122,33 @@ def _plan(
         placement.refuse_new_rules()
     is_another_file = placement.is_guessed and (is_part or not placement.has_file_name)
     outdated = _outdated(db, recognised, forms) if is_another_file else set()
-    for digest, question in zip(by_digest, recognised, strict=True):
+    questions, digests, notes = _merged(zip(by_digest, recognised, strict=True), stored, outdated)
+    quizzes = placement.deal(questions, homes)
+    if placement.quiz and quizzes:
+        other_mode_asked = options.get("mode") not in (None, quizzes[0]["mode"])
+        notes += _notes_on_quiz(placement.quiz, other_mode_asked)
+    created = sum(question["id"] not in stored for question in questions)
+    unchanged = sum(question == forms.get(question["id"]) for question in questions)
+    return ImportedBank(
+        preview=bool(options.get("preview")),
+        quizzes=quizzes,
+        skills=bank.skills,
+        images=bank.images,
+        created=created,
+        updated=len(questions) - created - unchanged,
+        unchanged=unchanged,
+        not_in_file=not_in_file,
+        skipped=bank.skipped,
+        notes=bank.notes + notes,
+    ), digests
+
+
+def _merged(
+    by_digest: Iterable[tuple[str, Form]], stored: Mapping[str, Stored], outdated: set[str]
+) -> tuple[list[Form], list[Form], list[Remark]]:
+    """The questions to save, their digests, and a note wherever the file's version gives way."""
+    questions, digests, notes = [], [], []
+    for digest, question in by_digest:
         id = question["id"]
         if (before := stored.get(id)) and before.retired:
             notes.append(_remark(question, RETIRED))
@@ -117,23 +161,15 @@ def _plan(
             question, digest = before.form, before.digest or digest
         questions.append(question)
         digests.append({"question_id": id, "digest": digest})
-    if placement.quiz and placement.quiz.retired:
-        where = Message("import_quiz", "quiz {title}", title=quoted(placement.quiz.title))
-        notes.append(Remark(where, QUIZ_RETIRED))
-    created = sum(question["id"] not in stored for question in questions)
-    unchanged = sum(question == forms.get(question["id"]) for question in questions)
-    return ImportedBank(
-        preview=bool(options.get("preview")),
-        quizzes=placement.deal(questions, homes),
-        skills=bank.skills,
-        images=bank.images,
-        created=created,
-        updated=len(questions) - created - unchanged,
-        unchanged=unchanged,
-        not_in_file=not_in_file,
-        skipped=bank.skipped,
-        notes=notes,
-    ), digests
+    return questions, digests, notes
+
+
+def _notes_on_quiz(quiz: QuizPolicy, other_mode_asked: bool) -> Iterator[Remark]:
+    where = Message("import_quiz", "quiz {title}", title=quoted(quiz.title))
+    if quiz.retired:
+        yield Remark(where, QUIZ_RETIRED)
+    if other_mode_asked:
+        yield Remark(where, MODE_STAYS)
 
 
 def _remark(question: Form, reason: Message) -> Remark:

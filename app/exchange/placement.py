@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import count, takewhile
 from pathlib import PureWindowsPath
 from typing import Any
@@ -11,16 +12,22 @@ from sqlalchemy import select
 from app.core.errors import Conflict
 from app.core.session import Db
 from app.core.sql import among
+from app.curriculum.models import Course
 from app.exchange.banks.entries import Form
 from app.exchange.files import File, quoted
 from app.exchange.ids import same, stable_id
 from app.exchange.models import ImportedQuestion
 from app.exchange.recognition import id_in
+from app.quizzes.authoring import require_times_in_order
 from app.quizzes.models import Question, Quiz
+from app.quizzes.policy import Mode, QuizPolicy
+from app.quizzes.policy_store import load_policies
+from app.quizzes.times import in_zone
+from app.submissions.release import PolicyChange
 from engines.messages import Message
 
 QUESTIONS_PER_QUIZ = 1000
-QUIZ_SETTINGS = ("max_attempts", "opens_at", "closes_at", "show_answers")
+QUIZ_SETTINGS = ("max_attempts", "opens_at", "closes_at", "show_answers", "hold_total")
 
 
 class Placement:
@@ -29,18 +36,20 @@ class Placement:
     def __init__(
         self, db: Db, course_id: str, file: File, questions: list[Form], options: Mapping[str, Any]
     ) -> None:
-        listed = select(Quiz).filter_by(course_id=course_id).order_by(Quiz.position)
-        self._quizzes = {quiz.id: quiz for quiz in db.scalars(listed)}
+        self._course_id = course_id
+        self._quizzes = load_policies(db, Quiz.course_id == course_id)
         self._in_use = [quiz for quiz in self._quizzes.values() if not quiz.retired]
         self._title: str = options.get("title") or _title_of(file)
+        options = in_zone(options, db.need(Course, course_id, "course").time_zone)
         self._settings = {name: options[name] for name in QUIZ_SETTINGS if name in options}
+        self._mode: str | None = options.get("mode")
         self.is_guessed = not (options.get("quiz_id") or options.get("title"))
         """Whether the file alone tells the quiz, by its name or by its questions."""
         self.quiz_id: str = (
             options.get("quiz_id")
             or next((quiz.id for quiz in self._in_use if same(quiz.title) == same(self._title)), "")
             or (self.is_guessed and self._made_from(db, questions))
-            or self._new_id(course_id)
+            or self._new_id()
         )
         self.quiz = self._quizzes.get(self.quiz_id)
         if self.quiz is None and (other := db.find(Quiz, self.quiz_id)):
@@ -70,7 +79,10 @@ class Placement:
         return self._stored_series(self.quiz_id)
 
     def deal(self, questions: list[Form], homes: Mapping[str, str]) -> list[Form]:
-        """A question stays in the quiz that `homes` gives. New ones go to the first with room."""
+        """A question stays in the quiz that `homes` gives. New ones go to the first with room.
+
+        Each quiz has the columns to save, and the `mode` that follows from them.
+        """
         sizes, homes, headings = Counter(homes.values()), dict(homes), self._headings()
         newcomers = [each["id"] for each in reversed(questions) if each["id"] not in homes]
         quizzes: dict[str, Form] = {}
@@ -97,11 +109,15 @@ class Placement:
                 return quiz_id
         return None
 
-    def _has_the_settings(self, quiz: Quiz) -> bool:
-        return all(getattr(quiz, name) == value for name, value in self._settings.items())
+    def _has_the_settings(self, quiz: QuizPolicy) -> bool:
+        """A draft sets no rules: it leaves them to be chosen later."""
+        has_mode = self._mode in (None, Mode.DRAFT, quiz.mode)
+        return has_mode and all(
+            getattr(quiz, name) == value for name, value in self._settings.items()
+        )
 
-    def _new_id(self, course_id: str) -> str:
-        id = stable_id("qz", course_id, same(self._title))
+    def _new_id(self) -> str:
+        id = stable_id("qz", self._course_id, same(self._title))
         while id in self._quizzes and self._quizzes[id].retired:
             id = stable_id("qz", id)
         return id
@@ -111,14 +127,31 @@ class Placement:
 
     def _headings(self) -> Iterator[Form]:
         title = self.quiz.title if self.quiz else self._title
-        # The overflow of an exam must not open before the exam does.
-        inherited = {name: getattr(self.quiz, name) for name in QUIZ_SETTINGS if self.quiz}
         for number, id in enumerate(_series(self.quiz_id), 1):
-            if id in self._quizzes:
-                yield {"id": id, "title": self._quizzes[id].title} | self._settings
+            if before := self._quizzes.get(id):
+                heading: Form = {"id": id, "title": before.title} | self._settings
             else:
                 numbered = f"{title[:490]} ({number})" if number > 1 else title
-                yield {"id": id, "title": numbered} | inherited | self._settings
+                heading = {"id": id, "title": numbered} | self._new_settings()
+            after = replace(before or self._blank(), **heading)
+            require_times_in_order([PolicyChange(before, after)])
+            yield heading | {"mode": after.mode}
+
+    def _new_settings(self) -> Form:
+        if self.quiz:
+            # The overflow of an exam must not open before the exam does, or to other classes.
+            names = (*QUIZ_SETTINGS, "named_mode", "default_mode")
+            inherited = {name: getattr(self.quiz, name) for name in names} | self._settings
+            is_for_some = self.quiz.by_class and not self.quiz.is_practice
+            return inherited | {"named_mode": Mode.DRAFT} if is_for_some else inherited
+        if self._mode:
+            return self._settings | {"named_mode": self._mode}
+        # Practice shows its keys, so a file becomes practice only when the teacher says so.
+        would_be_practice = replace(self._blank(), **self._settings).is_practice
+        return self._settings | {"default_mode": Mode.DRAFT if would_be_practice else Mode.PRACTICE}
+
+    def _blank(self) -> QuizPolicy:
+        return QuizPolicy(id="", course_id=self._course_id, title="", paper_id="")
 
 
 def _series(first_id: str) -> Iterator[str]:

@@ -29,9 +29,10 @@ def upload_with(options: type[Schema]) -> tuple[File, dict[str, Any]]:
     doc=describe_upload(schemas.BankOptions),
 )
 def import_questions(call: Call, course_id: str) -> object:
-    """Import a question bank: GIFT, Aiken, Moodle XML, CSV or XLSX.
+    """Import a question bank: GIFT, Aiken, Moodle XML or a spreadsheet.
 
     Importing a file again updates its questions and makes no duplicates.
+    A new quiz with no mode, times or limit is a draft.
     """
     from app.exchange.bank_import import import_bank
 
@@ -45,7 +46,7 @@ def import_questions(call: Call, course_id: str) -> object:
     doc=describe_upload(schemas.PreviewOption),
 )
 def import_skills(call: Call, course_id: str) -> object:
-    """Import skills and their prerequisites from CSV or XLSX: all or nothing."""
+    """Import skills and their prerequisites from a spreadsheet: all or nothing."""
     from app.exchange.skill_import import import_skills
 
     file, options = upload_with(schemas.PreviewOption)
@@ -59,7 +60,7 @@ def import_skills(call: Call, course_id: str) -> object:
     doc=describe_upload(schemas.PreviewOption),
 )
 def import_roster(call: Call, class_id: str) -> object:
-    """Add the students of a CSV or XLSX list. New ones get a login link, shown only now."""
+    """Add the students of a spreadsheet. New ones get a login link, shown only now."""
     from app.exchange.roster_import import import_roster
 
     file, options = upload_with(schemas.PreviewOption)

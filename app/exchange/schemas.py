@@ -1,6 +1,7 @@
 from marshmallow import Schema, fields
 
 from app.core.fields import BaseSchema, Id, Text, Time, count, one_of
+from app.quizzes.policy import Mode
 from app.quizzes.schemas import QuizSchema, WindowSchema
 
 
@@ -9,14 +10,21 @@ class PreviewOption(BaseSchema):
 
 
 class BankOptions(PreviewOption, WindowSchema):
-    format = Text(20, metadata={"description": "gift, aiken, moodle-xml, csv or xlsx."})
+    format = Text(
+        20, metadata={"description": "gift, aiken, moodle-xml, csv, xlsx, xls, ods or html."}
+    )
     quiz_id = Id(
         metadata={"description": "The quiz to make or add to. By default, its title tells."}
     )
     title = Text(500, min_length=1, metadata={"description": "By default, the file's name."})
     skill = Text(200, metadata={"description": "For questions without a category or tag."})
+    mode = one_of(
+        *Mode,
+        metadata={"description": "For a new quiz. With no mode, times or limit, it is a draft."},
+    )
     max_attempts = count(1)
     show_answers = one_of("auto", "always", "never")
+    hold_total = fields.Boolean(metadata={"description": "Hide an exam's total until release."})
 
 
 class RemarkSchema(Schema):
@@ -43,6 +51,7 @@ class ImportedBankSchema(ImportedSkillsSchema):
     unchanged = fields.Integer(required=True)
     not_in_file = fields.List(fields.String(), required=True)
     skipped = remarks()
+    notice = fields.String(allow_none=True, metadata={"description": "Says if a quiz is a draft."})
     quizzes = fields.Nested(QuizSchema, many=True, required=True)
     images = fields.List(fields.Dict(), required=True)
 

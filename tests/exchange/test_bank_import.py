@@ -27,7 +27,7 @@ def questions(client):
 
 def test_a_bank_with_no_skill_map_gives_mastery(school):
     teacher, [student] = school.open_class({"title": "Maths"})
-    reply = bring(teacher, FRACTIONS, "Phân số.gift")
+    reply = bring(teacher, FRACTIONS, "Phân số.gift", mode="practice")
     [quiz], [skill] = reply["quizzes"], reply["skills"]
     assert (quiz["title"], counts(reply)) == ("Phân số", (4, 0, 0))
     answer = {"question_id": quiz["questions"][2]["id"], "answer_text": "2,75"}

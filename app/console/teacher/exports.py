@@ -1,6 +1,7 @@
 """Downloads. The writers of sheets load slow libraries, so each is imported on use."""
 
 from flask import Response, render_template
+from flask_babel import get_locale
 
 from app.classes.access import need_course, need_part
 from app.console.pages import Area
@@ -18,10 +19,11 @@ area = Area("exports")
 def class_sheet(call: Call, class_id: str, report: str, format: str) -> Response:
     from app.exchange.class_sheets import gradebook_sheet, mastery_sheet
 
-    write = {"gradebook": gradebook_sheet, "mastery": mastery_sheet}.get(report)
-    if write is None or format not in ("csv", "xlsx"):
+    if report not in ("gradebook", "mastery") or format not in ("csv", "xlsx"):
         raise NotFound("report", f"{report}.{format}")
-    return download(write(call.db, call.actor, class_id, format))
+    if report == "mastery":
+        return download(mastery_sheet(call.db, call.actor, class_id, format))
+    return download(gradebook_sheet(call.db, call.actor, class_id, format, str(get_locale())))
 
 
 @area.page("GET /quizzes/<quiz_id>/export", STAFF)

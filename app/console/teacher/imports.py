@@ -2,6 +2,7 @@
 
 from flask import Response, render_template, url_for
 from flask_babel import gettext
+from markupsafe import Markup
 
 from app.classes.access import need_course
 from app.console.inputs import typed
@@ -18,6 +19,7 @@ from engines.grading import build_question
 area = Area("courses_imports")
 
 QUESTIONS_PREVIEWED = 50
+TIMES = ("opens_at", "closes_at")
 IMPORT = "/courses/<course_id>/import"
 
 
@@ -31,13 +33,12 @@ def choose(call: Call, course_id: str) -> str:
 def questions(call: Call, course_id: str) -> str | Response:
     from app.exchange.bank_import import import_bank
 
-    file, given = sent_file(), typed("title", "skill", "max_attempts")
-    opening = {name: time for name, time in typed_times("opens_at").items() if time}
-    options = load(BankOptions(), given | opening | {"preview": is_preview()})
+    file, given = sent_file(), typed("title", "skill", "mode", "max_attempts")
+    times = {name: time for name, time in typed_times(*TIMES).items() if time}
+    options = load(BankOptions(), given | times | {"preview": is_preview()})
     bank = import_bank(call.db, call.actor, course_id, file, options)
     if not bank.preview:
-        counts = {"created": bank.created, "updated": bank.updated}
-        said = gettext("Questions added: %(created)s. Changed: %(updated)s.", **counts)
+        said = Markup(render_template("console/teacher/imported.html", bank=bank))
         return go(url_for("console.courses.quizzes", course_id=course_id), said)
     forms = [form for quiz in bank.quizzes for form in quiz["questions"]]
     return render_template(
@@ -47,7 +48,7 @@ def questions(call: Call, course_id: str) -> str | Response:
         questions=[build_question(form) for form in forms[:QUESTIONS_PREVIEWED]],
         total=len(forms),
         skill_names=_skill_names(call, course_id, bank.skills),
-        again=carried(file) | given | typed("opens_at"),
+        again=carried(file) | given | typed(*TIMES),
     )
 
 
