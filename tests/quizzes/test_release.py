@@ -136,4 +136,6 @@ def test_a_release_in_the_middle_of_a_burst_reaches_every_learner(school):
 
     until(lambda: all(map(mastery_of, students)), "every learner's mastery", pause=0.3)
     assert len({mastery_of(student)["k0"] for student in students}) == 1
-    assert school.count("ops_workflows", "retry_count > 0 OR status = 'failed'") == 0
+    school.settle()
+    errors = "SELECT trace FROM ops_workflow_logs WHERE organization_id = :id AND trace IS NOT NULL"
+    assert school.site.sql(errors, id=school.id) == []
