@@ -38,16 +38,16 @@ class Typed:
     key: str | None = None
     feedback: list[str] = field(default_factory=list)
     shares_lines: bool = False
-    """Whether some line held several options."""
+    """Whether some line held several options, with only a space between them."""
     unclear_letter: str = ""
 
     def add_options(self, line: str, upcoming: str) -> None:
         """`upcoming` is the letter of the next line that starts with one."""
         parts = NEXT_OPTION.split(line.strip())
         # After options on lines of their own, the last one's "vitamin D." is only text.
-        if self.stem and (upcoming or self.shares_lines or len(parts) > 1 or not self.options):
-            parts[-1:] = self._split_at_letters(parts[-1], upcoming)
-        self.shares_lines |= len(parts) > 1
+        if self.stem and len(parts) == 1 and (upcoming or self.shares_lines or not self.options):
+            parts = self._split_at_letters(parts[0], upcoming)
+            self.shares_lines |= len(parts) > 1
         for option in filter(None, map(OPTION.match, parts)):
             self.letters.append(option[1])
             self.options.append([option[2]])
@@ -59,9 +59,8 @@ class Typed:
         labels = grouped(LABEL_IN_LINE.finditer(line, first.start(2)), lambda label: label[1])
         starts, letter = [0], first[1]
         while (letter := chr(ord(letter) + 1)) != upcoming:
-            if not (
-                later := [each for each in labels.get(letter, ()) if each.start() > starts[-1]]
-            ):
+            later = [each for each in labels.get(letter, ()) if each.start() > starts[-1]]
+            if not later:
                 break
             if len(later) > 1:
                 self.unclear_letter = letter

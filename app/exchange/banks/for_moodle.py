@@ -64,6 +64,15 @@ class ForMoodle:
         """Moodle reads several keys with an arrow as matching, and has no escape for it."""
         keys = self.form["answers"]
         for place, key in enumerate(keys if len(keys) > 1 else ()):
+            feedback = key.get("feedback", "")
+            if "text" in key and "->" in feedback and re.search("[`$]", feedback):
+                self.notes.append(
+                    Message(
+                        "export_arrow_in_feedback",
+                        "Moodle may show a backslash inside the -> of code or maths in a key's "
+                        "feedback.",
+                    )
+                )
             if "->" in (text := key.get("text", "")):
                 key["text"] = text.replace("->", "-*>")
                 self.originals.keys[place] = (key["text"], text)

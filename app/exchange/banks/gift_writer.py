@@ -64,9 +64,8 @@ def _heading(notes: list[Remark]) -> list[str]:
 
 def _notes_on_text(written: str, images: Mapping[str, Image]) -> list[Message]:
     notes = []
-    if len(ANY_IMAGE.findall(written)) > sum(
-        unquote(name) in images for name in IMAGE.findall(written)
-    ):
+    embedded = sum(unquote(name) in images for name in IMAGE.findall(written))
+    if len(ANY_IMAGE.findall(written)) > embedded:
         notes.append(
             Message(
                 "export_image_left_out",

@@ -120,4 +120,7 @@ def test_aiken_options_may_share_a_line(typed):
 def test_a_letter_inside_an_aiken_option_starts_no_other():
     question = only("Was A. Bell or B. Pascal first?\nA. Plan B. Or not\nB. No\nANSWER: A", "aiken")
     assert texts(question) == ["Plan B. Or not", "No"]
+    bank = read("Which?\nA. Iron\tB. Vitamin C. Or not\nANSWER: A", "aiken")
+    assert texts(bank.questions[0]) == ["Iron", "Vitamin C. Or not"]
+    assert "own line" in bank.notes[0].reason
     assert "own line" in reason("Which?\nA. Vitamin B. B. Iron\nANSWER: A", "aiken")

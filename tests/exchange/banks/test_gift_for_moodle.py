@@ -76,6 +76,7 @@ def test_a_tag_cannot_break_out_of_its_comment():
         ({"type": "essay", "points": 3}, "3 points"),
         ({"type": "ordering", "items": ["a", "b"]}, "matching"),
         ({"type": "short_text", "answers": [{"text": "Na"}], "case_sensitive": True}, "capital"),
+        ({"type": "short_text", "answers": [{"text": "a", "feedback": "`p->x`"}] * 2}, "backslash"),
         ({"type": "essay", "text": "![](image:gone.png)"}, "image"),
     ],
 )
