@@ -43,18 +43,20 @@ class Reader:
         return reader
 
     def get(self, path, status=200, **options):
-        return self._open("GET", path, status, **options)
+        return self.open("GET", path, status, **options)
 
     def post(self, path, fields=None, status=200, **options):
         [token] = self.get("/login").page.xpath("//input[@name='csrf_token']/@value")
-        return self._open(
+        return self.open(
             "POST", path, status, data={"csrf_token": token, **(fields or {})}, **options
         )
 
-    def _open(self, method, path, status, **options):
+    def open(self, method, path, status, **options):
+        """A status of None accepts any."""
         reply = self.http.open(path, method=method, **{"follow_redirects": True, **options})
         if reply.mimetype == "text/html" and reply.data:
             reply.page = html.fromstring(reply.text)
             reply.words = " ".join(reply.page.text_content().split())
-        assert reply.status_code == status, f"{path}: {reply.status} {getattr(reply, 'words', '')}"
+        said = getattr(reply, "words", "")
+        assert status in (None, reply.status_code), f"{path}: {reply.status} {said}"
         return reply

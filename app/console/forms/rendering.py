@@ -30,7 +30,7 @@ def render_form(action: str | None, content: Content) -> RenderedForm:
         # This page may be the reply to a POST to some other address.
         return _render_again(refill, action or g.page_address, content)
     shown = content()
-    form = _describe(action, read_fields(shown), shows_stored_values=not request.form)
+    form = _describe(action, read_fields(shown), shows_stored_values=request.method != "POST")
     return RenderedForm(action, shown, tickets.issue(form))
 
 

@@ -1,0 +1,156 @@
+"""What holds for every form, whoever adds it. No form is listed here: they are found.
+
+If a new route is not reached, `furnish` lacks what makes its form appear, or `Typing` does not
+know what its form accepts.
+"""
+
+from app.console.pages import PUBLIC
+from tests.console.forms.crawler import EXISTING, Crawler, cookie_of, stored
+from tests.console.forms.tabs import OpenForm, alerts, end_sessions
+from tests.console.reader import PASSWORD, Reader, credentials
+from tests.console.staff.schools import every_page, sit_the_miskeyed_quiz
+from tests.console.test_admin import failed_at_the_last_step
+from tests.console.test_login import link_for
+from tests.content.replies import FRACTIONS
+from tests.exchange.uploads import upload
+from tests.support.courses import picks
+from tests.support.servers import kill
+
+ERROR_PAGE = "Go to the home page"
+
+
+def test_every_form_survives_a_double_send_a_stale_copy_and_an_ended_session(new_site, subtests):
+    site = new_site(QUIZLOOP_STUDENT_WRITES_PER_MINUTE=0)
+    server = site.start("serve")
+    school = site.new_school()
+    starts = furnish(school)
+    strangers = {user.id: credentials(another_like(user)) for user, _ in starts}
+    readers = [Reader.signed_in(user) for user, _ in starts]
+    kill(server)  # From here on, only the forms change the database.
+
+    crawler = Crawler(site)
+    for reader, (user, pages) in zip(readers, starts, strict=True):
+        crawler.follow_links(user, reader, pages)
+    crawler.learn_to_fill_in()
+    reached = {found.endpoint for found in crawler.forms.values()} | crawler.script_targets
+    assert post_routes(site) - reached == set(), "Not reached."
+
+    for found in crawler.forms.values():
+        with subtests.test(f"{found.name}, sent twice"):
+            send_twice(site, found)
+        if site.app.view_functions[found.endpoint].roles is PUBLIC:
+            continue  # It has no session, and shows nothing that is stored.
+        with subtests.test(f"{found.name}, from a stale tab"):
+            send_a_stale_copy(site, found)
+        with subtests.test(f"{found.name}, after the session"):
+            send_after_the_session(site, found, strangers[found.user.id])
+
+
+def furnish(school):
+    """Returns users, each with the pages from which to follow links."""
+    teacher, [student, classmate] = sit_the_miskeyed_quiz(school, students=2)
+    published = {"id": "published", "skill_id": "k1", **FRACTIONS}
+    teacher.put("/api/courses/course", {"knowledge_packages": [published]})
+    run = teacher.post("/api/knowledge-packages/published/produce")["workflow_id"]
+    school.wait_for(run, "waiting_human")
+    revision = teacher.get(f"/api/workflows/{run}/drafts")["revision"]
+    teacher.post(f"/api/workflows/{run}/approve", {"revision": revision})
+    pages = [*every_page(teacher).values(), f"/reviews/{run}"]
+    teacher.patch("/api/questions/q0_6", {"retired": True})
+    teacher.post("/api/classes/class/roster", **upload("roster.csv", "id,name\nawaited,Lan\n"))
+    teacher.patch("/api/quizzes/quiz1", {"mode": "exam"})
+    teacher.put("/api/quizzes/quiz1/assignments/class", {"closes_at": "2090-01-01"})
+    classmate.take("quiz1", picks(1, "aaaa"))
+    failed = failed_at_the_last_step(school, classmate)
+    existing = {"id": EXISTING, "name": EXISTING, "role": "student", "password": PASSWORD}
+    school.admin.post("/api/users", {"users": [existing]})
+    [colleague] = school.users("teacher")
+    admins_pages = [f"/admin/workflows/{failed}", f"/admin/users/{colleague.id}"]
+    return [
+        (teacher, [*pages, "/login", link_for(school, colleague.id)]),
+        (student, ["/"]),
+        (school.admin, [*admins_pages, "/"]),
+    ]
+
+
+def another_like(user):
+    return user.school.users(user.get("/api/me")["role"])[0]
+
+
+def post_routes(site):
+    return {
+        rule.endpoint
+        for rule in site.app.url_map.iter_rules()
+        if rule.endpoint.startswith("console.") and "POST" in rule.methods
+    }
+
+
+def send_twice(site, found):
+    """As in a double click, the browser never gets the first reply or its cookies."""
+    reader = found.start()
+    form = found.open(reader)
+    typed, cookie = found.typing.into(form), cookie_of(reader)
+    first = form.send(reader, typed, 200)
+    after_the_first = stored(site)
+    reader.http.set_cookie("quizloop", cookie)
+    second = form.send(reader, typed, 200)
+    assert stored(site) == after_the_first
+    assert (second.request.path, second.words) == (first.request.path, first.words)
+    assert secrets_on(second) == secrets_on(first)
+
+
+def send_a_stale_copy(site, found):
+    reader = found.start()
+    stale, fresh = found.open(reader), found.open(reader)
+    theirs, mine = found.typing.into(fresh, 1), found.typing.into(stale, 2)
+    fresh.send(reader, theirs, 200)
+    their_change = changed_fields(found, reader, stale, mine)
+    before = stored(site)
+    reply = stale.send(reader, mine)
+    assert reply.status_code < 500
+    assert ERROR_PAGE not in reply.words or found.open_page(reader).status_code == 404
+    if their_change:
+        assert reply.status_code == 409
+        assert all(text in alerts(reply) for text in texts_in(their_change))
+    if reply.status_code != 200:
+        assert stored(site) == before
+        assert alerts(reply)
+        assert all(text in reply.text for text in texts_in(mine))
+
+
+def send_after_the_session(site, found, stranger):
+    reader = found.start()
+    form, before = found.open(reader), stored(site)
+    typed = found.typing.into(form)
+    end_sessions(found.user.school)
+    assert form.send(reader, typed, 200).request.path == "/login"
+
+    for reply in (reader.post("/login", stranger), form.send(reader, typed, 403)):
+        assert not any(text in reply.text for text in texts_in(typed))
+
+    reply = reader.post("/login", stranger | {"login": found.user.id})
+    assert "your session had ended" in alerts(reply)
+    assert all(text in reply.text for text in texts_in(typed))
+    assert stored(site) == before
+
+
+def changed_fields(found, reader, stale, mine):
+    """Those of the stale form's fields that a fresh page shows with another value."""
+    if found.open_page(reader).request.method != "GET":
+        return {}
+    names = {field.name for field in stale.visible}
+    return {
+        name: form.values.get(name)
+        for form in OpenForm.all_on(found.open_page(reader))
+        if form.url == stale.url
+        for name in {field.name for field in form.visible if field.tag != "select"} & names
+        if form.values.get(name) not in (stale.values.get(name), mine.get(name))
+    }
+
+
+def texts_in(typed):
+    return [value for value in typed.values() if str(value).startswith("Typed")]
+
+
+def secrets_on(reply):
+    return reply.page.xpath("//input[@readonly]/@value")
