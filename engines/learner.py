@@ -77,8 +77,11 @@ def fold(
         _update_skill(state, skill_id, answers, at, calibration, rules)
         for skill_id, answers in by_skill.items()
     ]
+    # The profile sets where new skills start, so neither keys nor reported times may move it.
     for answer in in_order:
-        _teach_predictor(state.profile, answer, calibration)
+        if not answer.key_seen:
+            in_full = answer if answer.weight == 1 else replace(answer, weight=1.0)
+            observe(state.profile, calibration, in_full)
 
     earlier = state.quizzes.get(attempt.quiz_id)
     state.quizzes[attempt.quiz_id] = QuizRecord(earlier.attempts + 1 if earlier else 1, at)
@@ -105,9 +108,3 @@ def _update_skill(
         state.goals[skill_id] = at
     count, is_known = skill.evidence_count, skill.is_known(rules)
     return MasteryUpdate(skill_id, before, skill.mastery, count, was_known, is_known)
-
-
-def _teach_predictor(profile: Profile, answer: Evidence, calibration: Calibration) -> None:
-    """The profile sets where new skills start, so neither keys nor reported times may move it."""
-    if not answer.key_seen:
-        observe(profile, calibration, answer if answer.weight == 1 else replace(answer, weight=1.0))

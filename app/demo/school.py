@@ -30,6 +30,7 @@ CLASS_ID = "cl_2B8d4k"
 STUDENT_IDS = ["student", *(f"student{number}" for number in range(2, 25))]
 # The skills that the class has been quizzed on, in order, and the ones that a student may lack.
 TAUGHT = ("add", "mul", "div", "factors", "order", "neg", "frac")
+TAKEN_BY_THE_VISITOR = ("qz_add_", "qz_mul_", "qz_div_", "qz_frac_1")
 WEAK_SPOTS = ("sk_div", None, "sk_frac", None, "sk_div", "sk_neg", None, "sk_mul")
 
 
@@ -78,7 +79,7 @@ def _history(runtime: Runtime, organization_id: str) -> list[HandIn]:
             skill_id = f"sk_{quiz_id.split('_')[1]}"
             needs = {skill_id, *syllabus.graph.beneath([skill_id])}
             for place, student_id in enumerate(STUDENT_IDS):
-                if student_id == "student" and skill_id not in ("sk_add", "sk_mul", "sk_div"):
+                if student_id == "student" and not quiz_id.startswith(TAKEN_BY_THE_VISITOR):
                     continue  # Left for whoever tries the demo.
                 chance = 0.25 if WEAK_SPOTS[place % len(WEAK_SPOTS)] in needs else 0.93
                 answers = [answer(one, dice.random() < chance, dice) for one in questions]

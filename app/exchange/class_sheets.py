@@ -16,7 +16,7 @@ from engines.messages import Message
 def gradebook_sheet(db: Db, actor: Actor, class_id: str, format: str, locale: str = "en") -> File:
     """A score's cell holds a number or nothing, so it can be summed. Caveats have a column."""
     book = gradebook(db, actor, class_id)
-    quizzes = [f"{quiz.title} / {quiz.max_score:.10g}" for quiz in book.quizzes]
+    quizzes = [f"{quiz.heading} / {quiz.max_score:.10g}" for quiz in book.quizzes]
     header = ["id", "name", *quizzes, "total", "notes"]
     rows = (_row(line, book.quizzes, locale) for line in book.students)
     table = write_table(format, "Gradebook", header, rows)
@@ -26,7 +26,7 @@ def gradebook_sheet(db: Db, actor: Actor, class_id: str, format: str, locale: st
 def _row(line: Line, quizzes: list[Column], locale: str) -> list[Value]:
     cells = [(quiz, line.cells.get(quiz.id)) for quiz in quizzes]
     notes = [
-        f"{quiz.title}: {translate(note, locale)}"
+        f"{quiz.heading}: {translate(note, locale)}"
         for quiz, cell in cells
         if cell
         for note in _notes(quiz, cell)
@@ -40,6 +40,8 @@ def _notes(quiz: Column, cell: Cell) -> Iterator[Message]:
         yield Message("note_not_fully_marked", "not fully marked")
     if cell.late:
         yield Message("note_late", "late work not accepted")
+    elif cell.needs_acceptance:
+        yield Message("note_not_accepted", "work not accepted yet")
     if cell.after_keys_shown:
         yield Message("note_after_keys", "handed in after the keys were shown")
     if cell.score is not None and cell.max_score != quiz.max_score:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import astuple
 from datetime import UTC, datetime, timedelta
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 from sqlalchemy import select
@@ -22,6 +22,7 @@ from app.learners.past_states import learners_after
 from app.learners.store import Key, Learner, handed, load_learners
 from app.submissions.models import Submission
 from engines.mastery import MasteryRules
+from engines.reasons import Explanation
 from engines.recommendation import Advice, Choice, RecommendationRules, recommend
 
 Name = TypeVar("Name")
@@ -182,12 +183,18 @@ def _row(learner: Key, as_of: datetime, advice: Mapping[str, Any]) -> dict[str, 
     return {"id": new_id("rec", as_of), "as_of": as_of, **whose, **advice}
 
 
+@lru_cache(maxsize=4096)
+def _in_words(reason: Explanation, locale: str) -> str:
+    """Cached, because a whole class is given the same few reasons."""
+    return translate(reason.message, locale)
+
+
 def _columns(advice: Advice | None, locale: str) -> dict[str, Any]:
     top = advice.top if advice else None
     return {
         "kind": advice.kind if advice and top else None,
         "skill_id": advice and advice.skill_id,
-        "reason": advice and translate(advice.reason.message, locale),
+        "reason": advice and _in_words(advice.reason, locale),
         "explanation": advice and advice.reason,
         "activity_id": top and top.activity_id,
         "quiz_id": top and top.quiz_id,

@@ -109,6 +109,14 @@ def open_activities(db: Db, student: Actor, course_id: str, skill_id: str) -> li
     ]
 
 
+def is_still_open(db: Db, student: Actor, advised: Recommendation) -> bool:
+    """Whether the student can still open all that some earlier advice names."""
+    offered = open_activities(db, student, advised.course_id, advised.skill_id or "")
+    named = {(one.activity_id, one.quiz_id) for one in advised.alternatives}
+    named.add((advised.activity_id, advised.quiz_id))
+    return named <= {(activity.id, activity.quiz_id) for activity in offered}
+
+
 def replay_learner(db: Db, actor: Actor, student_id: str, query: Query) -> Page[SkillMastery]:
     """Work their mastery out again from the evidence, under today's calibration and settings."""
     folding.replay(db, {need_learner(db, actor, student_id, query): ""})

@@ -59,7 +59,8 @@ def test_a_question_added_after_the_keys_were_shown_counts_in_full(sqlite_school
 
 
 def test_one_question_answered_again_and_again_is_not_enough_evidence(sqlite_school):
-    _, [student] = sqlite_school.open_class(ladder(questions=1, show_answers="never"))
+    course = ladder(questions=1, show_answers="never", max_attempts=13)
+    _, [student] = sqlite_school.open_class(course)
     for _ in range(13):
         student.take("quiz0", picks(0, "a"))
     assert standing(student)[1] == "not_enough_evidence"
