@@ -112,7 +112,7 @@ class Placement:
     def _has_the_settings(self, quiz: QuizPolicy) -> bool:
         """A draft sets no rules: it leaves them to be chosen later."""
         has_mode = self._mode in (None, Mode.DRAFT, quiz.mode)
-        return has_mode and all(
+        return (has_mode or quiz.mode is Mode.DRAFT) and all(
             getattr(quiz, name) == value for name, value in self._settings.items()
         )
 
@@ -130,6 +130,8 @@ class Placement:
         for number, id in enumerate(_series(self.quiz_id), 1):
             if before := self._quizzes.get(id):
                 heading: Form = {"id": id, "title": before.title} | self._settings
+                if self._opens(before):
+                    heading["named_mode"] = self._mode
             else:
                 numbered = f"{title[:490]} ({number})" if number > 1 else title
                 heading = {"id": id, "title": numbered} | self._new_settings()
@@ -137,11 +139,17 @@ class Placement:
             require_times_in_order([PolicyChange(before, after)])
             yield heading | {"mode": after.mode}
 
+    def _opens(self, quiz: QuizPolicy) -> bool:
+        """An import changes the mode of a quiz that exists only if that is still a draft."""
+        return quiz.mode is Mode.DRAFT and self._mode not in (None, Mode.DRAFT)
+
     def _new_settings(self) -> Form:
         if self.quiz:
             # The overflow of an exam must not open before the exam does, or to other classes.
             names = (*QUIZ_SETTINGS, "named_mode", "default_mode")
             inherited = {name: getattr(self.quiz, name) for name in names} | self._settings
+            if self._opens(self.quiz):
+                inherited["named_mode"] = self._mode
             is_for_some = self.quiz.by_class and not self.quiz.is_practice
             return inherited | {"named_mode": Mode.DRAFT} if is_for_some else inherited
         if self._mode:

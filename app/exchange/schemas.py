@@ -20,7 +20,7 @@ class BankOptions(PreviewOption, WindowSchema):
     skill = Text(200, metadata={"description": "For questions without a category or tag."})
     mode = one_of(
         *Mode,
-        metadata={"description": "For a new quiz. With no mode, times or limit, it is a draft."},
+        metadata={"description": "For a new quiz or a draft. With no mode, times or limit: draft."},
     )
     max_attempts = count(1)
     show_answers = one_of("auto", "always", "never")

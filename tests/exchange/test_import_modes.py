@@ -122,3 +122,11 @@ def test_remarks_are_shown_in_the_readers_language(people):
     assert "Câu 1: Câu này được 2,5 điểm ở đây" in export.words
     [link] = export.page.xpath("//a[.='Tải tệp xuống']/@href")
     assert "=56:0" in reader.get(link).text
+
+
+def test_importing_again_with_a_mode_opens_a_draft(people):
+    teacher, student = people
+    [draft] = bring(teacher, BANK)["quizzes"]
+    [opened] = bring(teacher, BANK, mode="homework")["quizzes"]
+    assert opened["id"] == draft["id"]
+    assert student.get(f"/api/quizzes/{draft['id']}")["mode"] == "homework"

@@ -118,8 +118,7 @@ def split_answers(text: str) -> tuple[str, str, str]:
             Message(
                 "gift_several_gaps",
                 "It has several sets of braces. Put a blank line between questions, give a "
-                "question"
-                "one gap, and write \\{open} and \\{close} for braces in its text.",
+                "question one gap, and write \\{open} and \\{close} for braces in its text.",
                 open="{",
                 close="}",
             )
