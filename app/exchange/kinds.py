@@ -71,6 +71,8 @@ class WrongKind(Invalid):
 
 def kind_of(data: bytes) -> Kind:
     """A kind that no reader takes is refused by its name."""
+    if not data or data.isspace():
+        raise Invalid(Message("file_empty", "The file is empty."))
     if data.startswith(ZIP):
         return _kind_of_archive(data)
     if data.startswith(OLD_OFFICE):

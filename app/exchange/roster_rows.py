@@ -70,6 +70,8 @@ class StudentRows:
     def _looks_like_a_student(self, row: Row, name: str) -> bool:
         if name != row.cell("id").text and FIGURE.search(name):
             return False
+        if "id" not in row.cells and not any(map(str.isalpha, name)):
+            return False
         if not self._in_footer:
             return True
         # A list may go on after the total of one group.

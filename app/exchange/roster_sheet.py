@@ -11,6 +11,7 @@ from app.exchange.ids import same
 from app.exchange.roster_rows import StudentRows
 from app.exchange.tables.cells import Row, Table
 from app.exchange.tables.layout import ROW_NUMBER, Layout, bare
+from app.exchange.tables.number_formats import number_cell
 from app.exchange.tables.reading import only_table, read_tables, sheet_place
 from app.exchange.tables.shown_numbers import stored_numeral
 from engines.messages import Message
@@ -44,6 +45,7 @@ LAYOUT = Layout(
 
 # What is left of a long id once Excel has taken it for a number.
 ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
 class StudentSchema(BaseSchema):
@@ -181,6 +183,10 @@ class Names:
 
 
 def _birth(row: Row) -> str:
-    """Lists differ in the order of day and month, and in the digits of the year."""
-    numbers = re.findall(r"[0-9]{1,4}", row.cell("birth").text[:30])[:3]
+    """Lists differ in the order of day and month, in the digits of the year, and in spelling."""
+    written = row.cell("birth").text[:30].lower()
+    if re.fullmatch("[0-9]{5}", written):  # A date that lost its format.
+        written = number_cell(int(written), "yyyy-mm-dd").text
+    written = re.sub("|".join(MONTHS), lambda month: f" {MONTHS.index(month[0]) + 1} ", written)
+    numbers = re.findall("[0-9]{1,4}", written)[:3]
     return " ".join(sorted(number[-2:].zfill(2) for number in numbers))

@@ -8,7 +8,7 @@ from typing import Any
 
 from app.core.errors import Invalid
 from app.curriculum.schemas import SkillSchema
-from app.exchange.files import ImportLimits, Remark, Unreadable, quoted
+from app.exchange.files import ImportLimits, Remark, Unreadable, quoted, tidy
 from app.exchange.ids import SkillIds
 from app.exchange.tables.cells import Row
 from app.exchange.tables.layout import ROW_NUMBER, Layout
@@ -51,7 +51,7 @@ def read_skills(data: bytes, ids: SkillIds, limits: ImportLimits) -> SkillSheet:
                 )
     skills, schema = [], SkillSchema()
     for id, row in rows.items():
-        skill: dict[str, Any] = {"id": id, "name": row["name"]}
+        skill: dict[str, Any] = {"id": id, "name": tidy(row["name"])}
         faults[row.where] += [one for each in schema.validate(skill).values() for one in each]
         if "prerequisites" in table.headings:
             with _listing(faults, row):

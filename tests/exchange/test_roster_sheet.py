@@ -110,5 +110,11 @@ def test_a_list_may_go_on_after_the_total_of_a_group():
     assert names("id,name\n1,Ann Lee\nTotal,1\n2,Bo Ray")[0] == ["Ann Lee", "Bo Ray"]
 
 
+def test_a_date_of_birth_is_the_same_however_it_is_written():
+    dates = ["2012-02-01", "1/2/12", "1 February 2012", "01-Feb-12", "40940"]
+    kept, skipped = names("name,dob\n" + "\n".join(f"Ann Lee,{date}" for date in dates))
+    assert (kept, len(skipped)) == (["Ann Lee"], 4)
+
+
 def test_a_list_with_only_a_header_gets_a_note():
     assert "no rows" in read_roster(b"id,name\n", ImportLimits()).notes[0].reason

@@ -53,8 +53,6 @@ def read_bank(
 ) -> Bank:
     to, limits = to or Destination(), limits or ImportLimits()
     limits.check_size(data)
-    if not data.strip():
-        raise Invalid(Message("file_empty", "The file is empty."))
     found: Iterable[Entry | Remark]
     match _format_of(data, filename, format):
         case "gift":

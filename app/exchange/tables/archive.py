@@ -13,9 +13,13 @@ from engines.messages import Message
 
 Element = etree._Element
 
-# Spreadsheet programs pack a table about 10 to 50 times.
+# A very repetitive table, saved as ODS, is packed about 135 times.
 XML_PER_BYTE = 200
 XML_IN_ANY_FILE = 4 * MEGABYTE
+# Reading takes time for each tag, however short it is. A table has 1 to 5 for each packed byte.
+TAGS_PER_BYTE = 10
+TAGS_IN_ANY_FILE = 200_000
+BYTES_PER_TAG = 8
 MOST_ELEMENTS_IN_A_CELL = 20_000
 
 
@@ -33,6 +37,8 @@ class Archive:
                 )
             )
         self._bytes_left = min(most, XML_IN_ANY_FILE + XML_PER_BYTE * len(data))
+        in_proportion = TAGS_IN_ANY_FILE + TAGS_PER_BYTE * len(data)
+        self._tags_left = min(most // BYTES_PER_TAG, in_proportion)
 
     def read(self, name: str) -> bytes:
         size = self._zip.getinfo(name).file_size
@@ -40,7 +46,11 @@ class Archive:
         if self._bytes_left < 0:
             raise OutOfProportion
         with self._zip.open(name) as part:
-            return part.read(size)  # No more than it declares, even if it holds more.
+            xml = part.read(size)  # No more than it declares, even if it holds more.
+        self._tags_left -= xml.count(b"<")
+        if self._tags_left < 0:
+            raise OutOfProportion
+        return xml
 
     def has_folder(self, folder: str) -> bool:
         return any(name.startswith(folder) and name != folder for name in self.names)

@@ -21,6 +21,7 @@ STARTS_AS_PAGE = re.compile(
 BREAKS = {"br", "p", "div", "li"}
 UNSEEN = {"script", "style", "template"}
 LOOKS = {"sup": Look(shift=1), "sub": Look(shift=-1), "u": Look(underlined=True)}
+STYLE = re.compile(r"vertical-align: ?(su[pb])|underline")
 CHUNK = 65_536
 MOST_RUNS = 20_000
 
@@ -78,7 +79,7 @@ class PageReader:
 
     def start(self, tag: str, given: Mapping[str, str]) -> None:
         outer = self._looks[-1]
-        self._looks.append(None if tag in UNSEEN or outer is None else LOOKS.get(tag, outer))
+        self._looks.append(None if tag in UNSEEN or outer is None else _look(tag, given, outer))
         if len(self._looks) > self._limits.import_max_depth or len(self._runs or ()) > MOST_RUNS:
             raise TooLarge(
                 Message("page_too_complex", "The web page is too complex. Save it as XLSX.")
@@ -127,6 +128,11 @@ class PageReader:
             lines = (" ".join(line.split()) for line in cell.text.split("\n"))
             self._cells[self._position] = cell._replace(text=unguard("\n".join(lines)))
         self._runs = None
+
+
+def _look(tag: str, given: Mapping[str, str], outer: Look) -> Look:
+    style = STYLE.search(given.get("style", "")) if tag in ("span", "font") else None
+    return LOOKS.get(style[1] or "u", outer) if style else LOOKS.get(tag, outer)
 
 
 def _span(written: str | None) -> int:

@@ -73,6 +73,6 @@ def test_a_workbook_with_entities_is_refused():
 def test_a_web_pages_cells_keep_their_columns_beside_one_that_spans_rows():
     page = """<table><tr><th>group<th>id<th>name
         <tr><td rowspan="2">6A<td>007<td><b>Một</b>&nbsp;A<script>hide()</script>
-        <tr><td>008<td>Hai
+        <tr><td>008<td>Hai<span style="vertical-align: super">2</span>
             B</table>"""
-    assert rows(page.encode()) == [("007", "Một A"), ("008", "Hai B")]
+    assert rows(page.encode()) == [("007", "Một A"), ("008", "Hai² B")]

@@ -37,8 +37,9 @@ def test_a_very_wide_row_is_refused_before_its_cells_are_made():
         tracemalloc.stop()
 
 
-def test_a_workbook_of_little_but_styles_is_refused():
-    styles = b"<xf/>" * 2_000_000 + b"</cellXfs>"
+@pytest.mark.parametrize("count", [400_000, 2_000_000])
+def test_a_workbook_of_little_but_styles_is_refused(count):
+    styles = b"<xf/>" * count + b"</cellXfs>"
     data = repacked(
         as_xlsx([HEADER, ROW]), "styles", lambda xml: xml.replace(b"</cellXfs>", styles)
     )
