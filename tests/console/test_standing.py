@@ -75,3 +75,12 @@ def test_a_students_page_opens_in_an_archived_class(sqlite_school):
     assert (
         "Needs work" in Reader.signed_in(teacher).get(f"/classes/class/students/{student.id}").words
     )
+
+
+def test_an_old_result_does_not_advise_a_quiz_that_has_been_archived(sqlite_school):
+    teacher, [student] = sqlite_school.open_class(ladder())
+    id = student.take("quiz1", picks(1, "bbbb"))["submission_id"]
+    own = Reader.signed_in(student)
+    assert "Practise 0" in own.get(f"/study/results/{id}").words
+    teacher.delete("/api/quizzes/quiz0")
+    assert "Practise 0" not in own.get(f"/study/results/{id}").words

@@ -12,6 +12,7 @@ from app.console.student.practice import kept_as
 from app.curriculum.models import Course
 from app.curriculum.syllabus import syllabus_of
 from app.identity.actor import STUDENTS
+from app.learners.service import is_still_open
 from app.quizzes.papers import load_paper
 from app.submissions import results
 from app.web.api import Call
@@ -34,13 +35,14 @@ def index(call: Call, course: Course) -> str:
 @area.page("GET /study/results/<submission_id>", STUDENTS)
 def show(call: Call, submission_id: str) -> str:
     found = results.results(call.db, call.actor, submission_id)
-    submission = found.submission
+    submission, advice = found.submission, found.recommendation
     syllabus = syllabus_of(call.db, submission.course_id)
     asked = load_paper(call.db, submission.paper_id).questions
     return render_template(
         "console/student/result.html",
         found=found,
         submission=submission,
+        advice=advice if advice and is_still_open(call.db, call.actor, advice) else None,
         quiz=syllabus.quizzes[submission.quiz_id],
         skill_names=syllabus.skill_names,
         answers=[(asked[one.question_id].for_student(), asdict(one)) for one in found.answers],
