@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import select
 
+from app.classes.names import told_apart
 from app.content.models import Production
 from app.core.session import Db
 from app.core.sql import among
@@ -17,13 +18,10 @@ from app.workflows.models import Workflow
 def subjects_of(db: Db, workflows: Sequence[Workflow]) -> dict[str, str]:
     """By workflow id. A sweep is about the whole school, and has no entry."""
     ids = [workflow.id for workflow in workflows]
-    submissions = (
-        select(Workflow.id, User.name, Quiz.title)
-        .join_from(Workflow, Submission, Submission.id == Workflow.trigger_id)
-        .join(User, User.id == Submission.student_id)
-        .join(Quiz, Quiz.id == Submission.quiz_id)
-        .where(Workflow.trigger_type == "submission")
-    )
+    return _in_courses(db, ids) | _of_submissions(db, ids)
+
+
+def _in_courses(db: Db, ids: list[str]) -> dict[str, str]:
     in_course = select(Workflow.id, Course.title).join_from(
         Workflow, Course, Course.id == Workflow.course_id
     )
@@ -40,6 +38,18 @@ def subjects_of(db: Db, workflows: Sequence[Workflow]) -> dict[str, str]:
     # From the least exact to the most, so that a later name replaces an earlier one.
     return {
         id: " · ".join(names)
-        for query in (in_course, quizzes, packages, submissions)
+        for query in (in_course, quizzes, packages)
         for id, *names in db.execute(query.where(among(Workflow.id, ids)))
     }
+
+
+def _of_submissions(db: Db, ids: list[str]) -> dict[str, str]:
+    rows = db.execute(
+        select(Workflow.id, Submission.student_id, User.name, Quiz.title)
+        .join_from(Workflow, Submission, Submission.id == Workflow.trigger_id)
+        .join(User, User.id == Submission.student_id)
+        .join(Quiz, Quiz.id == Submission.quiz_id)
+        .where(Workflow.trigger_type == "submission", among(Workflow.id, ids))
+    ).all()
+    students = told_apart({row.student_id: row.name for row in rows})
+    return {row.id: f"{students[row.student_id]} · {row.title}" for row in rows}
