@@ -5,6 +5,8 @@ import pytest
 from app.core.tables import Base
 from app.privacy.holdings import LINKS, holdings
 from app.webhooks.outbox import enqueue
+from tests.console.forms.tabs import OpenForm, end_sessions
+from tests.console.reader import Reader
 from tests.support.courses import ladder, picks
 from tests.workflows.conftest import Crank
 
@@ -49,6 +51,11 @@ def lived_in(site):
         teacher.put(f"/api/submissions/{done['submission_id']}/answers/essay/mark", {"score": 1})
         teacher.put(f"/api/quizzes/quiz0/extensions/{student.id}", {"extra_attempts": 1})
         student.post("/api/telemetry", {"events": [{"activity_id": "read0", "event_type": "hint"}]})
+        reader = Reader.signed_in(student)
+        form = OpenForm.labelled(reader.get("/account"), "Save the language")
+        form.send(reader, {"locale": "en"})  # Leaves a receipt.
+        end_sessions(school)
+        form.send(reader, {"locale": "vi"})  # Is kept as unsent.
         with school.writing() as db:
             enqueue(db, ["hook"], "submission.processed", [{"student_id": student.id}])
     teacher.patch("/api/questions/q0_3", {"voided": True})
