@@ -49,7 +49,7 @@ def _field_at(path: str) -> str:
     return name if is_one_value else path
 
 
-def _with_place(path: str, problem: str) -> str:
+def _with_place(path: str, problem: Message) -> str:
     """A form marks its own fields, but a place in an uploaded file has to be named."""
     if isinstance(path, Message):
         place = translated(path)

@@ -18,17 +18,17 @@ class Refusal(Exception):
     code = "bad_request"
     retry_after: int | None = None
 
-    def __init__(self, message: str, details: Any = None, *, code: str | None = None) -> None:
+    def __init__(self, message: Message, details: Any = None, *, code: str | None = None) -> None:
         super().__init__(message)
         self.message = message
         self.details = details or {}
         self.code = code or self.code
 
-    def problems(self) -> Iterator[tuple[str, str]]:
+    def problems(self) -> Iterator[tuple[str, Message]]:
         """Each field's path with each of its problems. Other details are left out."""
         for path, problems in self.details.items():
             if isinstance(problems, list):
-                yield from ((path, problem) for problem in problems if isinstance(problem, str))
+                yield from ((path, problem) for problem in problems if isinstance(problem, Message))
 
 
 class Unauthenticated(Refusal):
@@ -76,7 +76,7 @@ class Invalid(Refusal):
     code = "invalid"
 
     @staticmethod
-    def field(path: str, problem: str) -> "InvalidFields":
+    def field(path: str, problem: Message) -> "InvalidFields":
         """`path` is a field's, or a `Message` that names a place in a file."""
         return InvalidFields({path: [problem]})
 
@@ -89,7 +89,7 @@ class Invalid(Refusal):
 class InvalidFields(Invalid):
     """Its details hold each field's problems, and its message only quotes the first."""
 
-    def __init__(self, details: dict[str, list[str]]) -> None:
+    def __init__(self, details: dict[str, list[Message]]) -> None:
         path, problems = next(iter(details.items()))
         message = Message("field_problem", "{path}: {problem}", path=path, problem=problems[0])
         if more := len(details) - 1:
@@ -103,7 +103,7 @@ class TooManyRequests(Refusal):
     status = 429
     code = "too_many_requests"
 
-    def __init__(self, message: str, retry_after: int) -> None:
+    def __init__(self, message: Message, retry_after: int) -> None:
         super().__init__(message)
         self.retry_after = retry_after
 
@@ -114,14 +114,21 @@ class Unavailable(Refusal):
     retry_after = 2
 
 
-def _flatten(messages: Any, path: str) -> dict[str, list[str]]:
+def _flatten(messages: Any, path: str) -> dict[str, list[Message]]:
     if not isinstance(messages, dict):
         problems = messages if isinstance(messages, list) else [messages]
-        return {path or "body": list(problems)}
-    flat: dict[str, list[str]] = {}
+        return {path or "body": [_as_message(problem) for problem in problems]}
+    flat: dict[str, list[Message]] = {}
     for key, inner in messages.items():
         flat |= _flatten(inner, _joined(path, key))
     return flat
+
+
+def _as_message(problem: str) -> Message:
+    """A library's own sentence is passed on in English, rather than lost."""
+    if isinstance(problem, Message):
+        return problem
+    return Message("field_other_problem", "{problem}", problem=problem)
 
 
 def _joined(path: str, key: object) -> str:

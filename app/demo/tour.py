@@ -8,7 +8,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 from rich.console import Console
 from rich.table import Table
 
-from app.core.errors import Refusal
+from app.core.errors import OperatorError
 from app.demo.school import CLASS_ID, DemoSchool
 
 SUBMISSION = {
@@ -72,7 +72,7 @@ class Tour:
         busy = "/api/workflows?type=evidence_processing&limit=1&status="
         while any(self._call("admin", busy + status)["total"] for status in ("pending", "running")):
             if time.monotonic() > deadline:
-                raise Refusal("The demo's submissions were not processed in time.")
+                raise OperatorError("The demo's submissions were not processed in time.")
             time.sleep(0.05)
 
     def _call(self, role: str, path: str, body: Any = None) -> Any:

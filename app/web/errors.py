@@ -57,11 +57,7 @@ def json_error(error: Exception) -> Response:
         "code": refusal.code,
         **_described(refusal.message),
         "details": refusal.details,
-        "problems": [
-            {"path": path, **_described(one)}
-            for path, one in refusal.problems()
-            if isinstance(one, Message)
-        ],
+        "problems": [{"path": path, **_described(one)} for path, one in refusal.problems()],
     }
     response = json_response({"error": body}, refusal.status)
     if refusal.retry_after is not None:
@@ -73,10 +69,8 @@ def json_error(error: Exception) -> Response:
     return response
 
 
-def _described(message: str) -> dict[str, Any]:
+def _described(message: Message) -> dict[str, Any]:
     """The English, and what a program needs to say the same in its own words."""
-    if not isinstance(message, Message):
-        return {"message": message, "message_code": None, "parameters": {}}
     parameters = {name: _parameter(value) for name, value in message.parameters.items()}
     return {"message": message, "message_code": message.code, "parameters": parameters}
 

@@ -20,7 +20,7 @@ PATH_ID = {"type": "string", "minLength": 1, "maxLength": 128}
 
 class MessageSchema(Schema):
     message = fields.String(required=True)
-    message_code = fields.String(required=True, allow_none=True)
+    message_code = fields.String(required=True)
     parameters = fields.Dict(required=True)
 
 

@@ -38,3 +38,10 @@ def test_a_class_can_change_its_course_only_until_it_has_work(school):
 
     assert school.admin.refused(409, "PUT", "/api/classes/class", art)["code"] == "class_has_work"
     assert school.admin.get("/api/classes/class/gradebook")["students"][0]["total"] == 4
+
+
+def test_an_extension_in_an_archived_class_is_refused_with_that_reason(sqlite_school):
+    teacher, [student] = sqlite_school.open_class(ladder(max_attempts=1))
+    teacher.delete("/api/classes/class")
+    path = f"/api/quizzes/quiz0/extensions/{student.id}"
+    assert "archived" in teacher.refused(409, "PUT", path, {"extra_attempts": 1})["message"]

@@ -37,7 +37,7 @@ SAVE = "Lưu và chấm lại"
         ("/classes/class/settings", "Lưu", {"name": "x" * 201}, ["name"], "tối đa 200 ký tự"),
         ("/skills/k0", "Lưu", {"prerequisites": "k1"}, [], "vòng lặp: Skill"),
         (TIMES, "Giao bài", BACKWARDS, ["closes_at"], "đóng trước khi mở"),
-        (TIMES, "Gia hạn", {}, ["until"], "hạn mới hoặc thêm lượt"),
+        (TIMES, "Gia hạn", {}, [], "hạn mới hoặc thêm lượt"),
         ("/questions/sum", SAVE, {"answers.0.value": ""}, [], "ít nhất 1 dòng"),
         ("/questions/sum", SAVE, {"answers.0.value": "2,5"}, ["answers.0.value"], "dấu chấm"),
         ("/questions/q0_0", SAVE, {"options.0.correct": None}, [], "chưa có đáp án đúng"),

@@ -4,6 +4,7 @@ import ast
 
 import pytest
 
+from app.core import errors
 from app.core.nouns import NOUNS
 from tests.support.site import ROOT
 
@@ -17,6 +18,11 @@ KIND_ARGUMENTS = {
     "_need": 3,
     "need_part": 4,
 }
+REFUSALS = {
+    name
+    for name, value in vars(errors).items()
+    if isinstance(value, type) and issubclass(value, errors.Refusal)
+} - {"NotFound"}
 
 
 def called(call):
@@ -45,8 +51,10 @@ def gives_plain_error(call):
     keywords = {keyword.arg: keyword.value for keyword in call.keywords}
     if called(call) == "ValidationError":
         return is_plain(call.args[0] if call.args else keywords["message"])
-    if ast.unparse(call.func) == "Invalid.fields":
+    if called(call) in REFUSALS:
         return is_plain(call.args[0])
+    if ast.unparse(call.func) in ("Invalid.field", "Invalid.fields"):
+        return is_plain(call.args[-1])
     if ast.unparse(call.func).startswith("validate."):
         # The shared messages of `Range` describe inclusive bounds.
         is_exclusive = bool({"min_inclusive", "max_inclusive"} & keywords.keys())
@@ -70,6 +78,7 @@ def calls():
         ("ValidationError('Bad.')", True),
         ("ValidationError({'name': [f'{x} is bad.']})", True),
         ("ValidationError(str(error))", True),
+        ("Conflict(gettext('Taken.'))", True),
         ("validate.Length(min=1, error='At least {min}.')", True),
         ("validate.Range(0, min_inclusive=False)", True),
         ("Text(error_messages={'required': 'Give it.'})", True),
@@ -81,7 +90,7 @@ def test_the_search_tells_plain_text_from_a_message(source, plain):
     assert gives_plain_error(ast.parse(source, mode="eval").body) is plain
 
 
-def test_no_validation_error_is_plain_text(calls):
+def test_no_refusal_or_validation_error_is_plain_text(calls):
     assert [where for where, call in calls if gives_plain_error(call)] == []
 
 

@@ -92,8 +92,8 @@ def _typed_questions(draft: DraftView) -> dict[int, Form]:
 
 def _as_in_the_form(refusal: InvalidFields, draft: DraftView, places: list[int]) -> Invalid:
     """A refusal counts only the questions that were kept. The form still shows the removed ones."""
-    details: dict[str, list[str]] = {}
-    sentences: list[str] = []
+    details: dict[str, list[Message]] = {}
+    sentences: list[Message] = []
     for path, problem in refusal.problems():
         if found := IN_A_QUESTION.fullmatch(path):
             place = places[int(found["number"])]

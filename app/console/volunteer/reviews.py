@@ -17,6 +17,7 @@ from app.identity.actor import REVIEWERS, STAFF
 from app.identity.models import User
 from app.web.api import Call
 from engines.grading import build_question
+from engines.messages import Message
 from engines.quality_gate import GateLimits
 
 area = Area("reviews")
@@ -58,7 +59,7 @@ def reject(call: Call, workflow_id: str) -> Response:
         decisions.reject(call.db, call.actor, workflow_id, **given)
         return _back(workflow_id, gettext("Rejected. Nothing was published."))
     if not (draft_ids := request.form.getlist("draft_ids")):
-        raise Invalid(gettext("Tick the drafts that should be written again."))
+        raise Invalid(Message("no_draft_ticked", "Tick the drafts that should be written again."))
     asked = {"feedback": given["reason"], "draft_ids": draft_ids}
     decisions.reject(call.db, call.actor, workflow_id, **given, **asked)
     return _back(workflow_id, gettext("Sent back with your note."))
