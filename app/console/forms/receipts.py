@@ -10,6 +10,7 @@ import zlib
 import msgspec
 from cryptography.fernet import Fernet
 from flask import Response, g, request, session
+from flask.sessions import session_json_serializer
 
 from app.console.forms import tickets
 from app.console.forms.fields import Kind
@@ -25,7 +26,8 @@ class Receipt(msgspec.Struct, frozen=True):
     status: int
     headers: list[tuple[str, str]]
     body: bytes
-    flashes: list[tuple[str, str]]
+    # Written as the session writes them, which tells markup from text.
+    flashes: str
     # If the form replaced the sender's session, as a new password does.
     session_token: str | None
 
@@ -33,8 +35,8 @@ class Receipt(msgspec.Struct, frozen=True):
         return self.content_digest == _content_digest(ticket)
 
     def repeat(self) -> Response:
-        if self.flashes:
-            session["_flashes"] = self.flashes
+        if flashes := session_json_serializer.loads(self.flashes):
+            session["_flashes"] = flashes
         if self.session_token:
             session["token"] = self.session_token
         return Response(self.body, self.status, self.headers)
@@ -55,10 +57,10 @@ def record(db: Db, ticket: Ticket, response: Response, session_token: str | None
         status=response.status_code,
         headers=list(response.headers),
         body=response.get_data(),
-        flashes=[(category, str(text)) for category, text in session.get("_flashes", ())],
+        flashes=session_json_serializer.dumps(session.get("_flashes", [])),
         session_token=session_token,
     )
-    packed = zlib.compress(msgspec.msgpack.encode(receipt, enc_hook=str), level=1)
+    packed = zlib.compress(msgspec.msgpack.encode(receipt), level=1)
     row = FormReceipt(
         id=_id(ticket),
         user_id=ticket.owner.id,
