@@ -21,7 +21,7 @@ def command() -> None:
 @preview_option
 @org_option
 def roster(class_id: str, file: IO[bytes], url: str, preview: bool, org: str | None) -> None:
-    """Add the students of a CSV or XLSX list. New ones get a login link, shown only now."""
+    """Add the students of a spreadsheet. New ones get a login link, shown only now."""
     with writing(org) as (db, actor):
         imported = import_roster(db, actor, class_id, read_file(file), url, preview=preview)
     print_json(ImportedRosterSchema().dump(imported))

@@ -60,7 +60,7 @@ def export(course_id: str, output: IO[bytes], org: str | None) -> None:
 @preview_option
 @org_option
 def skills(course_id: str, file: IO[bytes], preview: bool, org: str | None) -> None:
-    """Import skills and their prerequisites from CSV or XLSX."""
+    """Import skills and their prerequisites from a spreadsheet."""
     with writing(org) as (db, actor):
         imported = import_skills(db, actor, course_id, read_file(file), preview=preview)
     print_json(ImportedSkillsSchema().dump(imported))

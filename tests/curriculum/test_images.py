@@ -44,7 +44,7 @@ def test_a_questions_image_comes_with_the_quiz_and_its_feedbacks_with_the_keys(p
     student.hand_in("exam", [])
     assert fetched(student) == {"asked.png"}
 
-    student.hand_in("exam", [])
+    student.take("exam", [])
     assert fetched(student) == {"asked.png", "solved.png"}
 
     teacher.delete("/api/quizzes/exam")
