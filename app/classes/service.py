@@ -86,7 +86,7 @@ def student_names(db: Db, class_id: str, only: Sequence[str] | None = None) -> d
     members = members.where(ClassMember.class_id == class_id, ClassMember.role == Role.STUDENT)
     if only is not None:
         members = members.where(among(User.id, only))
-    return dict(in_register_order(db.execute(members).tuples(), lambda student: student))
+    return dict(in_register_order(db.execute(members), lambda student: student))
 
 
 def student_labels(db: Db, *class_ids: str) -> dict[str, str]:

@@ -12,7 +12,6 @@ from string import Formatter
 from typing import Any
 
 from babel.dates import format_datetime
-from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import format_decimal
@@ -38,13 +37,11 @@ def translate(text: str, locale: str, zone: tzinfo = UTC) -> str:
 
 @cache
 def translations(language: str) -> Translations:
-    merged = Catalog(locale=language, fuzzy=False)
-    for path in sorted((CATALOGUES / language).glob("*.po")):
-        for message in read_po(BytesIO(path.read_bytes()), locale=language):
-            if message.id:
-                merged[message.id] = message
+    if language == "en":
+        return Translations()
     compiled = BytesIO()
-    write_mo(compiled, merged)
+    with (CATALOGUES / f"{language}.po").open("rb") as file:
+        write_mo(compiled, read_po(file))
     compiled.seek(0)
     return Translations(compiled)
 

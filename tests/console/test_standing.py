@@ -84,3 +84,12 @@ def test_an_old_result_does_not_advise_a_quiz_that_has_been_archived(sqlite_scho
     assert "Practise 0" in own.get(f"/study/results/{id}").words
     teacher.delete("/api/quizzes/quiz0")
     assert "Practise 0" not in own.get(f"/study/results/{id}").words
+
+
+def test_a_learners_page_draws_a_line_once_a_skill_has_two_figures(sqlite_school):
+    teacher, [student] = sqlite_school.open_class(ladder())
+    reader, lines = Reader.signed_in(teacher), []
+    for answers in ("aabb", "abbb"):
+        student.take("quiz0", picks(0, answers))
+        lines.append(reader.get(f"/classes/class/students/{student.id}").text.count("sparkline"))
+    assert lines == [0, 1]

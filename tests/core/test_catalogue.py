@@ -31,14 +31,13 @@ def used():
 @pytest.fixture(scope="module")
 def translated():
     entries = {}
-    for path in (CATALOGUES / "vi").glob("*.po"):
-        with path.open("rb") as file:
-            for entry in read_po(file, abort_invalid=True):
-                english, vietnamese = entry.id, entry.string
-                if entry.pluralizable:
-                    english, vietnamese = english[0], vietnamese[0]
-                if english and vietnamese and not entry.fuzzy:
-                    entries[entry.context or "", english] = vietnamese
+    with (CATALOGUES / "vi.po").open("rb") as file:
+        for entry in read_po(file, abort_invalid=True):
+            english, vietnamese = entry.id, entry.string
+            if entry.pluralizable:
+                english, vietnamese = english[0], vietnamese[0]
+            if english and vietnamese and not entry.fuzzy:
+                entries[entry.context or "", english] = vietnamese
     return entries
 
 

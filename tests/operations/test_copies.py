@@ -68,7 +68,7 @@ def test_a_school_moves_into_postgresql_value_for_value_and_carries_on(new_site,
     site, url = new_site(), postgres.new_database()
     server = site.start("serve")
     school = site.new_school("Trường\tTHCS \\N")
-    _, [student] = school.open_class(ladder(closes_at="2999-01-01T07:00:00+07:00"))
+    _, [student] = school.open_class(ladder(mode="homework", closes_at="2999-01-01T07:00:00+07:00"))
     student.take("quiz0", picks(0, "aabb"))
     site.runtime.database.close()
     assert "Stop `quizloop serve`" in site.cli("db", "move", url, check=False).stderr

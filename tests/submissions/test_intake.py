@@ -120,7 +120,7 @@ def test_a_question_that_is_left_out_scores_nothing_and_is_evidence(sqlite_schoo
 
 
 def test_hasty_and_repeated_answers_weigh_less_and_a_clock_ahead_is_not_haste(school):
-    _, [student] = school.open_class(ladder(questions=2))
+    _, [student] = school.open_class(ladder(questions=2, mode="homework"))
     hasty, slow = picks(0, "aa")
     first = student.take("quiz0", [hasty | {"time_spent_seconds": 1.4}, slow])
     again = student.take("quiz0", [hasty, slow])

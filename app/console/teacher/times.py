@@ -1,7 +1,7 @@
 """Times as a form shows and takes them: on the reader's own clock, with no zone."""
 
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
 
 from flask_babel import to_user_timezone, to_utc
 
@@ -13,7 +13,7 @@ def typed_times(*names: str) -> dict[str, str | None]:
     times = typed(*names)
     for name, text in times.items():
         with suppress(ValueError, OverflowError):
-            times[name] = to_utc(datetime.fromisoformat(text)).isoformat()
+            times[name] = to_utc(datetime.fromisoformat(text)).replace(tzinfo=UTC).isoformat()
     return {name: times.get(name) for name in names}
 
 

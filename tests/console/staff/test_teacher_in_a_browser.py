@@ -101,7 +101,7 @@ def test_a_teacher_sets_up_a_course_and_a_class(sqlite_school, sign_in):
     page.get_by_label("Closes").fill("2099-01-31T16:00")
     press(page, "Set the quiz")
     page.get_by_label("Student", exact=True).select_option("008")
-    page.get_by_label("Until").fill("2099-02-02T07:00")
+    page.get_by_label("Until", exact=True).fill("2099-02-02T07:00")
     press(page, "Give the extension")
     expect(page.get_by_label("Closes")).to_have_value("2099-01-31T16:00")
     visitor.check("teacher-set-quiz")
@@ -133,7 +133,7 @@ def test_a_teacher_reads_a_class_fixes_a_key_and_marks(sqlite_school, sign_in):
     click(page, "The whole class on this skill")
     visitor.check("teacher-class-skill")
     page.locator("tbody a").first.click()
-    expect(page.locator(".sparkline")).to_be_visible()
+    expect(page.get_by_role("cell", name="Needs work")).to_be_visible()
     visitor.check("teacher-learner")
 
     page.goto("/classes/class/gradebook")
