@@ -38,6 +38,11 @@ class Library:
         for activity in activities:
             if activity.skill_id in graph:
                 self.by_skill.setdefault(activity.skill_id, []).append(activity)
+        self.quizzes_by_skill = {
+            skill_id: quizzes
+            for skill_id, own in self.by_skill.items()
+            if (quizzes := [activity for activity in own if activity.quiz_id is not None])
+        }
 
     def name(self, skill_id: str) -> str:
         return self.skill_names.get(skill_id, skill_id)

@@ -114,7 +114,9 @@ class Router:
 
     def _check_unknown(self, skill_id: str) -> Route | None:
         """The nearest prerequisite that nothing is known of, nor implied by later success."""
-        skills = self.state.skills
+        skills, with_quizzes = self.state.skills, self.shelf.library.quizzes_by_skill
+        if not with_quizzes:
+            return None
         mastered: set[str] | None = None
         # A mastered skill vouches for all beneath it, down to one that has gone wrong.
         dead_ends = self.state.goals.keys() - self.passable
@@ -131,7 +133,7 @@ class Router:
                 if mastered and self.graph.leads_up_to(need, mastered, dead_ends):
                     continue
                 queue.append(need)
-                if self._is_known(need) or self._is_thin(need):
+                if need not in with_quizzes or self._is_known(need) or self._is_thin(need):
                     continue
                 # A quiz that left the skill unknown once would do so again.
                 if quizzes := list(filter(self.shelf.is_new, self._quizzes(need))):
@@ -262,7 +264,8 @@ class Router:
         return None
 
     def _quizzes(self, skill_id: str) -> list[Activity]:
-        return [activity for activity in self.shelf.on(skill_id) if activity.quiz_id is not None]
+        quizzes = self.shelf.library.quizzes_by_skill.get(skill_id, ())
+        return [quiz for quiz in quizzes if quiz.quiz_id and self.shelf.may_open(quiz.quiz_id)]
 
     def _went_well(self, skill_id: str) -> bool:
         skill = self.state.skills[skill_id]

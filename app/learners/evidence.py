@@ -11,9 +11,10 @@ from sqlalchemy.orm import aliased
 from app.core.prepared import Prepared
 from app.core.session import Db
 from app.core.sql import among
+from app.curriculum.syllabus import Syllabus
 from app.learners.courses import course_models
 from app.learners.models import EvidenceRecord
-from app.quizzes.papers import load_paper
+from app.quizzes.papers import Paper, load_paper
 from app.submissions.models import Answer, Submission
 from engines.evidence import Evidence, EvidenceRules, is_too_fast, seconds_spent, weigh
 
@@ -62,20 +63,21 @@ def record(db: Db, submission_ids: Sequence[str]) -> dict[str, Recorded]:
     sittings = db.run(SITTINGS, ids=submission_ids)
     scores = {(id, asked): score for id, asked, score in db.run(SCORES, ids=submission_ids)}
     courses = course_models(db, (sitting.course_id for sitting in sittings))
+    tagged = {
+        (course_id, paper_id): _tagged(load_paper(db, paper_id), courses[course_id].syllabus)
+        for course_id, paper_id in {(one.course_id, one.paper_id) for one in sittings}
+    }
     rows: list[dict[str, Any]] = []
     recorded = {}
     for sitting in sittings:
         id, own_times, started_at = sitting.id, sitting.seconds_spent, sitting.started_at
         paper = load_paper(db, sitting.paper_id)
-        indicators = courses[sitting.course_id].syllabus.indicators
         met = load_paper(db, sitting.met_paper_id).questions if sitting.met_paper_id else ()
         days_since_key = _days_since_keys(db, sitting)
         quiz_seconds = (sitting.submitted_at - started_at).total_seconds() if started_at else None
         recorded[id] = result = Recorded()
-        for position, (question_id, question) in enumerate(paper.questions.items()):
-            skill_id = indicators.get(question.indicator_id or "", question.skill_id)
-            score = scores.get((id, question_id))
-            if skill_id is None or score is None or question.voided:
+        for position, question_id, skill_id in tagged[sitting.course_id, paper.id]:
+            if (score := scores.get((id, question_id))) is None:
                 continue
             own = own_times.get(question_id) if own_times else None
             seconds = seconds_spent(own, quiz_seconds, len(paper.questions))
@@ -107,6 +109,16 @@ def evidence_of(db: Db, submission_ids: Iterable[str]) -> dict[str, list[Evidenc
     for id, question_id, skill_id, outcome, weight, key_seen in db.run(STORED, ids=list(found)):
         found[id].append(Evidence(question_id, (skill_id,), outcome, weight, key_seen))
     return found
+
+
+def _tagged(paper: Paper, syllabus: Syllabus) -> list[tuple[int, str, str]]:
+    """The position, id and skill of each question that can give evidence."""
+    return [
+        (position, question.id, skill_id)
+        for position, question in enumerate(paper.questions.values())
+        if (skill_id := syllabus.indicators.get(question.indicator_id or "", question.skill_id))
+        and not question.voided
+    ]
 
 
 def _days_since_keys(db: Db, sitting: Any) -> dict[str, float]:
