@@ -1,1 +1,1 @@
-"""The application: one package per feature, with the same file names in each."""
+"""The application. Its folders are layers, which docs/architecture.md shows from top to bottom."""

@@ -10,8 +10,8 @@ from statistics import median
 import requests
 from lxml import html
 
-from app.web.openapi import operations
-from benchmarks import chores
+from app.base.web.openapi import operations
+from benchmarks import write_scenarios
 from benchmarks.grown_school import grow
 from benchmarks.product import installation
 from tests.webhooks.receiver import Receiver
@@ -66,14 +66,14 @@ def time_writes(grown):
     def write(route, body=None, role="admin", file=None, **ids):
         method, rule = route.split()
         path = "/api" + re.sub(r"<(\w+)>", lambda name: (grown.ids | ids)[name[1]], rule)
-        files = file and {"file": (file, chores.FILES[file])}
+        files = file and {"file": (file, write_scenarios.FILES[file])}
         reply, times[route] = seconds(grown.people[role].ok, method, path, body, files=files)
         _, waited = seconds(grown.school.settle, 3600)
         if reply and "workflow_id" in reply:
             workflows[route] = times[route] + waited
         return reply
 
-    chores.writes(grown, write)
+    write_scenarios.writes(grown, write)
     every = {
         f"{m} {rule.rule[4:]}" for m, rule, _ in operations(grown.school.site.app) if m != "GET"
     }
@@ -84,10 +84,11 @@ def time_writes(grown):
 
 def time_commands(grown):
     site = grown.school.site
-    for name, content in chores.FILES.items():
+    for name, content in write_scenarios.FILES.items():
         (site.folder / name).write_bytes(content)
     return {
-        line: seconds(site.cli, *line.format(**grown.ids).split())[1] for line in chores.COMMANDS
+        line: seconds(site.cli, *line.format(**grown.ids).split())[1]
+        for line in write_scenarios.COMMANDS
     }
 
 

@@ -8,10 +8,10 @@ import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+from app.attempts.submission_request import SubmissionRequest
+from app.base.identity.actor import Actor, Role
 from app.core.collections import chunked
-from app.identity.actor import Actor, Role
-from app.submissions.handin import HandIn
-from app.submissions.intake import accept
+from app.pipeline.intake import accept
 from benchmarks.burst import encode, send_all
 from benchmarks.product import Race, installation
 from benchmarks.timing import CLIENTS, cpu_seconds, tree
@@ -84,7 +84,7 @@ def backlog(race, roles):
     for worker in workers:
         worker.suspend()
     for part in chunked(actors * 5, 500):
-        accept(race.site.runtime, [HandIn.of(actor, race.hand_in()) for actor in part])
+        accept(race.site.runtime, [SubmissionRequest.of(actor, race.hand_in()) for actor in part])
     for worker in workers:
         worker.resume()
     waits = []

@@ -9,7 +9,7 @@ import time
 import timeit
 from pathlib import Path
 
-from app.quizzes.question_schemas import load_question
+from app.courses.quizzes.question_schemas import load_question
 from engines.grading import Response, build_question
 
 OPTIONS = [{"id": id, "text": id, "correct": id == "a"} for id in "abcd"]

@@ -5,13 +5,13 @@ import random
 from dataclasses import dataclass
 from itertools import product
 
+from app.attempts.submission_request import SubmissionRequest
+from app.base.identity.actor import Actor, Role
 from app.core.collections import chunked
-from app.curriculum.syllabus import syllabus_of
+from app.courses.quizzes.papers import load_paper
+from app.courses.syllabus import syllabus_of
 from app.demo import school as demo
-from app.identity.actor import Actor, Role
-from app.quizzes.papers import load_paper
-from app.submissions.handin import HandIn
-from app.submissions.intake import accept
+from app.pipeline.intake import accept
 from benchmarks.product import tidy
 from tests.support.school import Client, School
 
@@ -68,7 +68,7 @@ def _enrol(school, newcomers):
         questions = papers[quiz_id].questions.values()
         answers = [demo.answer(one, dice.random() < ability[student_id], dice) for one in questions]
         student = Actor(school.id, student_id, Role.STUDENT)
-        return HandIn.of(student, {"quiz_id": quiz_id, "answers": answers})
+        return SubmissionRequest.of(student, {"quiz_id": quiz_id, "answers": answers})
 
     for some in chunked([*product(papers, own), *product(COMMON_QUIZZES, others)], 500):
         accept(school.site.runtime, [hand_in(*sitting) for sitting in some])

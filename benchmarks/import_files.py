@@ -9,10 +9,10 @@ import tracemalloc
 from collections.abc import Callable
 from functools import partial
 
-from app.exchange.banks.formats import read_bank
-from app.exchange.files import ImportLimits
-from app.exchange.roster_sheet import read_roster
-from app.exchange.tables.writing import write_table
+from app.base.files.basics import ImportLimits
+from app.base.files.tables.writing import write_table
+from app.features.exchange.banks.formats import read_bank
+from app.features.exchange.roster_sheet import read_roster
 
 
 def gift(size: int) -> bytes:

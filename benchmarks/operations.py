@@ -10,14 +10,14 @@ import time
 from contextlib import ExitStack, closing
 from datetime import timedelta
 
+from app.base.identity.actor import Actor, Role
+from app.base.web.allowance import SHARE_SECONDS, WriteAllowance
+from app.base.web.request_ids import with_request_ids
+from app.base.webhooks.outbox import emit
+from app.base.workflows.models import Workflow, WorkflowStep
 from app.core.clock import new_id, now
-from app.identity.actor import Actor, Role
 from app.operations import retention
-from app.submissions.steps import POST_QUIZ
-from app.web.allowance import SHARE_SECONDS, WriteAllowance
-from app.web.request_ids import with_request_ids
-from app.webhooks.outbox import announce
-from app.workflows.models import Workflow, WorkflowStep
+from app.pipeline.steps import POST_QUIZ
 from tests.support.servers import Postgres, Redis
 from tests.support.site import Site
 
@@ -88,7 +88,7 @@ def with_history(site, workflows):
     report("Scrape (wall)", scrape, 1, wall)
     report("Sweep with nothing due (wall)", lambda: retention.sweep(site.runtime), 1, wall)
     with school.writing() as db:
-        unheard = lambda: [announce(db, "submission.processed", ()) for _ in range(500)]  # noqa: E731
+        unheard = lambda: [emit(db, "submission.processed", ()) for _ in range(500)]  # noqa: E731
         report("Announcing a cohort to nobody (CPU)", unheard, 500)
 
 

@@ -6,10 +6,10 @@ from tempfile import TemporaryDirectory
 
 import psycopg
 
+from app.attempts.submission_request import SubmissionRequest
+from app.base.identity.actor import Actor, Role
 from app.core.collections import chunked
-from app.identity.actor import Actor, Role
-from app.submissions.handin import HandIn
-from app.submissions.intake import accept
+from app.pipeline.intake import accept
 from benchmarks.burst import encode
 from benchmarks.timing import measure
 from tests.support.courses import choice
@@ -74,7 +74,9 @@ class Race:
     def give_history(self, students, submissions_each):
         actors = [Actor(self.school.id, student.id, Role.STUDENT) for student in students]
         for part in chunked(actors * submissions_each, 500):
-            accept(self.site.runtime, [HandIn.of(actor, self.hand_in()) for actor in part])
+            accept(
+                self.site.runtime, [SubmissionRequest.of(actor, self.hand_in()) for actor in part]
+            )
         self.school.settle(seconds=3600)
         tidy(self.site)
 

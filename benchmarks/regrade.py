@@ -16,12 +16,12 @@ from contextlib import ExitStack, closing
 import psutil
 from sqlalchemy import select
 
+from app.attempts.models import Submission
+from app.attempts.submission_request import SubmissionRequest
+from app.base.identity.actor import Actor, Role
 from app.core.collections import chunked
-from app.identity.actor import Actor, Role
 from app.learners.models import Diagnosis, MasteryChange
-from app.submissions import intake
-from app.submissions.handin import HandIn
-from app.submissions.models import Submission
+from app.pipeline import intake
 from tests.support.courses import ladder, picks
 from tests.support.servers import Postgres
 from tests.support.site import Site
@@ -38,7 +38,7 @@ def fill(site, course, students, attempts):
     school, chance = site.new_school(), random.Random(1)
     teacher, pupils = school.open_class(course, students)
     handins = [
-        HandIn.of(
+        SubmissionRequest.of(
             Actor(school.id, pupil.id, Role.STUDENT),
             {"quiz_id": "quiz0", "answers": answers(chance)},
             f"attempt-{attempt}",

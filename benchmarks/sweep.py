@@ -16,9 +16,9 @@ from pathlib import Path
 
 import psutil
 
+from app.base.identity.models import User
 from app.core.clock import now
-from app.evolution.models import TelemetryEvent
-from app.identity.models import User
+from app.features.evolution.models import TelemetryEvent
 from tests.content.schools import COURSE, Classroom
 from tests.support.servers import Postgres
 from tests.support.site import Site

@@ -1,10 +1,10 @@
 """The two tasks of a `model_update`, and the beats that start one for a course that needs it."""
 
+from app.base.workflows.settings import WorkflowSettings
 from app.core.queues import Queue
 from app.core.settings import Settings
 from app.learners.settings import CalibrationSettings
 from app.learners.updates import calibrate_what_is_due, replay_what_is_outdated
-from app.workflows.settings import WorkflowSettings
 from tasks.declare import periodic, step_task
 
 LONGEST_TICK_SECONDS = 300

@@ -11,11 +11,11 @@ from celery.beat import BeatLazyFunc
 from celery.schedules import schedule as interval
 
 import tasks
+from app.base.workflows.definition import workflow_types
+from app.base.workflows.settings import WorkflowSettings
 from app.core.broker import broker_url
 from app.core.queues import Queue
 from app.core.settings import Settings
-from app.workflows.definition import workflow_types
-from app.workflows.settings import WorkflowSettings
 from tasks.declare import PERIODIC
 from tasks.reconcile import reconcile
 

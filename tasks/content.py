@@ -1,8 +1,8 @@
 """The tasks that take a knowledge package to published lessons."""
 
-from app.content import waiting
-from app.content.settings import ProductionSettings
 from app.core.queues import Queue
+from app.features.content import waiting
+from app.features.content.settings import ProductionSettings
 from tasks.declare import periodic, step_task
 
 generate = step_task("content.generate", retries=2, backoff=5)

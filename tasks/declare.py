@@ -8,12 +8,12 @@ from typing import Any
 from celery import shared_task
 from sqlalchemy.exc import OperationalError
 
+from app.base.workflows.chains import Ticket
+from app.base.workflows.failures import RetryPolicy, StepFailed
+from app.base.workflows.runner import run_step
 from app.core.queues import Queue
 from app.core.runtime import Runtime, process_runtime
 from app.core.settings import Settings
-from app.workflows.chains import Ticket
-from app.workflows.failures import RetryPolicy, StepFailed
-from app.workflows.runner import run_step
 
 log = logging.getLogger(__name__)
 

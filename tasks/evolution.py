@@ -1,8 +1,8 @@
 """The tasks that find weak lessons in learners' telemetry and propose better ones."""
 
 from app.core.queues import Queue
-from app.evolution import proposals, sweeps
-from app.evolution.settings import EvolutionSettings
+from app.features.evolution import proposals, sweeps
+from app.features.evolution.settings import EvolutionSettings
 from tasks.declare import periodic, step_task
 
 aggregate = step_task("evolution.aggregate", retries=3, backoff=2)

@@ -1,11 +1,11 @@
 """Housekeeping."""
 
 from app.core.queues import Queue
-from app.operations import retention, tallies
+from app.operations import counters, retention
 from app.operations.settings import RetentionSettings
 from tasks.declare import periodic
 
-tally = periodic("operations.tally", Queue.JOBS, lambda _: tallies.EVERY_SECONDS, tallies.advance)
+tally = periodic("operations.tally", Queue.JOBS, lambda _: counters.EVERY_SECONDS, counters.advance)
 sweep = periodic(
     "operations.retention",
     Queue.JOBS,

@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 from celery import shared_task
 from sqlalchemy.exc import OperationalError
 
+from app.base.workflows import reconciler
 from app.core.queues import Queue
 from app.core.runtime import process_runtime
-from app.workflows import reconciler
 
 log = logging.getLogger(__name__)
 

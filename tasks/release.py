@@ -1,8 +1,8 @@
 """The beat that releases quizzes, and the task that adds an exam's evidence to mastery."""
 
+from app.attempts.settings import ReleaseSettings
 from app.core.queues import Queue
-from app.submissions.release import release_what_is_due
-from app.submissions.settings import ReleaseSettings
+from app.pipeline.release_workflow import release_what_is_due
 from tasks.declare import periodic, step_task
 
 update_learners = step_task("release.update_learners", retries=3, backoff=2, timeout=60)

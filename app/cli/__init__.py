@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from app.core.errors import OperatorError, Refusal
+from app.core.errors import OperatorError, RequestError
 
 # Each is the `command` of the module with its name in this package.
 COMMANDS = {
@@ -51,7 +51,7 @@ class LazyGroup(click.Group):
         atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
-        except (OperatorError, Refusal) as error:
+        except (OperatorError, RequestError) as error:
             raise click.ClickException(str(error)) from None
         except Exception as error:
             # By name, since most commands' start-up should not pay for importing SQLAlchemy.

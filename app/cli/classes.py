@@ -4,9 +4,9 @@ import click
 
 from app.cli.common import org_option, print_json, reading, writing
 from app.cli.files import file_argument, output_argument, preview_option, read_file, table_format
-from app.exchange.class_sheets import gradebook_sheet, mastery_sheet
-from app.exchange.roster_import import import_roster
-from app.exchange.schemas import ImportedRosterSchema
+from app.features.exchange.class_sheets import gradebook_sheet, mastery_sheet
+from app.features.exchange.roster_import import import_roster
+from app.features.exchange.schemas import ImportedRosterSchema
 
 
 @click.group("classes")

@@ -8,14 +8,13 @@ import click
 import msgspec
 from sqlalchemy import or_, select
 
+from app.base.identity.actor import Actor
+from app.base.identity.models import Organization
 from app.core.errors import NotFound, OperatorError
 from app.core.logs import configure_logging
-from app.core.runtime import Runtime, process_runtime
-from app.core.session import EVERY_ORGANIZATION, Db
+from app.core.runtime import EVERY_ORGANIZATION, Db, Runtime, process_runtime
 from app.core.settings import Settings
 from app.hosting.signals import exit_on_signal
-from app.identity.actor import Actor
-from app.identity.models import Organization
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

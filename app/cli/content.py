@@ -1,11 +1,11 @@
 import click
 
 from app.cli.common import org_option, print_json, reading, writing
-from app.content import decisions, production, reviews
-from app.content.schemas import DraftsSchema, RunSchema
 from app.core.paging import page_of
-from app.evolution import reports, sweeps
-from app.evolution.schemas import ContentAnalyticsSchema, RevisionEffectSchema
+from app.features.content import decisions, production, reviews
+from app.features.content.schemas import DraftsSchema, RunSchema
+from app.features.evolution import reports, sweeps
+from app.features.evolution.schemas import ContentAnalyticsSchema, RevisionEffectSchema
 
 cursor_option = click.option("--cursor", help="The `next` of the page before.")
 course_option = click.option("--course", "course_id", metavar="ID")

@@ -6,12 +6,12 @@ from app.cli.common import org_option, print_json, reading, writing
 from app.cli.files import file_argument, output_argument, preview_option, read_file
 from app.core.fields import BaseSchema, Id, load
 from app.core.paging import page_of
-from app.curriculum import service
-from app.curriculum.schemas import CourseSummarySchema
-from app.exchange.course_file import read_course_file
-from app.exchange.exports import course_yaml
-from app.exchange.schemas import ImportedSkillsSchema
-from app.exchange.skill_import import import_skills
+from app.courses.schemas import CourseSummarySchema
+from app.features.course_files import service
+from app.features.exchange.course_file import read_course_file
+from app.features.exchange.exports import course_yaml
+from app.features.exchange.schemas import ImportedSkillsSchema
+from app.features.exchange.skill_import import import_skills
 
 
 @click.group("courses")

@@ -5,8 +5,8 @@ from typing import IO
 
 import click
 
+from app.base.files.basics import File, ImportLimits, take
 from app.core.settings import Settings
-from app.exchange.files import File, ImportLimits, take
 
 file_argument = click.argument("file", type=click.File("rb"))
 output_argument = click.argument("output", type=click.File("wb", lazy=True), default="-")

@@ -3,13 +3,13 @@ from pathlib import Path
 
 import click
 
+from app.base.llm.client import Call, Model
+from app.base.llm.faults import ModelFault
+from app.base.llm.prompting import BUILT_IN
+from app.base.llm.replies import Reply
+from app.base.llm.settings import Endpoint, LlmSettings, Role
 from app.core.fields import Text
 from app.core.settings import Settings
-from app.llm.client import Call, Model
-from app.llm.faults import ModelFault
-from app.llm.prompting import BUILT_IN
-from app.llm.replies import Reply
-from app.llm.settings import Endpoint, LlmSettings, Role
 
 CHECK_TIMEOUT_SECONDS = 120
 

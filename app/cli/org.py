@@ -1,13 +1,13 @@
 import click
 from sqlalchemy import select
 
+from app.base.identity.models import Organization
+from app.base.identity.schemas import NameSchema
 from app.cli.common import print_json, start
 from app.core.fields import load
-from app.core.session import EVERY_ORGANIZATION
+from app.core.runtime import EVERY_ORGANIZATION
+from app.features.users.service import create_organization
 from app.hosting.migrations import upgrade
-from app.identity.models import Organization
-from app.identity.schemas import NameSchema
-from app.identity.service import create_organization
 
 
 @click.group("org")

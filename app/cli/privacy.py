@@ -1,8 +1,8 @@
 import click
 
-from app.classes.access import need_student
 from app.cli.common import org_option, print_json, reading, writing
-from app.privacy import service
+from app.courses.classes.access import need_student
+from app.features.privacy import service
 
 
 @click.group("privacy")

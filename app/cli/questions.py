@@ -5,12 +5,12 @@ from typing import IO, Any
 
 import click
 
+from app.base.files.basics import ImportLimits
 from app.cli.files import file_argument, output_argument, preview_option, read_file, table_format
 from app.core.settings import Settings
-from app.exchange import templates
-from app.exchange.banks.bank import Destination
-from app.exchange.banks.formats import read_bank
-from app.exchange.files import ImportLimits
+from app.features.exchange import templates
+from app.features.exchange.banks.bank import Destination
+from app.features.exchange.banks.formats import read_bank
 
 format_option = click.option(
     "--format",
@@ -65,8 +65,8 @@ def import_(course_id: str, file: IO[bytes], org: str | None, **given: Any) -> N
     """Import a bank into a course. Importing it again makes no duplicates."""
     from app.cli.common import print_json, writing
     from app.core.fields import load
-    from app.exchange.bank_import import import_bank
-    from app.exchange.schemas import BankOptions, ImportedBankSchema
+    from app.features.exchange.bank_import import import_bank
+    from app.features.exchange.schemas import BankOptions, ImportedBankSchema
 
     options = load(BankOptions(), {name: v for name, v in given.items() if v is not None})
     with writing(org) as (db, actor):
@@ -82,7 +82,7 @@ def import_(course_id: str, file: IO[bytes], org: str | None, **given: Any) -> N
 def export(quiz_id: str, output: IO[bytes], org: str | None) -> None:
     """Write a quiz as GIFT, and list what differs in Moodle."""
     from app.cli.common import reading
-    from app.exchange.exports import quiz_gift
+    from app.features.exchange.exports import quiz_gift
 
     with reading(org) as (db, actor):
         gift, notes = quiz_gift(db, actor, quiz_id)

@@ -3,12 +3,12 @@ from typing import Any
 
 import click
 
+from app.base.workflows.states import LEASED, Status
 from app.cli.common import org_option, print_json, reading, writing
-from app.marking import schemas
-from app.marking.analysis import analyse_quiz
-from app.marking.regrade import list_changes, start_regrade
-from app.workflows import lookup
-from app.workflows.states import LEASED, Status
+from app.features.marking import schemas
+from app.features.marking.analysis import analyse_quiz
+from app.features.marking.regrade import list_changes, start_regrade
+from app.pipeline.monitoring import lookup
 
 POLL_SECONDS = 0.3
 

@@ -1,10 +1,11 @@
 import click
 
+from app.base.identity import schemas, tokens
+from app.base.identity.actor import Role
 from app.cli.common import org_option, print_json, reading, writing
 from app.core.fields import load
 from app.core.paging import page_of
-from app.identity import schemas, service, tokens
-from app.identity.actor import Role
+from app.features.users import service
 
 
 @click.group("users")

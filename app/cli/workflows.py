@@ -1,9 +1,10 @@
 import click
 
+from app.base.workflows import service
+from app.base.workflows.states import Status
 from app.cli.common import org_option, print_json, reading, writing
 from app.core.paging import page_of
-from app.workflows import lookup, reports, schemas, service
-from app.workflows.states import Status
+from app.pipeline.monitoring import lookup, reports, schemas
 
 type_option = click.option("--type", "kind", help="Such as evidence_processing.")
 

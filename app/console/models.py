@@ -4,7 +4,7 @@ from typing import Any
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from app.core.tables import Base, Document, Owned, refers
+from app.core.tables import Base, Document, TenantRow, refers
 
 
 class LoginTry(Base):
@@ -22,7 +22,7 @@ class LoginTry(Base):
     tried_at: Mapped[datetime] = mapped_column(index=True)
 
 
-class FormReceipt(Owned):
+class FormReceipt(TenantRow):
     """The reply to a form that took effect. The key that decrypts it is only in that form."""
 
     __tablename__ = "iam_form_receipts"
@@ -34,7 +34,7 @@ class FormReceipt(Owned):
     expires_at: Mapped[datetime] = mapped_column(index=True)
 
 
-class UnsentForm(Owned):
+class UnsentForm(TenantRow):
     """What was typed in a form that was sent after its owner's session had ended."""
 
     __tablename__ = "iam_unsent_forms"

@@ -32,16 +32,16 @@ from flask import (
 )
 from flask_babel import gettext
 
+from app.base.identity.actor import Role
+from app.base.web.api import MEGABYTE, Call, runtime
 from app.console import sessions
 from app.console.forms import receipts, sending, tickets, unsent
 from app.console.forms.refill import Refill
 from app.console.forms.tickets import Ticket
 from app.console.refusals import in_words, problems_of
-from app.core.errors import Conflict, Forbidden, NotFound, Refusal
+from app.core.errors import Conflict, Forbidden, NotFound, RequestError
 from app.core.fields import NOT_STORABLE, UNSTORABLE
-from app.core.session import Db
-from app.identity.actor import Role
-from app.web.api import MEGABYTE, Call, runtime
+from app.core.runtime import Db
 from engines.messages import Message
 
 View = TypeVar("View", bound=Callable[..., Any])
@@ -96,7 +96,7 @@ class ConsolePage:
         except Exception as error:
             # Even an error page shows what was typed.
             g.refill = Refill.from_request(ticket) if ticket else None
-            if not isinstance(error, Refusal) or isinstance(error, Forbidden):
+            if not isinstance(error, RequestError) or isinstance(error, Forbidden):
                 raise
             return self._explain(error, ticket, path)
 
@@ -115,7 +115,7 @@ class ConsolePage:
         with runtime().writing(g.viewer.organization_id) as db:
             return act(db)
 
-    def _explain(self, refusal: Refusal, ticket: Ticket | None, path: PathValues) -> Response:
+    def _explain(self, refusal: RequestError, ticket: Ticket | None, path: PathValues) -> Response:
         """Returns to the form's page, which says why it was refused."""
         if isinstance(refusal, NotFound):
             if not ticket:
@@ -194,7 +194,7 @@ def go(url: str, message: str | None = None) -> Response:
     return make_response(redirect(url, 303))
 
 
-def refused(response: Response, refusal: Refusal) -> Response:
+def refused(response: Response, refusal: RequestError) -> Response:
     response.status_code = refusal.status
     if refusal.retry_after is not None:
         response.headers["Retry-After"] = str(refusal.retry_after)
@@ -213,4 +213,4 @@ def _to_login(back: str | None) -> Response:
 
 def _check_text() -> None:
     if any(UNSTORABLE.search(text) for texts in request.values.listvalues() for text in texts):
-        raise Refusal(NOT_STORABLE)
+        raise RequestError(NOT_STORABLE)

@@ -13,7 +13,7 @@ from flask import request
 from flask_babel import lazy_gettext
 
 from app.console.inputs import retyped
-from app.quizzes.question_schemas import Form
+from app.courses.quizzes.question_schemas import Form
 
 
 @dataclass(frozen=True)

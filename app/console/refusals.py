@@ -6,7 +6,7 @@ from itertools import pairwise
 from flask import request
 
 from app.console.language import translated
-from app.core.errors import InvalidFields, Refusal
+from app.core.errors import InvalidFields, RequestError
 from engines.messages import Message
 
 MOST_PROBLEMS_SHOWN = 10
@@ -23,7 +23,7 @@ NUMBERED_PARTS = {
 }
 
 
-def in_words(refusal: Refusal) -> str:
+def in_words(refusal: RequestError) -> str:
     """What is shown above the form."""
     if not isinstance(refusal, InvalidFields):
         return translated(refusal.message)
@@ -34,7 +34,7 @@ def in_words(refusal: Refusal) -> str:
     return " ".join(sentences)
 
 
-def problems_of(refusal: Refusal) -> dict[str, str]:
+def problems_of(refusal: RequestError) -> dict[str, str]:
     """What is shown beside each field, by the field's name."""
     found: dict[str, list[str]] = {}
     for path, problem in refusal.problems():

@@ -6,12 +6,12 @@ from pkgutil import iter_modules
 from flask import Flask, Response, make_response, render_template, request, session
 from flask_wtf.csrf import generate_csrf
 
+from app.base.web.errors import as_refusal, json_error
 from app.console import account, admin, student, teacher, volunteer
 from app.console.forms.rendering import render_form
 from app.console.pages import refused
 from app.console.sessions import ConsoleCookie
 from app.console.shell import make_shell, protect
-from app.web.errors import as_refusal, json_error
 
 
 def install(web: Flask) -> None:

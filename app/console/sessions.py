@@ -5,14 +5,14 @@ from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask.wrappers import Request
 from sqlalchemy import delete
 
+from app.base.identity import tokens
+from app.base.identity.actor import Actor
+from app.base.identity.models import Token
+from app.base.identity.tokens import Purpose
+from app.base.web.api import runtime
 from app.console.settings import ConsoleSettings
 from app.core.clock import now
-from app.core.session import Db
-from app.identity import tokens
-from app.identity.actor import Actor
-from app.identity.models import Token
-from app.identity.tokens import Purpose
-from app.web.api import runtime
+from app.core.runtime import Db
 
 
 class ConsoleCookie(SecureCookieSessionInterface):

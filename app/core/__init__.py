@@ -1,1 +1,1 @@
-"""What every feature stands on: settings, the database, errors and the web plumbing."""
+"""The plumbing: settings, the database, the broker, errors and the message catalogue."""

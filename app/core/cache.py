@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from cachetools import LRUCache, cached
 
-from app.core.session import Db
+from app.core.runtime import Db
 
 Load = TypeVar("Load", bound=Callable[..., Any])
 

@@ -1,6 +1,6 @@
 """The one catalogue of translations, for pages and for every `Message`.
 
-English is written where it is used. Other languages are read from `app/translations/` on first
+English is written where it is used. Other languages are read from `translations/` on first
 use, so nothing has to be compiled. A `Message` is found there by its code and its template.
 """
 
@@ -20,7 +20,7 @@ from babel.support import Translations
 from engines.messages import Message
 
 LANGUAGES = {"en": "English", "vi": "Tiếng Việt"}
-CATALOGUES = Path(__file__).parents[1] / "translations"
+CATALOGUES = Path(__file__).parent / "translations"
 
 
 def translate(text: str, locale: str, zone: tzinfo = UTC) -> str:

@@ -1,11 +1,18 @@
 """Time, and the ids that sort by it."""
 
 import secrets
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+
+# Hosts' clocks may differ by this much with nothing being wrong.
+TOLERANCE = timedelta(seconds=1)
 
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+def latest_believable_time() -> datetime:
+    return now() + TOLERANCE
 
 
 def new_id(prefix: str, at: datetime | None = None, *, after: str | None = None) -> str:

@@ -11,7 +11,7 @@ class OperatorError(Exception):
     """A setting or a command is wrong. Only the operator reads the cause, so it is in English."""
 
 
-class Refusal(Exception):
+class RequestError(Exception):
     """Something that the caller can mend. The message names the cause."""
 
     status = 400
@@ -31,17 +31,17 @@ class Refusal(Exception):
                 yield from ((path, problem) for problem in problems if isinstance(problem, Message))
 
 
-class Unauthenticated(Refusal):
+class Unauthenticated(RequestError):
     status = 401
     code = "unauthenticated"
 
 
-class Forbidden(Refusal):
+class Forbidden(RequestError):
     status = 403
     code = "forbidden"
 
 
-class NotFound(Refusal):
+class NotFound(RequestError):
     """Also someone else's thing: whether it exists is none of the caller's business."""
 
     status = 404
@@ -56,22 +56,22 @@ def no_such(kind: str, id: str) -> Message:
     return Message("no_such_thing", "There is no {kind} {id!r}.", kind=NOUNS.get(kind, kind), id=id)
 
 
-class Conflict(Refusal):
+class Conflict(RequestError):
     status = 409
     code = "conflict"
 
 
-class LengthRequired(Refusal):
+class LengthRequired(RequestError):
     status = 411
     code = "length_required"
 
 
-class TooLarge(Refusal):
+class TooLarge(RequestError):
     status = 413
     code = "too_large"
 
 
-class Invalid(Refusal):
+class Invalid(RequestError):
     status = 422
     code = "invalid"
 
@@ -99,7 +99,7 @@ class InvalidFields(Invalid):
         super().__init__(message, details)
 
 
-class TooManyRequests(Refusal):
+class TooManyRequests(RequestError):
     status = 429
     code = "too_many_requests"
 
@@ -108,7 +108,7 @@ class TooManyRequests(Refusal):
         self.retry_after = retry_after
 
 
-class Unavailable(Refusal):
+class Unavailable(RequestError):
     status = 503
     code = "unavailable"
     retry_after = 2

@@ -8,16 +8,19 @@ from types import ModuleType
 import app
 from app.core.settings import Settings
 
+# Their files of these names are something else.
 NOT_FEATURES = {"cli", "core"}
 
 
 @cache
 def feature_modules(name: str) -> list[ModuleType]:
     root = Path(app.__file__).parent
+    files = [*root.glob(f"*/{name}.py"), *root.glob(f"*/*/{name}.py")]
+    packages = sorted(file.parent.relative_to(root).parts for file in files)
     return [
-        import_module(f"app.{file.parent.name}.{name}")
-        for file in sorted(root.glob(f"*/{name}.py"))
-        if file.parent.name not in NOT_FEATURES
+        import_module(".".join(("app", *package, name)))
+        for package in packages
+        if package[0] not in NOT_FEATURES
     ]
 
 

@@ -13,14 +13,14 @@ class RedisFlags:
     def __init__(self, redis: Redis) -> None:
         self.redis = redis
 
-    def hoist(self, name: str, seconds: float) -> bool:
+    def set(self, name: str, seconds: float) -> bool:
         """False if it was already up."""
         lifetime = int(seconds * 1000)
         with suppress(RedisError):
             return bool(self.redis.set(f"quizloop:{name}", lifetime, nx=True, px=lifetime))
         return True
 
-    def lower(self, name: str) -> None:
+    def clear(self, name: str) -> None:
         with suppress(RedisError):
             self.redis.delete(f"quizloop:{name}")
 
@@ -32,7 +32,7 @@ class RedisFlags:
         both.pttl(key)
         lifetime, left = both.execute()
         if lifetime and left > int(lifetime):
-            self.lower(name)
+            self.clear(name)
             return 0
         return max(0, int(left)) / 1000
 
@@ -44,14 +44,14 @@ class LocalFlags:
         self._until: dict[str, float] = {}
         self._lock = threading.Lock()
 
-    def hoist(self, name: str, seconds: float) -> bool:
+    def set(self, name: str, seconds: float) -> bool:
         with self._lock:
             if self.seconds_left(name):
                 return False
             self._until[name] = time.monotonic() + seconds
             return True
 
-    def lower(self, name: str) -> None:
+    def clear(self, name: str) -> None:
         self._until.pop(name, None)
 
     def seconds_left(self, name: str) -> float:

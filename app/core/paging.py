@@ -11,7 +11,7 @@ from sqlalchemy import Select, func, select
 
 from app.core.errors import Invalid
 from app.core.fields import UNSTORABLE, BaseSchema, Text
-from app.core.session import Db
+from app.core.runtime import Db
 from engines.messages import Message
 
 Item = TypeVar("Item")

@@ -10,10 +10,10 @@ from sqlalchemy.orm import with_loader_criteria
 
 from app.core.driver import Convert, cursor_for, to_driver
 from app.core.scope import check_scoped
-from app.core.tables import Owned
+from app.core.tables import TenantRow
 
 IN_SCOPE = with_loader_criteria(
-    Owned, lambda table: table.organization_id == bindparam("scope"), include_aliases=True
+    TenantRow, lambda table: table.organization_id == bindparam("scope"), include_aliases=True
 )
 
 
@@ -28,7 +28,7 @@ class Prepared:
         return _compiled(self, connection.dialect, "scope" in values).run(connection, values)
 
 
-def columns_of(model: type[Owned]) -> list[Any]:
+def columns_of(model: type[TenantRow]) -> list[Any]:
     """What a prepared statement selects in place of a model."""
     return [getattr(model, column.name) for column in model.__table__.columns]
 

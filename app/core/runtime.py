@@ -1,17 +1,96 @@
-"""What a process works with: its settings, its database and its broker."""
+"""What a process works with (`Runtime`), and the sessions that it opens (`Db`).
 
-from collections.abc import Iterator
+A session sees one organisation. Services and steps get one as `db`.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from sqlalchemy import Engine, Table, event, select
+from sqlalchemy.orm import ORMExecuteState, Session
+
+from app.core import bulk
 from app.core.database import Database
+from app.core.errors import NotFound
 from app.core.features import check_settings, feature_modules
-from app.core.session import Db
+from app.core.prepared import Prepared
+from app.core.scope import scope_to
 from app.core.settings import Settings
+from app.core.tables import TenantRow
 
 if TYPE_CHECKING:
     from app.core.broker import Broker
+
+Model = TypeVar("Model", bound=TenantRow)
+
+# For the few jobs that look across organisations: checking a token, claiming, reconciling.
+EVERY_ORGANIZATION = "*"
+
+
+class Db(Session):
+    def __init__(self, engine: Engine, runtime: "Runtime", organization_id: str) -> None:
+        super().__init__(engine, expire_on_commit=False)
+        self.runtime = runtime
+        self.settings = runtime.settings
+        self.organization_id = organization_id
+        self.on_commit: list[Callable[[], object]] = []
+
+    def find(self, model: type[Model], id: str, *, lock: bool = False) -> Model | None:
+        query = select(model).filter_by(id=id).execution_options(populate_existing=True)
+        return self.scalar(query.with_for_update(key_share=True) if lock else query)
+
+    def need(self, model: type[Model], id: str, kind: str, *, lock: bool = False) -> Model:
+        if found := self.find(model, id, lock=lock):
+            return found
+        raise NotFound(kind, id)
+
+    def run(self, prepared: Prepared, **values: Any) -> Sequence[Any]:
+        self.flush()
+        if self.organization_id != EVERY_ORGANIZATION:
+            values["scope"] = self.organization_id
+        return prepared.run(self.connection(), values)
+
+    def insert_many(self, model: type[TenantRow], rows: bulk.Rows, **shared: Any) -> None:
+        self._write(model, "insert", rows, shared)
+
+    def insert_missing(self, model: type[TenantRow], rows: bulk.Rows, **shared: Any) -> None:
+        self._write(model, "ignore", rows, shared)
+
+    def upsert_many(self, model: type[TenantRow], rows: bulk.Rows, **shared: Any) -> None:
+        """Rows that exist keep the columns that are not given."""
+        self._write(model, "upsert", rows, shared)
+
+    def update_many(self, model: type[TenantRow], rows: bulk.Rows, **shared: Any) -> None:
+        """Each row holds its primary key."""
+        self._write(model, "update", rows, shared)
+
+    def _write(
+        self, model: type[TenantRow], action: bulk.Action, rows: bulk.Rows, shared: dict[str, Any]
+    ) -> None:
+        if not rows:
+            return
+        if self.organization_id != EVERY_ORGANIZATION:
+            shared["organization_id"] = self.organization_id
+        self.flush()
+        bulk.write(self.connection(), cast(Table, model.__table__), action, rows, shared)
+
+
+@event.listens_for(Db, "do_orm_execute")
+def _scope(execution: ORMExecuteState) -> None:
+    organization_id = cast(Db, execution.session).organization_id
+    if execution.is_update or execution.is_delete:
+        execution.update_execution_options(synchronize_session=False)
+    if organization_id != EVERY_ORGANIZATION and not execution.is_column_load:
+        scope_to(organization_id, execution)
+
+
+@event.listens_for(Db, "before_attach")
+def _stamp(db: Db, row: object) -> None:
+    if isinstance(row, TenantRow) and row.organization_id is None:
+        assert db.organization_id != EVERY_ORGANIZATION
+        row.organization_id = db.organization_id
 
 
 class Runtime:

@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlalchemy.orm import ORMExecuteState, with_loader_criteria
 
-from app.core.tables import Base, Owned
+from app.core.tables import Base, TenantRow
 
 TABLE = re.compile(r"(?:FROM|JOIN|UPDATE|USING|,) \(*(\w+)(?![.\w])(?: AS (\w+))?")
 
@@ -27,7 +27,7 @@ def scope_to(organization_id: str, execution: ORMExecuteState) -> None:
 @lru_cache(maxsize=4096)
 def _criteria(organization_id: str) -> Any:
     return with_loader_criteria(
-        Owned, lambda table: table.organization_id == organization_id, include_aliases=True
+        TenantRow, lambda table: table.organization_id == organization_id, include_aliases=True
     )
 
 

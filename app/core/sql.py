@@ -14,11 +14,11 @@ Values = Iterable[Any] | str
 _JSON_TEXT = Document()
 
 
-def among(key: Any, values: Values | SelectBase) -> ColumnElement[bool]:
+def in_list(key: Any, values: Values | SelectBase) -> ColumnElement[bool]:
     """`key IN values`, for text keys. A string names a parameter of a prebuilt statement."""
     if isinstance(values, SelectBase):
-        return _AmongRows(key, values.scalar_subquery()).as_comparison(1, 2)
-    return _AmongValues(key, _parameter(values)).as_comparison(1, 2)
+        return _InRows(key, values.scalar_subquery()).as_comparison(1, 2)
+    return _InValues(key, _parameter(values)).as_comparison(1, 2)
 
 
 def listed(rows: Values, width: int) -> list[ColumnElement[str]]:
@@ -39,12 +39,12 @@ def _parameter(values: Values) -> ColumnElement[Any]:
     return bindparam(None, list(values), type_=_JSON_TEXT)
 
 
-class _AmongValues(FunctionElement[bool]):
+class _InValues(FunctionElement[bool]):
     type = Boolean()
     inherit_cache = True
 
 
-class _AmongRows(FunctionElement[bool]):
+class _InRows(FunctionElement[bool]):
     type = Boolean()
     inherit_cache = True
 
@@ -61,9 +61,9 @@ def _spell(construct: type, dialect: str, template: str) -> None:
 
 
 # `= ANY(ARRAY(…))` makes PostgreSQL look each key up, where `IN` would let it plan a join.
-_spell(_AmongValues, "postgresql", "{} = ANY(ARRAY(SELECT json_array_elements_text({}::json)))")
-_spell(_AmongValues, "sqlite", "{} IN (SELECT value FROM json_each({}))")
-_spell(_AmongRows, "postgresql", "{} = ANY(ARRAY{})")
-_spell(_AmongRows, "sqlite", "{} IN {}")
+_spell(_InValues, "postgresql", "{} = ANY(ARRAY(SELECT json_array_elements_text({}::json)))")
+_spell(_InValues, "sqlite", "{} IN (SELECT value FROM json_each({}))")
+_spell(_InRows, "postgresql", "{} = ANY(ARRAY{})")
+_spell(_InRows, "sqlite", "{} IN {}")
 _spell(_Elements, "postgresql", "json_array_elements({}::json)")
 _spell(_Elements, "sqlite", "json_each({})")

@@ -69,7 +69,7 @@ class Base(DeclarativeBase):
     }
 
 
-class Owned(Base):
+class TenantRow(Base):
     """A row of one organisation. A session sees no other organisation's rows."""
 
     __abstract__ = True
@@ -77,7 +77,7 @@ class Owned(Base):
     organization_id: Mapped[str] = mapped_column()
 
 
-class Named(Owned):
+class TenantKeyedRow(TenantRow):
     """A row keyed by ids that clients choose, which are unique only within an organisation.
 
     The organisation comes last in every key. Were it first, PostgreSQL would use it alone on a
@@ -90,7 +90,7 @@ class Named(Owned):
 
 
 def refers(column: str, table: str, *, cascade: bool = False) -> ForeignKeyConstraint:
-    """A reference to a `Named` row, which can only be one of the same organisation."""
+    """A reference to a `TenantKeyedRow` row, which can only be one of the same organisation."""
     return ForeignKeyConstraint(
         [column, "organization_id"],
         [f"{table}.id", f"{table}.organization_id"],

@@ -6,22 +6,22 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
 
-from app.classes.service import save_class
-from app.content.production import produce
+from app.attempts.submission_request import SubmissionRequest
+from app.base.identity import tokens
+from app.base.identity.actor import Actor, Role
+from app.base.llm.settings import LlmSettings
+from app.base.llm.settings import Role as ModelRole
 from app.core.fields import load
 from app.core.runtime import Runtime
-from app.curriculum.course_yaml import parse_yaml
-from app.curriculum.schemas import CourseSchema
-from app.curriculum.service import save_course
-from app.curriculum.syllabus import syllabus_of
-from app.identity import tokens
-from app.identity.actor import Actor, Role
-from app.identity.service import create_organization, save_users
-from app.llm.settings import LlmSettings
-from app.llm.settings import Role as ModelRole
-from app.quizzes.papers import load_paper
-from app.submissions.handin import HandIn
-from app.submissions.intake import accept
+from app.courses.quizzes.papers import load_paper
+from app.courses.schemas import CourseSchema
+from app.courses.syllabus import syllabus_of
+from app.features.content.production import produce
+from app.features.course_files.course_yaml import parse_yaml
+from app.features.course_files.service import save_course
+from app.features.enrolment.service import save_class
+from app.features.users.service import create_organization, save_users
+from app.pipeline.intake import accept
 from engines.grading import Question
 from engines.grading.question import RESPONSE_FIELDS
 
@@ -69,7 +69,7 @@ def build(runtime: Runtime) -> DemoSchool:
     return DemoSchool(passwords, issued, {skill["id"]: skill["name"] for skill in course["skills"]})
 
 
-def _history(runtime: Runtime, organization_id: str) -> list[HandIn]:
+def _history(runtime: Runtime, organization_id: str) -> list[SubmissionRequest]:
     """Each student is sound except on one skill at most, and on whatever rests on it."""
     dice, handins = random.Random(6), []
     with runtime.reading(organization_id) as db:
@@ -84,7 +84,9 @@ def _history(runtime: Runtime, organization_id: str) -> list[HandIn]:
                 chance = 0.25 if WEAK_SPOTS[place % len(WEAK_SPOTS)] in needs else 0.93
                 answers = [answer(one, dice.random() < chance, dice) for one in questions]
                 student = Actor(organization_id, student_id, Role.STUDENT)
-                handins.append(HandIn.of(student, {"quiz_id": quiz_id, "answers": answers}))
+                handins.append(
+                    SubmissionRequest.of(student, {"quiz_id": quiz_id, "answers": answers})
+                )
     return handins
 
 

@@ -13,17 +13,17 @@ from celery.worker import state as worker_state
 from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
+from app.base.web.factory import create_app
 from app.core.queues import Queue
 from app.core.runtime import Runtime
 from app.core.settings import Settings
-from app.curriculum.schemas import MAX_COURSE_BYTES
+from app.courses.schemas import MAX_COURSE_BYTES
 from app.hosting.celery_app import QUIET, load_celery
 from app.hosting.memory import calm_the_collector, share_one_heap
 from app.hosting.migrations import upgrade
 from app.hosting.ports import listening_on
 from app.hosting.settings import HostingSettings
 from app.hosting.signals import exit_on_signal, exit_within
-from app.web.factory import create_app
 
 
 def forget_redis() -> None:

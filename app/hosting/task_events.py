@@ -15,13 +15,13 @@ A_YEAR = 365 * 24 * 3600
 @contextmanager
 def asking_for_task_events(broker: Broker) -> Iterator[None]:
     """Tells the workers that run, and leaves word for those that start. Flower asks again too."""
-    broker.flags.hoist(WATCHED, A_YEAR)
+    broker.flags.set(WATCHED, A_YEAR)
     with suppress(OperationalError, RedisError):
         broker.celery.control.enable_events()
     try:
         yield
     finally:
-        broker.flags.lower(WATCHED)
+        broker.flags.clear(WATCHED)
 
 
 def are_task_events_wanted(broker: Broker) -> bool:

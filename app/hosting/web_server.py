@@ -12,13 +12,13 @@ from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 from werkzeug.wsgi import get_content_length
 
+from app.base.web.factory import create_app
 from app.core.logs import configure_logging
 from app.core.runtime import Runtime, process_runtime
 from app.hosting.memory import calm_the_collector, share_one_heap
 from app.hosting.ports import listening_on
 from app.hosting.settings import HostingSettings
 from app.hosting.signals import end_with_parent
-from app.web.factory import create_app
 
 log = logging.getLogger(__name__)
 

@@ -1,1 +1,1 @@
-"""What is known of each learner: evidence, mastery, gaps and advice."""
+"""What is known about each learner: evidence, mastery, gaps and recommendations."""

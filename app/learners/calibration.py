@@ -14,14 +14,14 @@ from sqlalchemy import ColumnElement, delete, func, select
 
 from app.core.clock import now
 from app.core.collections import grouped
-from app.core.session import Db
-from app.curriculum.models import Course
+from app.core.runtime import Db
+from app.courses.curriculum.models import Course
+from app.courses.quizzes.models import Question
 from app.learners.evidence import evidence_of
 from app.learners.folding import REPLAYED_AT_ONCE
 from app.learners.models import CalibrationVersion, ImportedHistory, ResponseImport, SkillStates
 from app.learners.settings import CalibrationSettings
 from app.learners.store import folded, students_with_evidence
-from app.quizzes.models import Question
 from engines.evidence import Evidence
 from engines.prediction import Calibration, Profile, observe_and_calibrate
 

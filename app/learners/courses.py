@@ -7,16 +7,16 @@ from sqlalchemy import select
 
 from app.core.cache import immutable
 from app.core.prepared import Prepared
-from app.core.session import Db
-from app.core.sql import among
-from app.curriculum.models import Course
-from app.curriculum.syllabus import Syllabus, load_syllabus
+from app.core.runtime import Db
+from app.core.sql import in_list
+from app.courses.curriculum.models import Course
+from app.courses.syllabus import Syllabus, load_syllabus
 from app.learners.models import CalibrationVersion
 from engines.prediction import Calibration
 
 VERSIONS = Prepared(
     select(Course.id, Course.revision, Course.calibration_version, Course.locale).where(
-        among(Course.id, "ids")
+        in_list(Course.id, "ids")
     )
 )
 

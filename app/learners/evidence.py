@@ -8,14 +8,14 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import aliased
 
+from app.attempts.models import Answer, Submission
 from app.core.prepared import Prepared
-from app.core.session import Db
-from app.core.sql import among
-from app.curriculum.syllabus import Syllabus
+from app.core.runtime import Db
+from app.core.sql import in_list
+from app.courses.quizzes.papers import Paper, load_paper
+from app.courses.syllabus import Syllabus
 from app.learners.courses import course_models
 from app.learners.models import EvidenceRecord
-from app.quizzes.papers import Paper, load_paper
-from app.submissions.models import Answer, Submission
 from engines.evidence import Evidence, EvidenceRules, is_too_fast, seconds_spent, weigh
 
 
@@ -36,17 +36,17 @@ SITTINGS = Prepared(
         *(Submission.seconds_spent, Submission.started_at, Submission.submitted_at),
         _of_attempt_with_keys("paper_id").label("keys_paper_id"),
         _of_attempt_with_keys("submitted_at").label("keys_at"),
-    ).where(among(Submission.id, "ids"))
+    ).where(in_list(Submission.id, "ids"))
 )
 SCORES = Prepared(
     select(Answer.submission_id, Answer.question_id, Answer.score).where(
-        among(Answer.submission_id, "ids"), Answer.score.is_not(None)
+        in_list(Answer.submission_id, "ids"), Answer.score.is_not(None)
     )
 )
 STORED = Prepared(
     select(EvidenceRecord.submission_id, EvidenceRecord.question_id, EvidenceRecord.skill_id)
     .add_columns(EvidenceRecord.outcome, EvidenceRecord.weight, EvidenceRecord.key_seen)
-    .where(among(EvidenceRecord.submission_id, "ids"))
+    .where(in_list(EvidenceRecord.submission_id, "ids"))
     .order_by(EvidenceRecord.position)
 )
 

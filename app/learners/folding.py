@@ -7,13 +7,21 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from app.core.collections import chunked
-from app.core.session import Db
-from app.learners import advice, milestones
+from app.core.runtime import Db
+from app.learners import recommendations, snapshots
 from app.learners.courses import CourseModel, course_models
 from app.learners.evidence import evidence_of
 from app.learners.models import Diagnosis, MasteryChange, SkillStates
 from app.learners.past_states import rewind
-from app.learners.store import Handed, Key, Learner, enlist, handed, load_learners, save_states
+from app.learners.store import (
+    Key,
+    Learner,
+    SubmissionRef,
+    enlist,
+    load_learners,
+    save_states,
+    submission_refs,
+)
 from engines.diagnosis import examine
 from engines.evidence import Evidence
 from engines.learner import fold
@@ -25,7 +33,7 @@ REPLAYED_AT_ONCE = 25
 
 def fold_in(db: Db, submission_ids: Sequence[str]) -> dict[str, int]:
     """Returns how many skills each submission updated. One that is withheld is left out."""
-    submissions = handed(db, submission_ids)
+    submissions = submission_refs(db, submission_ids)
     counted = [submission for submission in submissions if not submission.evidence_withheld]
     evidence = evidence_of(db, (submission.id for submission in counted))
     keys = {submission.learner for submission in submissions}
@@ -41,7 +49,7 @@ def fold_in(db: Db, submission_ids: Sequence[str]) -> dict[str, int]:
 def fold_onto(
     db: Db,
     learners: Mapping[Key, Learner],
-    submissions: Sequence[Handed],
+    submissions: Sequence[SubmissionRef],
     evidence: Mapping[str, list[Evidence]],
 ) -> tuple[list[dict[str, Any]], dict[Key, str]]:
     """Add submissions to the states of locked learners, and save the states.
@@ -94,12 +102,12 @@ def _replay(db: Db, since: Mapping[Key, str]) -> None:
     save_states(db, replayed)
     whole = [{"student_id": key[0], "course_id": key[1]} for key in since if not since[key]]
     db.update_many(SkillStates, whole, outdated=False)
-    advice.mend_current(db, replayed)
+    recommendations.mend_current(db, replayed)
 
 
 def _fold_one(
     learner: Learner,
-    submission: Handed,
+    submission: SubmissionRef,
     evidence: list[Evidence],
     course: CourseModel,
     rules: MasteryRules,
@@ -107,9 +115,9 @@ def _fold_one(
     """Returns the submission's `MasteryChange`."""
     updates = fold(learner.state, submission.attempt(evidence), course.calibration, rules)
     learner.folded_through = submission.id
-    milestone = milestones.to_keep(learner.state)
+    milestone = snapshots.to_keep(learner.state)
     return _no_change(submission, left_out=False) | {"updates": updates, "milestone": milestone}
 
 
-def _no_change(submission: Handed, *, left_out: bool) -> dict[str, Any]:
+def _no_change(submission: SubmissionRef, *, left_out: bool) -> dict[str, Any]:
     return {"submission_id": submission.id, "updates": [], "milestone": None, "left_out": left_out}

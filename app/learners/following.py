@@ -5,8 +5,8 @@ from contextlib import nullcontext
 from datetime import datetime, timedelta
 
 from app.core.clock import now
-from app.core.session import Db
-from app.learners import advice
+from app.core.runtime import Db
+from app.learners import recommendations
 from app.learners.models import LearnerModel, Recommendation
 from app.learners.store import Key, enlist, load_learners
 
@@ -23,7 +23,7 @@ def finish_activities(db: Db, finished: Sequence[tuple[str, str, str, datetime]]
     if not keys:
         return
     enlist(db, keys)
-    learners, standing = load_learners(db, keys, lock=True), advice.current(db, keys)
+    learners, standing = load_learners(db, keys, lock=True), recommendations.current(db, keys)
     latest = now()
     for student_id, course_id, activity_id, at in finished:
         at, advised = min(at, latest), standing.get((student_id, course_id))
@@ -36,7 +36,7 @@ def finish_activities(db: Db, finished: Sequence[tuple[str, str, str, datetime]]
         for one in learners.values()
     ]
     db.update_many(LearnerModel, rows)
-    advice.renew(db, learners.values(), standing)
+    recommendations.renew(db, learners.values(), standing)
 
 
 def up_to_date(db: Db, key: Key) -> Recommendation:
@@ -44,17 +44,17 @@ def up_to_date(db: Db, key: Key) -> Recommendation:
 
     Only a renewal writes. With a read-only `db`, it does so in a transaction of its own.
     """
-    stored = advice.current(db, [key]).get(key)
-    if stored and advice.still_stands(
-        stored, advice.advise(db, load_learners(db, [key]).values())[key]
+    stored = recommendations.current(db, [key]).get(key)
+    if stored and recommendations.still_stands(
+        stored, recommendations.advise(db, load_learners(db, [key]).values())[key]
     ):
         return stored
     writable = db.bind is db.runtime.database.writer
     with nullcontext(db) if writable else db.runtime.writing(db.organization_id) as writer:
         enlist(writer, [key])
         learners = load_learners(writer, [key], lock=True)
-        advice.renew(writer, learners.values(), advice.current(writer, [key]))
-        return advice.current(writer, [key])[key]
+        recommendations.renew(writer, learners.values(), recommendations.current(writer, [key]))
+        return recommendations.current(writer, [key])[key]
 
 
 def _follows(advised: Recommendation, activity_id: str, at: datetime) -> bool:

@@ -3,18 +3,18 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from app.core.session import Db
+from app.core.runtime import Db
 from app.learners.courses import CourseModel, course_models
 from app.learners.models import Diagnosis
 from app.learners.past_states import learners_after
-from app.learners.store import Learner, handed, load_learners
+from app.learners.store import Learner, load_learners, submission_refs
 from engines.diagnosis import examine
 from engines.mastery import MasteryRules
 
 
 def diagnose_after(db: Db, submission_ids: Sequence[str]) -> dict[str, int]:
     """Returns how many each has. The learners are locked, so that no replay can slip between."""
-    submissions = handed(db, submission_ids)
+    submissions = submission_refs(db, submission_ids)
     courses = course_models(db, (submission.course_id for submission in submissions))
     learners = load_learners(db, {submission.learner for submission in submissions}, lock=True)
     rows = diagnoses(db, learners_after(db, submissions, learners, courses), courses)

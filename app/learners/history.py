@@ -6,15 +6,15 @@ from typing import Any
 
 from sqlalchemy import Text, cast, select
 
+from app.attempts.models import Submission
+from app.base.identity.actor import Actor, Role
 from app.core.clock import now
 from app.core.paging import Page, paginate
-from app.core.session import Db
-from app.curriculum.syllabus import syllabus_of
-from app.identity.actor import Actor, Role
+from app.core.runtime import Db
+from app.courses.quizzes.papers import load_paper
+from app.courses.syllabus import syllabus_of
 from app.learners.models import EvidenceRecord, MasteryChange
 from app.learners.service import Query, need_learner
-from app.quizzes.papers import load_paper
-from app.submissions.models import Submission
 from engines.learner import MasteryUpdate
 
 # Text that sorts by submission and then by question: the offset gives each position as many digits.

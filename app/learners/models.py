@@ -11,9 +11,9 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import InstrumentedAttribute, Mapped, mapped_column
 
+from app.attempts.models import OfSubmission
 from app.core.clock import now
-from app.core.tables import Document, Named, Owned, partial_index, refers
-from app.submissions.models import OfSubmission
+from app.core.tables import Document, TenantKeyedRow, TenantRow, partial_index, refers
 from engines.diagnosis import Findings
 from engines.learner import LearnerState, MasteryUpdate
 from engines.prediction import Calibration
@@ -61,7 +61,7 @@ class Diagnosis(OfSubmission):
     findings: Mapped[Findings] = mapped_column(Document(Findings))
 
 
-class LearnerModel(Named):
+class LearnerModel(TenantKeyedRow):
     """One student in one course. Whoever changes their state or advice locks this row first."""
 
     __tablename__ = "evd_learner_models"
@@ -73,7 +73,7 @@ class LearnerModel(Named):
     finished: Mapped[dict[str, float] | None] = mapped_column(Document(dict[str, float]))
 
 
-class SkillStates(Named):
+class SkillStates(TenantKeyedRow):
     """The fold of a learner's evidence, as one document: a step needs all of it or none."""
 
     __tablename__ = "evd_learner_skill_states"
@@ -92,7 +92,7 @@ class SkillStates(Named):
     outdated: Mapped[bool] = mapped_column(default=False, server_default=false())
 
 
-class CalibrationVersion(Named):
+class CalibrationVersion(TenantKeyedRow):
     __tablename__ = "evd_calibrations"
     __table_args__ = (refers("course_id", "cur_courses"),)
 
@@ -105,7 +105,7 @@ class CalibrationVersion(Named):
     calibration: Mapped[Calibration] = mapped_column(Document(Calibration))
 
 
-class ResponseImport(Owned):
+class ResponseImport(TenantRow):
     """A log of answers from before the course was here. It serves calibration and nothing else."""
 
     __tablename__ = "evd_response_imports"
@@ -128,7 +128,7 @@ class ResponseImport(Owned):
     created_at: Mapped[datetime] = mapped_column(default=now)
 
 
-class ImportedHistory(Owned):
+class ImportedHistory(TenantRow):
     """One past student's answers, in order. Who they were is not kept."""
 
     __tablename__ = "evd_imported_histories"
@@ -140,7 +140,7 @@ class ImportedHistory(Owned):
     answers: Mapped[list[PastAnswer]] = mapped_column(Document(list[PastAnswer]))
 
 
-class Recommendation(Owned):
+class Recommendation(TenantRow):
     """With nothing to recommend, the row is still written, and its `kind` is null."""
 
     __tablename__ = "rec_recommendations"

@@ -8,19 +8,19 @@ from typing import IO, Any
 import msgspec
 from sqlalchemy import delete, select
 
-from app.classes.access import need_course
+from app.base.identity.actor import Actor
 from app.core.clock import new_id
 from app.core.errors import Invalid, NotFound
 from app.core.fields import UNSTORABLE
 from app.core.paging import Page, paginate
-from app.core.session import Db
-from app.curriculum.syllabus import syllabus_of
-from app.identity.actor import Actor
+from app.core.runtime import Db
+from app.courses.classes.access import need_course
+from app.courses.quizzes.models import Question
+from app.courses.syllabus import syllabus_of
 from app.learners.models import ImportedHistory, PastAnswer, ResponseImport
 from app.learners.response_log import plain_id, read_responses
 from app.learners.settings import CalibrationSettings
 from app.learners.updates import update_course
-from app.quizzes.models import Question
 from engines.messages import Message
 
 

@@ -5,21 +5,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from app.core.collections import grouped
-from app.core.session import Db
-from app.learners import milestones
+from app.core.runtime import Db
+from app.learners import snapshots
 from app.learners.courses import CourseModel
 from app.learners.evidence import evidence_of
-from app.learners.store import Handed, Key, Learner, folded
+from app.learners.store import Key, Learner, SubmissionRef, folded
 from engines.learner import LearnerState, fold
 from engines.mastery import MasteryRules
 
 
-def rewind(db: Db, learners: Mapping[Key, Learner], before: Mapping[Key, str]) -> list[Handed]:
+def rewind(
+    db: Db, learners: Mapping[Key, Learner], before: Mapping[Key, str]
+) -> list[SubmissionRef]:
     """Set each learner back to their last milestone before a submission, in memory.
 
     Returns the submissions that were folded after those milestones, in the order handed in.
     """
-    starts = milestones.last_before(db, before)
+    starts = snapshots.last_before(db, before)
     for key, learner in learners.items():
         learner.folded_through, learner.state = starts.get(key) or ("", LearnerState())
     earliest = min(learner.folded_through for learner in learners.values())
@@ -32,7 +34,7 @@ def rewind(db: Db, learners: Mapping[Key, Learner], before: Mapping[Key, str]) -
 
 def learners_after(
     db: Db,
-    submissions: Sequence[Handed],
+    submissions: Sequence[SubmissionRef],
     learners: Mapping[Key, Learner],
     courses: Mapping[str, CourseModel],
 ) -> dict[str, Learner]:
@@ -47,7 +49,7 @@ def learners_after(
 
 def _fold_again(
     db: Db,
-    submissions: Sequence[Handed],
+    submissions: Sequence[SubmissionRef],
     learners: Mapping[Key, Learner],
     courses: Mapping[str, CourseModel],
 ) -> dict[str, Learner]:

@@ -8,19 +8,19 @@ from collections.abc import Mapping, Sequence
 
 from sqlalchemy import select
 
-from app.core.session import Db
-from app.core.sql import among
-from app.learners import advice, folding
+from app.attempts.models import Submission
+from app.core.runtime import Db
+from app.core.sql import in_list
+from app.learners import folding, recommendations
 from app.learners.courses import course_models
 from app.learners.evidence import evidence_of
 from app.learners.gaps import diagnoses
 from app.learners.models import Diagnosis, MasteryChange, flagged
 from app.learners.past_states import learners_after
-from app.learners.store import HANDED, Handed, Key, Learner, load_learners
-from app.submissions.models import Submission
+from app.learners.store import SUBMISSION_REFS, Key, Learner, SubmissionRef, load_learners
 
 _LEFT_OUT = select(MasteryChange.submission_id).where(flagged(MasteryChange.left_out))
-_RELEASED = among(Submission.id, _LEFT_OUT) & ~Submission.evidence_withheld
+_RELEASED = in_list(Submission.id, _LEFT_OUT) & ~Submission.evidence_withheld
 
 
 def quizzes_to_join(db: Db) -> list[tuple[str, str]]:
@@ -39,13 +39,15 @@ def join_released(db: Db, quiz_id: str, limit: int) -> int:
         return 0
     learners = load_learners(db, keys, lock=True)
     # Read under the locks: if another worker has joined some meanwhile, they must not count twice.
-    own = HANDED.where(waiting, among(Submission.student_id, (student for student, _ in keys)))
-    submissions = [one for row in db.execute(own) if (one := Handed(*row)).learner in keys]
+    own = SUBMISSION_REFS.where(
+        waiting, in_list(Submission.student_id, (student for student, _ in keys))
+    )
+    submissions = [one for row in db.execute(own) if (one := SubmissionRef(*row)).learner in keys]
     _join(db, submissions, learners)
     return len(keys)
 
 
-def _join(db: Db, submissions: Sequence[Handed], learners: Mapping[Key, Learner]) -> None:
+def _join(db: Db, submissions: Sequence[SubmissionRef], learners: Mapping[Key, Learner]) -> None:
     evidence = evidence_of(db, (submission.id for submission in submissions))
     changes, late = folding.fold_onto(db, learners, submissions, evidence)
     db.update_many(MasteryChange, changes)
@@ -55,5 +57,5 @@ def _join(db: Db, submissions: Sequence[Handed], learners: Mapping[Key, Learner]
     courses = course_models(db, (submission.course_id for submission in submissions))
     then = learners_after(db, submissions, learners, courses)
     db.update_many(Diagnosis, diagnoses(db, then, courses))
-    advice.mend_after(db, then, courses)
-    advice.mend_current(db, learners.values())
+    recommendations.mend_after(db, then, courses)
+    recommendations.mend_current(db, learners.values())

@@ -2,14 +2,14 @@ from io import BytesIO
 
 from flask import Response
 
+from app.base.files.transfer import describe_upload, uploaded
+from app.base.identity.actor import CLASSROOM, STAFF
+from app.base.web.api import Api, Call, json_response, runtime
+from app.base.workflows.schemas import StartedSchema
 from app.core.fields import BaseSchema
 from app.core.paging import Page, PageQuery, page_of
-from app.exchange.transfer import describe_upload, uploaded
-from app.identity.actor import CLASSROOM, STAFF
 from app.learners import history, past_responses, schemas, service, updates
 from app.learners.models import Recommendation, ResponseImport
-from app.web.api import Api, Call, json_response, runtime
-from app.workflows.schemas import StartedSchema
 from engines.diagnosis import Gap
 
 api = Api("learners")

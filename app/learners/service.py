@@ -8,18 +8,18 @@ from typing import Any
 
 from sqlalchemy import select
 
-from app.classes.access import enrolments, need_course, need_student, sees_class
-from app.classes.models import ClassMember, SchoolClass
+from app.base.identity.actor import Actor
 from app.core.clock import now
 from app.core.errors import Invalid, NotFound
 from app.core.paging import Page, paginate, paginate_list
-from app.core.session import Db
-from app.curriculum.syllabus import syllabus_of
-from app.identity.actor import Actor
+from app.core.runtime import Db
+from app.courses.classes.access import enrolments, need_course, need_student, sees_class
+from app.courses.classes.models import ClassMember, SchoolClass
+from app.courses.syllabus import syllabus_of
 from app.learners import folding
-from app.learners.advice import may_open
 from app.learners.following import up_to_date
 from app.learners.models import Recommendation
+from app.learners.recommendations import may_open
 from app.learners.store import Key, load_learners
 from engines.diagnosis import Gap, diagnose
 from engines.library import Activity

@@ -1,10 +1,9 @@
 """The `model_update` workflow. Its input says whether to `calibrate`, to `replay`, or both."""
 
-from app.core.runtime import Runtime
-from app.core.session import Db
+from app.base.workflows.definition import Outcome, Run, Step, Then, WorkflowType, each
+from app.core.runtime import Db, Runtime
 from app.learners import calibration, folding
 from app.learners.store import students_with_evidence
-from app.workflows.definition import Outcome, Run, Step, Then, WorkflowType, each
 
 
 def read_evidence(runtime: Runtime, run: Run) -> calibration.Learned | None:

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, select
 
+from app.attempts.models import Submission
 from app.core.collections import chunked
 from app.core.prepared import Prepared
-from app.core.session import Db
-from app.core.sql import among
+from app.core.runtime import Db
+from app.core.sql import in_list
 from app.learners.models import LearnerModel, MasteryChange, Recommendation, SkillStates
-from app.submissions.models import Submission
 from engines.evidence import Evidence
 from engines.learner import Attempt, LearnerState
 
@@ -34,7 +34,7 @@ class Learner:
     advised_at: datetime | None = field(default=None, compare=False)
 
 
-class Handed(NamedTuple):
+class SubmissionRef(NamedTuple):
     """A submission, as a point in a learner's history."""
 
     id: str
@@ -52,11 +52,13 @@ class Handed(NamedTuple):
         return Attempt(self.quiz_id, self.submitted_at.timestamp(), evidence)
 
 
-HANDED = select(*(getattr(Submission, name) for name in Handed._fields)).order_by(Submission.id)
-HANDED_BY_ID = Prepared(HANDED.where(among(Submission.id, "ids")))
+SUBMISSION_REFS = select(*(getattr(Submission, name) for name in SubmissionRef._fields)).order_by(
+    Submission.id
+)
+REFS_BY_ID = Prepared(SUBMISSION_REFS.where(in_list(Submission.id, "ids")))
 FOLDED = Prepared(
-    HANDED.join_from(Submission, MasteryChange).where(
-        among(Submission.student_id, "students"),
+    SUBMISSION_REFS.join_from(Submission, MasteryChange).where(
+        in_list(Submission.student_id, "students"),
         Submission.id > bindparam("after"),
         ~MasteryChange.left_out,
     )
@@ -64,7 +66,7 @@ FOLDED = Prepared(
 
 _MODELS = (
     select(LearnerModel.student_id, LearnerModel.course_id, LearnerModel.finished)
-    .where(among(LearnerModel.student_id, "students"), among(LearnerModel.course_id, "courses"))
+    .where(in_list(LearnerModel.student_id, "students"), in_list(LearnerModel.course_id, "courses"))
     .order_by(LearnerModel.student_id, LearnerModel.course_id)
 )
 MODELS = Prepared(_MODELS)
@@ -81,19 +83,19 @@ STATES = Prepared(
         *(SkillStates.student_id, SkillStates.course_id),
         *(SkillStates.state, SkillStates.folded_through, SkillStates.saves),
         _ADVISED_AT.scalar_subquery().label("advised_at"),
-    ).where(among(SkillStates.student_id, "students"), among(SkillStates.course_id, "courses"))
+    ).where(in_list(SkillStates.student_id, "students"), in_list(SkillStates.course_id, "courses"))
 )
 
 
-def handed(db: Db, submission_ids: Iterable[str]) -> list[Handed]:
+def submission_refs(db: Db, submission_ids: Iterable[str]) -> list[SubmissionRef]:
     """In the order they were handed in."""
-    return [Handed(*row) for row in db.run(HANDED_BY_ID, ids=list(submission_ids))]
+    return [SubmissionRef(*row) for row in db.run(REFS_BY_ID, ids=list(submission_ids))]
 
 
-def folded(db: Db, keys: Collection[Key], after: str = "") -> list[Handed]:
+def folded(db: Db, keys: Collection[Key], after: str = "") -> list[SubmissionRef]:
     """These learners' submissions that are part of their states, in the order handed in."""
     rows = db.run(FOLDED, students=list({student_id for student_id, _ in keys}), after=after)
-    return [one for row in rows if (one := Handed(*row)).learner in keys]
+    return [one for row in rows if (one := SubmissionRef(*row)).learner in keys]
 
 
 def students_with_evidence(db: Db, course_id: str, after: str, limit: int) -> list[str]:

@@ -6,16 +6,15 @@ from datetime import datetime
 
 from sqlalchemy import select
 
-from app.classes.access import need_course
-from app.core.runtime import Runtime
-from app.core.session import EVERY_ORGANIZATION, Db
-from app.identity.actor import Actor
+from app.base.identity.actor import Actor
+from app.base.workflows import service as workflows
+from app.base.workflows.models import Workflow
+from app.base.workflows.states import UNFINISHED, Status, has_status
+from app.core.runtime import EVERY_ORGANIZATION, Db, Runtime
+from app.courses.classes.access import need_course
 from app.learners import calibration
 from app.learners.models import CalibrationVersion, SkillStates, flagged
 from app.learners.steps import MODEL_UPDATE
-from app.workflows import service as workflows
-from app.workflows.models import Workflow
-from app.workflows.states import UNFINISHED, Status, has_status
 
 
 @dataclass(slots=True)

@@ -10,12 +10,12 @@ from typing import Any
 import psycopg
 from sqlalchemy import Connection, Table, select
 
+from app.base.identity.models import Organization
 from app.core.errors import OperatorError
 from app.core.runtime import Runtime
 from app.core.settings import BadSetting
 from app.core.tables import Base
 from app.hosting.migrations import upgrade
-from app.identity.models import Organization
 
 
 def back_up(runtime: Runtime, file: Path) -> None:

@@ -13,17 +13,16 @@ from typing import Any
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from sqlalchemy import exc, func, select
 
+from app.base.webhooks.models import IS_PENDING, Delivery, Endpoint
+from app.base.workflows.definition import WorkflowType, workflow_types
+from app.base.workflows.models import Workflow, WorkflowStep
+from app.base.workflows.states import LEASED, UNFINISHED, Status, has_status
 from app.core.clock import earliest_id, now
 from app.core.collections import grouped
-from app.core.runtime import Runtime
-from app.core.session import EVERY_ORGANIZATION, Db
-from app.operations import tallies
+from app.core.runtime import EVERY_ORGANIZATION, Db, Runtime
+from app.operations import counters
 from app.operations.health import broker_is_up
 from app.operations.settings import MetricsSettings
-from app.webhooks.models import IS_PENDING, Delivery, Endpoint
-from app.workflows.definition import WorkflowType, workflow_types
-from app.workflows.models import Workflow, WorkflowStep
-from app.workflows.states import LEASED, UNFINISHED, Status, has_status
 
 log = logging.getLogger(__name__)
 
@@ -90,7 +89,7 @@ def _steps(db: Db) -> Iterator[Metric]:
 
 def _recent_tasks(db: Db, kind: WorkflowType) -> Sequence[Any]:
     settings, key = db.settings.of(MetricsSettings), WorkflowStep.workflow_id
-    first, after = (earliest_id(kind.id_prefix, time) for time in (tallies.DAWN, tallies.DUSK))
+    first, after = (earliest_id(kind.id_prefix, time) for time in (counters.DAWN, counters.DUSK))
     newest = select(key).where(key >= first, key < after).order_by(key.desc())
     # Across organisations, or a small one's sample would be sought through all of a large one's.
     with db.runtime.reading(EVERY_ORGANIZATION) as everyone:
@@ -102,8 +101,8 @@ def _recent_tasks(db: Db, kind: WorkflowType) -> Sequence[Any]:
 
 
 def _counters(db: Db) -> Iterator[Metric]:
-    totals = grouped(tallies.totals(db), lambda count: count.counter)
-    for counter in tallies.COUNTERS:
+    totals = grouped(counters.totals(db), lambda count: count.counter)
+    for counter in counters.COUNTERS:
         sums: Counter[tuple[str, ...]] = Counter({} if counter.labels else {(): 0})
         for count in totals.get(counter.name, []):
             sums[count.labels] += count.value

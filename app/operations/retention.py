@@ -13,17 +13,16 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, delete, select
 
+from app.base.identity.models import Token
+from app.base.webhooks.models import Delivery
+from app.base.workflows.definition import workflow_types
+from app.base.workflows.models import Workflow, WorkflowContext, WorkflowLog, WorkflowStep
 from app.console.models import FormReceipt, UnsentForm
 from app.core.clock import earliest_id, now
-from app.core.runtime import Runtime
-from app.core.session import EVERY_ORGANIZATION
-from app.core.sql import among
-from app.evolution.models import TelemetryEvent
-from app.identity.models import Token
+from app.core.runtime import EVERY_ORGANIZATION, Runtime
+from app.core.sql import in_list
+from app.features.evolution.models import TelemetryEvent
 from app.operations.settings import RetentionSettings
-from app.webhooks.models import Delivery
-from app.workflows.definition import workflow_types
-from app.workflows.models import Workflow, WorkflowContext, WorkflowLog, WorkflowStep
 
 log = logging.getLogger(__name__)
 
@@ -81,6 +80,6 @@ def _delete_a_batch(runtime: Runtime, expired: Expired) -> int:
         return 0
     with runtime.writing(EVERY_ORGANIZATION) as db:
         # The condition again, since two organisations' events can have the same id.
-        batch = delete(expired.key.class_).where(among(expired.key, keys), expired.condition)
+        batch = delete(expired.key.class_).where(in_list(expired.key, keys), expired.condition)
         done: Any = db.execute(batch)
         return int(done.rowcount)

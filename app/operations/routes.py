@@ -2,11 +2,11 @@ import hmac
 
 from flask import Flask, Response
 
-from app.core.session import EVERY_ORGANIZATION
-from app.identity.actor import ADMINS
+from app.base.identity.actor import ADMINS
+from app.base.web.api import admit, bearer_token, json_response, runtime
+from app.core.runtime import EVERY_ORGANIZATION
 from app.operations import health
 from app.operations.settings import MetricsSettings
-from app.web.api import admit, bearer_token, json_response, runtime
 
 
 def install(web: Flask) -> None:

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from app.workflows.models import WorkflowLog
+from app.base.workflows.models import WorkflowLog
 from tests.console.browser import HOSTILE
 from tests.console.reader import PASSWORD, Reader
 from tests.support.courses import ladder, picks

@@ -10,7 +10,7 @@ from app.console.charts.levels import Scale
 from app.console.charts.skill_map import MappedSkill, skill_map
 from app.console.charts.sparkline import sparkline
 from app.console.diff import text_diff
-from app.reports.service import Cell
+from app.features.reports.service import Cell
 from tests.console.browser import HOSTILE
 
 SCALE = Scale(mastered_at=0.7, weak_under=0.55, enough_questions=3)

@@ -5,7 +5,7 @@ import re
 import pytest
 from lxml import html
 
-from app.identity.actor import Role
+from app.base.identity.actor import Role
 from tests.console.reader import Reader
 from tests.quizzes.exams import FUTURE
 from tests.support.courses import choice, ladder, picks

@@ -4,7 +4,7 @@ from uuid import uuid4
 
 import pytest
 
-from app.identity import tokens
+from app.base.identity import tokens
 from tests.console.browser import HOSTILE, PHONE
 from tests.console.reader import PASSWORD, Reader, credentials
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from app.base.identity.actor import Role
 from app.console.pages import PUBLIC, ConsolePage
-from app.identity.actor import Role
 from tests.console.reader import Reader
 from tests.support.courses import ladder, picks
 from tests.support.statements import statements

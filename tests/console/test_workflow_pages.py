@@ -2,8 +2,8 @@
 
 import pytest
 
+from app.base.workflows.definition import workflow_types
 from app.console.admin import names
-from app.workflows.definition import workflow_types
 from tests.console.reader import Reader
 from tests.content.schools import Classroom
 

@@ -1,7 +1,7 @@
 """A package, and what a well-behaved model would say about it."""
 
-from app.content.drafts import Brief
-from app.content.package import PackageContent
+from app.features.content.drafts import Brief
+from app.features.content.package import PackageContent
 
 FRACTIONS = {
     "title": "Fractions",

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.content.assembly import assemble_quiz, assemble_reading
-from app.content.drafts import Brief
-from app.content.package import PackageContent
+from app.features.content.assembly import assemble_quiz, assemble_reading
+from app.features.content.drafts import Brief
+from app.features.content.package import PackageContent
 from engines.grading import Response, build_question
 from tests.content.replies import FRACTIONS, brief
 

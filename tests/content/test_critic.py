@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from app.content.critic import review
-from app.content.drafts import Draft
-from app.llm.settings import Role
+from app.base.llm.settings import Role
+from app.features.content.critic import review
+from app.features.content.drafts import Draft
 from engines.quality_gate import GateLimits, Scores
 from tests.content.replies import READING, brief, question, quiz, scores, solve
 from tests.content.test_generator import quiz_from

@@ -1,8 +1,8 @@
 import pytest
 
-from app.content.generator import Redo, write_quiz, write_reading
-from app.llm.faults import ModelFault
-from app.llm.settings import Role
+from app.base.llm.faults import ModelFault
+from app.base.llm.settings import Role
+from app.features.content.generator import Redo, write_quiz, write_reading
 from engines.grading import Response, build_question
 from tests.content.replies import READING, brief, question, quiz
 from tests.llm.scripted import TRUE_NAME

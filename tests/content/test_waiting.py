@@ -4,8 +4,8 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import select, update
 
-from app.content import waiting
-from app.content.models import Decision, Production
+from app.features.content import waiting
+from app.features.content.models import Decision, Production
 from tests.content.schools import SHORT_LEASES, Classroom
 from tests.support.servers import kill
 from tests.support.statements import statements

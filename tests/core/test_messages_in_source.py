@@ -21,7 +21,7 @@ KIND_ARGUMENTS = {
 REFUSALS = {
     name
     for name, value in vars(errors).items()
-    if isinstance(value, type) and issubclass(value, errors.Refusal)
+    if isinstance(value, type) and issubclass(value, errors.RequestError)
 } - {"NotFound"}
 
 

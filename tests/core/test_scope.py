@@ -1,8 +1,8 @@
 import pytest
 from sqlalchemy import delete, func, select, update
 
+from app.base.identity.models import Token, User
 from app.core.scope import UnscopedQuery
-from app.identity.models import Token, User
 
 
 def test_no_form_of_statement_reaches_another_organisation(school):

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.core.catalogue import translate
-from app.core.errors import Refusal, TooLarge
-from app.curriculum import course_yaml
-from app.curriculum.course_yaml import parse_yaml, write_yaml
+from app.core.errors import RequestError, TooLarge
+from app.features.course_files import course_yaml
+from app.features.course_files.course_yaml import parse_yaml, write_yaml
 
 texts = st.text(st.characters(codec="utf-8", exclude_characters="\0")) | st.sampled_from(
     ["007", "No", "null", "~", "1:30", "2030-01-31", "<<", "=", " a\n\n", "- a\n# b"]
@@ -35,7 +35,7 @@ def test_other_programs_read_the_same_types_from_it(document):
     [("a: b\n---\na: c", "line 2 starts a second"), ("a: b\nc: {{d}}", "line 2 has a key")],
 )
 def test_what_a_course_cannot_hold_is_refused_with_its_line(text, problem):
-    with pytest.raises(Refusal, match=problem):
+    with pytest.raises(RequestError, match=problem):
         parse_yaml(text.encode())
 
 
@@ -48,6 +48,6 @@ def test_reading_stops_at_the_limit_on_values(monkeypatch):
 
 @pytest.mark.parametrize("text", [b"a: b\nc: 'd\ne: f\ng: h", b"a: b\nc: d: e", b"a: b\n- c"])
 def test_bad_syntax_is_explained_in_the_readers_language_with_its_line(text):
-    with pytest.raises(Refusal) as refused:
+    with pytest.raises(RequestError) as refused:
         parse_yaml(text)
     assert "dòng 2 sai cú pháp" in translate(refused.value.message, "vi")

@@ -1,7 +1,7 @@
 import base64
 from importlib.resources import files
 
-from app.quizzes.authoring import MAX_QUESTIONS
+from app.courses.quizzes.forms import MAX_QUESTIONS
 from tests.support.courses import choice, ladder, picks
 
 PATH = "/api/courses/course"

@@ -6,11 +6,11 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from sqlalchemy import update
 
-from app.content import models
-from app.evolution.models import TelemetryEvent
-from app.evolution.proposals import ask_evolver
-from app.llm.faults import ModelFault
-from app.workflows.definition import Run
+from app.base.llm.faults import ModelFault
+from app.base.workflows.definition import Run
+from app.features.content import models
+from app.features.evolution.models import TelemetryEvent
+from app.features.evolution.proposals import ask_evolver
 from tests.content.replies import FRACTIONS, READING, scores
 from tests.content.schools import Production
 from tests.llm.scripted import completion, error

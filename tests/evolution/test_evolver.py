@@ -1,9 +1,9 @@
 import pytest
 
-from app.content.package import PackageContent
-from app.evolution.evolver import WeakActivity, WrongAnswer, propose
-from app.llm.faults import ModelFault
-from app.llm.settings import Role
+from app.base.llm.faults import ModelFault
+from app.base.llm.settings import Role
+from app.features.content.package import PackageContent
+from app.features.evolution.evolver import WeakActivity, WrongAnswer, propose
 from tests.content.replies import FRACTIONS
 
 PACKAGE = PackageContent.read(FRACTIONS)

@@ -4,9 +4,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from sqlalchemy import select, update
 
-from app.curriculum.models import Activity
-from app.evolution.sweeps import start_due_sweeps
-from app.identity.models import Organization
+from app.base.identity.models import Organization
+from app.courses.curriculum.models import Activity
+from app.features.evolution.sweeps import start_due_sweeps
 from tests.content.schools import COURSE, Classroom
 
 

@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from app.quizzes.question_schemas import load_question
+from app.courses.quizzes.question_schemas import load_question
 
 PIECES = [*"{}=~#:%\\$*[]<>&'\"ệ1", "->", "//", "::", "####", "%50%", "[html]", "\\neq 1$", "T"]
 PIECES += ["a b", "x\ny", "x\n\n// y", "x\nu $", "..", "[id:1]", "\\n"]

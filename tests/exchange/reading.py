@@ -5,7 +5,7 @@ from pathlib import Path
 
 import openpyxl
 
-from app.exchange.banks.formats import read_bank
+from app.features.exchange.banks.formats import read_bank
 
 SAMPLES = Path(__file__).parent / "samples"
 

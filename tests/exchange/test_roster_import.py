@@ -1,6 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
-from app.identity import tokens
+from app.base.identity import tokens
 from tests.exchange.reading import workbook
 from tests.exchange.uploads import upload
 

@@ -1,7 +1,7 @@
 import pytest
 
-from app.exchange.files import ImportLimits
-from app.exchange.roster_sheet import read_roster
+from app.base.files.basics import ImportLimits
+from app.features.exchange.roster_sheet import read_roster
 from tests.exchange.reading import SAMPLES
 from tests.exchange.spreadsheets import WITH_FORMATTING, Merged
 

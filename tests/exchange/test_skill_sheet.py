@@ -1,9 +1,9 @@
 import pytest
 
+from app.base.files.basics import ImportLimits
 from app.core.errors import Invalid
-from app.exchange.files import ImportLimits
-from app.exchange.ids import SkillIds
-from app.exchange.skill_sheet import read_skills
+from app.features.exchange.ids import SkillIds
+from app.features.exchange.skill_sheet import read_skills
 
 
 def skills(text):

@@ -2,9 +2,9 @@ from datetime import timedelta
 
 from sqlalchemy import update
 
+from app.base.identity import tokens
+from app.base.identity.models import Token
 from app.core.clock import now
-from app.identity import tokens
-from app.identity.models import Token
 from tests.support.school import Client
 
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from app.core.errors import Conflict
-from app.identity.service import change_user
+from app.features.users.service import change_user
 from tests.support.servers import until
 
 WAITING = "SELECT 1 FROM pg_stat_activity WHERE wait_event_type = 'Lock'"

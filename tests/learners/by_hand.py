@@ -1,8 +1,8 @@
 """Delivers the post-quiz tasks one at a time, on a site where no worker runs."""
 
-from app.submissions.steps import POST_QUIZ
-from app.workflows.failures import RetryPolicy
-from app.workflows.runner import run_step
+from app.base.workflows.failures import RetryPolicy
+from app.base.workflows.runner import run_step
+from app.pipeline.steps import POST_QUIZ
 
 
 def deliver(site, place, ticket):

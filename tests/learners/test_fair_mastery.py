@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from sqlalchemy import update
 
+from app.attempts.models import Submission
 from app.core.clock import now
-from app.submissions.models import Submission
 from tests.support.courses import ladder, picks
 
 

@@ -1,4 +1,4 @@
-from app.learners import folding, milestones
+from app.learners import folding, snapshots
 from tests.learners.by_hand import work_through
 from tests.support.audit import assert_equal_to_a_replay
 from tests.support.courses import ladder, picks
@@ -8,7 +8,7 @@ def test_a_mark_folds_only_what_came_since_a_milestone_and_ends_as_a_whole_repla
     new_site, database, monkeypatch
 ):
     site = new_site(database, QUIZLOOP_STUDENT_WRITES_PER_MINUTE=0)
-    school, taken = site.new_school(in_process=True), 2 * milestones.EVERY + 3
+    school, taken = site.new_school(in_process=True), 2 * snapshots.EVERY + 3
     teacher, [student] = school.open_class(ladder())
     ids = [student.hand_in("quiz0", picks(0, "abab"))["submission_id"] for _ in range(taken)]
     work_through(site)
@@ -24,6 +24,6 @@ def test_a_mark_folds_only_what_came_since_a_milestone_and_ends_as_a_whole_repla
 
     assert folds_for_a_mark(-1) == 3
     # The second milestone is this very submission's, so it is no longer sound.
-    assert folds_for_a_mark(-4) == milestones.EVERY + 3
+    assert folds_for_a_mark(-4) == snapshots.EVERY + 3
     assert folds_for_a_mark(0) == taken
     assert folds_for_a_mark(-2) == 3

@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from app.learners import milestones
+from app.learners import snapshots
 from tests.learners.by_hand import deliver, work_through
 from tests.support.courses import ladder, picks
 
@@ -49,7 +49,7 @@ def in_disorder(site, hand_ins, rng):
 
 
 def test_any_order_of_delivery_ends_as_one_at_a_time_does(new_site, database, monkeypatch):
-    monkeypatch.setattr(milestones, "EVERY", 2)
+    monkeypatch.setattr(snapshots, "EVERY", 2)
     site = new_site(database)
     school = site.new_school(in_process=True)
     school.admin.put("/api/courses/course", ladder())

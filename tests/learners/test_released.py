@@ -4,7 +4,7 @@ import pytest
 
 from app.learners import calibration
 from app.learners.released import join_released, quizzes_to_join
-from app.submissions.steps import POST_QUIZ
+from app.pipeline.steps import POST_QUIZ
 from tests.learners.by_hand import deliver, work_through
 from tests.support.audit import assert_equal_to_a_replay
 from tests.support.courses import ladder, picks

@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from app.llm.client import Model
-from app.llm.settings import LlmSettings
+from app.base.llm.client import Model
+from app.base.llm.settings import LlmSettings
 
 API_KEY = "sk-scripted-0123456789abcdef"
 TRUE_NAME = "scripted-2027-01"

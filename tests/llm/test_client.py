@@ -10,11 +10,11 @@ from email.utils import format_datetime
 
 import pytest
 
-from app.content.critic import ReviewReply
+from app.base.llm.faults import ModelFault
+from app.base.llm.settings import Role
+from app.base.workflows.errors import PermanentError, RetryAfter
 from app.core.settings import BadSetting
-from app.llm.faults import ModelFault
-from app.llm.settings import Role
-from app.workflows.errors import PermanentError, RetryAfter
+from app.features.content.critic import ReviewReply
 from tests.llm.scripted import API_KEY, TRUE_NAME, Raw, completion, error
 
 GOOD = {"feedback": "Clear.", "pedagogy": 90, "accuracy": 95, "safety": 100, "alignment": 90}

@@ -1,7 +1,7 @@
 import pytest
 
+from app.base.llm.settings import LlmSettings, Role
 from app.core.settings import BadSetting, Settings
-from app.llm.settings import LlmSettings, Role
 
 SHARED = {"BASE_URL": "https://one.example/v1", "MODEL": "small", "API_KEY": "shared-key\n"}
 

@@ -1,5 +1,5 @@
-from app.identity.actor import Actor
-from app.marking.gradebook import gradebook
+from app.base.identity.actor import Actor
+from app.features.marking.gradebook import gradebook
 from tests.marking.sittings import ESSAY, WRITTEN, course_with, mark_url
 from tests.support.courses import choice, ladder, picks
 from tests.support.statements import statements

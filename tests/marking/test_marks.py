@@ -1,8 +1,8 @@
 from sqlalchemy import select
 
-from app.identity.actor import Actor
-from app.marking.service import mark
-from app.webhooks.models import Delivery, Endpoint
+from app.base.identity.actor import Actor
+from app.base.webhooks.models import Delivery, Endpoint
+from app.features.marking.service import mark
 from tests.marking.sittings import ESSAY, WRITTEN, course_with, mark_url, regrade, results_of
 from tests.support.courses import ladder, picks
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import select
 
-from app.identity.actor import Actor
+from app.attempts.models import Submission
+from app.base.identity.actor import Actor
+from app.base.workflows.definition import Run
+from app.base.workflows.models import Workflow
+from app.features.marking.regrade import start_regrade
+from app.features.marking.steps import find_submissions, regrade_a_piece
 from app.learners.models import SkillStates
-from app.marking.regrade import start_regrade
-from app.marking.steps import find_submissions, regrade_a_piece
-from app.submissions import steps
-from app.submissions.models import Submission
-from app.workflows.definition import Run
-from app.workflows.models import Workflow
+from app.pipeline import steps
 from tests.marking.sittings import course_with, keyed, mark_url, regrade, results_of
 from tests.support.courses import choice, ladder, picks
 from tests.support.servers import kill, until

@@ -5,10 +5,10 @@ import pytest
 import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
+from app.base.llm.models import LlmCall
 from app.core.clock import new_id, now
-from app.llm.models import LlmCall
-from app.operations import tallies
-from app.submissions.steps import POST_QUIZ
+from app.operations import counters
+from app.pipeline.steps import POST_QUIZ
 from tests.support.courses import ladder, picks
 from tests.support.faults import refusing
 from tests.support.school import Client
@@ -40,7 +40,7 @@ def hand_in(site, students):
 
 def test_the_operator_sees_every_school_an_admin_their_own_and_others_nothing(site):
     (school, _), _ = hand_in(site, 2), hand_in(site, 3)
-    tallies.advance(site.runtime, now())
+    counters.advance(site.runtime, now())
     everything, own = scrape(Client(school, "", "for-prometheus")), scrape(school.admin)
     assert (everything["backlog", TYPE], everything["submissions_total",]) == (5, 5)
     assert (own["backlog", TYPE], own["submissions_total",]) == (2, 2)
@@ -77,12 +77,12 @@ def test_they_follow_a_cohort_with_a_retry_and_a_failure(site):
 def test_a_counter_counts_each_row_once_and_outlives_it(site):
     school, _ = hand_in(site, 2)
     for _ in range(2):
-        tallies.advance(site.runtime, now())
+        counters.advance(site.runtime, now())
     site.sql("DELETE FROM lrn_submissions")
     _, [late] = school.open_class(id="another")
     late.hand_in("quiz0", picks(0, "a"))
     assert scrape(school.admin)["submissions_total",] == 3
-    tallies.advance(site.runtime, now())
+    counters.advance(site.runtime, now())
     assert scrape(school.admin)["submissions_total",] == 3
 
 
@@ -90,7 +90,7 @@ def test_model_tokens_are_summed_by_model(site):
     school = site.new_school(in_process=True)
     call = {"workflow_id": "wf", "role": "author", "prompt": "p", "model": "small", "seconds": 1}
     for outcome, tokens in (("ok", 70), ("timeout", None), ("ok", 30)):
-        tallies.advance(site.runtime, now())
+        counters.advance(site.runtime, now())
         with school.writing() as db:
             db.add(LlmCall(id=new_id("llm"), outcome=outcome, prompt_tokens=tokens, **call))
     metrics = scrape(school.admin)

@@ -2,10 +2,10 @@ from datetime import timedelta
 
 from sqlalchemy import update
 
+from app.base.webhooks.outbox import enqueue
 from app.core.clock import now
-from app.evolution.models import TelemetryEvent
+from app.features.evolution.models import TelemetryEvent
 from app.operations import retention
-from app.webhooks.outbox import enqueue
 from tests.support.courses import ladder, picks
 from tests.support.faults import refusing
 from tests.workflows.conftest import Crank

@@ -2,11 +2,11 @@
 
 import pytest
 
-from app.workflows import journal
-from app.workflows.claim import claim
-from app.workflows.definition import workflow_types
-from app.workflows.failures import RetryPolicy
-from app.workflows.runner import run_step
+from app.base.workflows import journal
+from app.base.workflows.claim import claim
+from app.base.workflows.definition import workflow_types
+from app.base.workflows.failures import RetryPolicy
+from app.base.workflows.runner import run_step
 from tests.privacy.test_privacy import everything
 from tests.support.courses import ladder, picks
 from tests.workflows.conftest import Crank

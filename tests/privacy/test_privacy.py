@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from app.base.webhooks.outbox import enqueue
 from app.core.tables import Base
-from app.privacy.holdings import LINKS, holdings
-from app.webhooks.outbox import enqueue
+from app.features.privacy.personal_data import LINKS, personal_tables
 from tests.console.forms.tabs import OpenForm, end_sessions
 from tests.console.reader import Reader
 from tests.support.courses import ladder, picks
@@ -23,7 +23,7 @@ IMPERSONAL = """
 
 
 def test_every_table_is_covered_or_is_known_to_name_no_student():
-    covered = {holding.table.name for holding in holdings()}
+    covered = {holding.table.name for holding in personal_tables()}
     assert set(Base.metadata.tables) - covered == set(IMPERSONAL.split()), (
         f"Link by one of {LINKS}."
     )
@@ -78,7 +78,7 @@ def test_an_export_holds_what_erasure_takes_and_nothing_else_is_touched(site):
     exported = json.dumps(tables, ensure_ascii=False)
     assert f"Lời giải của {leaver.id}" in exported
     assert not any(word in exported for word in (stayer.id, "argon2", "digest"))
-    unexercised = {holding.table.name for holding in holdings()} - set(tables)
+    unexercised = {holding.table.name for holding in personal_tables()} - set(tables)
     assert unexercised == {"ops_workflow_context", "ops_workflow_logs"}
     stayers = school.admin.get(f"/api/learners/{stayer.id}/export")["tables"]
 

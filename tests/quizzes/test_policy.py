@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from app.quizzes.policy import Allowance, QuizPolicy, Window
+from app.courses.quizzes.policy import Allowance, QuizPolicy, Window
 
 NOW = datetime(2030, 5, 1, tzinfo=UTC)
 BEFORE, AFTER = NOW - timedelta(days=1), NOW + timedelta(days=1)

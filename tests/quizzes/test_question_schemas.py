@@ -5,7 +5,7 @@ import yaml
 from marshmallow import ValidationError
 
 from app.core.errors import Invalid
-from app.quizzes.question_schemas import SCHEMAS, load_question
+from app.courses.quizzes.question_schemas import SCHEMAS, load_question
 from engines.grading import TYPES
 from tests.engines.grading.asking import form, options, statements
 

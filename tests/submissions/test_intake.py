@@ -2,10 +2,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from app.attempts.submission_request import SubmissionRequest
+from app.base.identity.actor import Actor, Role
 from app.core.batcher import Waiter
-from app.identity.actor import Actor, Role
-from app.submissions.handin import HandIn
-from app.submissions.intake import accept
+from app.pipeline.intake import accept
 from tests.quizzes.exams import from_now
 from tests.support.audit import assert_processed_once
 from tests.support.courses import ladder, picks
@@ -75,7 +75,7 @@ def test_of_two_tabs_with_one_attempt_one_counts(school):
 
 def test_two_web_processes_make_one_submission_of_a_repeat(school):
     _, [student] = school.open_class(ladder())
-    handin = HandIn.of(Actor(school.id, student.id, Role.STUDENT), body())
+    handin = SubmissionRequest.of(Actor(school.id, student.id, Role.STUDENT), body())
     with ThreadPoolExecutor(4) as pool:
         receipts = list(pool.map(lambda _: accept(school.site.runtime, [handin])[0], range(4)))
     assert len(set(receipts)) == 1
@@ -135,7 +135,9 @@ def test_many_hand_ins_share_a_few_statements_and_a_refusal_spoils_no_other(new_
     _, students = school.open_class(ladder(), 30)
     students[0].hand_in("quiz0", picks(0, "a"))
     handins = [
-        HandIn.of(Actor(school.id, student.id, Role.STUDENT), body("az" if place == 7 else "ab"))
+        SubmissionRequest.of(
+            Actor(school.id, student.id, Role.STUDENT), body("az" if place == 7 else "ab")
+        )
         for place, student in enumerate(students)
     ]
     with statements(school.site) as sent:
@@ -151,7 +153,7 @@ def test_one_organisations_error_does_not_double_a_hand_in_of_another_in_its_bat
     for school in schools:
         _, [student] = school.open_class(ladder())
         body = {"quiz_id": "quiz0", "answers": picks(0, "aaaa")}
-        batch.append(Waiter(HandIn.of(Actor(school.id, student.id, Role.STUDENT), body)))
+        batch.append(Waiter(SubmissionRequest.of(Actor(school.id, student.id, Role.STUDENT), body)))
     site.sql(
         "CREATE TRIGGER planted BEFORE INSERT ON lrn_submissions"
         f" WHEN NEW.organization_id = '{schools[1].id}' BEGIN SELECT RAISE(ABORT, 'planted'); END"
@@ -159,7 +161,7 @@ def test_one_organisations_error_does_not_double_a_hand_in_of_another_in_its_bat
     batcher = site.app.extensions["hand_in"]
     for waiting in batch:
         batcher._waiting.put(waiting)
-    batcher(HandIn.of(batch[0].item.student, {"quiz_id": "quiz1", "answers": []}))
+    batcher(SubmissionRequest.of(batch[0].item.student, {"quiz_id": "quiz1", "answers": []}))
     assert batch[1].unsettled.acquire(timeout=30)
     assert isinstance(batch[1].outcome, Exception)
     assert schools[0].count("lrn_submissions", "quiz_id = 'quiz0'") == 1

@@ -1,6 +1,6 @@
+from app.base.identity.actor import Actor, Role
 from app.core.errors import NotFound
-from app.identity.actor import Actor, Role
-from app.submissions.results import results_for
+from app.pipeline.results import results_for
 from tests.learners.by_hand import work_through
 from tests.support.courses import ladder, picks
 from tests.support.statements import statements

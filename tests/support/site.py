@@ -9,11 +9,11 @@ from pathlib import Path
 import requests
 from sqlalchemy import text
 
+from app.base.web.factory import create_app
 from app.core.runtime import Runtime
 from app.core.settings import Settings
+from app.features.users.service import create_organization
 from app.hosting.migrations import upgrade
-from app.identity.service import create_organization
-from app.web.factory import create_app
 from tests.support.school import School
 from tests.support.servers import free_port, kill, until
 

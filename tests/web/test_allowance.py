@@ -3,10 +3,10 @@ import threading
 import pytest
 from redis import Redis
 
+from app.base.identity.actor import Actor, Role
+from app.base.web import allowance
+from app.base.web.allowance import WriteAllowance
 from app.core.errors import TooManyRequests
-from app.identity.actor import Actor, Role
-from app.web import allowance
-from app.web.allowance import WriteAllowance
 from tests.console.reader import Reader
 from tests.support.courses import ladder, picks
 from tests.support.servers import until

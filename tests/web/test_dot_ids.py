@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.curriculum.models import Skill
+from app.courses.curriculum.models import Skill
 from tests.exchange.uploads import upload
 
 COURSE = "/api/courses/course"

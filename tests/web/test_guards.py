@@ -3,9 +3,9 @@
 import io
 import re
 
+from app.base.web.api import Operation
+from app.base.web.openapi import operations
 from app.console.pages import ConsolePage
-from app.web.api import Operation
-from app.web.openapi import operations
 from tests.web.furnished import LOG, MARK, furnish
 
 NEITHER_API_NOR_PAGE = {

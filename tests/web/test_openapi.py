@@ -11,7 +11,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.core.failures import FailureGroup
 from schemathesis.specs.openapi import checks
 
-from app.web.openapi import operations
+from app.base.web.openapi import operations
 from tests.web.furnished import furnish
 
 EXAMPLES = int(os.environ.get("QUIZLOOP_FUZZ_EXAMPLES", 4))

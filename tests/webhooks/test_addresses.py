@@ -2,8 +2,8 @@
 
 import pytest
 
-from app.webhooks.addresses import PrivateAddress, address_to_call
-from app.webhooks.settings import WebhookSettings
+from app.base.webhooks.addresses import PrivateAddress, address_to_call
+from app.base.webhooks.settings import WebhookSettings
 
 LOOPBACK = ["127.0.0.1", "127.1", "2130706433", "0x7f.1", "::1", "::ffff:127.0.0.1", "0.0.0.0"]
 INTERNAL = ["10.0.0.1", "172.16.0.1", "192.168.0.1", "169.254.0.1", "100.64.0.1", "fd00::1"]

@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 import pytest
 from standardwebhooks import WebhookVerificationError
 
+from app.base.webhooks import delivery_worker
+from app.base.webhooks.outbox import emit
 from app.core.clock import now
 from app.core.runtime import Runtime
-from app.webhooks import courier
-from app.webhooks.outbox import announce
 from tests.support.courses import ladder, picks
 from tests.support.faults import refusing
 from tests.support.site import Site
@@ -37,12 +37,12 @@ def school(site):
 
 def happen(school, times=1, event="content.published"):
     with school.writing() as db:
-        announce(db, event, ({"title": "Phân số", "number": n} for n in range(times)))
+        emit(db, event, ({"title": "Phân số", "number": n} for n in range(times)))
 
 
 def carry(school, hook, runtime=None):
     """Returns the webhook's deliveries afterwards."""
-    courier.deliver(runtime or school.site.runtime, school.id, hook.rpartition("/")[2])
+    delivery_worker.deliver(runtime or school.site.runtime, school.id, hook.rpartition("/")[2])
     return school.admin.get(f"{hook}/deliveries")["items"]
 
 
@@ -73,7 +73,7 @@ def test_only_committed_events_of_its_own_school_and_choice_reach_a_receiver(sch
     happen(school.site.new_school())
     happen(school, event="review.requested")
     with suppress(ZeroDivisionError), school.writing() as db:
-        announce(db, "content.published", [{"number": -1}])
+        emit(db, "content.published", [{"number": -1}])
         raise ZeroDivisionError
     happen(school, 2)
 

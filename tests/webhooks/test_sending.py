@@ -4,10 +4,10 @@ import subprocess
 
 import pytest
 
+from app.base.webhooks import sending
+from app.base.webhooks.models import Delivery, Endpoint
+from app.base.webhooks.settings import WebhookSettings
 from app.core.clock import now
-from app.webhooks import sending
-from app.webhooks.models import Delivery, Endpoint
-from app.webhooks.settings import WebhookSettings
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not installed")

@@ -1,10 +1,10 @@
 import pytest
 
-from app.submissions.steps import POST_QUIZ
-from app.workflows.chains import Ticket
-from app.workflows.claim import claim
-from app.workflows.failures import RetryPolicy
-from app.workflows.runner import run_step
+from app.base.workflows.chains import Ticket
+from app.base.workflows.claim import claim
+from app.base.workflows.failures import RetryPolicy
+from app.base.workflows.runner import run_step
+from app.pipeline.steps import POST_QUIZ
 
 
 class Crank:

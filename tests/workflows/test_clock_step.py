@@ -7,15 +7,15 @@ from celery import Celery
 from celery.beat import Scheduler
 from sqlalchemy import select
 
+from app.base.webhooks.models import Delivery, Endpoint
+from app.base.webhooks.outbox import emit
+from app.base.workflows.models import Workflow
+from app.base.workflows.reconciler import reconcile
 from app.core.clock import now
 from app.core.flags import RedisFlags
 from app.core.queues import Queue
 from app.core.settings import Settings
 from app.core.tables import Moment
-from app.webhooks.models import Delivery, Endpoint
-from app.webhooks.outbox import announce
-from app.workflows.models import Workflow
-from app.workflows.reconciler import reconcile
 from tasks.celery_app import beat_schedule
 from tests.support.audit import assert_processed_once
 from tests.support.courses import ladder, picks
@@ -72,7 +72,7 @@ def test_webhooks_go_on(new_site, database, new_receiver):  # noqa: F811
     school, receiver = site.new_school(in_process=True), new_receiver()
     school.admin.post("/api/webhooks", {"url": receiver.url, "events": ["content.published"]})
     with school.writing() as db:
-        announce(db, "content.published", [{"version": 1}, {"version": 2}])
+        emit(db, "content.published", [{"version": 1}, {"version": 2}])
         retried = db.scalars(select(Delivery)).first()
         retried.attempts, retried.attempted_at = 1, retried.due_at
     step_back(school, Endpoint, Delivery)
@@ -92,6 +92,6 @@ def test_beat_keeps_its_intervals(monkeypatch):
 def test_a_flag_in_redis_holds_back_no_ring_for_longer_than_its_time():
     redis = fakeredis.FakeRedis()
     flags = RedisFlags(redis)
-    flags.hoist("busy", 10)
+    flags.set("busy", 10)
     redis.pexpire("quizloop:busy", STEP)
     assert flags.seconds_left("busy") == 0

@@ -1,5 +1,5 @@
+from app.base.workflows.definition import workflow_types
 from app.core.settings import Settings
-from app.workflows.definition import workflow_types
 from tasks.celery_app import create_celery
 
 

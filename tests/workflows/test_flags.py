@@ -11,13 +11,13 @@ def flags(request):
 
 
 def test_only_the_first_to_ring_raises_the_flag(flags):
-    assert [flags.hoist("waiting", 60) for _ in range(3)] == [True, False, False]
+    assert [flags.set("waiting", 60) for _ in range(3)] == [True, False, False]
     assert 0 < flags.seconds_left("waiting") <= 60
-    flags.lower("waiting")
+    flags.clear("waiting")
     assert flags.seconds_left("waiting") == 0
-    assert flags.hoist("waiting", 60)
+    assert flags.set("waiting", 60)
 
 
 def test_a_flag_whose_message_was_lost_expires(flags):
-    assert flags.hoist("waiting", 0.02)
-    assert until(lambda: flags.hoist("waiting", 60), seconds=5)
+    assert flags.set("waiting", 0.02)
+    assert until(lambda: flags.set("waiting", 60), seconds=5)

@@ -8,15 +8,15 @@ from functools import partial
 
 from celery.exceptions import SoftTimeLimitExceeded
 
+from app.base.workflows import claim, leases
+from app.base.workflows.checkpoints import StepRun
+from app.base.workflows.models import Workflow
+from app.base.workflows.reconciler import reconcile
+from app.base.workflows.runner import ONE_SUSPECT
 from app.core.clock import now
 from app.core.queues import Queue
 from app.learners.store import enlist
-from app.submissions.steps import POST_QUIZ
-from app.workflows import claim, leases
-from app.workflows.checkpoints import Turn
-from app.workflows.models import Workflow
-from app.workflows.reconciler import reconcile
-from app.workflows.runner import ONE_SUSPECT
+from app.pipeline.steps import POST_QUIZ
 from tests.support.audit import assert_processed_once
 from tests.support.courses import ladder, picks
 from tests.workflows.conftest import Crank
@@ -95,7 +95,7 @@ def test_deaths_with_progress_between_them_do_not_add_up(new_site):
     crank.claim()
     lose_the_lease(crank, 2)
     for place in range(3):
-        turn = Turn(POST_QUIZ, place, as_suspect(crank, school, id), "task")
+        turn = StepRun(POST_QUIZ, place, as_suspect(crank, school, id), "task")
         assert leases.mark_started(crank.runtime, turn)
         lose_the_lease(crank)
         assert crank.run(as_suspect(crank, school, id), place)
@@ -141,4 +141,4 @@ def test_a_claim_that_finds_all_pending_work_locked_holds_back_the_next_ring(new
         db.find(Workflow, id, lock=True)
         assert claim.claim(site.runtime, POST_QUIZ) is None
     assert held_back()
-    site.runtime.broker.flags.lower(f"busy:{POST_QUIZ.name}")
+    site.runtime.broker.flags.clear(f"busy:{POST_QUIZ.name}")

@@ -2,10 +2,10 @@
 
 import pytest
 
-from app.marking.steps import REGRADE
-from app.workflows.claim import claim
-from app.workflows.failures import RetryPolicy
-from app.workflows.runner import run_step
+from app.base.workflows.claim import claim
+from app.base.workflows.failures import RetryPolicy
+from app.base.workflows.runner import run_step
+from app.features.marking.steps import REGRADE
 from tests.console.reader import Reader
 from tests.console.staff.forms import press
 from tests.support.audit import assert_processed_once

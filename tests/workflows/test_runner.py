@@ -5,9 +5,9 @@ from datetime import timedelta
 
 import pytest
 
+from app.base.workflows.reconciler import reconcile
 from app.core.clock import now
 from app.core.queues import Queue
-from app.workflows.reconciler import reconcile
 from tests.support.audit import assert_equal_to_a_replay, assert_processed_once
 from tests.support.courses import ladder, picks
 from tests.support.faults import refusing
@@ -103,7 +103,9 @@ def test_the_reconciler_rings_for_a_backlog_only_when_claims_have_stopped(
 ):
     hand_in(idle_school, 25)
     rung = []
-    monkeypatch.setattr("app.workflows.reconciler.insist", lambda _, kind: rung.append(kind.name))
+    monkeypatch.setattr(
+        "app.base.workflows.reconciler.enqueue_claim", lambda _, kind: rung.append(kind.name)
+    )
     crank.claim()
     reconcile(crank.runtime, Queue.GRADING, now())
     assert rung == []

@@ -6,13 +6,13 @@ from datetime import datetime
 
 from sqlalchemy import func, select
 
+from app.base.identity.models import Organization, User
+from app.base.identity.passwords import is_password
+from app.base.web.api import runtime
 from app.console.account import devices
 from app.console.account.throttle import TooManyTries, counted_try
 from app.core.errors import Invalid
-from app.core.session import EVERY_ORGANIZATION, Db
-from app.identity.models import Organization, User
-from app.identity.passwords import is_password
-from app.web.api import runtime
+from app.core.runtime import EVERY_ORGANIZATION, Db
 from engines.messages import Message
 
 # Each costs a hash. Past this many schools with one login, the school's code has to be given.

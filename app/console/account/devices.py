@@ -9,9 +9,9 @@ import secrets
 
 from flask import Response, request
 
+from app.base.identity.models import User
+from app.base.web.api import runtime
 from app.console.language import A_YEAR
-from app.identity.models import User
-from app.web.api import runtime
 
 COOKIE = "device"
 MOST_ACCOUNTS = 50

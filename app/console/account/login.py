@@ -4,20 +4,20 @@ import re
 
 from flask import Response, render_template, request, url_for
 
+from app.base.identity import tokens
+from app.base.identity.actor import Actor
+from app.base.identity.models import User
+from app.base.identity.schemas import UserChangeSchema
+from app.base.web.api import runtime
 from app.console import sessions
 from app.console.account import credentials, devices
 from app.console.forms import unsent
 from app.console.language import A_YEAR
 from app.console.pages import PUBLIC, Area, go
-from app.core.errors import Invalid, Refusal
+from app.core.errors import Invalid, RequestError
 from app.core.fields import load
-from app.core.session import EVERY_ORGANIZATION, Db
-from app.identity import tokens
-from app.identity.actor import Actor
-from app.identity.models import User
-from app.identity.schemas import UserChangeSchema
-from app.identity.service import get_user, save_users
-from app.web.api import runtime
+from app.core.runtime import EVERY_ORGANIZATION, Db
+from app.features.users.service import get_user, save_users
 from engines.messages import Message
 
 area = Area("login")
@@ -26,7 +26,7 @@ area = Area("login")
 OWN_PAGE = re.compile(r"/(?![/\\])[^\x00-\x20]*")
 
 
-class DeadLink(Refusal):
+class DeadLink(RequestError):
     status = 410
 
     def __init__(self) -> None:

@@ -3,6 +3,11 @@
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
+from app.base.identity.actor import EVERYONE
+from app.base.identity.models import Organization
+from app.base.identity.passwords import is_password
+from app.base.identity.schemas import UserChangeSchema
+from app.base.web.api import Call, runtime
 from app.console import language, sessions
 from app.console.account import devices
 from app.console.account.throttle import counted_try
@@ -11,14 +16,9 @@ from app.console.navigation import MENUS
 from app.console.pages import Area, go
 from app.core.errors import Invalid
 from app.core.fields import load
-from app.curriculum.images import need_image
-from app.curriculum.routes import image_response
-from app.identity.actor import EVERYONE
-from app.identity.models import Organization
-from app.identity.passwords import is_password
-from app.identity.schemas import UserChangeSchema
-from app.identity.service import change_user, get_user, save_users
-from app.web.api import Call, runtime
+from app.features.course_files.image_access import need_image
+from app.features.course_files.routes import image_response
+from app.features.users.service import change_user, get_user, save_users
 from engines.messages import Message
 
 area = Area("account")

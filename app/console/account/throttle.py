@@ -11,13 +11,12 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, delete, select
 
+from app.base.identity.passwords import composed
 from app.console.models import LoginTry
 from app.console.settings import ConsoleSettings
 from app.core.clock import new_id, now
 from app.core.errors import Invalid, TooManyRequests
-from app.core.runtime import Runtime
-from app.core.session import EVERY_ORGANIZATION
-from app.identity.passwords import composed
+from app.core.runtime import EVERY_ORGANIZATION, Runtime
 from engines.messages import Message
 
 # Of a password's digest. So few that a copy of the table cannot tell which password it was.

@@ -3,13 +3,13 @@
 from flask import Response, render_template, url_for
 from flask_babel import gettext
 
+from app.base.identity.actor import ADMINS
+from app.base.web.api import Call
+from app.base.workflows.states import BACKLOG
 from app.console.inputs import asked_for
 from app.console.pages import Area, go
-from app.evolution import reports, schemas, sweeps
-from app.identity.actor import ADMINS
-from app.web.api import Call
-from app.workflows.lookup import list_workflows
-from app.workflows.states import BACKLOG
+from app.features.evolution import reports, schemas, sweeps
+from app.pipeline.monitoring.lookup import list_workflows
 
 area = Area("health")
 

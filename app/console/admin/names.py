@@ -2,9 +2,9 @@
 
 from flask_babel import gettext, lazy_gettext
 
-from app.content.rounds import IN_ROUND
-from app.evolution.proposals import FOR_PACKAGE
-from app.workflows.definition import workflow_types
+from app.base.workflows.definition import workflow_types
+from app.features.content.rounds import IN_ROUND
+from app.features.evolution.proposals import FOR_PACKAGE
 
 TYPES = {
     "evidence_processing": lazy_gettext("Submission"),

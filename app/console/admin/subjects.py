@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from sqlalchemy import select
 
-from app.classes.names import told_apart
-from app.content.models import Production
-from app.core.session import Db
-from app.core.sql import among
-from app.curriculum.models import Course, KnowledgePackage
-from app.identity.models import User
-from app.quizzes.models import Quiz
-from app.submissions.models import Submission
-from app.workflows.models import Workflow
+from app.attempts.models import Submission
+from app.base.identity.models import User
+from app.base.workflows.models import Workflow
+from app.core.runtime import Db
+from app.core.sql import in_list
+from app.courses.classes.names import told_apart
+from app.courses.curriculum.models import Course, KnowledgePackage
+from app.courses.quizzes.models import Quiz
+from app.features.content.models import Production
 
 
 def subjects_of(db: Db, workflows: Sequence[Workflow]) -> dict[str, str]:
@@ -39,7 +39,7 @@ def _in_courses(db: Db, ids: list[str]) -> dict[str, str]:
     return {
         id: " · ".join(names)
         for query in (in_course, quizzes, packages)
-        for id, *names in db.execute(query.where(among(Workflow.id, ids)))
+        for id, *names in db.execute(query.where(in_list(Workflow.id, ids)))
     }
 
 
@@ -49,7 +49,7 @@ def _of_submissions(db: Db, ids: list[str]) -> dict[str, str]:
         .join_from(Workflow, Submission, Submission.id == Workflow.trigger_id)
         .join(User, User.id == Submission.student_id)
         .join(Quiz, Quiz.id == Submission.quiz_id)
-        .where(Workflow.trigger_type == "submission", among(Workflow.id, ids))
+        .where(Workflow.trigger_type == "submission", in_list(Workflow.id, ids))
     ).all()
     students = told_apart({row.student_id: row.name for row in rows})
     return {row.id: f"{students[row.student_id]} · {row.title}" for row in rows}

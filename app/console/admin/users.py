@@ -4,6 +4,11 @@ from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 from sqlalchemy import select
 
+from app.base.identity import schemas, tokens
+from app.base.identity.actor import ADMINS
+from app.base.identity.models import User
+from app.base.identity.tokens import Purpose
+from app.base.web.api import Call
 from app.console.inputs import asked_for, typed
 from app.console.pages import Area, go
 from app.console.settings import ConsoleSettings
@@ -11,12 +16,8 @@ from app.core.errors import Conflict
 from app.core.fields import load
 from app.core.ordering import natural_key
 from app.core.paging import matching, paginate_list
-from app.core.sql import among
-from app.identity import schemas, service, tokens
-from app.identity.actor import ADMINS
-from app.identity.models import User
-from app.identity.tokens import Purpose
-from app.web.api import Call
+from app.core.sql import in_list
+from app.features.users import service
 from engines.messages import Message
 
 area = Area("users")
@@ -33,7 +34,9 @@ def index(call: Call) -> str:
             found |= column.icontains(sought, autoescape=True)
         rows = rows.where(found)
     ids = paginate_list(sorted(call.db.scalars(rows), key=natural_key), str, query)
-    users = {one.id: one for one in call.db.scalars(select(User).where(among(User.id, ids.items)))}
+    users = {
+        one.id: one for one in call.db.scalars(select(User).where(in_list(User.id, ids.items)))
+    }
     return render_template("console/admin/users.html", page=ids.map(users.__getitem__))
 
 

@@ -4,6 +4,11 @@ from flask import Response, render_template, url_for
 from flask_babel import gettext, ngettext
 from sqlalchemy import func, select
 
+from app.base.identity.actor import ADMINS
+from app.base.web.api import Call
+from app.base.workflows import service
+from app.base.workflows.models import Workflow
+from app.base.workflows.states import BACKLOG, UNFINISHED, has_status
 from app.console.admin import names
 from app.console.admin.subjects import subjects_of
 from app.console.inputs import asked_for, typed
@@ -11,12 +16,8 @@ from app.console.pages import Area, go
 from app.console.settings import ConsoleSettings
 from app.core.clock import now
 from app.core.fields import load
-from app.identity.actor import ADMINS
-from app.web.api import Call
-from app.workflows import lookup, reports, service
-from app.workflows.models import Workflow
-from app.workflows.schemas import RequeueSchema, WorkflowQuery
-from app.workflows.states import BACKLOG, UNFINISHED, has_status
+from app.pipeline.monitoring import lookup, reports
+from app.pipeline.monitoring.schemas import RequeueSchema, WorkflowQuery
 
 area = Area("workflows")
 

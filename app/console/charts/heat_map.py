@@ -7,7 +7,7 @@ from functools import cache
 from markupsafe import Markup
 
 from app.console.charts.levels import Level, Scale, percent
-from app.reports.service import Cell
+from app.features.reports.service import Cell
 
 
 @dataclass(frozen=True)

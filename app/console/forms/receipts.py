@@ -12,13 +12,13 @@ from cryptography.fernet import Fernet
 from flask import Response, g, request, session
 from flask.sessions import session_json_serializer
 
+from app.base.web.api import runtime
 from app.console.forms import tickets
 from app.console.forms.fields import Kind
 from app.console.forms.tickets import Ticket
 from app.console.models import FormReceipt
 from app.core.clock import now
-from app.core.session import Db
-from app.web.api import runtime
+from app.core.runtime import Db
 
 
 class Receipt(msgspec.Struct, frozen=True):

@@ -9,12 +9,12 @@ from sqlalchemy.exc import IntegrityError
 from werkzeug.datastructures import ImmutableMultiDict
 from wtforms import ValidationError
 
+from app.base.web.api import runtime
 from app.console.forms import receipts, tickets, unsent
 from app.console.forms.refill import Refill
 from app.console.forms.tickets import Ticket
-from app.core.errors import Conflict, Forbidden, Refusal
-from app.core.session import Db
-from app.web.api import runtime
+from app.core.errors import Conflict, Forbidden, RequestError
+from app.core.runtime import Db
 from engines.messages import Message
 
 ANOTHER_USERS = Message(
@@ -42,7 +42,7 @@ def check_sender(any_owner: bool) -> Ticket | None:
     request.form = ImmutableMultiDict()  # It may be someone else's, so no page may show it.
     if ticket and g.get("viewer"):
         raise Forbidden(ANOTHER_USERS)
-    raise Refusal(OUT_OF_DATE)
+    raise RequestError(OUT_OF_DATE)
 
 
 def send_once(
@@ -55,7 +55,7 @@ def send_once(
     if (receipt := receipts.find(ticket)) and receipt.has_same_content(ticket):
         return receipt.repeat()
     if ticket.has_expired:
-        raise Refusal(OUT_OF_DATE)
+        raise RequestError(OUT_OF_DATE)
     session_before = deepcopy(dict(session))
     try:
         return _commit(ticket, act, render_page)
@@ -94,7 +94,7 @@ def _refuse_if_stale(ticket: Ticket, render_page: Callable[[], object]) -> None:
     refill = g.refill = Refill.from_request(ticket, only_compares=True)
     try:
         render_page()
-    except Refusal:
+    except RequestError:
         return  # The page can no longer be opened, and the view has accepted the form all the same.
     finally:
         g.refill = None

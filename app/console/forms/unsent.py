@@ -10,15 +10,15 @@ from urllib.parse import urlencode
 import msgspec
 from sqlalchemy import delete, select
 
+from app.base.identity.actor import Actor
+from app.base.identity.models import User
+from app.base.web.api import runtime
 from app.console.forms.fields import EDITABLE
 from app.console.forms.refill import Refill
 from app.console.forms.tickets import ShownForm, Ticket
 from app.console.models import UnsentForm
 from app.core.clock import now
-from app.core.session import Db
-from app.identity.actor import Actor
-from app.identity.models import User
-from app.web.api import runtime
+from app.core.runtime import Db
 
 PARAMETER = "unsent"
 KEPT_FOR = timedelta(days=7)

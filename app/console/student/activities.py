@@ -5,16 +5,16 @@ from typing import Any
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
+from app.base.identity.actor import STUDENTS
+from app.base.web.api import Call
 from app.console.pages import Area, go
-from app.content.hints import hints_for
 from app.core.fields import load
-from app.curriculum.activities import need_activity
-from app.curriculum.models import Activity
-from app.curriculum.syllabus import syllabus_of
-from app.evolution.schemas import EventSchema
-from app.evolution.telemetry import record_events, replace_event
-from app.identity.actor import STUDENTS
-from app.web.api import Call
+from app.courses.curriculum.models import Activity
+from app.courses.materials.activities import need_activity
+from app.courses.syllabus import syllabus_of
+from app.features.content.hints import hints_for
+from app.features.evolution.schemas import EventSchema
+from app.features.evolution.telemetry import record_events, replace_event
 
 area = Area("study_activities")
 

@@ -2,14 +2,14 @@
 
 from flask import request
 
-from app.classes.access import enrolments
+from app.base.identity.actor import STUDENTS, Actor
+from app.base.web.api import Call
 from app.console import numbers
 from app.console.language import translated
 from app.console.pages import Area
 from app.core.errors import NotFound
-from app.core.session import Db
-from app.identity.actor import STUDENTS, Actor
-from app.web.api import Call
+from app.core.runtime import Db
+from app.courses.classes.access import enrolments
 
 area = Area("number_reading")
 area.add_app_template_filter(numbers.local_numeral)

@@ -5,13 +5,13 @@ from functools import wraps
 
 from flask import g, render_template, request, session, url_for
 
+from app.base.web.api import Call
 from app.console.charts.levels import scale_of
 from app.console.charts.skill_map import MappedSkill
-from app.curriculum.models import Course
-from app.curriculum.service import list_courses
-from app.curriculum.syllabus import syllabus_of
+from app.courses.curriculum.models import Course
+from app.courses.syllabus import syllabus_of
+from app.features.course_files.service import list_courses
 from app.learners.service import mastery
-from app.web.api import Call
 
 
 def in_chosen_course(view: Callable[[Call, Course], str]) -> Callable[[Call], str]:

@@ -7,6 +7,10 @@ import msgspec
 from flask import Response, g, render_template, request, url_for
 from sqlalchemy import select
 
+from app.attempts.quiz_access import QuizView, get_quiz, get_withdrawn_quiz, list_quizzes
+from app.attempts.submission_request import SubmissionRequest
+from app.base.identity.actor import STUDENTS, Actor
+from app.base.web.api import MEGABYTE, Call, runtime
 from app.console.answers import read_answers, require_clear_answers
 from app.console.forms.hidden import signed_value
 from app.console.inputs import asked_for
@@ -17,18 +21,14 @@ from app.console.student.own_courses import in_chosen_course
 from app.core.clock import now
 from app.core.errors import Conflict, NotFound, Unavailable
 from app.core.fields import load
-from app.core.session import Db
-from app.curriculum.activities import sees_activity
-from app.curriculum.models import Activity, Course
-from app.curriculum.syllabus import syllabus_of
-from app.identity.actor import STUDENTS, Actor
-from app.quizzes.policy import Mode
-from app.quizzes.service import QuizView, get_quiz, get_withdrawn_quiz, list_quizzes
-from app.submissions.handin import HandIn
-from app.submissions.results import list_submissions
-from app.submissions.routes import hand_in
-from app.submissions.schemas import HandInSchema
-from app.web.api import MEGABYTE, Call, runtime
+from app.core.runtime import Db
+from app.courses.curriculum.models import Activity, Course
+from app.courses.materials.activities import sees_activity
+from app.courses.quizzes.policy import Mode
+from app.courses.syllabus import syllabus_of
+from app.pipeline.results import list_submissions
+from app.pipeline.routes import hand_in
+from app.pipeline.schemas import HandInSchema
 from engines.messages import Message
 
 area = Area("practice")
@@ -88,7 +88,7 @@ def submit(call: Call, quiz_id: str) -> Response:
     body = load(HandInSchema(), {"quiz_id": quiz_id, "answers": answers})
     # One key for one attempt: neither a double click nor a stale tab uses up another.
     key = f"console/{request.form.get('attempt', '')[:9]}/{quiz_id}"
-    handin = HandIn.of(call.actor, body, key)
+    handin = SubmissionRequest.of(call.actor, body, key)
     receipt = hand_in(replace(handin, withdrawn_paper_id=quiz.paper_id) if is_withdrawn else handin)
     if activity_id := _activity_of(call, quiz_id):
         report(call, activity_id, "complete")

@@ -4,18 +4,18 @@ from collections import Counter
 
 from flask import render_template, request
 
-from app.classes.access import need_part
+from app.base.identity.actor import STUDENTS
+from app.base.web.api import Call
 from app.console.charts.levels import scale_of
 from app.console.charts.skill_map import skill_map
 from app.console.charts.sparkline import sparkline, trails
 from app.console.pages import Area
 from app.console.student.own_courses import in_chosen_course, own_skills
 from app.core.errors import NotFound
-from app.curriculum.models import Course, Skill
-from app.identity.actor import STUDENTS
+from app.courses.classes.access import need_part
+from app.courses.curriculum.models import Course, Skill
 from app.learners.history import history
 from app.learners.service import open_activities
-from app.web.api import Call
 
 area = Area("progress")
 

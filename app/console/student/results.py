@@ -4,19 +4,19 @@ from dataclasses import asdict
 
 from flask import render_template
 
+from app.base.identity.actor import STUDENTS
+from app.base.web.api import Call
+from app.base.workflows.states import BACKLOG
 from app.console.charts.levels import scale_of
 from app.console.inputs import asked_for
 from app.console.pages import Area
 from app.console.student.own_courses import in_chosen_course
 from app.console.student.practice import kept_as
-from app.curriculum.models import Course
-from app.curriculum.syllabus import syllabus_of
-from app.identity.actor import STUDENTS
+from app.courses.curriculum.models import Course
+from app.courses.quizzes.papers import load_paper
+from app.courses.syllabus import syllabus_of
 from app.learners.service import is_still_open
-from app.quizzes.papers import load_paper
-from app.submissions import results
-from app.web.api import Call
-from app.workflows.states import BACKLOG
+from app.pipeline import results
 
 area = Area("practice_results")
 

@@ -4,15 +4,15 @@ from operator import attrgetter
 
 from flask import render_template
 
+from app.attempts.quiz_access import list_quizzes
+from app.base.identity.actor import STUDENTS
+from app.base.web.api import Call
 from app.console.charts.levels import scale_of
 from app.console.pages import Area
 from app.console.student.own_courses import in_chosen_course, own_skills
 from app.core.clock import now
-from app.curriculum.models import Course
-from app.identity.actor import STUDENTS
+from app.courses.curriculum.models import Course
 from app.learners import service as learners
-from app.quizzes.service import list_quizzes
-from app.web.api import Call
 
 area = Area("study")
 

@@ -3,18 +3,18 @@
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
-from app.classes import members, service
-from app.classes.access import need_class
-from app.classes.names import in_register_order, told_apart
-from app.classes.schemas import ClassSchema
+from app.base.identity.actor import STAFF
+from app.base.web.api import Call
 from app.console.inputs import ticked, typed
 from app.console.pages import Area, go
 from app.console.teacher.lists import choices, in_natural_order, paged
 from app.core.clock import new_id
 from app.core.fields import load
-from app.curriculum.service import list_courses
-from app.identity.actor import STAFF
-from app.web.api import Call
+from app.courses.classes.access import need_class
+from app.courses.classes.names import in_register_order, told_apart
+from app.courses.classes.schemas import ClassSchema
+from app.features.course_files.service import list_courses
+from app.features.enrolment import members, service
 
 area = Area("classes")
 area.add_app_template_filter(choices)

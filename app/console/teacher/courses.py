@@ -3,21 +3,21 @@
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
-from app.classes.access import need_course
+from app.base.files.transfer import uploaded
+from app.base.identity.actor import STAFF
+from app.base.web.api import Call
 from app.console.inputs import asked_for, ticked, typed
 from app.console.pages import Area, go
 from app.console.teacher.lists import paged
 from app.console.teacher.uploads import largest_upload
 from app.core.clock import new_id
 from app.core.fields import load
-from app.curriculum import service
-from app.curriculum.schemas import CourseSchema
-from app.curriculum.syllabus import syllabus_of
-from app.exchange.course_file import read_course_file
-from app.exchange.transfer import uploaded
-from app.identity.actor import STAFF
-from app.quizzes.times import zone_names
-from app.web.api import Call
+from app.courses.classes.access import need_course
+from app.courses.quizzes.times import zone_names
+from app.courses.schemas import CourseSchema
+from app.courses.syllabus import syllabus_of
+from app.features.course_files import service
+from app.features.exchange.course_file import read_course_file
 
 area = Area("courses")
 

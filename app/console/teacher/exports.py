@@ -3,21 +3,21 @@
 from flask import Response, render_template
 from flask_babel import get_locale
 
-from app.classes.access import need_course, need_part
+from app.base.files.transfer import download
+from app.base.identity.actor import STAFF
+from app.base.web.api import Call
 from app.console.pages import Area
 from app.core.errors import NotFound
-from app.exchange.exports import course_yaml, quiz_gift
-from app.exchange.transfer import download
-from app.identity.actor import STAFF
-from app.quizzes.models import Quiz
-from app.web.api import Call
+from app.courses.classes.access import need_course, need_part
+from app.courses.quizzes.models import Quiz
+from app.features.exchange.exports import course_yaml, quiz_gift
 
 area = Area("exports")
 
 
 @area.page("GET /classes/<class_id>/export/<report>.<format>", STAFF)
 def class_sheet(call: Call, class_id: str, report: str, format: str) -> Response:
-    from app.exchange.class_sheets import gradebook_sheet, mastery_sheet
+    from app.features.exchange.class_sheets import gradebook_sheet, mastery_sheet
 
     if report not in ("gradebook", "mastery") or format not in ("csv", "xlsx"):
         raise NotFound("report", f"{report}.{format}")
@@ -50,6 +50,6 @@ def course(call: Call, course_id: str) -> Response:
 
 @area.page("GET /templates/<name>", STAFF)
 def blank_sheet(call: Call, name: str) -> Response:
-    from app.exchange.templates import template
+    from app.features.exchange.templates import template
 
     return download(template(name))

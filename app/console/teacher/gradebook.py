@@ -7,16 +7,16 @@ from flask import Response, render_template, request, url_for
 from flask_babel import format_decimal, gettext
 from markupsafe import Markup, escape
 
-from app.classes.access import need_class
-from app.classes.service import student_labels, students_in
+from app.base.identity.actor import STAFF
+from app.base.web.api import Call
 from app.console.inputs import asked_for
 from app.console.pages import Area, go
 from app.console.teacher.lists import register
-from app.curriculum.syllabus import syllabus_of
-from app.identity.actor import STAFF
-from app.marking.gradebook import Cell, Column, Line, gradebook
-from app.marking.service import accept_late, work_to_accept
-from app.web.api import Call
+from app.courses.classes.access import need_class
+from app.courses.classes.register import student_labels, students_in
+from app.courses.syllabus import syllabus_of
+from app.features.marking.gradebook import Cell, Column, Line, gradebook
+from app.features.marking.service import accept_late, work_to_accept
 
 area = Area("classes_gradebook")
 

@@ -4,16 +4,16 @@ from flask import Response, render_template, url_for
 from flask_babel import gettext
 from markupsafe import Markup
 
-from app.classes.access import need_course
+from app.base.identity.actor import STAFF
+from app.base.web.api import Call
 from app.console.inputs import typed
 from app.console.pages import Area, go
 from app.console.teacher.times import typed_times
 from app.console.teacher.uploads import carried, is_preview, largest_upload, sent_file
 from app.core.fields import load
-from app.curriculum.syllabus import syllabus_of
-from app.exchange.schemas import BankOptions
-from app.identity.actor import STAFF
-from app.web.api import Call
+from app.courses.classes.access import need_course
+from app.courses.syllabus import syllabus_of
+from app.features.exchange.schemas import BankOptions
 from engines.grading import build_question
 
 area = Area("courses_imports")
@@ -31,7 +31,7 @@ def choose(call: Call, course_id: str) -> str:
 
 @area.page(f"POST {IMPORT}/questions", STAFF, form=choose, max_bytes=largest_upload)
 def questions(call: Call, course_id: str) -> str | Response:
-    from app.exchange.bank_import import import_bank
+    from app.features.exchange.bank_import import import_bank
 
     file, given = sent_file(), typed("title", "skill", "mode", "max_attempts")
     times = {name: time for name, time in typed_times(*TIMES).items() if time}
@@ -54,7 +54,7 @@ def questions(call: Call, course_id: str) -> str | Response:
 
 @area.page(f"POST {IMPORT}/skills", STAFF, form=choose, max_bytes=largest_upload)
 def skills(call: Call, course_id: str) -> str | Response:
-    from app.exchange.skill_import import import_skills
+    from app.features.exchange.skill_import import import_skills
 
     file = sent_file()
     sheet = import_skills(call.db, call.actor, course_id, file, preview=is_preview())

@@ -3,19 +3,19 @@
 from flask import render_template, url_for
 from werkzeug import Response
 
-from app.classes.access import need_class, need_student
-from app.classes.members import has_left
-from app.classes.service import student_labels
+from app.base.identity.actor import STAFF
+from app.base.web.api import Call
 from app.console.charts.levels import scale_of
 from app.console.charts.sparkline import sparkline, trails
 from app.console.inputs import asked_for
 from app.console.pages import Area, go
-from app.curriculum.syllabus import syllabus_of
-from app.identity.actor import STAFF
+from app.courses.classes.access import need_class, need_student
+from app.courses.classes.register import student_labels
+from app.courses.syllabus import syllabus_of
+from app.features.enrolment.members import has_left
 from app.learners import service
 from app.learners.history import history
-from app.submissions.results import list_submissions
-from app.web.api import Call
+from app.pipeline.results import list_submissions
 
 area = Area("classes_learner")
 

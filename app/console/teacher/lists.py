@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from app.classes.names import in_register_order
 from app.console.inputs import asked_for
 from app.core.ordering import natural_key
 from app.core.paging import Page, paginate_list
+from app.courses.classes.names import in_register_order
 
 Item = TypeVar("Item")
 

@@ -3,19 +3,20 @@
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
-from app.classes.access import class_for
-from app.classes.service import list_classes, student_labels
+from app.attempts.access import class_for
+from app.base.identity.actor import STAFF
+from app.base.identity.models import User
+from app.base.web.api import Call
 from app.console.inputs import asked_for, typed
 from app.console.pages import Area, go
 from app.core.fields import load
-from app.curriculum.syllabus import syllabus_of
-from app.identity.actor import STAFF
-from app.identity.models import User
-from app.marking import service
-from app.marking.schemas import MarkSchema, QueueQuery
-from app.quizzes.papers import load_paper
-from app.submissions.results import results
-from app.web.api import Call
+from app.courses.classes.register import student_labels
+from app.courses.quizzes.papers import load_paper
+from app.courses.syllabus import syllabus_of
+from app.features.enrolment.service import list_classes
+from app.features.marking import service
+from app.features.marking.schemas import MarkSchema, QueueQuery
+from app.pipeline.results import results
 
 area = Area("marking")
 

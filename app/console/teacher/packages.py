@@ -5,18 +5,18 @@ from typing import Any
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
-from app.classes.access import need_course
+from app.base.identity.actor import STAFF
+from app.base.web.api import MEGABYTE, Call
 from app.console.inputs import asked_for, retyped, ticked, typed
 from app.console.pages import Area, go
-from app.content.production import produce
-from app.content.reviews import list_reviews
-from app.content.schemas import OnePackageSchema
 from app.core.clock import new_id
 from app.core.fields import load
-from app.curriculum import packages
-from app.curriculum.syllabus import syllabus_of
-from app.identity.actor import STAFF
-from app.web.api import MEGABYTE, Call
+from app.courses.classes.access import need_course
+from app.courses.materials import packages
+from app.courses.syllabus import syllabus_of
+from app.features.content.production import produce
+from app.features.content.reviews import list_reviews
+from app.features.content.schemas import OnePackageSchema
 
 area = Area("courses_packages")
 

@@ -3,18 +3,18 @@
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
+from app.base.identity.actor import STAFF
+from app.base.web.api import Call
 from app.console.inputs import asked_for, ticked
 from app.console.pages import Area, go
 from app.console.question_editor import editor_for, path_in_form, typed_changes
 from app.core.errors import Conflict, InvalidFields
-from app.curriculum.syllabus import syllabus_of
-from app.identity.actor import STAFF
-from app.marking.analysis import analyse_quiz
-from app.marking.regrade import start_regrade
-from app.marking.schemas import AnalysisQuery
-from app.quizzes import questions
-from app.quizzes.question_schemas import Form
-from app.web.api import Call
+from app.courses.quizzes.question_schemas import Form
+from app.courses.syllabus import syllabus_of
+from app.features.authoring import questions
+from app.features.marking.analysis import analyse_quiz
+from app.features.marking.regrade import start_regrade
+from app.features.marking.schemas import AnalysisQuery
 from engines.grading import build_question
 from engines.item_analysis import Item
 from engines.messages import Message

@@ -3,27 +3,27 @@
 from flask import Response, render_template, url_for
 from flask_babel import gettext
 
-from app.classes.access import need_course, need_part
-from app.classes.service import list_classes
+from app.attempts.release import release_quiz
+from app.base.identity.actor import STAFF
+from app.base.web.api import Call
 from app.console.inputs import asked_for, ticked, typed
 from app.console.pages import Area, go
 from app.console.teacher.lists import paged
 from app.console.teacher.times import typed_times
 from app.core.clock import now
 from app.core.fields import load
-from app.curriculum.syllabus import syllabus_of
-from app.identity.actor import STAFF
-from app.marking.analysis import analyse_quiz
-from app.marking.schemas import AnalysisQuery
-from app.quizzes.models import Quiz
-from app.quizzes.papers import load_paper
-from app.quizzes.policy_store import load_policy
-from app.quizzes.questions import list_questions
-from app.quizzes.scheduling import change_quiz, class_names
-from app.quizzes.schemas import QuizChangeSchema
-from app.submissions.release import release_quiz
-from app.web.api import Call
-from app.workflows import lookup
+from app.courses.classes.access import need_course, need_part
+from app.courses.quizzes.models import Quiz
+from app.courses.quizzes.papers import load_paper
+from app.courses.quizzes.policy_store import load_policy
+from app.courses.quizzes.schemas import QuizChangeSchema
+from app.courses.syllabus import syllabus_of
+from app.features.authoring.questions import list_questions
+from app.features.authoring.scheduling import change_quiz, class_names
+from app.features.enrolment.service import list_classes
+from app.features.marking.analysis import analyse_quiz
+from app.features.marking.schemas import AnalysisQuery
+from app.pipeline.monitoring import lookup
 
 area = Area("courses_quizzes")
 

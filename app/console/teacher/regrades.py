@@ -2,15 +2,15 @@
 
 from flask import Response, render_template, request, url_for
 
-from app.classes.access import need_part
-from app.classes.names import told_apart
+from app.base.identity.actor import STAFF
+from app.base.web.api import Call
 from app.console.inputs import asked_for
 from app.console.pages import Area, go
-from app.identity.actor import STAFF
-from app.marking.regrade import list_changes, start_regrade
-from app.quizzes.models import Quiz
-from app.web.api import Call
-from app.workflows import reports
+from app.courses.classes.access import need_part
+from app.courses.classes.names import told_apart
+from app.courses.quizzes.models import Quiz
+from app.features.marking.regrade import list_changes, start_regrade
+from app.pipeline.monitoring import reports
 
 area = Area("courses_regrades")
 

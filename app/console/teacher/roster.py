@@ -11,21 +11,22 @@ from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 from markupsafe import Markup
 
-from app.classes import login_links, members, service
-from app.classes.access import need_class
-from app.classes.admissions import former_students
-from app.classes.names import in_register_order
-from app.classes.schemas import NamedStudentSchema
+from app.base.identity.actor import STAFF
+from app.base.web.api import Call
 from app.console.inputs import asked_for, typed
 from app.console.pages import Area, go
 from app.console.teacher.lists import register
 from app.console.teacher.uploads import carried, is_preview, largest_upload, sent_file
 from app.core.fields import load
-from app.curriculum.syllabus import syllabus_of
-from app.exchange.settings import RosterSettings
-from app.identity.actor import STAFF
-from app.submissions.results import list_submissions
-from app.web.api import Call
+from app.courses.classes.access import need_class
+from app.courses.classes.admissions import former_students
+from app.courses.classes.names import in_register_order
+from app.courses.classes.register import student_names, students_in
+from app.courses.classes.schemas import NamedStudentSchema
+from app.courses.syllabus import syllabus_of
+from app.features.enrolment import login_links, members
+from app.features.exchange.settings import RosterSettings
+from app.pipeline.results import list_submissions
 
 area = Area("classes_roster")
 
@@ -49,7 +50,7 @@ def show(call: Call, class_id: str) -> str:
     return render_template(
         "console/teacher/roster.html",
         room=room,
-        page=register(service.students_in(call.db, class_id), STUDENTS_A_PAGE),
+        page=register(students_in(call.db, class_id), STUDENTS_A_PAGE),
         former=in_register_order(former, attrgetter("id", "name")),
         awaited=login_links.awaiting_first_login(call.db, call.actor, class_id),
     )
@@ -57,7 +58,7 @@ def show(call: Call, class_id: str) -> str:
 
 @area.page("POST /classes/<class_id>/students", STAFF, form=show, max_bytes=largest_upload)
 def bring_in(call: Call, class_id: str) -> str:
-    from app.exchange.roster_import import import_roster
+    from app.features.exchange.roster_import import import_roster
 
     file, preview = sent_file(), is_preview()
     result = import_roster(call.db, call.actor, class_id, file, request.url_root, preview=preview)
@@ -79,7 +80,7 @@ def issue_links(call: Call, class_id: str) -> str:
     issued = login_links.issue_again(call.db, call.actor, class_id, seconds, only)
     links = {link.user_id: link for link in issued}
     room = need_class(call.db, call.actor, class_id)
-    names = service.student_names(call.db, class_id, list(links))
+    names = student_names(call.db, class_id, list(links))
     slips = [
         Slip(id, name, _login_url(links[id].token), links[id].expires_at)
         for id, name in names.items()
@@ -147,7 +148,7 @@ def _qr_code(url: str) -> Markup:
 
 def _sheet(slips: Sequence[Slip]) -> str:
     """As a `data:` address, since the links are kept nowhere that a download could ask."""
-    from app.exchange.tables.writing import write_csv
+    from app.base.files.tables.writing import write_csv
 
     rows = [(slip.id, slip.name, slip.login_url) for slip in slips]
     data = write_csv(("id", "name", "login_url"), rows)

@@ -3,8 +3,9 @@
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
-from app.classes.access import need_active_class, need_class
-from app.classes.service import student_labels, students_in
+from app.attempts.release import release_quiz
+from app.base.identity.actor import STAFF
+from app.base.web.api import Call
 from app.console.inputs import typed
 from app.console.pages import Area, go
 from app.console.teacher.lists import paged
@@ -12,12 +13,11 @@ from app.console.teacher.times import for_field, typed_times
 from app.core.clock import now
 from app.core.errors import Invalid, NotFound
 from app.core.fields import load
-from app.curriculum.syllabus import syllabus_of
-from app.identity.actor import STAFF
-from app.quizzes import scheduling
-from app.quizzes.schemas import ExtensionSchema, QuizChangeSchema
-from app.submissions.release import release_quiz
-from app.web.api import Call
+from app.courses.classes.access import need_active_class, need_class
+from app.courses.classes.register import student_labels, students_in
+from app.courses.quizzes.schemas import ExtensionSchema, QuizChangeSchema
+from app.courses.syllabus import syllabus_of
+from app.features.authoring import scheduling
 
 area = Area("classes_schedule")
 area.add_app_template_filter(for_field, "for_time_field")

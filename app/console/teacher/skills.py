@@ -5,20 +5,20 @@ from collections.abc import Mapping
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
-from app.classes.access import need_course, need_part
+from app.base.identity.actor import STAFF
+from app.base.web.api import Call
 from app.console.inputs import typed
 from app.console.pages import Area, go
 from app.core.clock import new_id
 from app.core.collections import grouped
 from app.core.fields import load
 from app.core.ordering import natural_key
-from app.curriculum import service
-from app.curriculum.models import Skill
-from app.curriculum.schemas import SkillSchema
-from app.curriculum.skills import refuse_taken_name
-from app.curriculum.syllabus import prerequisites, syllabus_of
-from app.identity.actor import STAFF
-from app.web.api import Call
+from app.courses.classes.access import need_course, need_part
+from app.courses.curriculum.models import Skill
+from app.courses.curriculum.skills import prerequisites, refuse_taken_name
+from app.courses.schemas import SkillSchema
+from app.courses.syllabus import syllabus_of
+from app.features.course_files import service
 
 area = Area("courses_skills")
 

@@ -5,18 +5,19 @@ from operator import attrgetter
 
 from flask import render_template, request, url_for
 
-from app.classes.access import need_class
-from app.classes.service import student_labels
+from app.base.identity.actor import STAFF
+from app.base.web.api import Call
 from app.console.charts.heat_map import Heading, heat_map
 from app.console.charts.levels import Level, Scale, scale_of
 from app.console.charts.skill_map import MappedSkill, skill_map
 from app.console.pages import Area
 from app.console.teacher.lists import register
 from app.core.errors import NotFound
-from app.curriculum.syllabus import prerequisites, syllabus_of
-from app.identity.actor import STAFF
-from app.reports.service import GapGroup, GridColumn, gap_groups, mastery_grid
-from app.web.api import Call
+from app.courses.classes.access import need_class
+from app.courses.classes.register import student_labels
+from app.courses.curriculum.skills import prerequisites
+from app.courses.syllabus import syllabus_of
+from app.features.reports.service import GapGroup, GridColumn, gap_groups, mastery_grid
 
 area = Area("classes_standing")
 

@@ -7,11 +7,11 @@ import base64
 
 from flask import request
 
+from app.base.files.basics import File, ImportLimits
+from app.base.files.transfer import uploaded
+from app.base.web.api import MEGABYTE, runtime
 from app.console.forms import receipts
 from app.core.errors import Invalid
-from app.exchange.files import File, ImportLimits
-from app.exchange.transfer import uploaded
-from app.web.api import MEGABYTE, runtime
 from engines.messages import Message
 
 INCOMPLETE = Message("upload_incomplete", "The file did not arrive whole. Choose it again.")

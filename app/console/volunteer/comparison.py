@@ -7,7 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 from app.console.diff import text_diff
-from app.content.reviews import Desk, DraftView, LiveActivity
+from app.features.content.reviews import Desk, DraftView, LiveActivity
 
 # They name and file things. A reader of the text has no use for them.
 _UNREAD = ("id", "type", "skill_id", "indicator_id")

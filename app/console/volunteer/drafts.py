@@ -6,17 +6,17 @@ from typing import Any
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext, ngettext
 
+from app.base.identity.actor import REVIEWERS
+from app.base.web.api import MEGABYTE, Call
 from app.console.inputs import typed
 from app.console.pages import Area, go
 from app.console.question_editor import editor_for, path_in_form, typed_changes
-from app.content import decisions
-from app.content.reviews import Desk, DraftView, read_drafts
-from app.content.schemas import DraftsEditSchema
 from app.core.errors import Invalid, InvalidFields, NotFound
 from app.core.fields import load
-from app.identity.actor import REVIEWERS
-from app.quizzes.question_schemas import Form
-from app.web.api import MEGABYTE, Call
+from app.courses.quizzes.question_schemas import Form
+from app.features.content import decisions
+from app.features.content.reviews import Desk, DraftView, read_drafts
+from app.features.content.schemas import DraftsEditSchema
 from engines.messages import Message
 
 area = Area("reviews_drafts")

@@ -4,18 +4,18 @@ from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 from sqlalchemy import select
 
+from app.base.identity.actor import REVIEWERS, STAFF
+from app.base.identity.models import User
+from app.base.web.api import Call
 from app.console.inputs import asked_for, typed
 from app.console.pages import Area, go
 from app.console.volunteer.comparison import compare
-from app.content import decisions, reviews, schemas
-from app.content.hints import Hints
 from app.core.errors import Invalid
 from app.core.fields import load
-from app.core.session import Db
-from app.core.sql import among
-from app.identity.actor import REVIEWERS, STAFF
-from app.identity.models import User
-from app.web.api import Call
+from app.core.runtime import Db
+from app.core.sql import in_list
+from app.features.content import decisions, reviews, schemas
+from app.features.content.hints import Hints
 from engines.grading import build_question
 from engines.messages import Message
 from engines.quality_gate import GateLimits
@@ -72,7 +72,7 @@ def roll_back(call: Call, workflow_id: str) -> Response:
 
 
 def _names(db: Db, user_ids: set[str]) -> dict[str, str]:
-    return dict(db.execute(select(User.id, User.name).where(among(User.id, user_ids))).all())
+    return dict(db.execute(select(User.id, User.name).where(in_list(User.id, user_ids))).all())
 
 
 def _back(workflow_id: str, message: str) -> Response:

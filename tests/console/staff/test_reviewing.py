@@ -1,9 +1,9 @@
 import pytest
 
-from app.content.production import open_run, plan
-from app.curriculum.models import KnowledgePackage
-from app.curriculum.packages import propose_version
-from app.identity.actor import Actor
+from app.base.identity.actor import Actor
+from app.courses.curriculum.models import KnowledgePackage
+from app.courses.materials.packages import propose_version
+from app.features.content.production import open_run, plan
 from tests.console.browser import HOSTILE
 from tests.console.reader import Reader
 from tests.console.staff.forms import press

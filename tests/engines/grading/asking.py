@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from app.quizzes.question_schemas import load_question
+from app.courses.quizzes.question_schemas import load_question
 from engines.grading import Response, build_question
 
 

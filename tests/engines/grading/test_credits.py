@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.quizzes.question_schemas import load_question
+from app.courses.quizzes.question_schemas import load_question
 from engines.grading import build_question
 from tests.engines.grading.asking import form, options, score
 

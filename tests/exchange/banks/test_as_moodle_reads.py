@@ -3,7 +3,7 @@
 import pytest
 
 from app.core.errors import Invalid
-from app.exchange.banks.formats import read_bank
+from app.features.exchange.banks.formats import read_bank
 from engines.grading import build_question
 from engines.grading.question import Response
 from tests.exchange.banks.test_moodle_xml import answer, xml

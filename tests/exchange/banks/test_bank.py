@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from app.base.files.basics import ImportLimits
 from app.core.errors import Invalid, TooLarge
-from app.exchange.banks.bank import Destination
-from app.exchange.banks.formats import read_bank
-from app.exchange.files import ImportLimits
-from app.quizzes.question_schemas import load_question
+from app.courses.quizzes.question_schemas import load_question
+from app.features.exchange.banks.bank import Destination
+from app.features.exchange.banks.formats import read_bank
 from tests.exchange.reading import SAMPLES, only, read
 
 BANKS = ["fractions.gift", "oceans.txt", "shapes.xml", "questions.csv"]

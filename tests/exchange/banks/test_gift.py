@@ -1,6 +1,6 @@
 import pytest
 
-from app.exchange.banks.formats import read_bank
+from app.features.exchange.banks.formats import read_bank
 from tests.exchange.reading import SAMPLES, keys, only, read, reason, texts
 
 

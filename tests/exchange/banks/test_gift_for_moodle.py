@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from app.exchange.banks.bank import Destination
-from app.exchange.banks.gift_writer import write_gift
-from app.quizzes.question_schemas import load_question
+from app.courses.quizzes.question_schemas import load_question
+from app.features.exchange.banks.bank import Destination
+from app.features.exchange.banks.gift_writer import write_gift
 from tests.exchange.banks.test_gift_writer import without_option_ids
 from tests.exchange.reading import only, read
 

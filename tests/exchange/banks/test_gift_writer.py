@@ -1,9 +1,9 @@
 from hypothesis import given, settings
 
-from app.exchange.banks.bank import Destination
-from app.exchange.banks.formats import read_bank
-from app.exchange.banks.gift_writer import write_gift
-from app.quizzes.question_schemas import load_question
+from app.courses.quizzes.question_schemas import load_question
+from app.features.exchange.banks.bank import Destination
+from app.features.exchange.banks.formats import read_bank
+from app.features.exchange.banks.gift_writer import write_gift
 from tests.exchange.questions import quizzes
 from tests.exchange.reading import SAMPLES, only, read
 

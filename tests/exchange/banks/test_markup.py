@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.exchange.banks.escaping import PARSER
-from app.exchange.banks.markup import Markup
-from app.exchange.files import ImportLimits, Unreadable
+from app.base.files.basics import ImportLimits, Unreadable
+from app.features.exchange.banks.escaping import PARSER
+from app.features.exchange.banks.markup import Markup
 
 
 def markdown(text, style):

@@ -1,7 +1,7 @@
 import pytest
 
 from app.core.errors import Invalid, TooLarge
-from app.exchange.banks.formats import read_bank
+from app.features.exchange.banks.formats import read_bank
 from tests.exchange.reading import SAMPLES, keys, only, read, reason
 
 

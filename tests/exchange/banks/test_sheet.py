@@ -2,10 +2,10 @@ from datetime import date
 
 import pytest
 
-from app.exchange.banks.formats import read_bank
-from app.exchange.banks.sheet_layout import TEMPLATE
-from app.exchange.tables.writing import write_table
-from app.quizzes.question_schemas import SCHEMAS
+from app.base.files.tables.writing import write_table
+from app.courses.quizzes.question_schemas import SCHEMAS
+from app.features.exchange.banks.formats import read_bank
+from app.features.exchange.banks.sheet_layout import TEMPLATE
 from tests.exchange.reading import SAMPLES, keys, only, read, reason, texts, workbook
 
 CHOICES = "question,A,B,C,answer\n"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.exchange.banks.formats import read_bank
+from app.features.exchange.banks.formats import read_bank
 from tests.exchange.reading import keys, texts, workbook
 from tests.exchange.spreadsheets import ALL, WITH_FORMATTING, WORKBOOKS, Marked, Number, as_xlsx
 

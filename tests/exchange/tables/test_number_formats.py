@@ -1,6 +1,6 @@
 import pytest
 
-from app.exchange.tables.number_formats import number_cell
+from app.base.files.tables.number_formats import number_cell
 
 ACCOUNTING = r'_("$"* #,##0.00_);_("$"* \(#,##0.00\);_("$"* "-"??_);_(@_)'
 

@@ -1,9 +1,9 @@
 import pytest
 
+from app.base.files.basics import ImportLimits
+from app.base.files.tables.layout import Layout
+from app.base.files.tables.reading import read_table
 from app.core.errors import Invalid, TooLarge
-from app.exchange.files import ImportLimits
-from app.exchange.tables.layout import Layout
-from app.exchange.tables.reading import read_table
 from tests.exchange.reading import workbook
 from tests.exchange.spreadsheets import repacked
 

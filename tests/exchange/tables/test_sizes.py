@@ -5,7 +5,7 @@ import tracemalloc
 import pytest
 
 from app.core.errors import TooLarge
-from app.exchange.banks.formats import read_bank
+from app.features.exchange.banks.formats import read_bank
 from tests.exchange.spreadsheets import (
     WORKBOOKS,
     as_xlsx,

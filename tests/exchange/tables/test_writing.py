@@ -7,10 +7,10 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from app.exchange.files import ImportLimits
-from app.exchange.tables.layout import Layout
-from app.exchange.tables.reading import read_table
-from app.exchange.tables.writing import write_csv, write_table, write_xlsx
+from app.base.files.basics import ImportLimits
+from app.base.files.tables.layout import Layout
+from app.base.files.tables.reading import read_table
+from app.base.files.tables.writing import write_csv, write_table, write_xlsx
 
 NAMES = ["=1+1", "+1", "-1", "@A1", " =1", "a;=1+1", "a\t=1", "{=1+1}", "<r>&</r>", "Đội Ví Dụ"]
 

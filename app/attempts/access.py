@@ -1,0 +1,43 @@
+"""Who may see which submissions."""
+
+from sqlalchemy import ColumnElement, false, select, true
+
+from app.attempts.models import Submission
+from app.base.identity.actor import Actor, Role
+from app.core.errors import NotFound
+from app.core.runtime import Db
+from app.courses.classes.access import class_ids_of, classes_of, need_visible, sees_class
+from app.courses.classes.models import SchoolClass
+
+
+def sees_submission(actor: Actor) -> ColumnElement[bool]:
+    """For lists: a teacher's hold what was handed in through their classes."""
+    if actor.role is Role.STUDENT:
+        return Submission.student_id == actor.id
+    if actor.role is Role.TEACHER:
+        return Submission.class_id.in_(class_ids_of(actor))
+    return true() if actor.is_admin else false()
+
+
+def may_open_submission(actor: Actor) -> ColumnElement[bool]:
+    """Also the work that a student brought from another class of the course, as a gradebook does.
+
+    No index serves it, so it is for one submission, or one student's.
+    """
+    if actor.role is not Role.TEACHER:
+        return sees_submission(actor)
+    now_in = classes_of(Submission.student_id, Submission.course_id).where(sees_class(actor))
+    return sees_submission(actor) | now_in.correlate(Submission).exists()
+
+
+def need_submission(db: Db, actor: Actor, submission_id: str) -> Submission:
+    return need_visible(db, Submission, submission_id, "submission", may_open_submission(actor))
+
+
+def class_for(db: Db, actor: Actor, work: Submission) -> SchoolClass:
+    """The class that the work was handed in to, or else the actor's own that the student is in."""
+    rooms = select(SchoolClass).where(sees_class(actor))
+    now_in = SchoolClass.id.in_(classes_of(work.student_id, work.course_id).correlate(None))
+    if found := db.scalar(rooms.filter_by(id=work.class_id)) or db.scalar(rooms.where(now_in)):
+        return found
+    raise NotFound("submission", work.id)

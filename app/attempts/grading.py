@@ -1,0 +1,118 @@
+"""Grades submissions against their papers."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from app.attempts.models import Answer, Submission
+from app.core.catalogue import translate
+from app.core.clock import now
+from app.core.prepared import Prepared
+from app.core.runtime import Db
+from app.core.sql import in_list
+from app.courses.quizzes.models import Quiz
+from app.courses.quizzes.papers import Paper, load_paper, renewed_paper, store_papers
+from engines.grading import Grade, Response, total
+from engines.messages import Message
+
+BLANK = Response()
+SCRIPTS = Prepared(
+    select(Submission.id, Submission.paper_id, Submission.locale, Submission.responses)
+    # Not a join, which PostgreSQL may turn round and read all of each quiz's submissions for.
+    .add_columns(
+        select(Quiz.regraded_paper_id).where(Quiz.id == Submission.quiz_id).scalar_subquery()
+    )
+    .where(in_list(Submission.id, "ids"))
+    # Rows are written in this order, as `update_standings` writes them, so the two cannot deadlock.
+    .order_by(Submission.id)
+)
+
+Responses = dict[str, Response]
+
+
+@dataclass(slots=True)
+class Graded:
+    submission_id: str
+    paper: Paper
+    # By question id, for every question of the paper.
+    grades: dict[str, Grade]
+    score: float
+    status: str
+    # If the paper is newer than the one stored with the submission: its responses, carried over.
+    carried: Responses | None
+
+    @classmethod
+    def of(
+        cls, submission_id: str, paper: Paper, grades: dict[str, Grade], carried: Responses | None
+    ) -> "Graded":
+        """An unmarked essay is pending, not zero: the score is that of the rest."""
+        scores = [grade.score for grade in grades.values() if grade.score is not None]
+        status = "graded" if len(scores) == len(grades) else "awaiting_marking"
+        return cls(submission_id, paper, grades, total(scores), status, carried)
+
+    def but(self, question_id: str, grade: Grade) -> "Graded":
+        grades = self.grades | {question_id: grade}
+        return self.of(self.submission_id, self.paper, grades, self.carried)
+
+
+def grade(db: Db, submission_ids: Iterable[str], newer_paper_id: str | None = None) -> list[Graded]:
+    """Each on its own paper, brought up to `newer_paper_id` or else to its quiz's last regrade.
+
+    So a hand-in that read the old key a moment before a fix cannot slip past the regrade.
+    """
+    graded = []
+    scripts = db.run(SCRIPTS, ids=list(submission_ids))
+    for id, paper_id, locale, responses, regraded_paper_id in scripts:
+        newer, carried = newer_paper_id or regraded_paper_id, None
+        paper = renewed_paper(db, paper_id, newer) if newer else load_paper(db, paper_id)
+        if paper.id != paper_id:
+            responses = carried = _carried(responses, load_paper(db, paper_id), paper)
+        grades = {
+            question_id: _worded(question.grade(responses.get(question_id, BLANK), locale), locale)
+            for question_id, question in paper.questions.items()
+        }
+        graded.append(Graded.of(id, paper, grades, carried))
+    return graded
+
+
+def store(db: Db, graded: list[Graded]) -> None:
+    answers = [
+        {
+            "submission_id": one.submission_id,
+            "question_id": question_id,
+            "score": None if grade.score is None else float(grade.score),
+            "feedback": grade.feedback,
+        }
+        for one in graded
+        for question_id, grade in one.grades.items()
+    ]
+    db.insert_many(Answer, answers)
+    totals = [{"id": one.submission_id, "score": one.score, "status": one.status} for one in graded]
+    db.update_many(Submission, totals, graded_at=now())
+    _move_to_new_papers(db, [one for one in graded if one.carried is not None])
+
+
+def _worded(grade: Grade, locale: str) -> Grade:
+    """Feedback is stored as text, so grading's own remarks are translated first."""
+    if isinstance(grade.feedback, Message):
+        return Grade(grade.score, translate(grade.feedback, locale))
+    return grade
+
+
+def _carried(responses: Responses, earlier: Paper, paper: Paper) -> Responses:
+    return {
+        id: paper.questions[id].carry(response, earlier.questions[id])
+        for id, response in responses.items()
+    }
+
+
+def _move_to_new_papers(db: Db, graded: list[Graded]) -> None:
+    papers = {one.paper.id: one.paper for one in graded}
+    store_papers(db, [papers[id].version_ids for id in sorted(papers)])
+    rows = [
+        {"id": one.submission_id, "responses": one.carried}
+        | {"paper_id": one.paper.id, "max_score": one.paper.max_score}
+        for one in graded
+    ]
+    db.update_many(Submission, rows)

@@ -1,0 +1,106 @@
+from datetime import datetime
+
+from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from app.core.clock import now
+from app.core.tables import Document, TenantRow, partial_index, refers
+from engines.grading import Response
+
+
+class Submission(TenantRow):
+    __tablename__ = "lrn_submissions"
+    __table_args__ = (
+        refers("student_id", "iam_users"),
+        refers("quiz_id", "lrn_quizzes"),
+        UniqueConstraint("student_id", "quiz_id", "attempt_number", "organization_id"),
+        Index(None, "quiz_id", "id"),
+        Index(None, "class_id", "id"),
+        Index(None, "student_id", "id"),
+        Index("ix_lrn_submissions_sitting", "student_id", "quiz_id", "sitting", "attempt_number"),
+        partial_index("ix_lrn_submissions_unmarked", "id", where="status = 'awaiting_marking'"),
+        partial_index("ix_lrn_submissions_unreleased", "quiz_id", where="NOT released"),
+        partial_index(
+            "uq_lrn_submissions_idempotency_key",
+            *("student_id", "idempotency_key", "organization_id"),
+            where="idempotency_key IS NOT NULL",
+            unique=True,
+        ),
+    )
+
+    # Sorts in the order of handing in, which is the order that a learner's state is folded in.
+    id: Mapped[str] = mapped_column(primary_key=True)
+    workflow_id: Mapped[str]
+    student_id: Mapped[str]
+    quiz_id: Mapped[str]
+    class_id: Mapped[str]
+    course_id: Mapped[str]
+    attempt_number: Mapped[int]
+
+    # The answers as they were typed, and the locale they were typed in, for any later regrade.
+    responses: Mapped[dict[str, Response]] = mapped_column(Document(dict[str, Response]))
+    seconds_spent: Mapped[dict[str, float] | None] = mapped_column(Document(dict[str, float]))
+    locale: Mapped[str]
+    paper_id: Mapped[str]
+    # The paper of this student's attempt before, if that was recent enough to be remembered.
+    met_paper_id: Mapped[str | None]
+
+    # How a repeat is recognised; see `repeats`.
+    idempotency_key: Mapped[str | None]
+    sitting: Mapped[str]
+    digest: Mapped[str]
+
+    status: Mapped[str] = mapped_column(default="submitted")
+    score: Mapped[float | None]
+    max_score: Mapped[float]
+    # The teacher lets it count although it needs acceptance.
+    late_accepted: Mapped[bool] = mapped_column(default=False)
+    started_at: Mapped[datetime | None]
+    submitted_at: Mapped[datetime]
+    graded_at: Mapped[datetime | None]
+
+    # What was true when it came in.
+    arrived_late: Mapped[bool]
+    after_keys_shown: Mapped[bool]
+
+    # These follow from the quiz's policy, and only `standing` writes them.
+    late: Mapped[bool]
+    needs_acceptance: Mapped[bool]
+    released: Mapped[bool]
+    keys_shown: Mapped[bool]
+    # An exam's evidence stays out of the learner's state until its results are released.
+    evidence_withheld: Mapped[bool]
+
+
+class OfSubmission(TenantRow):
+    __abstract__ = True
+
+    submission_id: Mapped[str] = mapped_column(
+        ForeignKey("lrn_submissions.id", ondelete="CASCADE"), primary_key=True, sort_order=-1
+    )
+
+
+class Answer(OfSubmission):
+    """How one question of the paper was graded. A score of null awaits marking."""
+
+    __tablename__ = "lrn_submission_answers"
+
+    question_id: Mapped[str] = mapped_column(primary_key=True)
+    score: Mapped[float | None]
+    feedback: Mapped[str | None]
+
+
+class Mark(OfSubmission):
+    """A teacher's score for one answer. Never changed: the latest counts, the rest are history."""
+
+    __tablename__ = "lrn_marks"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    question_id: Mapped[str]
+    # Null withdraws the marks before it.
+    score: Mapped[float | None]
+    max_score: Mapped[float]
+    previous_score: Mapped[float | None]
+    feedback: Mapped[str | None]
+    marked_by: Mapped[str]
+    marked_at: Mapped[datetime] = mapped_column(default=now)

@@ -1,0 +1,66 @@
+"""How far students have got with a quiz."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Integer, cast, func, select
+
+from app.attempts.models import Submission
+from app.base.identity.actor import Role
+from app.base.identity.models import User
+from app.core.runtime import Db
+from app.core.sql import in_list
+from app.courses.classes.models import ClassMember, SchoolClass
+from app.courses.quizzes.models import Extension
+from app.courses.quizzes.policy import QuizPolicy
+
+
+class Attempts(NamedTuple):
+    used: int = 0
+    any_released: bool = False
+    any_keys_shown: bool = False
+
+
+NO_ATTEMPTS = Attempts()
+
+
+def attempts_of(db: Db, student_id: str, quiz_ids: list[str]) -> dict[str, Attempts]:
+    """One student's attempts at each of these quizzes."""
+    rows = (
+        select(Submission.quiz_id, func.max(Submission.attempt_number))
+        .add_columns(func.max(cast(Submission.released, Integer)))
+        .add_columns(func.max(cast(Submission.keys_shown, Integer)))
+        .where(Submission.student_id == student_id, in_list(Submission.quiz_id, quiz_ids))
+        .group_by(Submission.quiz_id)
+    )
+    return dict.fromkeys(quiz_ids, NO_ATTEMPTS) | {
+        quiz_id: Attempts(used, bool(released), bool(keys_shown))
+        for quiz_id, used, released, keys_shown in db.execute(rows)
+    }
+
+
+def has_work(db: Db, quiz_id: str) -> bool:
+    return db.scalar(select(Submission.id).filter_by(quiz_id=quiz_id).limit(1)) is not None
+
+
+def everyone_has_finished(db: Db, policy: QuizPolicy) -> bool:
+    """Whether each student who has no close has used all of their attempts."""
+    assert policy.attempt_limit is not None
+    extra = select(Extension.extra_attempts).filter_by(quiz_id=policy.id)
+    extra = extra.where(Extension.student_id == User.id).correlate(User)
+    last_attempt = select(Submission.id).where(
+        Submission.student_id == User.id,
+        Submission.quiz_id == policy.id,
+        Submission.attempt_number
+        >= policy.attempt_limit + func.coalesce(extra.scalar_subquery(), 0),
+    )
+    unfinished = (
+        select(User.id)
+        .join_from(SchoolClass, ClassMember)
+        .join_from(ClassMember, User)
+        .where(SchoolClass.course_id == policy.course_id, ~SchoolClass.retired)
+        .where(ClassMember.role == Role.STUDENT, ~User.retired, ~last_attempt.exists())
+    )
+    if policy.by_class:
+        open_ended = [id for id in policy.by_class if not policy.window(id).closes_at]
+        unfinished = unfinished.where(in_list(SchoolClass.id, open_ended))
+    return db.scalar(unfinished.limit(1)) is None

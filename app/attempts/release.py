@@ -1,0 +1,129 @@
+"""Releases homework and exams, and keeps submissions in step with their quiz's policy.
+
+A release is due after the last close or, with no close, when everyone has finished. A teacher can
+also ask for it. Keys show at once, and a workflow adds an exam's evidence to each learner's state.
+"""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from app.attempts.progress import everyone_has_finished, has_work
+from app.attempts.standing import update_standings
+from app.base.identity.actor import Actor
+from app.base.workflows import service as workflows
+from app.core.clock import now
+from app.core.errors import Conflict
+from app.core.runtime import Db
+from app.core.sql import in_list
+from app.courses.classes.access import need_part
+from app.courses.curriculum.editing import editing
+from app.courses.curriculum.models import Course
+from app.courses.quizzes.models import Quiz
+from app.courses.quizzes.policy import Mode, QuizPolicy
+from app.courses.quizzes.policy_store import load_policies, load_policy
+from app.courses.syllabus import load_syllabus
+from engines.messages import Message
+
+# The type of the workflow that adds an exam's evidence to mastery.
+RELEASE_WORKFLOW = "quiz_release"
+
+
+class PolicyChange(NamedTuple):
+    before: QuizPolicy | None
+    after: QuizPolicy
+
+
+def release_quiz(db: Db, actor: Actor, quiz_id: str) -> None:
+    """Release it now, whoever has still to take it."""
+    with editing(db, need_part(db, actor, Quiz, quiz_id, "quiz").course_id):
+        policy = load_policy(db, quiz_id)
+        if policy.mode is Mode.DRAFT:
+            problem = Message("draft_not_released", "A draft has nothing to release.")
+            raise Conflict(problem, code="draft")
+        _settle(db, policy, replace(policy, released=not policy.is_practice))
+
+
+@contextmanager
+def changing_policies(db: Db, quiz_ids: Collection[str]) -> Iterator[list[PolicyChange]]:
+    """Wrap every change to these quizzes' settings, classes or extensions, inside `editing`.
+
+    Afterwards the list holds the policies that are new or have changed.
+    """
+    earlier = load_policies(db, in_list(Quiz.id, quiz_ids))
+    changes: list[PolicyChange] = []
+    yield changes
+    for id, after in load_policies(db, in_list(Quiz.id, quiz_ids)).items():
+        if (before := earlier.get(id)) is None:
+            changes.append(PolicyChange(None, after))
+        elif after != replace(before, paper_id=after.paper_id):
+            changes.append(PolicyChange(before, after))
+            _settle(db, before, after)
+
+
+def release_if_finished(db: Db, quiz_ids: Collection[str]) -> None:
+    """After a student's last attempt. If the course is being edited, beat does it later."""
+    for quiz_id, course_id in sorted(due_for_release(db, quiz_ids).items()):
+        is_free = select(Course.id).filter_by(id=course_id)
+        if db.scalar(is_free.with_for_update(key_share=True, skip_locked=True)):
+            release_if_due(db, course_id, quiz_id)
+
+
+def due_for_release(db: Db, quiz_ids: Collection[str]) -> dict[str, str]:
+    """Those of these quizzes whose release is due, each with its course. It locks nothing."""
+    quizzes = select(Quiz.id, Course.id, Course.revision).join_from(Quiz, Course)
+    rows = db.execute(quizzes.where(in_list(Quiz.id, quiz_ids))).all()
+    return {
+        quiz_id: course_id
+        for quiz_id, course_id, revision in rows
+        if _is_due(db, load_syllabus(db, course_id, revision).quizzes[quiz_id], now())
+    }
+
+
+def _is_due(db: Db, policy: QuizPolicy, at: datetime) -> bool:
+    return policy.is_released(at) or (
+        policy.waits_for_students(at) and everyone_has_finished(db, policy)
+    )
+
+
+def release_if_due(db: Db, course_id: str, quiz_id: str) -> None:
+    with editing(db, course_id):
+        policy = load_policy(db, quiz_id)
+        _settle(db, policy, policy)
+
+
+def _settle(db: Db, before: QuizPolicy, after: QuizPolicy) -> None:
+    """Store what students were shown under the old policy, then apply the new one."""
+    at = now()
+    before = _released_if_due(db, before, at)
+    after = _released_if_due(db, _carried_over(before, after), at)
+    row = {"id": after.id, "released": after.released, "keys_released_at": after.keys_released_at}
+    db.update_many(Quiz, [row])
+    if update_standings(db, [before, after], at):
+        start_updating_learners(db, after)
+
+
+def _released_if_due(db: Db, policy: QuizPolicy, at: datetime) -> QuizPolicy:
+    """A close that passed before anyone handed in has shown nothing, and can simply be moved."""
+    if policy.is_practice:
+        return policy
+    if not (policy.released or (has_work(db, policy.id) and _is_due(db, policy, at))):
+        return policy
+    shown_at = None if policy.show_answers == "never" else at
+    return replace(policy, released=True, keys_released_at=policy.keys_released_at or shown_at)
+
+
+def _carried_over(before: QuizPolicy, after: QuizPolicy) -> QuizPolicy:
+    """A quiz that is set again, with other times or classes, waits for a new release."""
+    released = (before.released or after.released) and after.is_set_like(before)
+    return replace(after, released=released, keys_released_at=before.keys_released_at)
+
+
+def start_updating_learners(db: Db, quiz: QuizPolicy) -> None:
+    workflows.start(
+        db, RELEASE_WORKFLOW, "quiz", quiz.id, course_id=quiz.course_id, exclusive_key=quiz.id
+    )

@@ -1,0 +1,76 @@
+"""The columns of a submission that follow from its quiz's policy, and change when that does."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import select
+
+from app.attempts.models import Submission
+from app.core.runtime import Db
+from app.courses.quizzes.policy import QuizPolicy
+
+
+class Arrival(NamedTuple):
+    """What was true when the work came in. It never changes."""
+
+    student_id: str
+    class_id: str
+    attempt_number: int
+    submitted_at: datetime
+    arrived_late: bool
+    after_keys_shown: bool
+
+
+class Standing(NamedTuple):
+    late: bool = False
+    needs_acceptance: bool = False
+    # These three change one way only, since what a student was shown cannot be taken back.
+    released: bool = False
+    keys_shown: bool = False
+    evidence_withheld: bool = True
+
+
+NEW = Standing()
+
+
+def standing_of(
+    work: Arrival, policy: QuizPolicy, at: datetime, before: Standing = NEW
+) -> Standing:
+    """A later close makes late work on time. An earlier one never makes work late."""
+    window = policy.window(work.class_id, work.student_id)
+    late = work.arrived_late and window.has_closed(work.submitted_at)
+    shown = policy.disclosure(before.released, at)
+    return Standing(
+        late=late,
+        needs_acceptance=policy.needs_acceptance(
+            late=late,
+            arrived_late=work.arrived_late,
+            after_keys_shown=work.after_keys_shown,
+            attempt_number=work.attempt_number,
+        ),
+        released=shown.released,
+        keys_shown=before.keys_shown or shown.keys,
+        evidence_withheld=before.evidence_withheld and not shown.mastery,
+    )
+
+
+def update_standings(db: Db, policies: Sequence[QuizPolicy], at: datetime) -> bool:
+    """Take a quiz's submissions through each of its policies in turn, with the course locked.
+
+    Returns whether any evidence is no longer withheld.
+    """
+    columns = [getattr(Submission, name) for name in (*Arrival._fields, *Standing._fields)]
+    rows: Any = select(Submission.id, *columns).filter_by(quiz_id=policies[0].id)
+    changed, frees_evidence = [], False
+    # In id order, as grading writes them, so that the two cannot deadlock.
+    for id, *values in db.execute(rows.order_by(Submission.id)).all():
+        work = Arrival._make(values[: len(Arrival._fields)])
+        standing = stored = Standing._make(values[len(Arrival._fields) :])
+        for policy in policies:
+            standing = standing_of(work, policy, at, standing)
+        if standing != stored:
+            changed.append({"id": id, **standing._asdict()})
+            frees_evidence |= standing.evidence_withheld != stored.evidence_withheld
+    db.update_many(Submission, changed)
+    return frees_evidence

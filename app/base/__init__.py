@@ -1,0 +1,1 @@
+"""What the features share, apart from the plumbing in `core`. It knows nothing of courses."""

@@ -1,0 +1,108 @@
+"""The XML parts of an XLSX or ODS file, read in little memory however large they are."""
+
+import io
+import zipfile
+from collections.abc import Collection, Iterator
+
+from lxml import etree
+
+from app.base.files.basics import MEGABYTE, ImportLimits, megabytes
+from app.base.files.tables.workbook import OutOfProportion
+from app.core.errors import TooLarge
+from engines.messages import Message
+
+Element = etree._Element
+
+# A very repetitive table, saved as ODS, is packed about 135 times.
+XML_PER_BYTE = 200
+XML_IN_ANY_FILE = 4 * MEGABYTE
+# Reading takes time for each tag, however short it is. A table has 1 to 5 for each packed byte.
+TAGS_PER_BYTE = 10
+TAGS_IN_ANY_FILE = 200_000
+BYTES_PER_TAG = 8
+MOST_ELEMENTS_IN_A_CELL = 20_000
+
+
+class Archive:
+    def __init__(self, data: bytes, limits: ImportLimits) -> None:
+        self._zip = zipfile.ZipFile(io.BytesIO(data))
+        self.names = set(self._zip.namelist())
+        most = limits.import_max_unpacked_bytes
+        if sum(part.file_size for part in self._zip.infolist()) > most:
+            raise TooLarge(
+                Message(
+                    "workbook_unpacks_too_large",
+                    "The workbook unpacks to more than {most}. Split it.",
+                    most=megabytes(most),
+                )
+            )
+        self._bytes_left = min(most, XML_IN_ANY_FILE + XML_PER_BYTE * len(data))
+        in_proportion = TAGS_IN_ANY_FILE + TAGS_PER_BYTE * len(data)
+        self._tags_left = min(most // BYTES_PER_TAG, in_proportion)
+
+    def read(self, name: str) -> bytes:
+        size = self._zip.getinfo(name).file_size
+        self._bytes_left -= size
+        if self._bytes_left < 0:
+            raise OutOfProportion
+        with self._zip.open(name) as part:
+            xml = part.read(size)  # No more than it declares, even if it holds more.
+        self._tags_left -= xml.count(b"<")
+        if self._tags_left < 0:
+            raise OutOfProportion
+        return xml
+
+    def has_folder(self, folder: str) -> bool:
+        return any(name.startswith(folder) and name != folder for name in self.names)
+
+
+def elements(xml: bytes, whole: Collection[str] = ()) -> Iterator[tuple[str, Element]]:
+    """Each element with its name, in order. It is emptied once the caller has moved on.
+
+    An element that `whole` names comes with its text and children, and any other with only its
+    attributes.
+    """
+    events = etree.iterparse(
+        io.BytesIO(xml),
+        events=("start", "end"),
+        resolve_entities=False,
+        remove_comments=True,
+        remove_pis=True,
+    )
+    gathering: Element | None = None
+    size = 0
+    for event, element in events:
+        if gathering is not None and element is not gathering:
+            size += event == "start"
+            if size > MOST_ELEMENTS_IN_A_CELL:
+                raise OutOfProportion
+        elif event == "end":
+            if gathering is not None:
+                yield name_of(gathering), gathering
+                gathering = None
+            _discard(element)
+        elif (name := name_of(element)) in whole:
+            gathering, size = element, 0
+        else:
+            if element.getparent() is None and element.getroottree().docinfo.doctype:
+                raise ValueError("A workbook has no document type, which could declare entities.")
+            yield name, element
+
+
+def name_of(element: Element) -> str:
+    """Without its namespace, which differs between versions of a format."""
+    return element.tag.rpartition("}")[2]
+
+
+def attributes_of(element: Element) -> dict[str, str]:
+    """By their names without a namespace."""
+    return {str(name).rpartition("}")[2]: str(value) for name, value in element.items()}
+
+
+def _discard(element: Element) -> None:
+    element.clear()
+    # The parser may still be adding to the latest element, so only the one before it is removed.
+    if (previous := element.getprevious()) is not None:
+        parent = element.getparent()
+        assert parent is not None
+        parent.remove(previous)

@@ -1,0 +1,66 @@
+"""The one sheet of a CSV file."""
+
+import csv
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import compress, islice
+
+from app.base.files.basics import ImportLimits
+from app.base.files.tables.cells import Cell
+from app.base.files.tables.formulas import unguard
+from app.base.files.tables.layout import ROWS_ABOVE_HEADER, Layout
+from app.base.files.tables.workbook import Line, Sheet, TooWide, Workbook
+from app.core.errors import Invalid, TooLarge
+from engines.messages import Message
+
+SEPARATORS = ",;\t|"
+# Excel pads a row with separators up to its last used column, and a quoted text holds them too.
+MOST_SEPARATORS_IN_A_ROW = 100_000
+
+
+def read_delimited(text: str, layout: Layout, limits: ImportLimits) -> Workbook:
+    separator = max(SEPARATORS, key=lambda each: _most_columns(text, each, layout, limits))
+    return Workbook([Sheet("", _lines(text, separator, limits))])
+
+
+def _most_columns(text: str, separator: str, layout: Layout, limits: ImportLimits) -> int:
+    """The right separator is the one that shows a header; counting them is fooled by `2,75`."""
+    most = 0
+    with suppress(Invalid, TooLarge):
+        lines = _lines(text[:65536], separator, limits, strict=False)
+        for line in islice(lines, ROWS_ABOVE_HEADER + 1):
+            most = max(most, len(layout.candidates(line.cells)))
+    return most
+
+
+def _lines(
+    text: str, separator: str, limits: ImportLimits, *, strict: bool = True
+) -> Iterator[Line]:
+    number = separators = 0
+
+    def source() -> Iterator[str]:
+        """Stops before the csv module makes a list of millions of cells."""
+        nonlocal separators
+        for line in re.finditer(r"[^\n]*+\n|[^\n]++", text):
+            separators += line[0].count(separator)
+            if separators > MOST_SEPARATORS_IN_A_ROW:
+                raise TooWide(number + 1, limits)
+            yield line[0]
+
+    rows = csv.reader(source(), delimiter=separator, skipinitialspace=True, strict=strict)
+    try:
+        for number, row in enumerate(rows, 1):
+            separators = 0
+            filled = ((at, unguard(row[at].strip())) for at in compress(range(len(row)), row))
+            if cells := {at: Cell(cell) for at, cell in filled if cell}:
+                yield Line(number, cells, len(row))
+    except csv.Error:
+        problem = Message(
+            "csv_row_unreadable",
+            "Row {number} cannot be read. A cell that starts with a quotation mark must end with "
+            "one, and those inside it must be doubled. A cell holds at most {most:,} characters.",
+            number=number + 1,
+            most=csv.field_size_limit(),
+        )
+        raise Invalid(problem, {"row": number + 1}) from None

@@ -1,0 +1,24 @@
+from datetime import datetime
+
+from sqlalchemy.orm import Mapped, mapped_column
+
+from app.core.clock import now
+from app.core.tables import TenantRow
+
+
+class LlmCall(TenantRow):
+    """What one call to a model cost. Neither its prompt nor its reply is kept."""
+
+    __tablename__ = "ops_llm_calls"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    workflow_id: Mapped[str] = mapped_column(index=True)
+    role: Mapped[str]
+    prompt: Mapped[str]
+    model: Mapped[str]
+    # "ok", or the kind of fault.
+    outcome: Mapped[str]
+    prompt_tokens: Mapped[int | None]
+    completion_tokens: Mapped[int | None]
+    seconds: Mapped[float]
+    created_at: Mapped[datetime] = mapped_column(default=now)

@@ -1,0 +1,28 @@
+"""Models as a workflow uses them."""
+
+from dataclasses import asdict
+
+from sqlalchemy import func, select
+
+from app.base.llm.client import Call, Model
+from app.base.llm.models import LlmCall
+from app.base.llm.settings import LlmSettings, Role
+from app.base.workflows.definition import Run
+from app.core.clock import new_id
+from app.core.runtime import Db, Runtime
+
+
+def model_for(runtime: Runtime, run: Run, role: Role) -> Model | None:
+    """For a step's `prepare`. Each call is written down at once, since the step may yet fail."""
+
+    def record(call: Call) -> None:
+        with runtime.writing(run.organization_id) as db:
+            db.add(LlmCall(id=new_id("llm"), workflow_id=run.id, **asdict(call)))
+
+    return Model.playing(role, runtime.settings.of(LlmSettings), record)
+
+
+def tokens_used(db: Db, workflow_id: str) -> int:
+    total = func.sum(LlmCall.prompt_tokens), func.sum(LlmCall.completion_tokens)
+    sums = db.execute(select(*total).where(LlmCall.workflow_id == workflow_id)).one()
+    return sum(tokens or 0 for tokens in sums)

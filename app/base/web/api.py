@@ -1,0 +1,155 @@
+"""How an API route is declared. It cannot be declared without saying which roles may call it."""
+
+from codecs import BOM_UTF8
+from collections.abc import Callable, Collection
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+import msgspec
+from flask import Blueprint, Response, current_app, g, request
+from marshmallow import EXCLUDE, Schema
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from app.base.identity.actor import Actor, Role
+from app.core.errors import Forbidden, RequestError, Unauthenticated
+from app.core.fields import load
+from app.core.runtime import Db, Runtime
+from engines.messages import Message
+
+View = TypeVar("View", bound=Callable[..., Any])
+
+MEGABYTE = 1024 * 1024
+# The hook writes a `Message` as its English text.
+_ENCODER = msgspec.json.Encoder(enc_hook=str)
+
+
+def runtime() -> Runtime:
+    found: Runtime = current_app.extensions["runtime"]
+    return found
+
+
+def bearer_token() -> str:
+    scheme, _, secret = request.environ.get("HTTP_AUTHORIZATION", "").partition(" ")
+    if scheme.lower() != "bearer":
+        raise Unauthenticated(
+            Message("bearer_token_missing", "Send a token, as `Authorization: Bearer TOKEN`.")
+        )
+    return str(secret.strip())
+
+
+def admit(roles: Collection[Role]) -> Actor:
+    extensions = current_app.extensions
+    actor: Actor = extensions["authenticate"](bearer_token())
+    g.actor = actor
+    if actor.role not in roles:
+        raise Forbidden(
+            Message("route_for_other_roles", "This is for: {roles}.", roles=", ".join(roles))
+        )
+    if request.method not in ("GET", "HEAD"):
+        extensions["allowance"].spend(actor)
+    return actor
+
+
+class Call(ExitStack):
+    """One request: who makes it, what they sent, and a session in their organisation."""
+
+    def __init__(self, actor: Actor) -> None:
+        super().__init__()
+        self.actor = actor
+        self.body: dict[str, Any] = {}
+        self.query: dict[str, Any] = {}
+
+    @cached_property
+    def db(self) -> Db:
+        """Read-only for GET. Otherwise it commits when the view returns, unless that raises."""
+        open_session = runtime().reading if request.method in ("GET", "HEAD") else runtime().writing
+        return self.enter_context(open_session(self.actor.organization_id))
+
+
+@dataclass
+class Operation:
+    view: Callable[..., Any]
+    roles: Collection[Role]
+    body: Schema | None
+    query: Schema | None
+    reply: Schema | None
+    status: int
+    max_bytes: int
+    # Parts of the OpenAPI operation that the schemas cannot tell, such as an upload or a download.
+    doc: dict[str, Any] = field(default_factory=dict)
+    # For a body that need not be JSON.
+    parse: Callable[[], Any] | None = None
+
+    def __call__(self, **path: str) -> Response:
+        with Call(admit(self.roles)) as call:
+            request.max_content_length = self.max_bytes
+            if self.query:
+                filled_in = {name: value for name, value in request.args.items() if value}
+                call.query = load(self.query, filled_in)
+            if self.body:
+                call.body = load(self.body, (self.parse or json_body)())
+            return self._respond(self.view(call, **path))
+
+    def _respond(self, result: Any) -> Response:
+        if isinstance(result, Response):
+            return result
+        if self.reply is None:
+            return Response(status=204)
+        return json_response(self.reply.dump(result), self.status)
+
+
+class Api(Blueprint):
+    def __init__(self, name: str) -> None:
+        super().__init__(name, __name__, url_prefix="/api")
+
+    def operation(
+        self,
+        route: str,
+        roles: Collection[Role],
+        *,
+        body: type[Schema] | None = None,
+        query: type[Schema] | None = None,
+        reply: type[Schema] | None = None,
+        status: int = 200,
+        max_bytes: int = MEGABYTE,
+        **more: Any,
+    ) -> Callable[[View], View]:
+        """`route` is like "GET /users/<user_id>". The view takes a `Call` and the path's ids."""
+        method, path = route.split()
+
+        def declare(view: View) -> View:
+            schemas = (
+                body() if body else None,
+                query(unknown=EXCLUDE) if query else None,
+                reply() if reply else None,
+            )
+            operation = Operation(view, roles, *schemas, status, max_bytes, **more)
+            self.add_url_rule(path, view.__name__, operation, methods=[method])
+            return view
+
+        return declare
+
+
+def is_chunked() -> bool:
+    """Such a body is silently cut at the limit, and may have broken off unseen."""
+    return request.content_length is None and "Transfer-Encoding" in request.headers
+
+
+def json_body() -> Any:
+    """An empty body is `{}`. msgspec refuses NaN and lone surrogates, which no database takes."""
+    data = request.get_data(cache=False)
+    if is_chunked() and len(data) == request.max_content_length:
+        raise RequestEntityTooLarge
+    try:
+        return msgspec.json.decode(data.removeprefix(BOM_UTF8) or (b"" if is_chunked() else b"{}"))
+    except (ValueError, RecursionError) as error:
+        message = Message("body_not_json", "The body is not JSON: {cause}", cause=str(error))
+        raise RequestError(message, code="malformed_body") from None
+
+
+def json_response(data: Any, status: int) -> Response:
+    """Passed through as a list, which the server sends in one piece."""
+    body = _ENCODER.encode(data)
+    return Response(body, status, content_type="application/json", direct_passthrough=True)

@@ -1,0 +1,82 @@
+"""The one place where an error becomes an HTTP reply."""
+
+import logging
+from typing import Any
+
+from flask import Response, request
+from sqlalchemy import exc
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from app.base.web.api import json_response
+from app.core.database import is_outage
+from app.core.errors import Conflict, RequestError, TooLarge, Unavailable
+from engines.messages import Message
+
+log = logging.getLogger(__name__)
+
+UNIQUE_VIOLATION = "23505"
+
+BODY_TOO_LARGE = Message("body_too_large", "What was sent is over the limit of {most:,} bytes.")
+SERVER_BUSY = Message("database_unavailable", "The server is busy. Try again in a moment.")
+MADE_TWICE = Message(
+    "made_at_same_moment", "Another request made the same thing at the same moment. Try again."
+)
+INTERNAL_ERROR = Message("internal_error", "Something went wrong on our side.")
+UNREADABLE_REQUEST = Message("request_unreadable", "The request is incomplete or cannot be read.")
+HTTP_ERRORS = {
+    404: Message("address_unknown", "There is nothing at this address."),
+    405: Message("method_not_allowed", "This address does not take that method."),
+}
+
+
+def as_refusal(error: Exception) -> RequestError:
+    if isinstance(error, RequestError):
+        return error
+    if isinstance(error, RequestEntityTooLarge):
+        return TooLarge(BODY_TOO_LARGE.format(most=request.max_content_length))
+    if isinstance(error, HTTPException):
+        status = error.code or 400
+        message = HTTP_ERRORS.get(status, UNREADABLE_REQUEST)
+        refusal = RequestError(message, code=error.name.lower().replace(" ", "_"))
+        refusal.status = status
+        return refusal
+    if is_outage(error) or isinstance(error, exc.OperationalError):
+        log.warning("The database is unavailable: %s", error)
+        return Unavailable(SERVER_BUSY)
+    if getattr(getattr(error, "orig", None), "sqlstate", None) == UNIQUE_VIOLATION:
+        return Conflict(MADE_TWICE)
+    log.error("%s %r failed", request.method, request.path, exc_info=error)
+    refusal = RequestError(INTERNAL_ERROR, code="internal_error")
+    refusal.status = 500
+    return refusal
+
+
+def json_error(error: Exception) -> Response:
+    refusal = as_refusal(error)
+    body = {
+        "code": refusal.code,
+        **_described(refusal.message),
+        "details": refusal.details,
+        "problems": [{"path": path, **_described(one)} for path, one in refusal.problems()],
+    }
+    response = json_response({"error": body}, refusal.status)
+    if refusal.retry_after is not None:
+        response.headers["Retry-After"] = str(refusal.retry_after)
+    if refusal.status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    if methods := getattr(error, "valid_methods", None):
+        response.headers["Allow"] = ", ".join(methods)
+    return response
+
+
+def _described(message: Message) -> dict[str, Any]:
+    """The English, and what a program needs to say the same in its own words."""
+    parameters = {name: _parameter(value) for name, value in message.parameters.items()}
+    return {"message": message, "message_code": message.code, "parameters": parameters}
+
+
+def _parameter(value: object) -> object:
+    if isinstance(value, Message):
+        return _described(value)
+    # Refused text may hold an unpaired surrogate, which JSON cannot.
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value

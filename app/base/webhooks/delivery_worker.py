@@ -1,0 +1,117 @@
+"""Carries deliveries to their endpoints, at least once each.
+
+An endpoint has one courier at a time, so a receiver that hangs ties up one thread however long
+its backlog is. Calls are made outside any transaction.
+"""
+
+import logging
+import secrets
+import time
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import select, update
+
+from app.base.webhooks.models import IS_PENDING, Delivery, DeliveryStatus, Endpoint
+from app.base.webhooks.outbox import notify
+from app.base.webhooks.settings import WebhookSettings
+from app.core.clock import now
+from app.core.runtime import EVERY_ORGANIZATION, Db, Runtime
+
+if TYPE_CHECKING:
+    from app.base.webhooks.sending import Reply
+
+log = logging.getLogger(__name__)
+
+# A courier goes to the back of the queue after this long, which also lets its worker shut down.
+SHIFT_SECONDS = 1
+LEASE_MARGIN_SECONDS = 5
+
+
+def dispatch(runtime: Runtime) -> None:
+    """Rings for whatever is due: retries, and deliveries whose own ring was lost."""
+    with runtime.reading(EVERY_ORGANIZATION) as db:
+        waiting = db.execute(select(Endpoint.organization_id, Endpoint.id).where(*_ready())).all()
+    for organization_id, endpoint_id in waiting:
+        notify(runtime, organization_id, endpoint_id)
+
+
+def deliver(runtime: Runtime, organization_id: str, endpoint_id: str) -> None:
+    shift_ends = time.monotonic() + SHIFT_SECONDS
+    while _make_a_round(runtime, organization_id, endpoint_id):
+        if time.monotonic() > shift_ends:
+            notify(runtime, organization_id, endpoint_id)
+            return
+
+
+def _ready() -> list[Any]:
+    due = select(Delivery.id).where(Delivery.endpoint_id == Endpoint.id, *_due())
+    return [Endpoint.enabled, Endpoint.free_at <= now(), due.exists()]
+
+
+def _due() -> list[Any]:
+    return [IS_PENDING, Delivery.due_at <= now()]
+
+
+def _make_a_round(runtime: Runtime, organization_id: str, endpoint_id: str) -> bool:
+    from app.base.webhooks.sending import send
+
+    settings = runtime.settings.of(WebhookSettings)
+    with runtime.writing(organization_id) as db:
+        if not (endpoint := _lease(db, endpoint_id, settings)):
+            return False
+        due = select(Delivery).filter_by(endpoint_id=endpoint_id).where(*_due())
+        oldest = due.order_by(Delivery.due_at).limit(settings.webhook_concurrency)
+        deliveries = db.scalars(oldest).all()
+    replies = send(endpoint, deliveries, settings)
+    with runtime.writing(organization_id) as db:
+        if not _release(db, endpoint, replies, settings):
+            return False
+        rows = [_attempt(*pair, settings) for pair in zip(deliveries, replies, strict=True)]
+        db.update_many(Delivery, rows, attempted_at=now())
+    if errors := [reply.error for reply in replies if reply.error]:
+        log.warning("%d call(s) to webhook %s failed. %s", len(errors), endpoint_id, errors[0])
+    return True
+
+
+def _lease(db: Db, endpoint_id: str, settings: WebhookSettings) -> Endpoint | None:
+    free = select(Endpoint).where(Endpoint.id == endpoint_id, *_ready())
+    if endpoint := db.scalar(free.with_for_update(key_share=True, of=Endpoint)):
+        endpoint.lease_token = secrets.token_hex(8)
+        endpoint.free_at = _after(settings.webhook_timeout_seconds + LEASE_MARGIN_SECONDS)
+    return endpoint
+
+
+def _release(
+    db: Db, endpoint: Endpoint, replies: Sequence["Reply"], settings: WebhookSettings
+) -> bool:
+    """False if the lease has passed to another courier, who sends these again."""
+    rounds_down, rest = 0, 0.0
+    if replies and all(reply.is_down for reply in replies):
+        rounds_down = endpoint.rounds_down + 1
+        rest = min(settings.webhook_backoff_seconds * rounds_down, settings.webhook_rest_seconds)
+    changes: dict[str, Any] = {"lease_token": None, "rounds_down": rounds_down}
+    if any(reply.is_gone for reply in replies):
+        changes["enabled"] = False
+    held = update(Endpoint).filter_by(id=endpoint.id, lease_token=endpoint.lease_token)
+    return bool(db.scalar(held.values(free_at=_after(rest), **changes).returning(Endpoint.id)))
+
+
+def _attempt(delivery: Delivery, reply: "Reply", settings: WebhookSettings) -> dict[str, Any]:
+    status, due_at = DeliveryStatus.FAILED if reply.error else DeliveryStatus.DELIVERED, None
+    if reply.error and delivery.attempts + 1 < settings.webhook_attempts:
+        status = DeliveryStatus.PENDING
+        due_at = _after(settings.webhook_backoff_seconds * 4 ** min(delivery.attempts, 7))
+    return {
+        "id": delivery.id,
+        "status": status.value,
+        "attempts": delivery.attempts + 1,
+        "due_at": due_at,
+        "response_status": reply.status,
+        "error": reply.error,
+    }
+
+
+def _after(seconds: float) -> datetime:
+    return now() + timedelta(seconds=seconds)

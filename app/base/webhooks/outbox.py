@@ -1,0 +1,45 @@
+"""An event is written in the transaction that causes it: it is sent only if that commits."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from sqlalchemy import select
+
+from app.base.webhooks.models import Delivery, Endpoint
+from app.core.clock import new_id
+from app.core.prepared import Prepared
+from app.core.queues import Queue
+from app.core.runtime import Db, Runtime
+
+DELIVER = "webhooks.deliver"
+LISTENING = Prepared(select(Endpoint.id, Endpoint.events).where(Endpoint.enabled))
+
+
+def emit(db: Db, event: str, payloads: Iterable[Mapping[str, Any]]) -> None:
+    """With nobody listening this is one statement, and a generator of payloads is never run."""
+    if listeners := [id for id, events in db.run(LISTENING) if event in events]:
+        enqueue(db, listeners, event, payloads)
+
+
+def enqueue(
+    db: Db, endpoint_ids: Sequence[str], event: str, payloads: Iterable[Mapping[str, Any]]
+) -> list[str]:
+    rows: list[dict[str, Any]] = [
+        {"id": new_id("msg"), "endpoint_id": id, "data": data, "student_id": data.get("student_id")}
+        for data in payloads
+        for id in endpoint_ids
+    ]
+    db.insert_many(Delivery, rows, event=event)
+    db.on_commit += [partial(notify, db.runtime, db.organization_id, id) for id in endpoint_ids]
+    return [row["id"] for row in rows]
+
+
+def notify(runtime: Runtime, organization_id: str, endpoint_id: str) -> None:
+    def send() -> None:
+        arguments = (organization_id, endpoint_id)
+        runtime.broker.celery.send_task(
+            DELIVER, arguments, queue=Queue.WEBHOOKS.value, ignore_result=True
+        )
+
+    runtime.broker.later(endpoint_id, send)

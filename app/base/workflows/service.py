@@ -1,0 +1,172 @@
+"""Starting, waking, resuming and cancelling workflows."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import select
+
+from app.base.identity.actor import Actor
+from app.base.workflows import journal, reconciler
+from app.base.workflows.chains import notify
+from app.base.workflows.definition import WorkflowType, workflow_types
+from app.base.workflows.models import Workflow
+from app.base.workflows.states import STATUS_WORDS, Event, Status, has_status, transition
+from app.core.clock import new_id
+from app.core.errors import Conflict
+from app.core.runtime import Db
+from app.core.sql import in_list
+from engines.messages import Message
+
+NOT_WAITING = Message(
+    "workflow_not_waiting", "The workflow is not waiting for a person: it is {status}."
+)
+CANNOT_CANCEL = Message(
+    "workflow_not_cancellable", "The workflow cannot be cancelled: it is {status}."
+)
+CANNOT_RESUME = Message(
+    "workflow_not_failed", "Only a failed workflow can be resumed; this one is {status}."
+)
+RESTART_INSTEAD = Message(
+    "workflow_restart_instead",
+    "Only a failed workflow can be resumed; this one is cancelled. Restart it instead.",
+)
+CANNOT_RESTART = Message(
+    "workflow_not_restartable", "Only a submission's cancelled workflow can be restarted."
+)
+LEFT_UNGRADED = Message(
+    "cancelled_before_grading",
+    "The submission has no score until an admin restarts this workflow or a teacher regrades the "
+    "quiz. Its answers are kept.",
+)
+LEFT_UNFINISHED = Message(
+    "cancelled_after_grading",
+    "The submission keeps its score, but the student's result stays incomplete until an admin "
+    "restarts this workflow.",
+)
+
+
+def start(
+    db: Db,
+    type_name: str,
+    trigger_type: str,
+    trigger_id: str | None = None,
+    *,
+    course_id: str | None = None,
+    exclusive_key: str | None = None,
+    input: Mapping[str, Any] | None = None,
+) -> str | None:
+    """The new workflow's id, or None if an unfinished one of this type holds the key."""
+    kind = workflow_types()[type_name]
+    row = {
+        "id": new_id(kind.id_prefix),
+        "trigger_id": trigger_id,
+        "course_id": course_id,
+        "exclusive_key": exclusive_key,
+        "input_data": input,
+    }
+    db.insert_missing(Workflow, [row], workflow_type=kind.name, trigger_type=trigger_type)
+    db.on_commit.append(lambda: notify(db.runtime, kind))
+    return db.scalar(select(Workflow.id).where(Workflow.id == row["id"]))
+
+
+def start_many(
+    db: Db, kind: WorkflowType, trigger_type: str, rows: Sequence[Mapping[str, Any]]
+) -> None:
+    """Each row holds at least an `id` and a `trigger_id`."""
+    db.insert_many(Workflow, rows, workflow_type=kind.name, trigger_type=trigger_type)
+    if rows:
+        db.on_commit.append(lambda: notify(db.runtime, kind))
+
+
+def wake(db: Db, workflow_id: str, step_name: str | None = None) -> None:
+    """Let a workflow that waits for a person go on: with its next step, or the named one."""
+    workflow = db.need(Workflow, workflow_id, "workflow", lock=True)
+    kind = workflow_types()[workflow.workflow_type]
+    place = workflow.step if step_name is None else kind.index_of(step_name)
+    _move(db, workflow, Event.DECISION, NOT_WAITING, step=place)
+    reconciler.restart(db, [db.need(Workflow, workflow_id, "workflow")])
+
+
+def resume(db: Db, actor: Actor, workflow_id: str) -> str:
+    """Run a failed workflow again from the step that failed, whose name is returned."""
+    workflow = db.need(Workflow, workflow_id, "workflow", lock=True)
+    if workflow.status == Status.CANCELLED and is_restartable(workflow):
+        raise Conflict(RESTART_INSTEAD)
+    if workflow.status != Status.FAILED:
+        raise Conflict(CANNOT_RESUME.format(status=STATUS_WORDS[workflow.status]))
+    _run_again(db, [workflow_id], Event.MANUAL_RESUME, f"Resumed by {actor.name}.")
+    return _next_step(workflow)
+
+
+def resume_all(db: Db, actor: Actor, filters: Mapping[str, Any]) -> int:
+    failed = select(Workflow.id).where(has_status(Status.FAILED))
+    if "type" in filters:
+        failed = failed.where(Workflow.workflow_type == filters["type"])
+    if "workflow_ids" in filters:
+        failed = failed.where(in_list(Workflow.id, filters["workflow_ids"]))
+    if "since" in filters:
+        failed = failed.where(Workflow.updated_at >= filters["since"])
+    if "until" in filters:
+        failed = failed.where(Workflow.updated_at <= filters["until"])
+    ids = db.scalars(failed.order_by(Workflow.id).with_for_update(key_share=True)).all()
+    _run_again(db, ids, Event.MANUAL_RESUME, f"Resumed by {actor.name}.")
+    return len(ids)
+
+
+def cancel(db: Db, actor: Actor, workflow_id: str) -> Message | None:
+    """Waits for a step that is running. The token is cleared, so no later one runs.
+
+    Returns a warning if that leaves a student's work unfinished.
+    """
+    workflow = db.need(Workflow, workflow_id, "workflow", lock=True)
+    _move(db, workflow, Event.CANCEL_SIGNAL, CANNOT_CANCEL)
+    journal.note(db, [workflow_id], "info", f"Cancelled by {actor.name}.")
+    if tidy := workflow_types()[workflow.workflow_type].on_cancel:
+        tidy(db, workflow_id)
+    return warning_if_cancelled(workflow)
+
+
+def warning_if_cancelled(workflow: Workflow) -> Message | None:
+    if not is_restartable(workflow):
+        return None
+    return LEFT_UNGRADED if workflow.step == 0 else LEFT_UNFINISHED
+
+
+def is_restartable(workflow: Workflow) -> bool:
+    """Any other workflow can be asked for anew, but a submission has only the one."""
+    return workflow.trigger_type == "submission"
+
+
+def restart(db: Db, actor: Actor, workflow_id: str) -> str:
+    """Run a submission's cancelled workflow from the step it stopped at, whose name is returned."""
+    workflow = db.need(Workflow, workflow_id, "workflow", lock=True)
+    if workflow.status != Status.CANCELLED or not is_restartable(workflow):
+        raise Conflict(CANNOT_RESTART)
+    restart_cancelled(db, [workflow_id], f"Started again by {actor.name}.")
+    return _next_step(workflow)
+
+
+def restart_cancelled(db: Db, workflow_ids: Sequence[str], log_line: str) -> None:
+    """Of these submissions' workflows, those that are not cancelled are left alone."""
+    cancelled = select(Workflow.id).where(
+        in_list(Workflow.id, workflow_ids), has_status(Status.CANCELLED)
+    )
+    ids = db.scalars(cancelled.order_by(Workflow.id).with_for_update(key_share=True)).all()
+    _run_again(db, ids, Event.MANUAL_RESTART, log_line)
+
+
+def _next_step(workflow: Workflow) -> str:
+    return workflow_types()[workflow.workflow_type].steps[workflow.step].name
+
+
+def _move(db: Db, workflow: Workflow, event: Event, otherwise: Message, **columns: Any) -> None:
+    if not transition(db, [workflow.id], event, **columns):
+        raise Conflict(otherwise.format(status=STATUS_WORDS[workflow.status]))
+
+
+def _run_again(db: Db, ids: Sequence[str], event: Event, log_line: str) -> None:
+    cleared: dict[str, Any] = dict.fromkeys(("due_at", "error_message", "completed_at"))
+    transition(db, ids, event, retry_count=0, crashes=0, **cleared)
+    journal.note(db, ids, "info", log_line)
+    moved = select(Workflow).where(in_list(Workflow.id, ids)).order_by(Workflow.id)
+    reconciler.restart(db, list(db.scalars(moved.execution_options(populate_existing=True))))

@@ -1,0 +1,91 @@
+"""The transition table. `transition` is the only way that a workflow's status changes."""
+
+from collections.abc import Sequence
+from enum import Enum, StrEnum
+from functools import cache
+from typing import Any
+
+from sqlalchemy import ColumnElement, bindparam, update
+
+from app.base.workflows.models import Workflow
+from app.core.clock import now
+from app.core.prepared import Prepared
+from app.core.runtime import Db
+from app.core.sql import constant, in_list
+from engines.messages import Message
+
+
+class Status(StrEnum):
+    PENDING = "pending"
+    RUNNING = "running"
+    RETRYING = "retrying"
+    WAITING_HUMAN = "waiting_human"
+    COMPLETED = "completed"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+STATUS_WORDS: dict[str, Message] = {
+    Status.PENDING: Message("workflow_pending", "pending"),
+    Status.RUNNING: Message("workflow_running", "running"),
+    Status.RETRYING: Message("workflow_retrying", "retrying"),
+    Status.WAITING_HUMAN: Message("workflow_waiting_human", "waiting for a person"),
+    Status.COMPLETED: Message("workflow_completed", "completed"),
+    Status.FAILED: Message("workflow_failed", "failed"),
+    Status.CANCELLED: Message("workflow_cancelled", "cancelled"),
+}
+
+LEASED = (Status.RUNNING, Status.RETRYING)
+BACKLOG = (Status.PENDING, *LEASED)
+UNFINISHED = (*BACKLOG, Status.WAITING_HUMAN, Status.FAILED)
+
+
+class Event(Enum):
+    """Each is its name, the statuses that it applies to, and the status that it leads to."""
+
+    START = "start", (Status.PENDING,), Status.RUNNING
+    STEP_SUCCESS = "step_success", (Status.RUNNING,), Status.RUNNING
+    STEP_FAIL = "step_fail", (Status.RUNNING,), Status.RETRYING
+    RETRY_TIMEOUT = "retry_timeout", (Status.RETRYING,), Status.RUNNING
+    GIVE_UP = "give_up", LEASED, Status.FAILED
+    WAIT = "wait", (Status.RUNNING,), Status.WAITING_HUMAN
+    DECISION = "decision", (Status.WAITING_HUMAN,), Status.RUNNING
+    ALL_STEPS_COMPLETE = "all_steps_complete", (Status.RUNNING,), Status.COMPLETED
+    MANUAL_RESUME = "manual_resume", (Status.FAILED,), Status.RUNNING
+    CANCEL_SIGNAL = "cancel_signal", UNFINISHED, Status.CANCELLED
+    MANUAL_RESTART = "manual_restart", (Status.CANCELLED,), Status.RUNNING
+
+    def __init__(self, _: str, sources: tuple[Status, ...], target: Status) -> None:
+        self.sources, self.target = sources, target
+
+
+def has_status(*statuses: str) -> ColumnElement[bool]:
+    """Spelt so that both databases see that the index of open workflows serves."""
+    wanted = Workflow.status.in_([constant(status) for status in statuses])
+    if Status.COMPLETED in statuses:
+        return wanted
+    return wanted & (Workflow.status != constant(Status.COMPLETED))
+
+
+def transition(
+    db: Db, ids: Sequence[str], event: Event, checkpointed: bool = False, **columns: Any
+) -> int:
+    """Moves those of the workflows that the event applies to, and says how many they were."""
+    columns["updated_at"] = now()
+    if event.target not in LEASED:
+        columns |= {"lease_token": None, "lease_expires_at": None}
+    if event.target in (Status.COMPLETED, Status.CANCELLED):
+        columns["completed_at"] = columns["updated_at"]
+    values = {f"new_{name}": value for name, value in columns.items()}
+    return len(db.run(_move(event, tuple(columns)), ids=ids, ended=int(checkpointed), **values))
+
+
+@cache
+def _move(event: Event, columns: tuple[str, ...]) -> Prepared:
+    return Prepared(
+        update(Workflow)
+        .where(in_list(Workflow.id, "ids"), in_list(Workflow.status, event.sources))
+        .values(status=event.target.value, checkpoints=Workflow.checkpoints + bindparam("ended"))
+        .values({name: bindparam(f"new_{name}") for name in columns})
+        .returning(Workflow.step)
+    )

@@ -1,0 +1,1 @@
+"""What is taught and to whom. It knows nothing of who answered what."""

@@ -1,0 +1,36 @@
+"""The students of a class, in the order of its register."""
+
+from collections.abc import Sequence
+from operator import attrgetter
+
+from sqlalchemy import select
+
+from app.base.identity.actor import Role
+from app.base.identity.models import User
+from app.core.runtime import Db
+from app.core.sql import in_list
+from app.courses.classes.models import Admission, ClassMember
+from app.courses.classes.names import in_register_order, told_apart
+
+
+def students_in(db: Db, class_id: str) -> list[User]:
+    """In the order of the class register."""
+    members = select(ClassMember.user_id).filter_by(class_id=class_id, role=Role.STUDENT)
+    students = db.scalars(select(User).where(in_list(User.id, members)))
+    return in_register_order(students, attrgetter("id", "name"))
+
+
+def student_names(db: Db, class_id: str, only: Sequence[str] | None = None) -> dict[str, str]:
+    """By id, in the order of the class register."""
+    members = select(User.id, User.name).join_from(ClassMember, User)
+    members = members.where(ClassMember.class_id == class_id, ClassMember.role == Role.STUDENT)
+    if only is not None:
+        members = members.where(in_list(User.id, only))
+    return dict(in_register_order(db.execute(members), lambda student: student))
+
+
+def student_labels(db: Db, *class_ids: str) -> dict[str, str]:
+    """By id, what a page calls each student who is or was in these classes."""
+    admitted = select(Admission.student_id).where(in_list(Admission.class_id, class_ids))
+    names = select(User.id, User.name).where(in_list(User.id, admitted))
+    return told_apart(dict(db.execute(names).all()))

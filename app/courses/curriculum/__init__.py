@@ -1,0 +1,1 @@
+"""Courses, their skills, and the prerequisites between skills."""

@@ -1,0 +1,1 @@
+"""A course's activities, knowledge packages and images."""

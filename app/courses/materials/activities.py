@@ -1,0 +1,63 @@
+"""Activities: the readings, videos and quizzes that a learner can be sent to."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, select
+
+from app.base.identity.actor import Actor, Role
+from app.core.errors import NotFound
+from app.core.paging import Page, matching, paginate
+from app.core.runtime import Db
+from app.courses.classes.access import course_ids_of, need_course
+from app.courses.curriculum.editing import editing
+from app.courses.curriculum.models import Activity, KnowledgePackage, Skill
+from app.courses.curriculum.parts import Fields, ids_in, require, save_parts, without_nulls
+from app.courses.quizzes.models import Quiz
+
+IN_A_COURSE = (
+    *("id", "type", "title", "skill_id", "body", "url", "quiz_id"),
+    *("expected_seconds", "knowledge_package_id", "status"),
+)
+
+
+def save_activities(db: Db, course_id: str, activities: Sequence[Fields]) -> None:
+    references = (
+        ("skill_id", "skill", ids_in(db, Skill, course_id)),
+        ("quiz_id", "quiz", ids_in(db, Quiz, course_id)),
+        ("knowledge_package_id", "knowledge package", ids_in(db, KnowledgePackage, course_id)),
+    )
+    for place, activity in enumerate(activities):
+        for field, kind, known in references:
+            require(activity.get(field), known, kind, f"activities.{place}.{field}")
+    rows = [{"quiz_id": None, **activity} for activity in activities]
+    save_parts(db, Activity, "activity", course_id, rows)
+
+
+def read_activities(db: Db, course_id: str) -> list[dict[str, Any]]:
+    rows = select(Activity).filter_by(course_id=course_id).order_by(Activity.position)
+    return [without_nulls(activity, *IN_A_COURSE) for activity in db.scalars(rows)]
+
+
+def list_activities(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Activity]:
+    if query.get("course_id"):
+        need_course(db, actor, query["course_id"])
+    filters = matching(Activity, query, "course_id", "skill_id", "status")
+    return paginate(db, select(Activity).where(sees_activity(actor), *filters), Activity.id, query)
+
+
+def need_activity(db: Db, actor: Actor, activity_id: str) -> Activity:
+    if found := db.scalar(select(Activity).where(Activity.id == activity_id, sees_activity(actor))):
+        return found
+    raise NotFound("activity", activity_id)
+
+
+def retire_activity(db: Db, actor: Actor, activity_id: str) -> None:
+    activity = need_activity(db, actor, activity_id)
+    with editing(db, activity.course_id):
+        activity.status = "retired"
+
+
+def sees_activity(actor: Actor) -> ColumnElement[bool]:
+    in_course = Activity.course_id.in_(course_ids_of(actor))
+    return in_course & (Activity.status == "active") if actor.role is Role.STUDENT else in_course

@@ -1,0 +1,288 @@
+"""The JSON form of a question, one schema per type.
+
+Loading gives the canonical form: plain JSON that loads to itself, and that `build_question` takes.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from marshmallow import ValidationError, fields, post_load, pre_load, validates_schema
+
+from app.core.fields import BaseSchema, Id, Text, one_of
+from app.courses.quizzes.question_fields import Amount, ExactNumber, Items, Wording, json_schema
+from engines.grading.credits import contradicts_key, with_agreeing_credits
+from engines.grading.scores import exact
+from engines.messages import Message
+
+LONGEST_TEXT = 50_000
+LONGEST_PART = 10_000
+LONGEST_KEY = 500
+MOST_PARTS = 100
+MOST_POINTS = 1000
+
+FIRST_MATCH = {"description": "The first answer that fits counts, not the best."}
+
+NOT_AN_OBJECT = Message(
+    "question_not_an_object", "A question is an object with an id, a type and a text."
+)
+UNKNOWN_TYPE = Message("question_unknown_type", "Must be one of: {types}.")
+USED_TWICE = Message("question_part_used_twice", "{value!r} is used twice.")
+NO_FULL_CREDIT = Message(
+    "question_no_full_credit", "No answer earns full credit, so the question has no key."
+)
+NO_CORRECT_OPTION = Message(
+    "question_no_correct_option", "No option is correct, so the question has no key."
+)
+MAX_BELOW_MIN = Message("question_max_below_min", "A range cannot end below its start.")
+NOT_ONE_INTERVAL = Message(
+    "question_not_one_interval",
+    "Give a value with at most one kind of tolerance, or else a range with its min and max.",
+)
+NOT_TWO_OPTIONS = Message("question_not_two_options", "A true/false question has two options.")
+NOT_WEIGHTED = Message("question_not_weighted", "Options with credit need the scheme weighted.")
+TOO_FEW_MATCHES = Message(
+    "question_too_few_matches", "Needs at least two different matches to choose from."
+)
+NOT_FOUR_STATEMENTS = Message(
+    "question_not_four_statements", "The scheme vietnam_national needs exactly four statements."
+)
+TOO_LITTLE_CREDIT = Message(
+    "question_too_little_credit",
+    "This credit is too low for a right option. Raise it, or mark the option as wrong.",
+)
+TOO_MUCH_CREDIT = Message(
+    "question_too_much_credit",
+    "This credit is too high for a wrong option. Lower it, or mark the option as right.",
+)
+
+Form = dict[str, Any]
+
+
+def _parts(schema: type[BaseSchema], least: int) -> Items:
+    return Items(fields.Nested(schema), least, MOST_PARTS)
+
+
+def _scheme(*others: str) -> fields.String:
+    names = ("proportional", "all_or_nothing", *others)
+    return one_of(*names, load_default=names[0])
+
+
+def _require_distinct(form: Form, field: str, name: str) -> None:
+    seen = set()
+    for index, part in enumerate(form[field]):
+        if part[name] in seen:
+            raise ValidationError({field: {index: {name: [USED_TWICE.format(value=part[name])]}}})
+        seen.add(part[name])
+
+
+def _require_full_credit(form: Form) -> None:
+    if not any(answer.get("credit", 1) == 1 for answer in form["answers"]):
+        raise ValidationError(NO_FULL_CREDIT, "answers")
+
+
+class PartSchema(BaseSchema):
+    @pre_load
+    def _ignore_nulls(self, data: Any, **_: Any) -> Any:
+        if isinstance(data, dict) and None in data.values():
+            return {name: value for name, value in data.items() if value is not None}
+        return data
+
+
+class OptionSchema(PartSchema):
+    id = Id(required=True)
+    text = Wording(LONGEST_PART, required=True)
+    correct = fields.Boolean(load_default=False)
+    credit = Amount(-1, 1)
+    feedback = Text(LONGEST_PART)
+
+
+class NumericKeySchema(PartSchema):
+    value = ExactNumber()
+    tolerance = ExactNumber(signed=False)
+    tolerance_percent = ExactNumber(signed=False)
+    min = ExactNumber()
+    max = ExactNumber()
+    credit = Amount(0, 1)
+    feedback = Text(LONGEST_PART)
+
+    @validates_schema
+    def _is_one_interval(self, key: Form, **_: Any) -> None:
+        given = key.keys() - {"credit", "feedback"}
+        if given == {"min", "max"}:
+            if exact(key["min"]) > exact(key["max"]):
+                raise ValidationError(MAX_BELOW_MIN, "max")
+        elif given not in ({"value"}, {"value", "tolerance"}, {"value", "tolerance_percent"}):
+            raise ValidationError(NOT_ONE_INTERVAL, "value")
+
+
+class TextKeySchema(PartSchema):
+    text = Wording(LONGEST_KEY, required=True)
+    credit = Amount(0, 1)
+    feedback = Text(LONGEST_PART)
+
+
+class PairSchema(PartSchema):
+    prompt = Wording(LONGEST_PART, required=True)
+    match = Wording(LONGEST_PART, required=True)
+
+
+class StatementSchema(PartSchema):
+    id = Id(required=True)
+    text = Wording(LONGEST_PART, required=True)
+    correct = fields.Boolean(required=True)
+    feedback = Text(LONGEST_PART)
+
+
+class QuestionSchema(PartSchema):
+    id = Id(required=True)
+    type = fields.String(required=True)
+    title = Text(500)
+    text = Wording(LONGEST_TEXT, required=True, metadata={"description": "Markdown with $maths$."})
+    points = Amount(0.001, MOST_POINTS, load_default=1)
+    feedback = Text(LONGEST_TEXT)
+    skill_id = Id()
+    indicator_id = Id()
+    tags = Items(Wording(500), 0, MOST_PARTS)
+    voided = fields.Boolean()
+
+    @post_load
+    def _leave_out_what_says_nothing(self, form: Form, **_: Any) -> Form:
+        """Equal questions have equal forms, so saving one unchanged makes no new version."""
+        for name in ("title", "feedback", "tags", "distractors", "guidance", "first_match"):
+            if not form.get(name):
+                form.pop(name, None)
+        return form
+
+
+class ChoiceSchema(QuestionSchema):
+    options = _parts(OptionSchema, 2)
+    shuffle = fields.Boolean()
+
+    @validates_schema
+    def _has_a_key(self, form: Form, **_: Any) -> None:
+        _require_distinct(form, "options", "id")
+        if not any(option["correct"] for option in form["options"]):
+            raise ValidationError(NO_CORRECT_OPTION, "options")
+        if form["type"] == "true_false" and len(form["options"]) != 2:
+            raise ValidationError(NOT_TWO_OPTIONS, "options")
+
+    @post_load
+    def _let_the_key_decide(self, form: Form, **_: Any) -> Form:
+        return with_agreeing_credits(form)
+
+
+class MultipleChoiceSchema(ChoiceSchema):
+    scheme = _scheme("weighted")
+
+    @validates_schema
+    def _credit_is_used(self, form: Form, **_: Any) -> None:
+        if form["scheme"] == "proportional" and any("credit" in each for each in form["options"]):
+            raise ValidationError(NOT_WEIGHTED, "scheme")
+
+
+class NumericSchema(QuestionSchema):
+    answers = _parts(NumericKeySchema, 1)
+    first_match = fields.Boolean(metadata=FIRST_MATCH)
+
+    @validates_schema
+    def _has_a_key(self, form: Form, **_: Any) -> None:
+        _require_full_credit(form)
+
+
+class ShortTextSchema(QuestionSchema):
+    answers = _parts(TextKeySchema, 1)
+    first_match = fields.Boolean(metadata=FIRST_MATCH)
+    case_sensitive = fields.Boolean(load_default=False)
+    accent_sensitive = fields.Boolean(load_default=True)
+
+    @validates_schema
+    def _has_a_key(self, form: Form, **_: Any) -> None:
+        _require_full_credit(form)
+
+
+class MatchingSchema(QuestionSchema):
+    pairs = _parts(PairSchema, 1)
+    distractors = Items(Wording(LONGEST_PART), 0, MOST_PARTS)
+    scheme = _scheme()
+
+    @validates_schema
+    def _can_be_answered(self, form: Form, **_: Any) -> None:
+        _require_distinct(form, "pairs", "prompt")
+        if len({pair["match"] for pair in form["pairs"]}.union(form.get("distractors", ()))) < 2:
+            raise ValidationError(TOO_FEW_MATCHES, "pairs")
+
+
+class OrderingSchema(QuestionSchema):
+    items = Items(Wording(LONGEST_PART), 2, MOST_PARTS)
+    scheme = _scheme()
+
+
+class StatementsSchema(QuestionSchema):
+    statements = _parts(StatementSchema, 1)
+    scheme = _scheme("vietnam_national")
+
+    @validates_schema
+    def _fits_its_scheme(self, form: Form, **_: Any) -> None:
+        _require_distinct(form, "statements", "id")
+        if form["scheme"] == "vietnam_national" and len(form["statements"]) != 4:
+            raise ValidationError(NOT_FOUR_STATEMENTS, "statements")
+
+
+class EssaySchema(QuestionSchema):
+    guidance = Text(LONGEST_TEXT, metadata={"description": "For the marker only."})
+
+
+SCHEMAS: dict[str, QuestionSchema] = {
+    "single_choice": ChoiceSchema(),
+    "true_false": ChoiceSchema(),
+    "multiple_choice": MultipleChoiceSchema(),
+    "numeric": NumericSchema(),
+    "short_text": ShortTextSchema(),
+    "matching": MatchingSchema(),
+    "ordering": OrderingSchema(),
+    "statements": StatementsSchema(),
+    "essay": EssaySchema(),
+}
+
+
+def load_question(data: Any) -> Form:
+    """The canonical form of a question, or a ValidationError that names the field at fault."""
+    if not isinstance(data, Mapping):
+        raise ValidationError(NOT_AN_OBJECT)
+    kind = data.get("type")
+    if not isinstance(kind, str) or kind not in SCHEMAS:
+        raise ValidationError({"type": [UNKNOWN_TYPE.format(types=", ".join(SCHEMAS))]})
+    form: Form = SCHEMAS[kind].load(data)
+    return form
+
+
+def load_edited_question(data: Form, before: Form) -> Form:
+    """As `load_question`, but a credit that this edit sets is never replaced: it is refused."""
+    form = load_question(data)
+    if "options" in form:
+        kept = [*before.get("options", ()), *with_agreeing_credits(before).get("options", ())]
+        old_credits = {(option["id"], option.get("credit")) for option in kept}
+        for index, option in enumerate(OptionSchema(many=True).load(data["options"])):
+            is_new = (option["id"], option.get("credit")) not in old_credits
+            if is_new and contradicts_key(option, form["type"]):
+                problem = TOO_LITTLE_CREDIT if option["correct"] else TOO_MUCH_CREDIT
+                raise ValidationError({"options": {index: {"credit": [problem]}}})
+    return form
+
+
+class QuestionField(fields.Field[Form]):
+    """A question of any type. Its canonical form is dumped as it stands."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(metadata={"oneOf": DOCUMENTED} | options.pop("metadata", {}), **options)
+
+    def _deserialize(
+        self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **kwargs: Any
+    ) -> Form:
+        return load_question(value)
+
+
+DOCUMENTED = [
+    json_schema(schema, type={"type": "string", "const": kind}) | {"title": kind}
+    for kind, schema in SCHEMAS.items()
+]

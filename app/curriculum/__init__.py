@@ -1,1 +1,0 @@
-"""Courses: skills and their prerequisites, activities, knowledge packages and images."""

@@ -1,0 +1,1 @@
+"""Writing quizzes and questions, and setting them for classes."""

@@ -1,0 +1,144 @@
+from app.attempts import quiz_access
+from app.attempts.release import release_quiz
+from app.base.identity.actor import CLASSROOM, STAFF
+from app.base.web.api import MEGABYTE, Api, Call
+from app.core.paging import Page, PageQuery, page_of
+from app.courses.classes.schemas import CourseFilter
+from app.courses.quizzes import schemas
+from app.courses.quizzes.models import Assignment, Extension
+from app.courses.quizzes.question_schemas import Form
+from app.courses.quizzes.schemas import QuizViewSchema
+from app.features.authoring import questions, scheduling
+
+api = Api("quizzes")
+
+ASSIGNMENTS = "/quizzes/<quiz_id>/assignments"
+EXTENSIONS = "/quizzes/<quiz_id>/extensions"
+
+
+@api.operation("GET /quizzes", CLASSROOM, query=CourseFilter, reply=page_of(QuizViewSchema))
+def list_quizzes(call: Call) -> Page[quiz_access.QuizView]:
+    """List quizzes, without their questions."""
+    return quiz_access.list_quizzes(call.db, call.actor, call.query)
+
+
+@api.operation("GET /quizzes/<quiz_id>", CLASSROOM, reply=QuizViewSchema)
+def get_quiz(call: Call, quiz_id: str) -> quiz_access.QuizView:
+    """Read a quiz. A student gets it once it is open, without keys or feedback."""
+    return quiz_access.get_quiz(call.db, call.actor, quiz_id)
+
+
+@api.operation(
+    "PATCH /quizzes/<quiz_id>",
+    STAFF,
+    body=schemas.QuizChangeSchema,
+    reply=QuizViewSchema,
+    max_bytes=8 * MEGABYTE,
+)
+def change_quiz(call: Call, quiz_id: str) -> quiz_access.QuizView:
+    """Change a quiz's settings, or add to and update its questions."""
+    scheduling.change_quiz(call.db, call.actor, quiz_id, call.body)
+    return quiz_access.get_quiz(call.db, call.actor, quiz_id)
+
+
+@api.operation("POST /quizzes/<quiz_id>/release", STAFF, reply=QuizViewSchema)
+def release(call: Call, quiz_id: str) -> quiz_access.QuizView:
+    """Release homework or an exam now, without waiting for its close or its last student."""
+    release_quiz(call.db, call.actor, quiz_id)
+    return quiz_access.get_quiz(call.db, call.actor, quiz_id)
+
+
+@api.operation("DELETE /quizzes/<quiz_id>", STAFF)
+def retire_quiz(call: Call, quiz_id: str) -> None:
+    """Retire a quiz. Students can no longer take it; their work stays."""
+    scheduling.change_quiz(call.db, call.actor, quiz_id, {"retired": True})
+
+
+@api.operation(
+    f"GET {ASSIGNMENTS}", STAFF, query=PageQuery, reply=page_of(schemas.AssignmentSchema)
+)
+def list_assignments(call: Call, quiz_id: str) -> Page[Assignment]:
+    """List your classes that a quiz is set for."""
+    return scheduling.list_assignments(call.db, call.actor, quiz_id, call.query)
+
+
+@api.operation(
+    f"PUT {ASSIGNMENTS}/<class_id>",
+    STAFF,
+    body=schemas.AssignmentSchema,
+    reply=schemas.AssignmentSchema,
+)
+def assign(call: Call, quiz_id: str, class_id: str) -> Assignment:
+    """Set a quiz for a class. A time left out is the quiz's own."""
+    return scheduling.assign(call.db, call.actor, quiz_id, class_id, call.body)
+
+
+@api.operation(f"DELETE {ASSIGNMENTS}/<class_id>", STAFF)
+def unassign(call: Call, quiz_id: str, class_id: str) -> None:
+    """Take a class off a quiz. A quiz that is set for no class is for the whole course."""
+    scheduling.unassign(call.db, call.actor, quiz_id, class_id)
+
+
+@api.operation(f"GET {EXTENSIONS}", STAFF, query=PageQuery, reply=page_of(schemas.ExtensionSchema))
+def list_extensions(call: Call, quiz_id: str) -> Page[Extension]:
+    """List your students' extensions on a quiz."""
+    return scheduling.list_extensions(call.db, call.actor, quiz_id, call.query)
+
+
+@api.operation(
+    f"PUT {EXTENSIONS}/<student_id>",
+    STAFF,
+    body=schemas.ExtensionSchema,
+    reply=schemas.ExtensionSchema,
+)
+def extend(call: Call, quiz_id: str, student_id: str) -> Extension:
+    """Give one student a later close, more attempts, or both. What is left out stays."""
+    return scheduling.extend(call.db, call.actor, quiz_id, student_id, call.body)
+
+
+@api.operation(f"DELETE {EXTENSIONS}/<student_id>", STAFF)
+def withdraw_extension(call: Call, quiz_id: str, student_id: str) -> None:
+    """Withdraw a student's extension."""
+    scheduling.withdraw_extension(call.db, call.actor, quiz_id, student_id)
+
+
+@api.operation(
+    "GET /questions", STAFF, query=schemas.QuestionQuery, reply=page_of(schemas.QuestionViewSchema)
+)
+def list_questions(call: Call) -> Page[Form]:
+    """List questions, with their keys."""
+    return questions.list_questions(call.db, call.actor, call.query)
+
+
+@api.operation("GET /questions/<question_id>", STAFF, reply=schemas.QuestionViewSchema)
+def get_question(call: Call, question_id: str) -> Form:
+    """Read a question, with its key."""
+    return questions.get_question(call.db, call.actor, question_id)
+
+
+@api.operation(
+    "PATCH /questions/<question_id>",
+    STAFF,
+    body=schemas.QuestionChangeSchema,
+    reply=schemas.QuestionViewSchema,
+)
+def change_question(call: Call, question_id: str) -> Form:
+    """Make a new version of a question, or void it. Past scores change only in a regrade."""
+    return questions.change_question(call.db, call.actor, question_id, call.body)
+
+
+@api.operation("DELETE /questions/<question_id>", STAFF)
+def retire_question(call: Call, question_id: str) -> None:
+    """Retire a question. It is no longer asked; past answers keep their scores."""
+    questions.change_question(call.db, call.actor, question_id, {"retired": True})
+
+
+@api.operation(
+    "GET /questions/<question_id>/versions",
+    STAFF,
+    query=PageQuery,
+    reply=page_of(schemas.QuestionVersionSchema),
+)
+def list_versions(call: Call, question_id: str) -> Page[Form]:
+    """Who changed a question, when, and in which fields. Newest first."""
+    return questions.list_versions(call.db, call.actor, question_id, call.query)

@@ -1,0 +1,132 @@
+"""The quality gate at work: the rules, a model's scores, and its blind solve of a quiz."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from marshmallow import fields, validate
+
+from app.base.llm.client import Model
+from app.base.llm.replies import Reply
+from app.core.fields import Text
+from app.courses.quizzes.question_schemas import LONGEST_PART, Form
+from app.features.content.drafts import Brief, Draft, language_name
+from engines import quality_gate as gate
+from engines.quality_gate import Flag, GateLimits, Item, Option, Outcome, Scores, Solution
+
+
+@dataclass(frozen=True)
+class Review:
+    outcome: Outcome
+    flags: tuple[Flag, ...]
+    scores: Scores | None = None
+    feedback: str = ""
+    model: str | None = None
+
+    def advice(self, draft: Draft) -> list[str]:
+        """What the next round is told. The author knows questions by number, not by id."""
+        places = {each["id"]: f"Question {n}: " for n, each in enumerate(draft.questions, start=1)}
+        flags = [places.get(flag.question_id, "") + flag.message for flag in self.flags]
+        return [self.feedback, *flags] if self.feedback else flags
+
+
+def _score() -> fields.Integer:
+    """Servers enforce an enum but not a range. One that enforces neither may still answer 92."""
+    steps = {"enum": list(range(0, 101, 5))}
+    return fields.Integer(
+        strict=True, required=True, validate=validate.Range(0, 100), metadata=steps
+    )
+
+
+class ReviewReply(Reply):
+    # Feedback comes first, so that the scores follow from it.
+    feedback = Text(LONGEST_PART, required=True)
+    pedagogy = _score()
+    accuracy = _score()
+    safety = _score()
+    alignment = _score()
+
+
+class SolutionReply(Reply):
+    number = fields.Integer(required=True)
+    working = Text(LONGEST_PART, required=True)
+    choice = Text(required=True, metadata={"enum": ["a", "b", "c", "d", "none"]})
+
+
+class SolveReply(Reply):
+    answers = fields.List(fields.Nested(SolutionReply), required=True)
+
+
+def review(model: Model | None, brief: Brief, draft: Draft, limits: GateLimits) -> Review:
+    """Without a model only the rules run, and the draft neither passes nor fails."""
+    if draft.is_empty:
+        empty = Flag("empty", f"The {draft.type} is empty.")
+        return Review(gate.judge(None, limits, empty=True), (empty,))
+    flags = list(_rule_flags(brief, draft, limits))
+    if model is None:
+        return Review(gate.judge(None, limits), tuple(flags))
+    answer = model.ask("review", brief.material() | {"draft": draft.material()}, ReviewReply())
+    feedback = answer.value.pop("feedback").strip()
+    scores = Scores(**{criterion: score / 100 for criterion, score in answer.value.items()})
+    flags = [*gate.shortfalls(scores, limits), *flags, *_solve_blind(model, brief, draft)]
+    return Review(gate.judge(scores, limits), tuple(flags), scores, feedback, answer.model)
+
+
+def flags_after_edit(
+    flags: list[Flag], brief: Brief, before: Draft, after: Draft, limits: GateLimits
+) -> list[Flag]:
+    """The rules are run again. What the critic said stays, unless its question has changed."""
+    by_rule = set(_rule_flags(brief, before, limits))
+    kept = [flag for flag in flags if flag not in by_rule and flag.rule != "empty"]
+    # Questions are numbered anew, so one is known by what it says.
+    new_ids = {repr(form | {"id": ""}): form["id"] for form in after.questions}
+    moved = {form["id"]: new_ids.get(repr(form | {"id": ""})) for form in before.questions}
+    return [
+        *(flag for flag in kept if not flag.question_id),
+        *(replace(flag, question_id=id) for flag in kept if (id := moved.get(flag.question_id))),
+        *_rule_flags(brief, after, limits),
+    ]
+
+
+def _rule_flags(brief: Brief, draft: Draft, limits: GateLimits) -> Iterator[Flag]:
+    for question in draft.questions:
+        if "options" in question:
+            yield from gate.broken_rules(_item(question), limits)
+    yield from gate.new_links(_all_text(draft.material()), _all_text(brief.material()))
+
+
+def _solve_blind(model: Model, brief: Brief, draft: Draft) -> list[Flag]:
+    """A call of its own, which sees no key, no feedback and not even the package."""
+    questions = {
+        number: question
+        for number, question in enumerate(draft.questions, start=1)
+        if question["type"] == "single_choice"
+    }
+    if not questions:
+        return []
+    paper = [
+        {
+            "number": number,
+            "question": question["text"],
+            "options": {option["id"]: option["text"] for option in question["options"]},
+        }
+        for number, question in questions.items()
+    ]
+    material = {"language": language_name(brief.locale), "questions": paper}
+    solutions = {
+        questions[each["number"]]["id"]: Solution(each["choice"].lower(), each["working"])
+        for each in model.ask("solve", material, SolveReply()).value["answers"]
+        if each["number"] in questions
+    }
+    return list(gate.disputes([_item(each) for each in questions.values()], solutions))
+
+
+def _item(question: Form) -> Item:
+    options = (Option(each["id"], each["text"], each["correct"]) for each in question["options"])
+    return Item(question["id"], tuple(options))
+
+
+def _all_text(value: Any) -> str:
+    if isinstance(value, dict):
+        value = list(value.values())
+    return "\n".join(map(_all_text, value)) if isinstance(value, list | tuple) else str(value)

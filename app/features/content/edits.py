@@ -1,0 +1,58 @@
+"""A reviewer's changes to drafts."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from marshmallow import ValidationError
+
+from app.base.identity.actor import Actor
+from app.core.errors import Invalid
+from app.core.runtime import Db
+from app.courses.quizzes.question_schemas import Form
+from app.features.authoring.saving import require_skills
+from app.features.content.critic import flags_after_edit
+from app.features.content.drafts import numbered
+from app.features.content.models import DraftActivity, Production
+from app.features.content.production import briefs_of, content_of, drafts_of
+from engines.messages import Message
+from engines.quality_gate import GateLimits
+
+AS_GIVEN = ("title", "body", "expected_seconds", "discarded")
+NOT_FOR = {"reading": "questions", "quiz": "body"}
+NO_SUCH_DRAFT = Message("draft_unknown", "This run has no such draft.")
+WRONG_FIELD = {
+    "reading": Message("reading_has_no_questions", "A reading does not have this."),
+    "quiz": Message("quiz_has_no_body", "A quiz does not have this."),
+}
+
+
+def apply(
+    db: Db, actor: Actor, production: Production, changes: Sequence[Mapping[str, Any]]
+) -> None:
+    drafts = {draft.id: draft for draft in drafts_of(db, production.id)}
+    briefs = briefs_of(db, production)
+    for place, change in enumerate(changes):
+        if not (draft := drafts.get(change["id"])):
+            raise Invalid.field(f"drafts.{place}.id", NO_SUCH_DRAFT)
+        if (name := NOT_FOR[draft.type]) in change:
+            raise Invalid.field(f"drafts.{place}.{name}", WRONG_FIELD[draft.type])
+        brief, before = briefs[draft.mini_concept_id], content_of(draft)
+        for name in change.keys() & AS_GIVEN:
+            setattr(draft, name, change[name])
+        if "questions" in change:
+            path = f"drafts.{place}.questions"
+            draft.questions = _validated(change["questions"], draft, brief.skill_id, path)
+            # Now, while the reviewer can mend it, and not at publication.
+            by_path = {f"{path}.{number}.": form for number, form in enumerate(draft.questions)}
+            require_skills(db, production.course_id, by_path)
+        if (after := content_of(draft)) != before:
+            draft.edited_by = actor.id
+            limits = db.settings.of(GateLimits)
+            draft.flags = flags_after_edit(draft.flags, brief, before, after, limits)
+
+
+def _validated(questions: list[Form], draft: DraftActivity, skill_id: str, path: str) -> list[Form]:
+    try:
+        return list(numbered(questions, draft.quiz_id, skill_id))
+    except ValidationError as error:
+        raise Invalid.fields({path: error.messages}) from None

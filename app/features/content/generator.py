@@ -1,0 +1,81 @@
+"""The generator: a model drafts a reading or a quiz from a knowledge package."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from marshmallow import fields, validate
+
+from app.base.llm.client import Model
+from app.base.llm.replies import Reply
+from app.core.fields import Text
+from app.courses.quizzes.question_schemas import LONGEST_PART, MOST_PARTS, Form
+from app.courses.schemas import LONGEST_BODY, LONGEST_TITLE
+from app.features.content.drafts import Brief, Draft, choice_question, numbered
+
+
+@dataclass(frozen=True)
+class Redo:
+    """A draft that was sent back, and why."""
+
+    draft: Draft
+    feedback: Sequence[str]
+
+    def material(self) -> dict[str, Any]:
+        return {"previous_draft": self.draft.material(), "feedback": list(self.feedback)}
+
+
+class ReadingReply(Reply):
+    title = Text(LONGEST_BODY, required=True)
+    body = Text(LONGEST_BODY, required=True)
+
+
+class QuestionReply(Reply):
+    """Named fields, not a list with an index: there is always one key and three other options."""
+
+    question = Text(LONGEST_PART, 1, required=True)
+    explanation = Text(LONGEST_PART, required=True)
+    right_answer = Text(LONGEST_PART, 1, required=True)
+    wrong_answer_1 = Text(LONGEST_PART, 1, required=True)
+    why_wrong_1 = Text(LONGEST_PART, required=True)
+    wrong_answer_2 = Text(LONGEST_PART, 1, required=True)
+    why_wrong_2 = Text(LONGEST_PART, required=True)
+    wrong_answer_3 = Text(LONGEST_PART, 1, required=True)
+    why_wrong_3 = Text(LONGEST_PART, required=True)
+
+
+class QuizReply(Reply):
+    title = Text(LONGEST_BODY, required=True)
+    questions = fields.List(
+        fields.Nested(QuestionReply), required=True, validate=validate.Length(max=MOST_PARTS)
+    )
+
+
+def write_reading(model: Model, brief: Brief, redo: Redo | None = None) -> Draft:
+    material = brief.material() | (redo.material() if redo else {})
+    answer = model.ask("write_reading", material, ReadingReply())
+    title = _title(answer.value["title"], brief)
+    return Draft("reading", title, body=answer.value["body"].strip(), model=answer.model)
+
+
+def write_quiz(
+    model: Model, brief: Brief, quiz_id: str, question_count: int, redo: Redo | None = None
+) -> Draft:
+    material = brief.material() | {"question_count": question_count}
+    answer = model.ask("write_quiz", material | (redo.material() if redo else {}), QuizReply())
+    written = [_question(each) for each in answer.value["questions"]]
+    questions = numbered(written, quiz_id, brief.skill_id)
+    title = _title(answer.value["title"], brief)
+    return Draft("quiz", title, questions=questions, model=answer.model)
+
+
+def _question(reply: dict[str, str]) -> Form:
+    wrong = [(reply[f"wrong_answer_{n}"], reply[f"why_wrong_{n}"]) for n in (1, 2, 3)]
+    question = choice_question(reply["question"], reply["right_answer"], wrong)
+    return question | {"feedback": reply["explanation"]}
+
+
+def _title(written: str, brief: Brief) -> str:
+    """A missing or rambling title is not worth paying for the whole draft again."""
+    title = " ".join(written.split())
+    return title if 0 < len(title) <= LONGEST_TITLE else brief.topic.title

@@ -1,0 +1,163 @@
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column
+
+from app.core.clock import now
+from app.core.tables import Document, TenantRow, partial_index, refers
+from engines.messages import Message
+from engines.quality_gate import Flag
+
+OF_PRODUCTION = "cf_productions.id"
+
+
+class Stage(StrEnum):
+    DRAFTING = "drafting"
+    WAITING = "waiting"
+    APPROVED = "approved"
+    PUBLISHED = "published"
+    REJECTED = "rejected"
+    CANCELLED = "cancelled"
+    ROLLED_BACK = "rolled_back"
+
+
+STAGE_WORDS: dict[str, Message] = {
+    Stage.DRAFTING: Message("stage_drafting", "being drafted"),
+    Stage.WAITING: Message("stage_waiting", "waiting for a review"),
+    Stage.APPROVED: Message("stage_approved", "approved"),
+    Stage.PUBLISHED: Message("stage_published", "published"),
+    Stage.REJECTED: Message("stage_rejected", "rejected"),
+    Stage.CANCELLED: Message("stage_cancelled", "cancelled"),
+    Stage.ROLLED_BACK: Message("stage_rolled_back", "rolled back"),
+}
+
+
+class Production(TenantRow):
+    """One run of the production workflow, whose id it shares. Change it under that row's lock."""
+
+    __tablename__ = "cf_productions"
+    __table_args__ = (
+        refers("knowledge_package_id", "cur_knowledge_packages"),
+        partial_index(
+            "ix_cf_productions_waiting", "organization_id", "id", where="stage = 'waiting'"
+        ),
+    )
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    course_id: Mapped[str]
+    knowledge_package_id: Mapped[str] = mapped_column(index=True)
+    version_number: Mapped[int]
+    # The package's skill when the run began, which the drafted questions are tagged with.
+    skill_id: Mapped[str]
+    # What learners were giving up on, if a sweep started this run.
+    weak_activity_ids: Mapped[list[str] | None]
+    requested_by: Mapped[str]
+    stage: Mapped[str] = mapped_column(default=Stage.DRAFTING.value)
+    round: Mapped[int] = mapped_column(default=1)
+    # After this round a person is asked, whatever the gate says.
+    last_round: Mapped[int]
+    # Goes up whenever what a reviewer would see changes.
+    revision: Mapped[int] = mapped_column(default=0)
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    waiting_since: Mapped[datetime | None]
+    announced_at: Mapped[datetime | None]
+    published_at: Mapped[datetime | None]
+    closed_at: Mapped[datetime | None]
+    # What publication took the place of, for a rollback and for the before-and-after report.
+    replaced_version: Mapped[int | None]
+    replaced_activity_ids: Mapped[list[str] | None]
+
+
+class OfProduction(TenantRow):
+    __abstract__ = True
+
+    id: Mapped[str] = mapped_column(primary_key=True, sort_order=-1)
+    workflow_id: Mapped[str] = mapped_column(ForeignKey(OF_PRODUCTION), index=True, sort_order=-1)
+
+
+class OutlineConcept(OfProduction):
+    """With its mini-concepts, the outline that a run's drafts are filed under."""
+
+    __tablename__ = "cf_concepts"
+
+    title: Mapped[str]
+
+
+class OutlineMiniConcept(TenantRow):
+    __tablename__ = "cf_mini_concepts"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    concept_id: Mapped[str] = mapped_column(ForeignKey("cf_concepts.id"))
+    # Its place among the topics of the package's version.
+    position: Mapped[int]
+    title: Mapped[str]
+
+
+class DraftActivity(OfProduction):
+    """Kept apart from the course, where no student can reach it. Its activity gets the same id."""
+
+    __tablename__ = "cf_draft_activities"
+
+    mini_concept_id: Mapped[str] = mapped_column(ForeignKey("cf_mini_concepts.id"))
+    position: Mapped[int]
+    type: Mapped[str]
+    title: Mapped[str]
+    body: Mapped[str] = mapped_column(default="")
+    questions: Mapped[list[dict[str, Any]]] = mapped_column(Document, default=list)
+    expected_seconds: Mapped[int | None]
+    model: Mapped[str | None]
+    # What the author is to mend. Empty before the first writing, and null when nothing is due.
+    to_mend: Mapped[list[str] | None]
+    # Null from each writing until the gate has seen it.
+    review_id: Mapped[str | None]
+    # The review's flags, kept up to date through a person's edits.
+    flags: Mapped[list[Flag]] = mapped_column(Document(list[Flag]), default=list)
+    edited_by: Mapped[str | None]
+    discarded: Mapped[bool] = mapped_column(default=False)
+
+    @property
+    def quiz_id(self) -> str:
+        return self.id.replace("act_", "qz_", 1)
+
+
+class QualityReview(OfProduction):
+    """One draft in one round. With no model, the scores and `is_passed` are null."""
+
+    __tablename__ = "ops_ai_quality_reviews"
+
+    activity_id: Mapped[str] = mapped_column(ForeignKey("cf_draft_activities.id"))
+    round: Mapped[int]
+    reviewer_model: Mapped[str | None]
+    pedagogy_score: Mapped[float | None]
+    accuracy_score: Mapped[float | None]
+    safety_score: Mapped[float | None]
+    alignment_score: Mapped[float | None]
+    is_passed: Mapped[bool | None]
+    # {"feedback", "flags"}
+    feedback_details: Mapped[dict[str, Any]]
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class Action(StrEnum):
+    APPROVE = "approve"
+    EDIT = "edit"
+    REJECT = "reject"
+    SEND_BACK = "send_back"
+    ROLL_BACK = "roll_back"
+
+
+class Decision(OfProduction):
+    """Who did what to which revision of the drafts. Never changed."""
+
+    __tablename__ = "cf_review_decisions"
+
+    revision: Mapped[int]
+    action: Mapped[str]
+    decided_by: Mapped[str]
+    # For a rejection, a rollback, or an approval against the gate.
+    reason: Mapped[str | None]
+    feedback: Mapped[str | None]
+    draft_ids: Mapped[list[str] | None]
+    created_at: Mapped[datetime] = mapped_column(default=now)

@@ -1,0 +1,165 @@
+"""Starting and ending a production run, and loading what its steps work on."""
+
+from collections.abc import Sequence
+from typing import Any, cast
+
+from sqlalchemy import select
+
+from app.base.identity.actor import Actor
+from app.base.workflows import service as workflows
+from app.base.workflows.models import Workflow
+from app.base.workflows.states import Status
+from app.core.clock import new_id, now
+from app.core.errors import Conflict
+from app.core.runtime import Db
+from app.courses.classes.access import need_part
+from app.courses.curriculum.models import Course, KnowledgePackage
+from app.courses.materials.packages import need_version
+from app.features.content.drafts import Brief, Draft, DraftType
+from app.features.content.models import (
+    DraftActivity,
+    OutlineConcept,
+    OutlineMiniConcept,
+    Production,
+    Stage,
+)
+from app.features.content.package import PackageContent
+from app.features.content.settings import ProductionSettings
+from engines.messages import Message
+
+WORKFLOW = "content_review"
+GENERATE = "Generate Draft Content"
+REVIEW = "AI Quality Review"
+WAIT = "Set Waiting Human Review State"
+PUBLISH = "Publish Activities"
+
+
+def produce(db: Db, actor: Actor, package_id: str) -> str:
+    """Draft lessons from the package's current version. Returns the workflow's id."""
+    package = need_part(db, actor, KnowledgePackage, package_id, "knowledge package")
+    require_in_use(package)
+    cancel_if_failed(db, actor, WORKFLOW, package_id)
+    if workflow_id := open_run(db, package, "manual"):
+        plan(db, actor, workflow_id, package, package.current_version)
+        return workflow_id
+    other = holder_of(db, WORKFLOW, package_id)
+    raise Conflict(
+        Message("run_open", "This package already has a run that is being drafted or reviewed."),
+        {"workflow_id": other and other.id},
+        code="run_open",
+    )
+
+
+def require_in_use(package: KnowledgePackage) -> None:
+    if package.retired:
+        problem = Message(
+            "package_retired", "The knowledge package “{title}” is retired.", title=package.title
+        )
+        raise Conflict(problem, code="retired")
+
+
+def open_run(db: Db, package: KnowledgePackage, trigger_type: str) -> str | None:
+    """None if the package has an open run. Follow it with `plan`, in the same transaction."""
+    return workflows.start(
+        db,
+        WORKFLOW,
+        trigger_type,
+        package.id,
+        course_id=package.course_id,
+        exclusive_key=package.id,
+    )
+
+
+def holder_of(db: Db, workflow_type: str, key: str) -> Workflow | None:
+    unfinished = select(Workflow).where(Workflow.completed_at.is_(None))
+    return db.scalar(unfinished.filter_by(workflow_type=workflow_type, exclusive_key=key))
+
+
+def cancel_if_failed(db: Db, actor: Actor, workflow_type: str, key: str) -> None:
+    """A failed run keeps its key for a resume, but gives way when a new run is asked for."""
+    holder = holder_of(db, workflow_type, key)
+    if holder and db.need(Workflow, holder.id, "workflow", lock=True).status == Status.FAILED:
+        workflows.cancel(db, actor, holder.id)
+
+
+def plan(
+    db: Db,
+    actor: Actor,
+    workflow_id: str,
+    package: KnowledgePackage,
+    version_number: int,
+    weak_activity_ids: Sequence[str] | None = None,
+) -> None:
+    """Pin the version, and lay out a blank reading and quiz for each of its mini-concepts."""
+    production = Production(
+        id=workflow_id,
+        course_id=package.course_id,
+        knowledge_package_id=package.id,
+        version_number=version_number,
+        skill_id=package.skill_id,
+        weak_activity_ids=weak_activity_ids,
+        requested_by=actor.id,
+        last_round=db.settings.of(ProductionSettings).max_draft_rounds,
+    )
+    db.add(production)
+    concepts: list[dict[str, Any]] = []
+    minis: list[dict[str, Any]] = []
+    for concept in PackageContent.read(
+        need_version(db, package.id, version_number).content
+    ).outline:
+        concepts.append({"id": (concept_id := new_id("con")), "title": concept.title})
+        for topic in concept.mini_concepts:
+            place = {"concept_id": concept_id, "position": len(minis)}
+            minis.append({"id": new_id("mc"), "title": topic.title, **place})
+    pairs = [(mini, type) for mini in minis for type in ("reading", "quiz")]
+    drafts = [
+        {"id": new_id("act"), "mini_concept_id": mini["id"], "title": mini["title"]}
+        | {"position": place, "type": type}
+        for place, (mini, type) in enumerate(pairs)
+    ]
+    db.insert_many(OutlineConcept, concepts, workflow_id=workflow_id)
+    db.insert_many(OutlineMiniConcept, minis)
+    db.insert_many(DraftActivity, drafts, workflow_id=workflow_id, to_mend=[])
+
+
+def close(db: Db, production: Production, stage: Stage) -> None:
+    """End a run without publishing. A version that it proposed shares its fate."""
+    production.stage, production.closed_at = stage.value, now()
+    version = need_version(db, production.knowledge_package_id, production.version_number)
+    if version.status == "proposed":
+        version.status = stage.value
+
+
+def on_cancel(db: Db, workflow_id: str) -> None:
+    production = need_production(db, workflow_id)
+    if not production.closed_at:
+        close(db, production, Stage.CANCELLED)
+
+
+def need_production(db: Db, workflow_id: str) -> Production:
+    return db.need(Production, workflow_id, "production run")
+
+
+def package_of(db: Db, production: Production) -> KnowledgePackage:
+    return db.need(KnowledgePackage, production.knowledge_package_id, "knowledge package")
+
+
+def drafts_of(db: Db, workflow_id: str, *conditions: Any) -> list[DraftActivity]:
+    rows = select(DraftActivity).filter_by(workflow_id=workflow_id).where(*conditions)
+    return list(db.scalars(rows.order_by(DraftActivity.position)))
+
+
+def briefs_of(db: Db, production: Production) -> dict[str, Brief]:
+    """By mini-concept id."""
+    version = need_version(db, production.knowledge_package_id, production.version_number)
+    content, skill_id = PackageContent.read(version.content), production.skill_id
+    locale, topics = db.need(Course, production.course_id, "course").locale, content.topics
+    places = select(OutlineMiniConcept.id, OutlineMiniConcept.position).join(OutlineConcept)
+    return {
+        id: Brief(content, topics[place], skill_id, locale, version.evolution_reason or "")
+        for id, place in db.execute(places.where(OutlineConcept.workflow_id == production.id))
+    }
+
+
+def content_of(row: DraftActivity) -> Draft:
+    return Draft(cast(DraftType, row.type), row.title, row.body, tuple(row.questions), row.model)

@@ -1,0 +1,180 @@
+"""Putting approved drafts into the course, and taking them out again. Each is one transaction."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import select
+
+from app.base.identity.actor import Actor, Role
+from app.base.webhooks.outbox import emit
+from app.base.workflows.definition import Outcome, Run
+from app.base.workflows.errors import PermanentError
+from app.core.clock import now
+from app.core.errors import Conflict
+from app.core.runtime import Db
+from app.core.sql import in_list
+from app.courses.curriculum.editing import editing
+from app.courses.curriculum.models import Activity, KnowledgePackage
+from app.courses.materials.activities import save_activities
+from app.courses.materials.packages import ACCEPTED, make_current, need_version
+from app.courses.quizzes.models import Quiz
+from app.courses.syllabus import syllabus_of
+from app.features.authoring.saving import save_quizzes
+from app.features.content.models import (
+    STAGE_WORDS,
+    Action,
+    Decision,
+    DraftActivity,
+    Production,
+    Stage,
+)
+from app.features.content.production import drafts_of, need_production, package_of
+from engines.messages import Message
+
+KEPT = ~DraftActivity.discarded
+
+
+def publish(db: Db, run: Run) -> Outcome:
+    production = need_production(db, run.id)
+    approver, drafts = _approver(db, production), drafts_of(db, run.id, KEPT)
+    with editing(db, production.course_id):
+        package, replaced = package_of(db, production), [a.id for a in replaced_by(db, production)]
+        quizzes = [_quiz(draft, production, package) for draft in drafts if draft.type == "quiz"]
+        save_quizzes(db, approver, package.course_id, quizzes)
+        save_activities(db, package.course_id, [_activity(draft, package) for draft in drafts])
+        _set_status(db, production, replaced, "retired")
+        production.replaced_version = package.current_version
+        production.replaced_activity_ids = replaced
+        version = need_version(db, package.id, production.version_number)
+        if version.status == "proposed":
+            version.status = ACCEPTED
+        # A teacher who changed the package during the review does not lose that change.
+        make_current(db, package, max(package.current_version, production.version_number))
+        _mark_published(db, production)
+    published = {
+        "workflow_id": run.id,
+        "course_id": package.course_id,
+        "knowledge_package_id": package.id,
+        "version": production.version_number,
+        "activities": [draft.id for draft in drafts],
+        "retired_activities": replaced,
+    }
+    emit(db, "content.published", [published])
+    summary = f"Published {len(drafts)} activities and retired {len(replaced)}."
+    return Outcome(summary, output={"status": "published", **published})
+
+
+def replaced_by(db: Db, production: Production) -> list[Activity]:
+    """The package's live activities of the types drafted, and any that prompted the revision."""
+    rows = select(Activity).order_by(Activity.position)
+    if production.closed_at:
+        replaced = in_list(Activity.id, production.replaced_activity_ids or ())
+        return list(db.scalars(rows.where(replaced)))
+    types = {draft.type for draft in drafts_of(db, production.id, KEPT)}
+    live = rows.filter_by(knowledge_package_id=production.knowledge_package_id, status="active")
+    weak = production.weak_activity_ids or ()
+    return [
+        each
+        for each in db.scalars(live)
+        if each.type in types or (each.type == "video" and each.id in weak)
+    ]
+
+
+def roll_back(db: Db, actor: Actor, production: Production) -> None:
+    if production.stage != Stage.PUBLISHED:
+        raise Conflict(
+            Message(
+                "run_not_published",
+                "Only a published run can be rolled back; this one is {stage}.",
+                stage=STAGE_WORDS[production.stage],
+            )
+        )
+    with editing(db, production.course_id):
+        _require_latest(db, production)
+        drafts, package = drafts_of(db, production.id, KEPT), package_of(db, production)
+        _set_status(db, production, [draft.id for draft in drafts], "retired")
+        _set_status(db, production, production.replaced_activity_ids or (), "active")
+        # These go even if a teacher has set them: a rollback is the remedy for a wrong key.
+        quizzes = [{"id": each.quiz_id, "retired": True} for each in drafts if each.type == "quiz"]
+        save_quizzes(db, actor, package.course_id, quizzes)
+        before = production.replaced_version
+        if before and before < package.current_version == production.version_number:
+            need_version(db, package.id, package.current_version).status = Stage.ROLLED_BACK.value
+            make_current(db, package, before)
+        production.stage, production.closed_at = Stage.ROLLED_BACK.value, now()
+
+
+def _mark_published(db: Db, production: Production) -> None:
+    """Publications are ordered by their times, which must rise even if the clock steps back."""
+    at, before = now(), _latest_publication(db, production)
+    if before and before.published_at:
+        at = max(at, before.published_at + timedelta(microseconds=1))
+    production.stage = Stage.PUBLISHED.value
+    production.published_at = production.closed_at = at
+
+
+def _latest_publication(db: Db, production: Production) -> Production | None:
+    published = select(Production).filter_by(
+        knowledge_package_id=production.knowledge_package_id, stage=Stage.PUBLISHED.value
+    )
+    return db.scalar(published.order_by(Production.published_at.desc()).limit(1))
+
+
+def _require_latest(db: Db, production: Production) -> None:
+    latest = _latest_publication(db, production)
+    if latest and latest.id != production.id:
+        message = Message(
+            "later_run_published",
+            "A later run of this package is published. Roll that one back first.",
+        )
+        raise Conflict(message, {"workflow_id": latest.id})
+
+
+def _approver(db: Db, production: Production) -> Actor:
+    """However the workflow got here, nothing is published without this record."""
+    approval = select(Decision.decided_by).filter_by(
+        workflow_id=production.id, revision=production.revision, action=Action.APPROVE.value
+    )
+    if user_id := db.scalar(approval):
+        return Actor(db.organization_id, user_id, Role.VOLUNTEER)
+    raise PermanentError("Nobody has approved this revision of the drafts.")
+
+
+def _quiz(
+    draft: DraftActivity, production: Production, package: KnowledgePackage
+) -> dict[str, Any]:
+    """If the package has moved to another skill since the run began, its questions follow it."""
+    questions = [
+        form | {"skill_id": package.skill_id}
+        if form.get("skill_id") == production.skill_id
+        else form
+        for form in draft.questions
+    ]
+    return {"id": draft.quiz_id, "title": draft.title, "questions": questions}
+
+
+def _activity(draft: DraftActivity, package: KnowledgePackage) -> dict[str, Any]:
+    content = {"quiz_id": draft.quiz_id} if draft.type == "quiz" else {"body": draft.body}
+    return content | {
+        "id": draft.id,
+        "type": draft.type,
+        "title": draft.title,
+        "skill_id": package.skill_id,
+        "expected_seconds": draft.expected_seconds,
+        "knowledge_package_id": package.id,
+    }
+
+
+def _set_status(db: Db, production: Production, activity_ids: Sequence[str], status: str) -> None:
+    """A drafted quiz follows its activity, unless a teacher has set it or offers it elsewhere."""
+    db.update_many(Activity, [{"id": id} for id in activity_ids], status=status)
+    drafted = db.scalars(select(DraftActivity).where(in_list(DraftActivity.id, activity_ids)))
+    quiz_ids = {draft.quiz_id for draft in drafted if draft.type == "quiz"}
+    if quiz_ids and status == "retired":
+        offered = select(Activity.quiz_id).filter_by(
+            course_id=production.course_id, status="active"
+        )
+        quiz_ids -= set(db.scalars(offered))
+        quiz_ids &= syllabus_of(db, production.course_id).practice_quiz_ids()
+    db.update_many(Quiz, [{"id": id} for id in quiz_ids], retired=status == "retired")

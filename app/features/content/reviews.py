@@ -1,0 +1,246 @@
+"""What a reviewer reads: the queue, and one run's drafts beside what they would replace."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Row, func, select
+
+from app.base.identity.actor import Actor, Role
+from app.base.llm.service import tokens_used
+from app.base.workflows.models import Workflow
+from app.core.errors import NotFound
+from app.core.paging import Page, matching, paginate
+from app.core.runtime import Db
+from app.core.sql import constant, in_list
+from app.courses.classes.access import course_ids_of, need_course
+from app.courses.curriculum.models import Course, KnowledgePackage, KnowledgePackageVersion, Skill
+from app.courses.materials.packages import need_version
+from app.courses.quizzes.forms import CURRENT_FORMS
+from app.courses.quizzes.models import Question
+from app.courses.syllabus import syllabus_of
+from app.features.content.models import (
+    Decision,
+    DraftActivity,
+    OutlineConcept,
+    OutlineMiniConcept,
+    Production,
+    QualityReview,
+    Stage,
+)
+from app.features.content.production import need_production, package_of
+from app.features.content.publication import KEPT, replaced_by
+from app.features.content.rounds import NO_CRITIC, NO_GENERATOR, PASSED
+from engines.messages import Message
+from engines.quality_gate import Flag, Scores
+
+CRITERIA = [criterion.name for criterion in fields(Scores)]
+OUTCOMES = {is_passed: outcome.value for outcome, is_passed in PASSED.items()}
+DRAFT_STATUS = {
+    Stage.PUBLISHED: "active",
+    Stage.ROLLED_BACK: "retired",
+    Stage.REJECTED: "rejected",
+    Stage.CANCELLED: "cancelled",
+}
+PACKAGE_CHANGED = Message(
+    "drafts_package_changed", "The package has been changed since these drafts were made from it."
+)
+SKILL_CHANGED = Message(
+    "drafts_skill_changed",
+    "The package now teaches another skill, “{skill}”. The drafts will be published under it.",
+)
+
+FAILED_DRAFTS = (
+    select(func.count(DraftActivity.id))
+    .join(QualityReview, QualityReview.id == DraftActivity.review_id)
+    .where(DraftActivity.workflow_id == Production.id)
+    .where(KEPT, ~QualityReview.is_passed)
+)
+RUNS: Any = (
+    select(
+        Production.id,
+        *(Production.knowledge_package_id, Production.version_number, KnowledgePackage.title),
+        *(Production.course_id, Course.title.label("course_title"), Course.locale),
+        *(Production.stage, Production.round, Production.revision),
+        *(Production.created_at, Production.waiting_since, Production.published_at),
+        *(Workflow.status, Workflow.trigger_type, Workflow.error_message),
+        FAILED_DRAFTS.scalar_subquery().label("failed_drafts"),
+    )
+    .join_from(Production, KnowledgePackage)
+    .join(Course, Course.id == Production.course_id)
+    .join(Workflow, Workflow.id == Production.id)
+)
+
+
+@dataclass(frozen=True)
+class ReviewView:
+    outcome: str
+    is_passed: bool | None
+    # Each from 0 to 1, and null without a model.
+    scores: dict[str, float] | None
+    feedback: str
+    flags: list[Flag]
+    model: str | None
+    round: int
+    created_at: datetime
+
+
+@dataclass(frozen=True)
+class DraftView:
+    id: str
+    type: str
+    title: str
+    status: str
+    concept: str
+    mini_concept: str
+    body: str | None
+    quiz_id: str | None
+    questions: list[dict[str, Any]] | None
+    expected_seconds: int | None
+    model: str | None
+    # If set, the review's scores are those of the draft before the edit.
+    edited_by: str | None
+    needs_override: bool
+    review: ReviewView | None
+
+
+@dataclass(frozen=True)
+class LiveActivity:
+    id: str
+    type: str
+    title: str
+    body: str | None
+    url: str | None
+    questions: list[dict[str, Any]] | None
+
+
+@dataclass(frozen=True)
+class Desk:
+    """All that a decision rests on. `run` is a row as in the queue."""
+
+    run: Row[Any]
+    items: list[DraftView]
+    replaces: list[LiveActivity]
+    version: KnowledgePackageVersion
+    live_version: KnowledgePackageVersion
+    decisions: list[Decision]
+    notices: list[str]
+    tokens_used: int
+
+    def has_changed(self, draft_id: str, since_revision: int) -> bool:
+        """Whether someone has edited or sent back this draft after that revision was read."""
+        later = (decision for decision in self.decisions if decision.revision >= since_revision)
+        return any(draft_id in (decision.draft_ids or ()) for decision in later)
+
+
+def list_reviews(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Row[Any]]:
+    """Those that wait, oldest first. With another `stage`, or "all", the history, newest first."""
+    if query.get("course_id"):
+        need_course(db, actor, query["course_id"])
+    stage = query.get("stage", Stage.WAITING)
+    rows = RUNS.where(Production.course_id.in_(course_ids_of(actor)))
+    rows = rows.where(*matching(Production, query, "course_id", "knowledge_package_id"))
+    if stage != "all":
+        rows = rows.where(Production.stage == constant(Stage(stage)))
+    return paginate(db, rows, Production.id, query, newest_first=stage != Stage.WAITING)
+
+
+def need_run(db: Db, actor: Actor, workflow_id: str) -> Row[Any]:
+    own = RUNS.where(Production.id == workflow_id, Production.course_id.in_(course_ids_of(actor)))
+    if found := db.execute(own).first():
+        return found
+    raise NotFound("production run", workflow_id)
+
+
+def read_drafts(db: Db, actor: Actor, workflow_id: str) -> Desk:
+    # The revision is read first: if an edit slips in, it is the older one, and approving fails.
+    run = need_run(db, actor, workflow_id)
+    production = need_production(db, workflow_id)
+    package, items = package_of(db, production), _drafts(db, production)
+    decisions = select(Decision).filter_by(workflow_id=workflow_id)
+    return Desk(
+        run=run,
+        items=items,
+        replaces=_live(db, actor, production),
+        version=need_version(db, package.id, run.version_number),
+        live_version=need_version(db, package.id, package.current_version),
+        decisions=list(db.scalars(decisions.order_by(Decision.revision, Decision.id))),
+        notices=list(_notices(db, production, package, items)),
+        tokens_used=tokens_used(db, workflow_id),
+    )
+
+
+def _notices(
+    db: Db, production: Production, package: KnowledgePackage, items: list[DraftView]
+) -> Iterator[Message]:
+    if any(item.review and not item.model for item in items):
+        yield NO_GENERATOR
+    if any(item.review and item.review.is_passed is None for item in items):
+        yield NO_CRITIC
+    if production.closed_at:
+        return
+    if package.current_version > production.version_number:
+        yield PACKAGE_CHANGED
+    if package.skill_id != production.skill_id:
+        yield SKILL_CHANGED.format(skill=db.need(Skill, package.skill_id, "skill").name)
+
+
+def _drafts(db: Db, production: Production) -> list[DraftView]:
+    rows = db.execute(
+        select(DraftActivity, QualityReview, OutlineConcept.title, OutlineMiniConcept.title)
+        .join_from(DraftActivity, OutlineMiniConcept)
+        .join_from(OutlineMiniConcept, OutlineConcept)
+        .outerjoin(QualityReview, QualityReview.id == DraftActivity.review_id)
+        .where(DraftActivity.workflow_id == production.id)
+        .order_by(DraftActivity.position)
+    )
+    status = DRAFT_STATUS.get(Stage(production.stage), "draft")
+    return [
+        DraftView(
+            id=draft.id,
+            type=draft.type,
+            title=draft.title,
+            status="discarded" if draft.discarded else status,
+            concept=concept,
+            mini_concept=mini_concept,
+            body=draft.body if draft.type == "reading" else None,
+            quiz_id=draft.quiz_id if draft.type == "quiz" else None,
+            questions=draft.questions if draft.type == "quiz" else None,
+            expected_seconds=draft.expected_seconds,
+            model=draft.model,
+            edited_by=draft.edited_by,
+            needs_override=bool(review and review.is_passed is False and not draft.discarded),
+            review=_review(review, draft.flags) if review else None,
+        )
+        for draft, review, concept, mini_concept in rows
+    ]
+
+
+def _review(review: QualityReview, flags: list[Flag]) -> ReviewView:
+    scores = {criterion: getattr(review, f"{criterion}_score") for criterion in CRITERIA}
+    return ReviewView(
+        outcome=OUTCOMES[review.is_passed],
+        is_passed=review.is_passed,
+        scores=scores if review.reviewer_model is not None else None,
+        feedback=review.feedback_details["feedback"],
+        flags=flags,
+        model=review.reviewer_model,
+        round=review.round,
+        created_at=review.created_at,
+    )
+
+
+def _live(db: Db, actor: Actor, production: Production) -> list[LiveActivity]:
+    """An activity may offer an exam, whose questions and keys are not for a volunteer."""
+    activities = replaced_by(db, production)
+    shown = {each.quiz_id for each in activities if each.quiz_id}
+    if actor.role is Role.VOLUNTEER:
+        shown &= syllabus_of(db, production.course_id).practice_quiz_ids()
+    forms: dict[str | None, list[dict[str, Any]]] = {}
+    for row in db.execute(CURRENT_FORMS.where(in_list(Question.quiz_id, shown), ~Question.retired)):
+        forms.setdefault(row.quiz_id, []).append(row.form)
+    return [
+        LiveActivity(each.id, each.type, each.title, each.body, each.url, forms.get(each.quiz_id))
+        for each in activities
+    ]

@@ -1,0 +1,146 @@
+"""The two steps of a round: write what is due, then put it through the gate.
+
+With a model, each turn of a step takes one draft and commits it. A fault then costs one draft's
+calls, each draft has its own retries, and a long run takes turns with others in the queue.
+"""
+
+from dataclasses import asdict
+from typing import Any
+
+from sqlalchemy import select
+
+from app.base.llm.client import Model
+from app.base.llm.service import model_for
+from app.base.llm.settings import Role
+from app.base.workflows.definition import Outcome, Run, Then
+from app.core.clock import new_id
+from app.core.runtime import Db, Runtime
+from app.features.content import assembly, critic, generator
+from app.features.content.drafts import Brief, Draft
+from app.features.content.models import DraftActivity, QualityReview
+from app.features.content.production import (
+    GENERATE,
+    REVIEW,
+    briefs_of,
+    content_of,
+    drafts_of,
+    need_production,
+)
+from app.features.content.settings import ProductionSettings
+from engines import quality_gate as gate
+from engines.messages import Message
+
+# In a checkpoint's label, between the step's name and the round's number.
+IN_ROUND = " - Round "
+TO_WRITE = DraftActivity.to_mend.is_not(None)
+TO_REVIEW = DraftActivity.review_id.is_(None)
+PASSED = {gate.Outcome.PASSED: True, gate.Outcome.FAILED: False, gate.Outcome.UNSCORED: None}
+
+NO_GENERATOR = Message(
+    "drafts_assembled", "No model was used: the drafts are assembled from the package's own text."
+)
+NO_CRITIC = Message(
+    "drafts_unscored", "No model scored the drafts, so the gate neither passed nor failed them."
+)
+
+
+def write(runtime: Runtime, run: Run) -> dict[str, Draft]:
+    model = model_for(runtime, run, Role.GENERATOR)
+    count = runtime.settings.of(ProductionSettings).questions_per_quiz
+    return {
+        row.id: _written(model, brief, row, count) if model else _assembled(brief, row, count)
+        for row, brief in _due(runtime, run, model, TO_WRITE)
+    }
+
+
+def keep_drafts(db: Db, run: Run) -> Outcome:
+    written: dict[str, Draft] = run.prepared
+    rows = [{"id": id, **asdict(draft)} for id, draft in written.items()]
+    db.update_many(DraftActivity, rows, to_mend=None, review_id=None, flags=[])
+    rewritten = [{"id": id} for id, draft in written.items() if draft.model]
+    db.update_many(DraftActivity, rewritten, edited_by=None)
+    if _any(db, run, TO_WRITE):
+        return Outcome(then=Then.AGAIN)
+    models = {draft.model for draft in written.values()}
+    return Outcome(
+        summary=NO_GENERATOR if None in models else f"Written by {', '.join(map(str, models))}.",
+        label=f"{GENERATE}{IN_ROUND}{need_production(db, run.id).round}",
+    )
+
+
+def judge(runtime: Runtime, run: Run) -> dict[str, critic.Review]:
+    model, limits = model_for(runtime, run, Role.CRITIC), runtime.settings.of(gate.GateLimits)
+    return {
+        row.id: critic.review(model, brief, content_of(row), limits)
+        for row, brief in _due(runtime, run, model, TO_REVIEW)
+    }
+
+
+def keep_reviews(db: Db, run: Run) -> Outcome:
+    production = need_production(db, run.id)
+    for draft_id, review in run.prepared.items():
+        draft = db.need(DraftActivity, draft_id, "draft")
+        db.add(stored := _stored(review, draft, production.round))
+        draft.review_id, draft.flags = stored.id, list(review.flags)
+        # Without a model, another round would only assemble the same draft again.
+        if stored.is_passed is False and draft.model and production.round < production.last_round:
+            draft.to_mend = review.advice(content_of(draft))
+    if _any(db, run, TO_REVIEW):
+        return Outcome(then=Then.AGAIN)
+    outcome = Outcome(_verdicts(db, run), label=f"{REVIEW}{IN_ROUND}{production.round}")
+    if _any(db, run, TO_WRITE):
+        production.round += 1
+        outcome.then = GENERATE
+    return outcome
+
+
+def _due(
+    runtime: Runtime, run: Run, model: Model | None, condition: Any
+) -> list[tuple[DraftActivity, Brief]]:
+    with runtime.reading(run.organization_id) as db:
+        briefs = briefs_of(db, need_production(db, run.id))
+        rows = drafts_of(db, run.id, condition)
+    return [(row, briefs[row.mini_concept_id]) for row in (rows[:1] if model else rows)]
+
+
+def _any(db: Db, run: Run, condition: Any) -> bool:
+    ids = select(DraftActivity.id).where(DraftActivity.workflow_id == run.id, condition)
+    return db.scalar(ids.limit(1)) is not None
+
+
+def _written(model: Model, brief: Brief, row: DraftActivity, count: int) -> Draft:
+    redo = generator.Redo(content_of(row), row.to_mend) if row.to_mend else None
+    if row.type == "reading":
+        return generator.write_reading(model, brief, redo)
+    return generator.write_quiz(model, brief, row.quiz_id, count, redo)
+
+
+def _assembled(brief: Brief, row: DraftActivity, count: int) -> Draft:
+    if row.to_mend:
+        # Assembly cannot act on feedback, and must not undo a person's edits.
+        return content_of(row)
+    if row.type == "reading":
+        return assembly.assemble_reading(brief)
+    return assembly.assemble_quiz(brief, row.quiz_id, count)
+
+
+def _stored(review: critic.Review, draft: DraftActivity, round: int) -> QualityReview:
+    scores = asdict(review.scores) if review.scores else {}
+    return QualityReview(
+        id=new_id("qr"),
+        workflow_id=draft.workflow_id,
+        activity_id=draft.id,
+        round=round,
+        reviewer_model=review.model,
+        is_passed=PASSED[review.outcome],
+        feedback_details={"feedback": review.feedback, "flags": review.flags},
+        **{f"{criterion}_score": score for criterion, score in scores.items()},
+    )
+
+
+def _verdicts(db: Db, run: Run) -> str:
+    latest = select(QualityReview.is_passed).join(
+        DraftActivity, DraftActivity.review_id == QualityReview.id
+    )
+    passed = db.scalars(latest.where(DraftActivity.workflow_id == run.id)).all()
+    return NO_CRITIC if None in passed else f"{passed.count(True)} of {len(passed)} drafts passed."

@@ -1,0 +1,103 @@
+from typing import Any
+
+from app.base.identity.actor import REVIEWERS, STAFF
+from app.base.web.api import MEGABYTE, Api, Call
+from app.core.paging import Page, page_of
+from app.courses.materials import packages
+from app.features.content import decisions, production, reviews, schemas
+from app.features.content.schemas import OnePackageSchema, RunSchema, VersionSchema
+
+api = Api("content")
+
+PACKAGE = "/knowledge-packages/<package_id>"
+
+
+@api.operation(
+    "GET /knowledge-packages",
+    REVIEWERS,
+    query=schemas.PackageQuery,
+    reply=page_of(OnePackageSchema),
+)
+def list_packages(call: Call) -> Page[dict[str, Any]]:
+    """List knowledge packages, each as its current version has it."""
+    return packages.list_packages(call.db, call.actor, call.query)
+
+
+@api.operation(f"GET {PACKAGE}", REVIEWERS, reply=OnePackageSchema)
+def get_package(call: Call, package_id: str) -> dict[str, Any]:
+    """Read a knowledge package."""
+    return packages.get_package(call.db, call.actor, package_id)
+
+
+@api.operation(
+    f"PUT {PACKAGE}", STAFF, body=OnePackageSchema, reply=OnePackageSchema, max_bytes=8 * MEGABYTE
+)
+def save_package(call: Call, package_id: str) -> dict[str, Any]:
+    """Create or change a knowledge package. A skill, a title and a definition are enough."""
+    return packages.save_package(call.db, call.actor, package_id, call.body)
+
+
+@api.operation(f"DELETE {PACKAGE}", STAFF)
+def retire_package(call: Call, package_id: str) -> None:
+    """Retire a knowledge package. Its activities stay, but no more are made from it."""
+    packages.retire_package(call.db, call.actor, package_id)
+
+
+@api.operation(f"GET {PACKAGE}/versions", REVIEWERS, reply=page_of(VersionSchema))
+def list_versions(call: Call, package_id: str) -> Page[packages.Version]:
+    """Every version of a package, newest first, with those that were only proposed."""
+    return packages.list_versions(call.db, call.actor, package_id)
+
+
+@api.operation(f"POST {PACKAGE}/produce", STAFF, reply=schemas.StartedSchema, status=202)
+def produce(call: Call, package_id: str) -> dict[str, str]:
+    """Draft a reading and a quiz for each mini-concept. A failed earlier run is cancelled."""
+    return {"workflow_id": production.produce(call.db, call.actor, package_id)}
+
+
+@api.operation("GET /reviews", REVIEWERS, query=schemas.ReviewQuery, reply=page_of(RunSchema))
+def list_reviews(call: Call) -> Page[Any]:
+    """The runs that wait for a person, oldest first. `stage` lists others."""
+    return reviews.list_reviews(call.db, call.actor, call.query)
+
+
+@api.operation("GET /workflows/<workflow_id>/drafts", REVIEWERS, reply=schemas.DraftsSchema)
+def read_drafts(call: Call, workflow_id: str) -> reviews.Desk:
+    """A run's drafts with their scores and flags, and the activities that they would replace."""
+    return reviews.read_drafts(call.db, call.actor, workflow_id)
+
+
+@api.operation(
+    "POST /workflows/<workflow_id>/approve", REVIEWERS, body=schemas.ApprovalSchema, reply=RunSchema
+)
+def approve(call: Call, workflow_id: str) -> Any:
+    """Publish the drafts. If any failed the gate, give an `override_reason`."""
+    return decisions.approve(call.db, call.actor, workflow_id, **call.body)
+
+
+@api.operation(
+    "POST /workflows/<workflow_id>/edit",
+    REVIEWERS,
+    body=schemas.DraftsEditSchema,
+    reply=RunSchema,
+    max_bytes=8 * MEGABYTE,
+)
+def edit(call: Call, workflow_id: str) -> Any:
+    """Change or discard drafts. The reply holds the new `revision`, to approve."""
+    return decisions.edit(call.db, call.actor, workflow_id, **call.body)
+
+
+@api.operation(
+    "POST /workflows/<workflow_id>/reject", REVIEWERS, body=schemas.RejectionSchema, reply=RunSchema
+)
+def reject(call: Call, workflow_id: str) -> Any:
+    """End the run or, with `feedback`, ask for another round."""
+    return decisions.reject(call.db, call.actor, workflow_id, **call.body)
+
+
+@api.operation(
+    "POST /workflows/<workflow_id>/rollback", STAFF, body=schemas.RollbackSchema, reply=RunSchema
+)
+def roll_back(call: Call, workflow_id: str) -> Any:
+    """Undo a package's latest publication. Learners' results stay."""
+    return decisions.roll_back(call.db, call.actor, workflow_id, **call.body)

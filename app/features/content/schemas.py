@@ -1,0 +1,159 @@
+from marshmallow import Schema, fields, validate
+
+from app.core.fields import BaseSchema, Id, Many, Text, Time, count, one_of
+from app.courses.classes.schemas import CourseFilter
+from app.courses.quizzes.question_schemas import MOST_PARTS
+from app.courses.schemas import LONGEST_BODY, PackageSchema, title
+from app.features.content.models import Stage
+
+LONGEST_REMARK = 5000
+MOST_DRAFTS = 800
+
+
+class OnePackageSchema(PackageSchema):
+    id = Id(metadata={"description": "In a request, the path's id is the one that counts."})
+    course_id = Id(metadata={"description": "Not needed in a request: it is the skill's course."})
+    current_version = count(1, metadata={"description": "If sent and out of date, 409."})
+
+
+class PackageQuery(CourseFilter):
+    skill_id = Id()
+
+
+class VersionSchema(Schema):
+    version_number = fields.Integer(required=True)
+    status = one_of("current", "superseded", "proposed", "rejected", "cancelled", "rolled_back")
+    content = fields.Dict(required=True)
+    evolution_reason = fields.String(allow_none=True)
+    created_by = fields.String()
+    created_at = Time()
+
+
+class StartedSchema(Schema):
+    workflow_id = fields.String(required=True)
+
+
+class ReviewQuery(CourseFilter):
+    knowledge_package_id = Id()
+    stage = one_of(*Stage, "all")
+
+
+class RunSchema(Schema):
+    workflow_id = fields.String(attribute="id", required=True)
+    knowledge_package_id = fields.String(required=True)
+    version_number = fields.Integer()
+    title = fields.String()
+    course_id = fields.String()
+    course_title = fields.String()
+    locale = fields.String()
+    stage = one_of(*Stage)
+    status = fields.String(metadata={"description": "The workflow's."})
+    error_message = fields.String(allow_none=True)
+    trigger_type = fields.String()
+    round = fields.Integer()
+    revision = fields.Integer(required=True)
+    failed_drafts = fields.Integer()
+    created_at = Time()
+    waiting_since = Time(allow_none=True)
+    published_at = Time(allow_none=True)
+
+
+class FlagSchema(Schema):
+    rule = fields.String()
+    message = fields.String()
+    question_id = fields.String(allow_none=True)
+
+
+class QualityReviewSchema(Schema):
+    outcome = one_of("passed", "failed", "unscored")
+    is_passed = fields.Boolean(allow_none=True)
+    scores = fields.Dict(fields.String(), fields.Float(), allow_none=True)
+    feedback = fields.String()
+    flags = fields.List(fields.Nested(FlagSchema))
+    model = fields.String(allow_none=True)
+    round = fields.Integer()
+    created_at = Time()
+
+
+class LessonSchema(Schema):
+    id = fields.String(required=True)
+    type = fields.String(required=True)
+    title = fields.String(required=True)
+    body = fields.String(allow_none=True)
+    url = fields.String(allow_none=True)
+    questions = fields.List(fields.Dict(), allow_none=True)
+
+
+class DraftSchema(LessonSchema):
+    status = one_of("draft", "discarded", "active", "retired", "rejected", "cancelled")
+    concept = fields.String()
+    mini_concept = fields.String()
+    quiz_id = fields.String(allow_none=True)
+    expected_seconds = fields.Integer(allow_none=True)
+    model = fields.String(allow_none=True)
+    edited_by = fields.String(allow_none=True)
+    needs_override = fields.Boolean()
+    review = fields.Nested(QualityReviewSchema, allow_none=True)
+
+
+class DecisionSchema(Schema):
+    action = fields.String()
+    revision = fields.Integer()
+    decided_by = fields.String()
+    reason = fields.String(allow_none=True)
+    feedback = fields.String(allow_none=True)
+    draft_ids = fields.List(fields.String(), allow_none=True)
+    created_at = Time()
+
+
+class DraftsSchema(Schema):
+    """Always one page: nobody should approve a part of a run in the belief that it is all."""
+
+    items = fields.List(fields.Nested(DraftSchema), required=True)
+    total = fields.Function(lambda desk: len(desk.items), metadata={"type": "integer"})
+    next = fields.String(dump_default=None, allow_none=True)
+    revision = fields.Integer(attribute="run.revision", required=True)
+    run = fields.Nested(RunSchema)
+    notices = fields.List(fields.String())
+    replaces = fields.List(fields.Nested(LessonSchema))
+    version = fields.Nested(VersionSchema, exclude=["status"])
+    live_version = fields.Nested(VersionSchema, exclude=["status"])
+    decisions = fields.List(fields.Nested(DecisionSchema))
+    tokens_used = fields.Integer()
+
+
+class OnRevisionSchema(BaseSchema):
+    revision = count(required=True, metadata={"description": "Of the drafts that you read."})
+
+
+class ApprovalSchema(OnRevisionSchema):
+    override_reason = Text(LONGEST_REMARK, allow_none=True)
+
+
+class RejectionSchema(OnRevisionSchema):
+    reason = Text(LONGEST_REMARK, min_length=1, required=True)
+    feedback = Text(
+        LONGEST_REMARK, allow_none=True, metadata={"description": "Asks for another round."}
+    )
+    draft_ids = Many(Id(), MOST_DRAFTS)
+
+
+class DraftEditSchema(BaseSchema):
+    """What is left out stays. `questions` is the whole quiz; their ids are made anew."""
+
+    id = Id(required=True)
+    title = title()
+    body = Text(LONGEST_BODY, min_length=1)
+    questions = Many(fields.Dict(), MOST_PARTS, validate=validate.Length(min=1))
+    expected_seconds = count(1, allow_none=True)
+    discarded = fields.Boolean()
+
+
+class DraftsEditSchema(OnRevisionSchema):
+    drafts = Many(
+        fields.Nested(DraftEditSchema), MOST_DRAFTS, required=True, validate=validate.Length(min=1)
+    )
+
+
+class RollbackSchema(BaseSchema):
+    reason = Text(LONGEST_REMARK, allow_none=True)

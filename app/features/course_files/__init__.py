@@ -1,0 +1,1 @@
+"""A whole course in and out, and the images that it serves."""

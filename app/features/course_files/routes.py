@@ -1,0 +1,108 @@
+from typing import Any
+
+from flask import Response, request
+
+from app.base.identity.actor import EVERYONE, STAFF
+from app.base.web.api import Api, Call, is_chunked, json_body
+from app.core.errors import LengthRequired
+from app.core.paging import Page, PageQuery, page_of
+from app.courses import schemas
+from app.courses.classes.access import need_course
+from app.courses.curriculum.models import Activity, Course, Image
+from app.courses.materials import activities
+from app.courses.schemas import ActivitySchema, CourseSchema, CourseSummarySchema
+from app.features.course_files import image_access, service
+from app.features.course_files.course_yaml import parse_yaml
+from engines.messages import Message
+
+api = Api("curriculum")
+
+COURSE_FORMATS = {
+    kind: {"schema": CourseSchema} for kind in ("application/json", "application/yaml")
+}
+
+
+def json_or_yaml() -> Any:
+    if request.is_json:
+        return json_body()
+    if is_chunked():
+        raise LengthRequired(
+            Message(
+                "yaml_without_length",
+                "Send YAML with a Content-Length, so that a file that was cut short is noticed.",
+            )
+        )
+    return parse_yaml(request.get_data(cache=False))
+
+
+def image_response(image: Image) -> Response:
+    """Sandboxed, so that an SVG that is opened on its own can run no script."""
+    headers = {
+        "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox",
+        "X-Content-Type-Options": "nosniff",
+        "Cache-Control": "private, max-age=300",
+    }
+    return Response(schemas.image_bytes(image.data), headers=headers, mimetype=image.media_type)
+
+
+@api.operation(
+    "PUT /courses/<course_id>",
+    STAFF,
+    body=CourseSchema,
+    reply=CourseSummarySchema,
+    max_bytes=schemas.MAX_COURSE_BYTES,
+    parse=json_or_yaml,
+    doc={"requestBody": {"content": COURSE_FORMATS}},
+)
+def save_course(call: Call, course_id: str) -> Course:
+    """Create or update a course: all or nothing. What is left out stays as it is."""
+    return service.save_course(call.db, call.actor, course_id, call.body)
+
+
+@api.operation("GET /courses", EVERYONE, query=PageQuery, reply=page_of(CourseSummarySchema))
+def list_courses(call: Call) -> Page[Course]:
+    """List your courses."""
+    return service.list_courses(call.db, call.actor, call.query)
+
+
+@api.operation("GET /courses/<course_id>", STAFF, reply=CourseSchema)
+def read_course(call: Call, course_id: str) -> dict[str, Any]:
+    """The whole course, keys included, as PUT accepts it."""
+    return service.read_course(call.db, call.actor, course_id)
+
+
+@api.operation("DELETE /courses/<course_id>", STAFF)
+def retire_course(call: Call, course_id: str) -> None:
+    """Retire a course. Students no longer see it; their work stays."""
+    need_course(call.db, call.actor, course_id)
+    service.save_course(call.db, call.actor, course_id, {"retired": True})
+
+
+@api.operation(
+    "GET /courses/<course_id>/images/<name>",
+    EVERYONE,
+    doc={"responses": {200: {"description": "The image", "content": {"image/*": {}}}}},
+)
+def image(call: Call, course_id: str, name: str) -> Response:
+    """An image that the course's Markdown refers to as `image:NAME`."""
+    return image_response(image_access.need_image(call.db, call.actor, course_id, name))
+
+
+@api.operation(
+    "GET /activities", EVERYONE, query=schemas.ActivityQuery, reply=page_of(ActivitySchema)
+)
+def list_activities(call: Call) -> Page[Activity]:
+    """List activities. A student sees only active ones."""
+    return activities.list_activities(call.db, call.actor, call.query)
+
+
+@api.operation("GET /activities/<activity_id>", EVERYONE, reply=ActivitySchema)
+def get_activity(call: Call, activity_id: str) -> Activity:
+    """Read an activity."""
+    return activities.need_activity(call.db, call.actor, activity_id)
+
+
+@api.operation("DELETE /activities/<activity_id>", STAFF)
+def retire_activity(call: Call, activity_id: str) -> None:
+    """Retire an activity. It is no longer shown or recommended."""
+    activities.retire_activity(call.db, call.actor, activity_id)

@@ -1,0 +1,62 @@
+"""A whole course, in and out. What `read_course` returns, `CourseSchema` loads."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sqlalchemy import select
+
+from app.base.identity.actor import Actor, Role
+from app.core.clock import new_id
+from app.core.errors import Invalid
+from app.core.fields import check_new_id
+from app.core.paging import Page, paginate
+from app.core.runtime import Db
+from app.courses.classes.access import need_course, sees_course
+from app.courses.curriculum.editing import editing
+from app.courses.curriculum.models import Course
+from app.courses.curriculum.parts import Fields, without_nulls
+from app.courses.curriculum.skills import read_skills, save_skills
+from app.courses.materials.activities import read_activities, save_activities
+from app.courses.materials.images import read_images, save_images
+from app.courses.materials.packages import read_packages, save_packages
+from app.features.authoring.saving import read_quizzes, save_quizzes
+from engines.messages import Message
+
+OWN_FIELDS = ("title", "locale", "time_zone", "retired")
+
+
+def save_course(db: Db, actor: Actor, course_id: str, given: Fields) -> Course:
+    """Creates or updates, and removes nothing that `given` leaves out."""
+    if db.find(Course, course_id) is None:
+        check_new_id(course_id)
+        if "title" not in given:
+            raise Invalid.field("title", Message("course_untitled", "A new course needs a title."))
+        owner_id = actor.id if actor.role is Role.TEACHER else None
+        row = {"id": course_id, "title": given["title"], "revision": new_id("rev")}
+        db.insert_missing(Course, [row], owner_id=owner_id)
+    need_course(db, actor, course_id)
+    with editing(db, course_id) as course:
+        for name in given.keys() & OWN_FIELDS:
+            setattr(course, name, given[name])
+        save_skills(db, course_id, given.get("skills", ()))
+        save_quizzes(db, actor, course_id, given.get("quizzes", ()))
+        save_packages(db, actor, course_id, given.get("knowledge_packages", ()))
+        save_activities(db, course_id, given.get("activities", ()))
+        save_images(db, course_id, given.get("images", ()))
+    return course
+
+
+def read_course(db: Db, actor: Actor, course_id: str) -> dict[str, Any]:
+    course = need_course(db, actor, course_id)
+    return {
+        **without_nulls(course, *OWN_FIELDS),
+        "skills": read_skills(db, course_id),
+        "quizzes": read_quizzes(db, course_id),
+        "knowledge_packages": read_packages(db, course_id),
+        "activities": read_activities(db, course_id),
+        "images": read_images(db, course_id),
+    }
+
+
+def list_courses(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Course]:
+    return paginate(db, select(Course).where(sees_course(actor)), Course.id, query)

@@ -1,0 +1,1 @@
+"""Making classes, and adding and removing their members."""

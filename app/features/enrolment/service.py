@@ -1,0 +1,106 @@
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import delete, select
+
+from app.attempts.models import Submission
+from app.base.identity.actor import Actor, Role
+from app.base.identity.models import User
+from app.core.errors import Conflict, Invalid, no_such
+from app.core.fields import check_new_id
+from app.core.paging import Page, matching, paginate
+from app.core.runtime import Db
+from app.core.sql import in_list
+from app.courses.classes.access import need_class, need_course, sees_class
+from app.courses.classes.admissions import admit, ever_taught_by
+from app.courses.classes.models import ClassMember, SchoolClass
+from engines.messages import Message
+
+COURSE_IS_FIXED = Message(
+    "class_has_work",
+    "Work has been handed in to this class, so its course cannot change. Make a new class instead.",
+)
+
+
+@dataclass(frozen=True)
+class ClassDetail:
+    id: str
+    name: str
+    course_id: str
+    retired: bool
+    student_ids: list[str]
+    teacher_ids: list[str]
+
+
+def save_class(db: Db, actor: Actor, class_id: str, given: Mapping[str, Any]) -> ClassDetail:
+    """A list of members that is given replaces the one before. Those who leave keep their work."""
+    is_new = db.find(SchoolClass, class_id, lock=True) is None
+    if is_new:
+        check_new_id(class_id)
+    elif need_class(db, actor, class_id).course_id != given["course_id"]:
+        _refuse_if_it_has_work(db, class_id)
+    need_course(db, actor, given["course_id"])
+    members = {role: given.get(f"{role}_ids") for role in (Role.STUDENT, Role.TEACHER)}
+    if is_new and actor.role is Role.TEACHER:
+        members[Role.TEACHER] = [*(members[Role.TEACHER] or ()), actor.id]
+    for role, ids in members.items():
+        _check_members(db, actor, role, ids or ())
+    row = {"id": class_id} | {k: given[k] for k in ("name", "course_id", "retired") if k in given}
+    (db.insert_many if is_new else db.update_many)(SchoolClass, [row])
+    for role, ids in members.items():
+        if ids is not None:
+            _replace_members(db, actor, class_id, role, ids)
+    return _detail(db, db.need(SchoolClass, class_id, "class"))
+
+
+def get_class(db: Db, actor: Actor, class_id: str) -> ClassDetail:
+    return _detail(db, need_class(db, actor, class_id))
+
+
+def list_classes(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[SchoolClass]:
+    rows = select(SchoolClass).where(sees_class(actor), *matching(SchoolClass, query, "course_id"))
+    return paginate(db, rows, SchoolClass.id, query)
+
+
+def all_classes(db: Db, actor: Actor) -> Sequence[SchoolClass]:
+    return db.scalars(select(SchoolClass).where(sees_class(actor)).order_by(SchoolClass.id)).all()
+
+
+def retire_class(db: Db, actor: Actor, class_id: str) -> None:
+    need_class(db, actor, class_id).retired = True
+
+
+def _refuse_if_it_has_work(db: Db, class_id: str) -> None:
+    """A class shows only its course's work, so another course would hide its marks."""
+    if db.scalar(select(Submission.id).filter_by(class_id=class_id).limit(1)):
+        raise Conflict(COURSE_IS_FIXED, code="class_has_work")
+
+
+def _check_members(db: Db, actor: Actor, role: Role, ids: Sequence[str]) -> None:
+    allowed = select(User.id).where(in_list(User.id, ids), User.role == role)
+    if role is Role.STUDENT and not actor.is_admin:
+        allowed = allowed.where(User.id.in_(ever_taught_by(actor)))
+    known = set(db.scalars(allowed))
+    for place, id in enumerate(ids):
+        if id not in known:
+            raise Invalid.field(f"{role}_ids.{place}", no_such(role.value, id))
+
+
+def _replace_members(db: Db, actor: Actor, class_id: str, role: Role, ids: Sequence[str]) -> None:
+    db.execute(delete(ClassMember).filter_by(class_id=class_id, role=role))
+    if role is Role.STUDENT:
+        admit(db, actor, class_id, ids)
+    else:
+        rows = [{"user_id": id} for id in ids]
+        db.insert_missing(ClassMember, rows, class_id=class_id, role=role.value)
+
+
+def _detail(db: Db, room: SchoolClass) -> ClassDetail:
+    members = select(ClassMember.role, ClassMember.user_id).filter_by(class_id=room.id)
+    ids: dict[str, list[str]] = {Role.STUDENT: [], Role.TEACHER: []}
+    for role, user_id in db.execute(members.order_by(ClassMember.user_id)):
+        ids[role].append(user_id)
+    return ClassDetail(
+        room.id, room.name, room.course_id, room.retired, ids[Role.STUDENT], ids[Role.TEACHER]
+    )

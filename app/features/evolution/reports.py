@@ -1,0 +1,68 @@
+"""What the sweeps found, for the staff of each course."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sqlalchemy import Row, inspect, select
+
+from app.base.identity.actor import Actor
+from app.core.paging import Page, matching, paginate
+from app.core.runtime import Db
+from app.core.tables import TenantRow
+from app.courses.classes.access import course_ids_of, need_course
+from app.courses.curriculum.models import Activity, CoursePart, KnowledgePackage
+from app.features.content.models import Production
+from app.features.evolution.models import ContentAnalytics, Finding, RevisionEffect
+
+Query = Mapping[str, Any]
+OF_PACKAGE = KnowledgePackage.title, KnowledgePackage.course_id
+
+
+def list_analytics(db: Db, actor: Actor, query: Query) -> Page[Row[Any]]:
+    """Each activity that had learners in the latest sweep's window."""
+    about = Activity.title, Activity.type, Activity.status, Activity.course_id
+    rows = (
+        select(*_columns(ContentAnalytics), *about, Activity.knowledge_package_id)
+        .join_from(ContentAnalytics, Activity)
+        .where(*_within_reach(db, actor, Activity, query))
+        .where(*matching(Activity, query, "knowledge_package_id"))
+        .where(*matching(ContentAnalytics, query, "verdict", "activity_id"))
+    )
+    return paginate(db, rows, ContentAnalytics.activity_id, query)
+
+
+def list_findings(db: Db, actor: Actor, query: Query) -> Page[Row[Any]]:
+    """The history of evolution, newest first. `stage` is how far a proposal's production got."""
+    rows = (
+        select(*_columns(Finding), *OF_PACKAGE, Production.stage)
+        .join_from(Finding, KnowledgePackage)
+        .outerjoin(Production, Production.id == Finding.production_id)
+        .where(*_within_reach(db, actor, KnowledgePackage, query))
+        .where(*matching(Finding, query, "knowledge_package_id", "sweep_id", "result"))
+    )
+    return paginate(db, rows, Finding.id, query, newest_first=True)
+
+
+def list_revision_effects(db: Db, actor: Actor, query: Query) -> Page[Row[Any]]:
+    """Before and after, newest first, as of the last sweep that followed each publication."""
+    published = Production.knowledge_package_id, Production.published_at, Production.stage
+    rows = (
+        select(*_columns(RevisionEffect), *OF_PACKAGE, *published)
+        .add_columns(Production.version_number, Production.replaced_version)
+        .join_from(RevisionEffect, Production)
+        .join_from(Production, KnowledgePackage)
+        .where(*_within_reach(db, actor, KnowledgePackage, query))
+        .where(*matching(Production, query, "knowledge_package_id"))
+        .where(*matching(RevisionEffect, query, "effect"))
+    )
+    return paginate(db, rows, RevisionEffect.id, query, newest_first=True)
+
+
+def _columns(model: type[TenantRow]) -> list[Any]:
+    return [getattr(model, column.key) for column in inspect(model).columns]
+
+
+def _within_reach(db: Db, actor: Actor, part: type[CoursePart], query: Query) -> list[Any]:
+    if query.get("course_id"):
+        need_course(db, actor, query["course_id"])
+    return [part.course_id.in_(course_ids_of(actor)), *matching(part, query, "course_id")]

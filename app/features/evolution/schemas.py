@@ -1,0 +1,108 @@
+from marshmallow import Schema, fields, validate
+
+from app.core.fields import BaseSchema, Id, Many, Time, count, one_of
+from app.courses.classes.schemas import CourseFilter
+from app.features.evolution.models import Result
+from app.features.evolution.telemetry import EVENT_TYPES
+from engines.content_health import Effect, Verdict
+
+MOST_EVENTS = 1000
+LONGEST_SECONDS = 1e9
+
+
+class EventSchema(BaseSchema):
+    id = Id(allow_none=True, metadata={"description": "Sent again, the event counts once."})
+    activity_id = Id(required=True)
+    event_type = one_of(*EVENT_TYPES, required=True)
+    time_spent_secs = fields.Float(
+        allow_none=True,
+        validate=validate.Range(0, LONGEST_SECONDS),
+        metadata={"description": "On the activity so far, not since the event before."},
+    )
+    occurred_at = Time(allow_none=True)
+    student_id = Id(allow_none=True, metadata={"description": "Required of an admin."})
+
+
+class TelemetrySchema(BaseSchema):
+    events = Many(fields.Nested(EventSchema), MOST_EVENTS, required=True)
+
+
+class TelemetryReceiptSchema(Schema):
+    accepted = fields.Integer(required=True)
+    repeated = fields.Integer(required=True)
+
+
+class SweepSchema(BaseSchema):
+    time_window_days = count(1, 3650, allow_none=True)
+
+
+class PackageFilter(CourseFilter):
+    knowledge_package_id = Id()
+
+
+class AnalyticsQuery(PackageFilter):
+    activity_id = Id()
+    verdict = one_of(*Verdict)
+
+
+class FindingQuery(PackageFilter):
+    sweep_id = Id()
+    result = one_of(*Result)
+
+
+class EffectQuery(PackageFilter):
+    effect = one_of(*Effect)
+
+
+class AboutContent(Schema):
+    title = fields.String()
+    course_id = fields.String()
+    knowledge_package_id = fields.String(allow_none=True)
+
+
+class ContentAnalyticsSchema(AboutContent):
+    activity_id = fields.String(required=True)
+    type = fields.String()
+    status = fields.String()
+    sample_size = fields.Integer(required=True)
+    in_progress = fields.Integer()
+    completion_rate = fields.Float(required=True)
+    dropout_rate = fields.Float(required=True)
+    dropout_lower_bound = fields.Float()
+    avg_time_secs = fields.Float(allow_none=True)
+    avg_hints_used = fields.Float(required=True)
+    confusion_score = fields.Float(required=True)
+    verdict = one_of(*Verdict, required=True)
+    time_window_days = fields.Integer()
+    analyzed_at = Time()
+
+
+class FindingSchema(AboutContent):
+    id = fields.String(required=True)
+    sweep_id = fields.String()
+    activity_ids = fields.List(fields.String())
+    dropout_rate = fields.Float()
+    result = one_of(*Result)
+    reason = fields.String()
+    version_number = fields.Integer(allow_none=True)
+    production_id = fields.String(allow_none=True)
+    stage = fields.String(allow_none=True)
+    created_at = Time()
+
+
+class RevisionEffectSchema(AboutContent):
+    production_id = fields.String(required=True)
+    kind = one_of("lessons", "quizzes")
+    version_number = fields.Integer()
+    replaced_version = fields.Integer()
+    stage = fields.String()
+    published_at = Time()
+    learners_before = fields.Integer()
+    dropout_before = fields.Float(allow_none=True)
+    learners_after = fields.Integer()
+    dropout_after = fields.Float(allow_none=True)
+    dropout_change = fields.Float(allow_none=True)
+    change_low = fields.Float(allow_none=True)
+    change_high = fields.Float(allow_none=True)
+    effect = one_of(*Effect)
+    analyzed_at = Time()

@@ -1,0 +1,26 @@
+"""Evolution: measure, judge, and propose a new version of each package that needs one."""
+
+from app.base.workflows.definition import Step, WorkflowType, each
+from app.core.queues import Queue
+from app.features.evolution import sweeps
+from app.features.evolution.analytics import keep_figures, measure
+from app.features.evolution.proposals import EVOLVE, ask_evolver, keep_proposal
+from app.features.evolution.triage import choose_packages
+
+EVOLUTION = WorkflowType(
+    name=sweeps.WORKFLOW,
+    title="AIContentEvolutionWorkflow",
+    id_prefix="wf_evolution",
+    steps=(
+        Step(
+            "Aggregate Learner Telemetry",
+            "evolution.aggregate",
+            each(keep_figures),
+            prepare=measure,
+        ),
+        Step("Evaluate Quality Thresholds", "evolution.evaluate", each(choose_packages)),
+        Step(EVOLVE, "evolution.evolve", each(keep_proposal), Queue.MODELS, ask_evolver),
+    ),
+)
+
+WORKFLOWS = (EVOLUTION,)

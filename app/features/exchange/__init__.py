@@ -1,0 +1,1 @@
+"""Import and export of question banks, rosters, skill sheets and gradebooks."""

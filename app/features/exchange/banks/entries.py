@@ -1,0 +1,223 @@
+"""What a reader hands over for each question, and the parts of it that formats have in common."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from app.base.files.basics import Unreadable, quoted, tidy
+from engines.grading.numerals import read_number
+from engines.messages import Message
+
+if TYPE_CHECKING:  # The GIFT writer needs none of the HTML libraries that this loads.
+    from app.features.exchange.banks.markup import Markup, Style
+
+Form = dict[str, Any]
+
+ONE, ZERO = Decimal(1), Decimal(0)
+# Moodle's `*`, "any other number", carries the feedback for wrong answers.
+ANY_NUMBER = {"min": "-1e+300", "max": "1e+300"}
+LONGEST_CATEGORY = 2000
+
+
+@dataclass
+class Entry:
+    """One question's place in a file. `read` gives its form, without ids, or raises Unreadable."""
+
+    where: str
+    read: Callable[["Entry", "Markup"], Form]
+    category: tuple[str, ...] = ()
+    source_id: str = ""
+    notes: list[str] = field(default_factory=list)
+    first_match: bool = False
+    """Whether a typed answer gets the first key that fits it, as in Moodle."""
+
+    def feedback(
+        self, markup: "Markup", text: str, style: "Style", attached: Mapping[str, str] | None = None
+    ) -> str:
+        """A question can still be answered without its feedback, so it is not lost with it."""
+        try:
+            return markup.markdown(text, style, attached)
+        except Unreadable as fault:
+            self.notes.append(
+                Message(
+                    "bank_feedback_left_out",
+                    "A feedback text was left out. {reason}",
+                    reason=fault.reason,
+                )
+            )
+            return ""
+
+    def typed_key(self, markup: "Markup", text: str, style: "Style") -> str:
+        """A key without its formatting, which a student cannot type."""
+        if (plain := markup.unformatted(text, style)) != text:
+            self.notes.append(
+                Message(
+                    "bank_key_unformatted",
+                    "The key {written} was read as {key}.",
+                    written=quoted(text),
+                    key=quoted(plain),
+                )
+            )
+        return plain
+
+
+class Answer(NamedTuple):
+    text: str
+    credit: Decimal
+    feedback: str = ""
+
+
+def at_line(line: int) -> Message:
+    return Message("bank_line", "line {line}", line=line)
+
+
+def asks_for_html(question_text: str) -> bool:
+    """Then the tags in a key are what the student is to type."""
+    return bool(re.search(r"(?<![\w./])X?HTML", question_text, re.IGNORECASE))
+
+
+def parts_of(form: Form) -> list[Form]:
+    """The parts of a question that have ids of their own."""
+    parts: list[Form] = form.get("options") or form.get("statements") or []
+    return parts
+
+
+def asked(form: Form) -> tuple[str, ...]:
+    """What a question asks, whatever its key and the order of its options."""
+    texts = [part["text"] for part in parts_of(form)] + form.get("items", [])
+    texts += [pair["prompt"] for pair in form.get("pairs", ())]
+    return (form["type"], form["text"], *sorted(texts))
+
+
+def category_path(written: str) -> tuple[str, ...]:
+    """`$course$/top/Algebra/Fractions` without Moodle's own levels. `//` stands for a slash."""
+    levels = re.split("(?<!/)/(?!/)", written[-LONGEST_CATEGORY:])
+    names = [name.replace("//", "/").strip() for name in levels]
+    names = [
+        name for name in names if name and name != "top" and not re.fullmatch(r"\$\w+\$", name)
+    ]
+    return tuple(names)
+
+
+def choice(answers: Sequence[Answer], entry: Entry, *, several: bool) -> Form:
+    if several:
+        return _weighted(answers, entry)
+    if any(answer.credit < 0 for answer in answers):
+        entry.notes.append(
+            Message(
+                "bank_negative_marks",
+                "Negative marks were dropped: a question scores no less than 0.",
+            )
+        )
+    options = [
+        _credited({"text": each.text, "correct": each.credit == 1}, each, 0 < each.credit != 1)
+        for each in answers
+    ]
+    return {"type": "single_choice", "options": options}
+
+
+def _weighted(answers: Sequence[Answer], entry: Entry) -> Form:
+    total = sum(answer.credit for answer in answers if answer.credit > 0)
+    if 0 < total < Decimal("0.999"):
+        entry.notes.append(
+            Message(
+                "bank_weights_fall_short",
+                "The right options add up to {percent:g}%. Together they now earn 100%.",
+                percent=round(float(total) * 100, 1),
+            )
+        )
+    if min((answer.credit for answer in answers), default=None) == 0:
+        entry.notes.append(
+            Message(
+                "bank_wrong_options_are_free",
+                "Wrong options cost nothing, so ticking every option earns full marks.",
+            )
+        )
+    options = [
+        _credited({"text": each.text, "correct": each.credit > 0}, each, each.credit != 0)
+        for each in answers
+    ]
+    return {"type": "multiple_choice", "scheme": "weighted", "options": options}
+
+
+def true_false(
+    is_true: bool, feedback: Sequence[str] = ("", ""), labels: Sequence[str] = ("True", "False")
+) -> Form:
+    """`feedback` and `labels` are for true, then for false."""
+    options = [
+        {"text": label, "correct": is_true == value, "feedback": remark or None}
+        for value, label, remark in zip((True, False), labels, feedback, strict=True)
+    ]
+    return {"type": "true_false", "options": options}
+
+
+def short_text(answers: Iterable[Answer]) -> Form:
+    keys = [key({"text": tidy(each.text)}, each) for each in answers if each.text]
+    return {"type": "short_text", "answers": keys}
+
+
+def matching(pairs: Sequence[tuple[str, str]]) -> Form:
+    """A match without a prompt is a distractor."""
+    return {
+        "type": "matching",
+        "pairs": [{"prompt": prompt, "match": match} for prompt, match in pairs if prompt],
+        "distractors": [match for prompt, match in pairs if match and not prompt],
+    }
+
+
+def key(accepted: Form, answer: Answer) -> Form:
+    """A typed answer's key, with its credit and feedback."""
+    return _credited(accepted, answer._replace(credit=max(answer.credit, ZERO)), answer.credit != 1)
+
+
+def _credited(part: Form, answer: Answer, has_credit: bool) -> Form:
+    return part | {
+        "credit": answer.credit if has_credit else None,
+        "feedback": answer.feedback or None,
+    }
+
+
+def number(written: str, *, point_may_group: bool = False) -> Decimal:
+    """A key as authors write it. One that could be read in two ways is refused, not guessed."""
+    value = read_number(written, "en")
+    if value is None:
+        raise Unreadable(
+            Message("bank_not_a_number", "{written} is not a number.", written=quoted(written))
+        )
+    if not isinstance(value, Decimal):
+        value, fraction = Decimal(value.numerator) / value.denominator, value
+        if value != fraction:
+            raise Unreadable(
+                Message(
+                    "bank_endless_fraction",
+                    "Write {written} as a decimal, with a tolerance.",
+                    written=quoted(written),
+                )
+            )
+    if ("," in written or point_may_group) and read_number(written, "vi") != value:
+        whole = re.sub("[.,]", "", written.strip())
+        raise Unreadable(
+            Message(
+                "bank_ambiguous_number",
+                "{written} could be a whole number or a decimal. Write {whole} or {decimal}.",
+                written=quoted(written),
+                whole=whole,
+                decimal=written.strip() + "0",
+            )
+        )
+    return value
+
+
+def percent(written: str) -> Decimal:
+    """`50` or `33,333` as a share. No weight is in the thousands, so a comma is a decimal mark."""
+    return number(written.replace(",", ".")).scaleb(-2)
+
+
+def margin(written: str, *, point_may_group: bool = False) -> Form:
+    """A tolerance such as `0.01` or `2%`."""
+    amount = written.strip().removesuffix("%")
+    if not amount or not (size := abs(number(amount, point_may_group=point_may_group))):
+        return {}
+    return {"tolerance_percent" if "%" in written else "tolerance": size}

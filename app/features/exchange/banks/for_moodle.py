@@ -1,0 +1,176 @@
+"""A question in the nearest form that Moodle takes from a GIFT file, and what differs there.
+
+By default, Moodle refuses a whole file for one weight that is not on its list.
+"""
+
+import re
+from collections.abc import Iterator
+from copy import deepcopy
+
+from app.base.files.basics import quoted
+from app.features.exchange.banks.entries import Form, parts_of
+from app.features.exchange.banks.gift_extras import Originals
+from app.features.exchange.banks.key_order import (
+    best_first,
+    has_better_pattern_later,
+    order_matters,
+)
+from engines.messages import Message
+
+PARTIAL_CREDITS = sorted(
+    {round(part / whole, 7) for whole in (2, 3, 4, 5, 6, 10) for part in range(1, whole)}
+    | {round(1 / whole, 7) for whole in (7, 8, 9, 20)}
+)
+CREDIT_TOLERANCE = 0.00001
+NOT_IN_TAGS = re.compile(r"[\x00-\x1f\x7f<>`\\]+")
+MARKDOWN = re.compile(r"[\\*`]|\]\(")
+
+
+class ForMoodle:
+    """`form` is to be written, `originals` undoes the changes, and `notes` are for the teacher."""
+
+    def __init__(self, question: Form) -> None:
+        self.form, self.originals = deepcopy(question), Originals()
+        self.notes: list[Message] = list(_not_in_gift(question))
+        self._clean_tags()
+        if "answers" in question:
+            self._order_keys()
+            self._hide_arrows()
+        if question["type"] == "multiple_choice":
+            self._weigh_options()
+        else:
+            self._round_credits()
+
+    def _clean_tags(self) -> None:
+        tags = self.form.get("tags", [])
+        cleaned = [name for tag in tags if (name := NOT_IN_TAGS.sub(" ", tag).strip())]
+        if cleaned != tags:
+            self.form["tags"], self.originals.tags = cleaned, (cleaned, tags)
+            self.notes.append(
+                Message("export_tag_changed", "A tag lost characters that Moodle does not allow.")
+            )
+
+    def _order_keys(self) -> None:
+        if self.form.get("first_match") or not order_matters(self.form):
+            return
+        self.originals.order = best_first(self.form["answers"])
+        self.form["answers"] = [self.form["answers"][place] for place in self.originals.order]
+        if has_better_pattern_later(self.form["answers"]):
+            self.notes.append(
+                Message(
+                    "export_first_pattern",
+                    "Where several keys with * fit an answer, Moodle takes the first, not the "
+                    "best.",
+                )
+            )
+
+    def _hide_arrows(self) -> None:
+        """Moodle reads several keys with an arrow as matching, and has no escape for it."""
+        keys = self.form["answers"]
+        for place, key in enumerate(keys if len(keys) > 1 else ()):
+            feedback = key.get("feedback", "")
+            if "text" in key and "->" in feedback and re.search("[`$]", feedback):
+                self.notes.append(
+                    Message(
+                        "export_arrow_in_feedback",
+                        "Moodle may show a backslash inside the -> of code or maths in a key's "
+                        "feedback.",
+                    )
+                )
+            if "->" in (text := key.get("text", "")):
+                key["text"] = text.replace("->", "-*>")
+                self.originals.keys[place] = (key["text"], text)
+                self.notes.append(
+                    Message(
+                        "export_arrow_in_key",
+                        "GIFT cannot hold -> in the key {key}, so Moodle accepts any text between "
+                        "- and >.",
+                        key=quoted(text),
+                    )
+                )
+
+    def _round_credits(self) -> None:
+        for place, part in enumerate(self.form.get("answers") or parts_of(self.form)):
+            credit = part.get("credit", 0)
+            if credit > 0 and not part.get("correct") and _nearest(credit) != credit:
+                self._set_credit(place, part, _nearest(credit))
+                self.notes.append(
+                    Message(
+                        "export_credit_rounded",
+                        "Moodle has no credit of {percent:g}%, so it gives {nearest:g}%.",
+                        percent=round(credit * 100.0, 5),
+                        nearest=round(part["credit"] * 100, 5),
+                    )
+                )
+
+    def _weigh_options(self) -> None:
+        options = self.form["options"]
+        wanted = [_weight(option, self.form) for option in options]
+        weights = list(map(_nearest, wanted))
+        if round(sum(weight for weight in weights if weight > 0), 2) != 1:
+            shares = iter(_even_shares(sum(weight > 0 for weight in weights)))
+            weights = [next(shares) if weight > 0 else weight for weight in weights]
+        for place, option in enumerate(options):
+            if weights[place] != wanted[place] and self.form["scheme"] == "weighted":
+                self._set_credit(place, option, weights[place])
+            option["credit"] = weights[place]
+        if weights != wanted:
+            self.notes.append(
+                Message(
+                    "export_weights_changed",
+                    "Moodle takes only certain weights, so a partly right answer may score "
+                    "differently.",
+                )
+            )
+
+    def _set_credit(self, place: int, part: Form, credit: float) -> None:
+        self.originals.credits[place] = (credit, part.get("credit"))
+        part["credit"] = credit
+
+
+def _weight(option: Form, question: Form) -> float:
+    share = 1 / sum(each["correct"] == option["correct"] for each in question["options"])
+    if question["scheme"] == "weighted":
+        return round(float(option.get("credit", share if option["correct"] else 0)), 7)
+    return round(share if option["correct"] else -share, 7)
+
+
+def _nearest(credit: float) -> float:
+    """Partial credit stays partial: it never becomes a key, or a wrong answer."""
+    if credit < 0:
+        return -_nearest(-credit)
+    nearest = min(PARTIAL_CREDITS, key=lambda allowed: abs(allowed - credit))
+    return credit if credit in (0, 1) or abs(nearest - credit) < CREDIT_TOLERANCE else nearest
+
+
+def _even_shares(count: int) -> list[float]:
+    """Weights from Moodle's list that add up to 1, or to more for over twenty options."""
+    if count <= 10:
+        return [round(1 / count, 7) for _ in range(count)]
+    return [0.1 if place < 20 - count else 0.05 for place in range(count)]
+
+
+def _not_in_gift(question: Form) -> Iterator[Message]:
+    if question["points"] != 1:
+        yield Message(
+            "export_points",
+            "It is worth {points:g} points here, and 1 in Moodle.",
+            points=float(question["points"]),
+        )
+    if question["type"] in ("ordering", "statements"):
+        yield Message("export_as_matching", "Moodle asks it, and scores it, as matching.")
+    elif question.get("scheme") == "all_or_nothing":
+        yield Message("export_all_or_nothing", "Moodle gives credit for a partly right answer.")
+    if question.get("case_sensitive"):
+        yield Message("export_case", "Moodle ignores capital letters in the answer.")
+    if question.get("accent_sensitive") is False:
+        yield Message("export_accents", "Moodle requires the accents in the answer.")
+    if question.get("shuffle") is False:
+        yield Message("export_shuffle", "Moodle may shuffle its options.")
+    if "guidance" in question:
+        yield Message("export_guidance", "Moodle does not get the guidance for the marker.")
+    if question.get("voided"):
+        yield Message("export_voided", "Everyone gets its points here, but Moodle grades it.")
+    matches = [pair["match"] for pair in question.get("pairs", ())]
+    if any(map(MARKDOWN.search, matches + question.get("distractors", []))):
+        yield Message("export_plain_matches", "Moodle shows its matches as plain text.")

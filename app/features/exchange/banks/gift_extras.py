@@ -1,0 +1,102 @@
+"""What GIFT has no syntax for, carried in a comment that other programs pass over.
+
+Whatever is edited in the question itself holds.
+"""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+
+from app.base.files.basics import Unreadable
+from app.features.exchange.banks.entries import Form, parts_of
+from engines.messages import Message
+
+COMMENT = re.compile(r"//\s*quizloop:")
+FIELDS = (
+    "points",
+    "scheme",
+    "shuffle",
+    "case_sensitive",
+    "accent_sensitive",
+    "first_match",
+    "guidance",
+    "skill_id",
+    "indicator_id",
+    "voided",
+)
+DAMAGED = Message("gift_comment_damaged", "Its `// quizloop:` comment is damaged.")
+
+
+class Originals(msgspec.Struct, omit_defaults=True):
+    """What was changed for Moodle's sake: each pair is as it was written, and as it was before."""
+
+    tags: tuple[list[str], list[str]] | None = None
+    credits: dict[int, tuple[float, float | None]] = {}
+    """By place in the file, as are `keys`."""
+    keys: dict[int, tuple[str, str]] = {}
+    order: list[int] = []
+    """The place that each key had."""
+
+    def restore(self, form: Form) -> None:
+        """Undo each change that the file still has as it was written."""
+        if self.tags and form["tags"] == self.tags[0]:
+            form["tags"] = self.tags[1]
+        for place, part in enumerate(form.get("answers") or parts_of(form)):
+            if (credit := self.credits.get(place)) and float(part.get("credit") or 0) == credit[0]:
+                part["credit"] = credit[1]
+            if (key := self.keys.get(place)) and part.get("text") == key[0]:
+                part["text"] = key[1]
+        if self.order and sorted(self.order) == list(range(len(form.get("answers", ())))):
+            by_place = dict(zip(self.order, form["answers"], strict=True))
+            form["answers"] = [by_place[place] for place in sorted(by_place)]
+
+
+def comment(extras: Form) -> str:
+    # Moodle looks for [id:…] and [tag:…] in every comment.
+    written = json.dumps(extras, ensure_ascii=False)
+    return "// quizloop: " + re.sub(r"\[(?=id:|tag:)", r"\\u005b", written)
+
+
+def read(comments: Iterable[str]) -> Form:
+    for line in comments:
+        if start := COMMENT.match(line):
+            try:
+                return msgspec.json.decode(line[start.end() :], type=dict[str, Any])
+            except (msgspec.DecodeError, RecursionError):
+                raise Unreadable(DAMAGED) from None
+    return {}
+
+
+def apply(extras: Form, form: Form) -> Form:
+    """The question that was exported, from its nearest GIFT type and its extras."""
+    try:
+        msgspec.convert(extras.get("originals", {}), Originals, str_keys=True).restore(form)
+    except msgspec.ValidationError:
+        raise Unreadable(DAMAGED) from None
+    kind = extras.get("type")
+    if kind == "ordering" and form["type"] == "matching":
+        pairs = sorted(form.pop("pairs"), key=lambda pair: pair["match"].zfill(3))
+        form |= {"type": kind, "items": [pair["prompt"] for pair in pairs]}
+        del form["distractors"]
+    elif kind == "statements" and form["type"] == "matching":
+        remarks = extras.get("feedback")
+        statements = [
+            {
+                "text": pair["prompt"],
+                "correct": pair["match"],
+                "feedback": remarks.get(str(place)) if isinstance(remarks, dict) else None,
+            }
+            for place, pair in enumerate(form.pop("pairs"), 1)
+        ]
+        form |= {"type": kind, "statements": statements}
+        del form["distractors"]
+    elif kind == "true_false" and "options" in form:
+        form["type"] = kind
+    if extras.get("scheme", "weighted") != "weighted":
+        # The weights were written for other programs; the scheme implies them.
+        for option in form.get("options", ()):
+            option["credit"] = None
+    return form | {name: extras[name] for name in FIELDS if name in extras}

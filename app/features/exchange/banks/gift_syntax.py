@@ -1,0 +1,172 @@
+"""The punctuation of GIFT: its escapes, and where questions and their answers begin and end."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from app.base.files.basics import Unreadable
+from app.features.exchange.banks.maths import MATHS
+from engines.messages import Message
+
+# While a question is taken apart, each escaped character is one that Unicode keeps out of texts.
+ESCAPED = "\\:#={}~>n"
+STAND_INS = {f"\\{mark}": chr(0xFDE0 + index) for index, mark in enumerate(ESCAPED)}
+REVEALED = str.maketrans({new: old[1].replace("n", "\n") for old, new in STAND_INS.items()})
+# In a hand-typed formula, \neq is not a line break followed by "eq".
+N_COMMANDS = r"(?:eq?|abla|otin|ot|u|leq|geq|mid|earrow)\b"
+ESCAPE = re.compile(
+    r"\\[\\:#={}~]|(?<=-)\\>|"
+    rf"\\n(?!{N_COMMANDS}[^$\n]{{0,200}}?(?:\$|\\[)\]]))"
+)
+LIKE_ANSWERS = re.compile(r"\s*(?:[=~#]|(?:T|F|TRUE|FALSE)\s*(?:#|$)|$)", re.IGNORECASE)
+CATEGORY = re.compile(r"\$CATEGORY\s*:", re.IGNORECASE)
+STYLE = re.compile(r"\s*\[(html|markdown|plain|moodle)\]", re.IGNORECASE | re.ASCII)
+WEIGHT = re.compile(r"\s*%(-?\d+(?:[.,]\d*)?)%")
+# An = after a space, or the = of `~=right`, but not that of the options `~=` and `~==`.
+CLEAR_MARK = re.compile(r"~|(?<=\s)=(?=\S)|(?<=~)=(?=\s*+[^=~#<>])")
+
+
+@dataclass
+class Block:
+    line: int = 0
+    lines: list[str] = field(default_factory=list)
+    comments: list[str] = field(default_factory=list)
+    depth: int = 0
+    answered: bool = False
+
+    def add(self, number: int, line: str) -> None:
+        self.line = self.line or number
+        self.lines.append(line)
+        self.depth += line.count("{") - line.count("}")
+        self.answered = self.answered or "}" in line
+
+    def ends_before(self, line: str, after_blank: bool) -> bool:
+        """A blank line ends a question, but typists also leave them out, or put them inside."""
+        if not self.lines:
+            return False
+        if CATEGORY.match(line) or CATEGORY.match(self.lines[0]):
+            return True
+        if line.startswith("::"):
+            return after_blank or (self.answered and self.depth <= 0)
+        if not after_blank:
+            return False
+        if self.depth > 0:
+            return not line.startswith(("=", "~", "#", "}"))
+        only_a_title = len(self.lines) == 1 and self.lines[0].endswith("::")
+        return self.answered or not (only_a_title or line.startswith("{"))
+
+
+def hide_escapes(text: str) -> str:
+    return ESCAPE.sub(lambda escape: STAND_INS[escape[0]], text)
+
+
+def reveal(text: str) -> str:
+    return text.translate(REVEALED).strip()
+
+
+def escaped(text: str) -> str:
+    text = re.sub(r"[\\:#={}~]", r"\\\g<0>", re.sub("\r\n?", "\n", text))
+    # Where \n would read as the start of a TeX command, a real line break does the same job.
+    return re.sub(rf"\n(?!{N_COMMANDS})", r"\\n", text)
+
+
+def blocks(text: str) -> Iterator[Block]:
+    """Each question or category, with its escapes hidden and the comments that lead up to it."""
+    block, after_blank = Block(), False
+    comments: list[str] = []
+    for number, written in enumerate(text.split("\n"), 1):
+        line = written.strip()
+        if not line:
+            if not after_blank and block.lines:
+                block.comments += comments
+                comments = []
+            after_blank = True
+        elif line.startswith("//"):
+            comments.append(line)
+        else:
+            if block.ends_before(line, after_blank):
+                yield block
+                block = Block()
+            block.comments += comments
+            block.add(number, hide_escapes(written.rstrip() if block.lines else line))
+            comments, after_blank = [], False
+    if block.lines:
+        block.comments += [] if after_blank else comments
+        yield block
+
+
+def split_answers(text: str) -> tuple[str, str, str]:
+    """What stands before, inside and after the braces that hold the answers."""
+    groups = list(_groups(text))
+    if not groups:
+        raise Unreadable(
+            Message(
+                "gift_description",
+                "It has no answers in braces, so it is a description, not a question.",
+            )
+        )
+    likely = [(start, end) for start, end in groups if LIKE_ANSWERS.match(text[start + 1 : end])]
+    if len(likely) != 1:
+        # The others may be the braces of a formula, which hand-typed banks seldom escape.
+        prose = MATHS.sub(lambda maths: " " * len(maths[0]), text)
+        likely = [(start, end) for start, end in likely or groups if prose[start] == "{"]
+    if not likely:
+        raise Unreadable(Message("gift_no_answers", "It has no answers in braces."))
+    if len(likely) > 1:
+        raise Unreadable(
+            Message(
+                "gift_several_gaps",
+                "It has several sets of braces. Put a blank line between questions, give a "
+                "question one gap, and write \\{open} and \\{close} for braces in its text.",
+                open="{",
+                close="}",
+            )
+        )
+    start, end = likely[0]
+    return text[:start], text[start + 1 : end], text[end + 1 :]
+
+
+def _groups(text: str) -> Iterator[tuple[int, int]]:
+    depth = start = 0
+    for brace in re.finditer("[{}]", text):
+        if brace[0] == "{":
+            start, depth = start if depth else brace.start(), depth + 1
+        elif (depth := depth - 1) == 0:
+            yield start, brace.start()
+        elif depth < 0:
+            raise Unreadable(
+                Message(
+                    "gift_brace_not_opened",
+                    "A {close} has no {open} before it. Write \\{close} for a brace in the text.",
+                    open="{",
+                    close="}",
+                )
+            )
+    if depth:
+        raise Unreadable(
+            Message(
+                "gift_brace_not_closed",
+                "A {open} is never closed. Write \\{open} for a brace in the text.",
+                open="{",
+            )
+        )
+
+
+def split_marked(answers: str) -> list[str]:
+    """The answers, each starting with its = or ~.
+
+    Typists leave the = of `~x = 2` unescaped. Where the layout shows which signs start an answer,
+    the others are text; where it does not, every one starts an answer, as in Moodle.
+    """
+    answers = answers.strip()
+    marks = [mark.start() for mark in re.finditer("[=~]", answers)]
+    if len(marks) > 1000:
+        raise Unreadable(Message("gift_too_many_answers", "It has too many answers."))
+    leading = {mark.end() - 1 for mark in re.finditer(r"(?m)^[^\S\n]*[=~]", answers)}
+    clear = leading | {mark.start() for mark in CLEAR_MARK.finditer(answers)}
+    has_key = any(answers[at] == "=" or answers.startswith("%", at + 1) for at in clear)
+    if has_key and (len(leading) > 1 or "~" in answers):
+        marks = sorted(clear)
+    edges = sorted({0, *marks, len(answers)})
+    return [answers[start:end].strip() for start, end in pairwise(edges)]

@@ -1,0 +1,93 @@
+"""The pictures that come with a bank."""
+
+import base64
+import hashlib
+import re
+from collections.abc import Mapping
+from urllib.parse import quote, unquote
+
+from app.base.files.basics import ImportLimits, Unreadable, megabytes, quoted
+from engines.messages import Message
+
+ATTACHED = "@@PLUGINFILE@@"
+WEB = re.compile("https?://", re.IGNORECASE)
+# The type is taken from the content, since a file's name can say anything.
+SIGNATURES = {
+    "image/png": re.compile(rb"\x89PNG"),
+    "image/jpeg": re.compile(rb"\xff\xd8\xff"),
+    "image/gif": re.compile(rb"GIF8"),
+    "image/webp": re.compile(rb"RIFF....WEBP", re.DOTALL),
+    "image/svg+xml": re.compile(rb"(?:\xef\xbb\xbf)?\s*(?=<).{0,4000}?<svg[\s>]", re.DOTALL),
+}
+REFERENCE = re.compile(r"\]\(image:([^\s()]+)\)")
+WEB_IMAGE = re.compile(r"!\[[^\[\]]*\]\(https?:", re.IGNORECASE)
+
+EMBEDDED = Message("markup_embedded_image", "An embedded image")
+
+Image = dict[str, str]
+
+
+class Album:
+    """Images are named by their content, so two called `1.png` never replace one another."""
+
+    def __init__(self, limits: ImportLimits) -> None:
+        self._limits = limits
+        self.images: dict[str, Image] = {}
+        self._addresses: dict[str, str] = {}
+
+    def address(self, source: str, attached: Mapping[str, str]) -> str:
+        """Where Markdown finds the image at `source`. `attached` maps paths to base64."""
+        if source.startswith("image:"):
+            return source
+        if WEB.match(source):
+            return quote(source, safe="%/:?#[]@!&'*+,;=")
+        path = unquote(re.split("[?#]", source)[0]).removeprefix(ATTACHED).lstrip("/")
+        if path not in attached:
+            raise Unreadable(
+                Message(
+                    "markup_image_missing",
+                    "The image {path} is not in the file. A Moodle XML export includes images.",
+                    path=quoted(path),
+                )
+            )
+        if (encoded := attached[path]) not in self._addresses:
+            called = Message("markup_named_image", "The image {path}", path=quoted(path))
+            self._addresses[encoded] = self.keep(encoded, called)
+        return self._addresses[encoded]
+
+    def start_text(self) -> None:
+        """An attachment is decoded once for its text, however often the text shows it."""
+        self._addresses.clear()
+
+    def keep(self, encoded: str, called: Message = EMBEDDED) -> str:
+        try:
+            content = base64.b64decode(encoded)
+        except ValueError:
+            raise Unreadable(
+                Message("markup_image_damaged", "{image} is damaged.", image=called)
+            ) from None
+        if len(content) > (most := self._limits.import_max_image_bytes):
+            raise Unreadable(
+                Message(
+                    "markup_image_too_large",
+                    "{image} is larger than {size}.",
+                    image=called,
+                    size=megabytes(most),
+                )
+            )
+        media_type = next(
+            (kind for kind, start in SIGNATURES.items() if start.match(content)), None
+        )
+        if media_type is None:
+            raise Unreadable(
+                Message(
+                    "markup_image_unknown",
+                    "{image} is not a PNG, JPEG, GIF, WebP or SVG.",
+                    image=called,
+                )
+            )
+        extension = media_type.removeprefix("image/").removesuffix("+xml")
+        name = f"{hashlib.sha256(content).hexdigest()[:20]}.{extension}"
+        data = base64.b64encode(content).decode()
+        self.images[name] = {"name": name, "media_type": media_type, "data": data}
+        return f"image:{name}"

@@ -1,0 +1,174 @@
+"""Which quiz imported questions go into."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import count, takewhile
+from pathlib import PureWindowsPath
+from typing import Any
+
+from sqlalchemy import select
+
+from app.attempts.release import PolicyChange
+from app.base.files.basics import File, quoted
+from app.core.errors import Conflict
+from app.core.runtime import Db
+from app.core.sql import in_list
+from app.courses.curriculum.models import Course
+from app.courses.quizzes.models import Question, Quiz
+from app.courses.quizzes.policy import Mode, QuizPolicy
+from app.courses.quizzes.policy_store import load_policies
+from app.courses.quizzes.times import in_zone
+from app.features.authoring.saving import require_times_in_order
+from app.features.exchange.banks.entries import Form
+from app.features.exchange.ids import same, stable_id
+from app.features.exchange.models import ImportedQuestion
+from app.features.exchange.recognition import id_in
+from engines.messages import Message
+
+QUESTIONS_PER_QUIZ = 1000
+QUIZ_SETTINGS = ("max_attempts", "opens_at", "closes_at", "show_answers", "hold_total")
+
+
+class Placement:
+    """One quiz, followed by as many more as it takes to keep each of a size to work with."""
+
+    def __init__(
+        self, db: Db, course_id: str, file: File, questions: list[Form], options: Mapping[str, Any]
+    ) -> None:
+        self._course_id = course_id
+        self._quizzes = load_policies(db, Quiz.course_id == course_id)
+        self._in_use = [quiz for quiz in self._quizzes.values() if not quiz.retired]
+        self._title: str = options.get("title") or _title_of(file)
+        options = in_zone(options, db.need(Course, course_id, "course").time_zone)
+        self._settings = {name: options[name] for name in QUIZ_SETTINGS if name in options}
+        self._mode: str | None = options.get("mode")
+        self.is_guessed = not (options.get("quiz_id") or options.get("title"))
+        """Whether the file alone tells the quiz, by its name or by its questions."""
+        self.quiz_id: str = (
+            options.get("quiz_id")
+            or next((quiz.id for quiz in self._in_use if same(quiz.title) == same(self._title)), "")
+            or (self.is_guessed and self._made_from(db, questions))
+            or self._new_id()
+        )
+        self.quiz = self._quizzes.get(self.quiz_id)
+        if self.quiz is None and (other := db.find(Quiz, self.quiz_id)):
+            raise Conflict(
+                Message(
+                    "import_quiz_in_other_course",
+                    "The quiz id {quiz!r} belongs to the course {course!r}.",
+                    quiz=other.id,
+                    course=other.course_id,
+                )
+            )
+        self.has_file_name = bool(self.quiz and same(self.quiz.title) == same(self._title))
+
+    def refuse_new_rules(self) -> None:
+        """For a file with only some of the quiz's questions, which may be a test drawn from it."""
+        if self.is_guessed and self.quiz and not self._has_the_settings(self.quiz):
+            raise Conflict(
+                Message(
+                    "import_part_with_rules",
+                    "The quiz {title} has questions that are not in this file, and other rules. "
+                    "Give a new title to make a second quiz, or that title to change its rules.",
+                    title=quoted(self.quiz.title),
+                )
+            )
+
+    def stored_quiz_ids(self) -> list[str]:
+        return self._stored_series(self.quiz_id)
+
+    def deal(self, questions: list[Form], homes: Mapping[str, str]) -> list[Form]:
+        """A question stays in the quiz that `homes` gives. New ones go to the first with room.
+
+        Each quiz has the columns to save, and the `mode` that follows from them.
+        """
+        sizes, homes, headings = Counter(homes.values()), dict(homes), self._headings()
+        newcomers = [each["id"] for each in reversed(questions) if each["id"] not in homes]
+        quizzes: dict[str, Form] = {}
+        while newcomers or not quizzes.keys() >= sizes.keys():
+            quiz = next(headings)
+            quizzes[quiz["id"]] = quiz | {"questions": []}
+            for _ in range(min(len(newcomers), QUESTIONS_PER_QUIZ - sizes[quiz["id"]])):
+                homes[newcomers.pop()] = quiz["id"]
+        for question in questions:
+            quizzes[homes[question["id"]]]["questions"].append(question)
+        return [quiz for quiz in quizzes.values() if quiz["questions"]]
+
+    def _made_from(self, db: Db, questions: list[Form]) -> str | None:
+        """The quiz that this file made under another name: the same questions and rules."""
+        alike = filter(self._has_the_settings, self._in_use)
+        probes = {id_in(quiz.id, first): quiz.id for quiz in alike for first in questions[:1]}
+        found = set(db.scalars(select(Question.id).where(in_list(Question.id, probes))))
+        imported = select(Question.id, Question.retired).join(ImportedQuestion)
+        for quiz_id in (quiz_id for probe, quiz_id in probes.items() if probe in found):
+            series = in_list(Question.quiz_id, self._stored_series(quiz_id))
+            rows = db.execute(imported.where(series)).all()
+            in_file = {id_in(quiz_id, question) for question in questions}
+            if {row.id for row in rows if not row.retired} <= in_file <= {row.id for row in rows}:
+                return quiz_id
+        return None
+
+    def _has_the_settings(self, quiz: QuizPolicy) -> bool:
+        """A draft sets no rules: it leaves them to be chosen later."""
+        has_mode = self._mode in (None, Mode.DRAFT, quiz.mode)
+        return (has_mode or quiz.mode is Mode.DRAFT) and all(
+            getattr(quiz, name) == value for name, value in self._settings.items()
+        )
+
+    def _new_id(self) -> str:
+        id = stable_id("qz", self._course_id, same(self._title))
+        while id in self._quizzes and self._quizzes[id].retired:
+            id = stable_id("qz", id)
+        return id
+
+    def _stored_series(self, first_id: str) -> list[str]:
+        return list(takewhile(self._quizzes.__contains__, _series(first_id)))
+
+    def _headings(self) -> Iterator[Form]:
+        title = self.quiz.title if self.quiz else self._title
+        for number, id in enumerate(_series(self.quiz_id), 1):
+            if before := self._quizzes.get(id):
+                heading: Form = {"id": id, "title": before.title} | self._settings
+                if self._opens(before):
+                    heading["named_mode"] = self._mode
+            else:
+                numbered = f"{title[:490]} ({number})" if number > 1 else title
+                heading = {"id": id, "title": numbered} | self._new_settings()
+            after = replace(before or self._blank(), **heading)
+            require_times_in_order([PolicyChange(before, after)])
+            yield heading | {"mode": after.mode}
+
+    def _opens(self, quiz: QuizPolicy) -> bool:
+        """An import changes the mode of a quiz that exists only if that is still a draft."""
+        return quiz.mode is Mode.DRAFT and self._mode not in (None, Mode.DRAFT)
+
+    def _new_settings(self) -> Form:
+        if self.quiz:
+            # The overflow of an exam must not open before the exam does, or to other classes.
+            names = (*QUIZ_SETTINGS, "named_mode", "default_mode")
+            inherited = {name: getattr(self.quiz, name) for name in names} | self._settings
+            if self._opens(self.quiz):
+                inherited["named_mode"] = self._mode
+            is_for_some = self.quiz.by_class and not self.quiz.is_practice
+            return inherited | {"named_mode": Mode.DRAFT} if is_for_some else inherited
+        if self._mode:
+            return self._settings | {"named_mode": self._mode}
+        # Practice shows its keys, so a file becomes practice only when the teacher says so.
+        would_be_practice = replace(self._blank(), **self._settings).is_practice
+        return self._settings | {"default_mode": Mode.DRAFT if would_be_practice else Mode.PRACTICE}
+
+    def _blank(self) -> QuizPolicy:
+        return QuizPolicy(id="", course_id=self._course_id, title="", paper_id="")
+
+
+def _series(first_id: str) -> Iterator[str]:
+    """The ids of a quiz and of those that take its overflow."""
+    yield first_id
+    for number in count(2):
+        yield stable_id("qz", first_id, str(number))
+
+
+def _title_of(file: File) -> str:
+    stem = PureWindowsPath(file.name).stem.removesuffix(".gift").removesuffix(".aiken")
+    return "".join(filter(str.isprintable, stem)).strip()[:400] or "Imported questions"

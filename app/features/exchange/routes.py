@@ -1,0 +1,111 @@
+"""XML, HTML and spreadsheet libraries are slow to load, so a view that needs one imports it."""
+
+from typing import Any
+
+from flask import Response, request
+from marshmallow import Schema
+
+from app.base.files.basics import File
+from app.base.files.transfer import describe_download, describe_upload, download, uploaded
+from app.base.identity.actor import STAFF
+from app.base.web.api import Api, Call
+from app.core.fields import load
+from app.features.exchange import schemas
+from app.features.exchange.exports import course_yaml, quiz_gift
+
+api = Api("exchange")
+
+
+def upload_with(options: type[Schema]) -> tuple[File, dict[str, Any]]:
+    """Options stand in the query or the form. A misspelt `preview` is refused, not ignored."""
+    file = uploaded()
+    return file, load(options(), request.values.to_dict())
+
+
+@api.operation(
+    "POST /courses/<course_id>/questions/import",
+    STAFF,
+    reply=schemas.ImportedBankSchema,
+    doc=describe_upload(schemas.BankOptions),
+)
+def import_questions(call: Call, course_id: str) -> object:
+    """Import a question bank: GIFT, Aiken, Moodle XML or a spreadsheet.
+
+    Importing a file again updates its questions and makes no duplicates.
+    A new quiz with no mode, times or limit is a draft.
+    """
+    from app.features.exchange.bank_import import import_bank
+
+    return import_bank(call.db, call.actor, course_id, *upload_with(schemas.BankOptions))
+
+
+@api.operation(
+    "POST /courses/<course_id>/skills/import",
+    STAFF,
+    reply=schemas.ImportedSkillsSchema,
+    doc=describe_upload(schemas.PreviewOption),
+)
+def import_skills(call: Call, course_id: str) -> object:
+    """Import skills and their prerequisites from a spreadsheet: all or nothing."""
+    from app.features.exchange.skill_import import import_skills
+
+    file, options = upload_with(schemas.PreviewOption)
+    return import_skills(call.db, call.actor, course_id, file, **options)
+
+
+@api.operation(
+    "POST /classes/<class_id>/roster",
+    STAFF,
+    reply=schemas.ImportedRosterSchema,
+    doc=describe_upload(schemas.PreviewOption),
+)
+def import_roster(call: Call, class_id: str) -> object:
+    """Add the students of a spreadsheet. New ones get a login link, shown only now."""
+    from app.features.exchange.roster_import import import_roster
+
+    file, options = upload_with(schemas.PreviewOption)
+    return import_roster(call.db, call.actor, class_id, file, request.url_root, **options)
+
+
+@api.operation("GET /templates/<name>", STAFF, doc=describe_download("csv", "xlsx"))
+def template(call: Call, name: str) -> Response:
+    """A sheet to fill in: `questions`, `roster` or `skills`, ending in `.csv` or `.xlsx`."""
+    from app.features.exchange.templates import template
+
+    return download(template(name))
+
+
+@api.operation("GET /quizzes/<quiz_id>/export.gift", STAFF, doc=describe_download("gift"))
+def export_quiz(call: Call, quiz_id: str) -> Response:
+    """A quiz as GIFT, keys included. Its first comments list what differs in Moodle."""
+    file, _notes = quiz_gift(call.db, call.actor, quiz_id)
+    return download(file)
+
+
+@api.operation("GET /courses/<course_id>/export.yaml", STAFF, doc=describe_download("yaml"))
+def export_course(call: Call, course_id: str) -> Response:
+    """A whole course as YAML that PUT accepts."""
+    return download(course_yaml(call.db, call.actor, course_id))
+
+
+def _declare_class_sheets(format: str) -> None:
+    def gradebook(call: Call, class_id: str) -> Response:
+        """A class's scores: a row for each student and a column for each quiz."""
+        from app.features.exchange.class_sheets import gradebook_sheet
+
+        return download(gradebook_sheet(call.db, call.actor, class_id, format))
+
+    def mastery(call: Call, class_id: str) -> Response:
+        """A class's mastery: a row for each student and a column for each skill."""
+        from app.features.exchange.class_sheets import mastery_sheet
+
+        return download(mastery_sheet(call.db, call.actor, class_id, format))
+
+    for view in (gradebook, mastery):
+        route = f"GET /classes/<class_id>/{view.__name__}.{format}"
+        view.__name__ += f"_{format}"
+        api.operation(route, STAFF, doc=describe_download(format))(view)
+
+
+_declare_class_sheets("csv")
+_declare_class_sheets("xlsx")

@@ -1,0 +1,148 @@
+"""A class's students by its course's quizzes, with the attempt that counts in each cell."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Any
+
+from sqlalchemy import bindparam, select
+
+from app.attempts.models import Submission
+from app.base.identity.actor import Actor
+from app.core.collections import grouped
+from app.core.prepared import Prepared
+from app.core.runtime import Db
+from app.core.sql import in_list
+from app.courses.classes.access import need_class
+from app.courses.classes.register import student_names
+from app.courses.quizzes.papers import max_scores
+from app.courses.quizzes.policy import Mode
+from app.courses.syllabus import syllabus_of
+from engines.grading import total
+from engines.grading.scores import rescaled
+
+ATTEMPTS = Prepared(
+    select(Submission.id, Submission.student_id, Submission.quiz_id, Submission.status)
+    .add_columns(Submission.score, Submission.max_score, Submission.late)
+    .add_columns(Submission.late_accepted, Submission.after_keys_shown)
+    .add_columns(Submission.needs_acceptance)
+    .where(in_list(Submission.student_id, "students"), Submission.course_id == bindparam("course"))
+    .order_by(Submission.attempt_number)
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    id: str
+    title: str
+    heading: str
+    max_score: float
+    counts: str
+    mode: str
+
+
+@dataclass(slots=True)
+class Cell:
+    # Null while no graded attempt counts.
+    score: float | None
+    # Of the paper that was sat, which may have had other questions than the quiz has now.
+    max_score: float
+    attempts: int
+    # The attempt that counts; for a mean, or if none does, the latest.
+    submission_id: str
+    # Grading or marking is still to come, so the score may change.
+    pending: bool
+    # There is work that counts only once it is accepted, and some of that work is late.
+    needs_acceptance: bool
+    late: bool
+    # An attempt that counts, or that waits to be accepted, came after the keys were shown.
+    after_keys_shown: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    student_id: str
+    name: str
+    # By quiz id. A quiz that was not attempted has no cell.
+    cells: dict[str, Cell]
+    total: float
+
+
+@dataclass(frozen=True, slots=True)
+class Gradebook:
+    class_id: str
+    class_name: str
+    quizzes: list[Column]
+    students: list[Line]
+
+
+def gradebook(db: Db, actor: Actor, class_id: str, only: Sequence[str] | None = None) -> Gradebook:
+    """Of all students, or `only` these. Work from another class of the course came with them."""
+    school_class = need_class(db, actor, class_id)
+    names = student_names(db, class_id, only)
+    attempts = grouped(
+        db.run(ATTEMPTS, students=list(names), course=school_class.course_id),
+        attrgetter("student_id", "quiz_id"),
+    )
+    columns = _columns(db, school_class.course_id, {quiz_id for _, quiz_id in attempts})
+    lines = []
+    for id, name in names.items():
+        cells = {q.id: _cell(made, q.counts) for q in columns if (made := attempts.get((id, q.id)))}
+        lines.append(Line(id, name, cells, total(cell.score or 0 for cell in cells.values())))
+    return Gradebook(class_id, school_class.name, columns, lines)
+
+
+def _columns(db: Db, course_id: str, taken: set[str]) -> list[Column]:
+    """A retired quiz or a draft has a column only if it holds someone's work."""
+    quizzes = [
+        quiz
+        for quiz in syllabus_of(db, course_id).quizzes.values()
+        if quiz.id in taken or not (quiz.retired or quiz.mode is Mode.DRAFT)
+    ]
+    points = max_scores(db, (quiz.paper_id for quiz in quizzes))
+    return [
+        Column(quiz.id, quiz.title, heading, points[quiz.paper_id], quiz.counts, quiz.mode)
+        for quiz, heading in zip(quizzes, _headings([quiz.title for quiz in quizzes]), strict=True)
+    ]
+
+
+def _headings(titles: list[str]) -> Iterator[str]:
+    """No two are the same: a title that was used before gets a number."""
+    used, numbers = set(titles), dict[str, int]()
+    for title in titles:
+        heading, is_repeat = title, title in numbers
+        numbers.setdefault(title, 1)
+        while is_repeat and heading in used:
+            numbers[title] += 1
+            heading = f"{title} ({numbers[title]})"
+        used.add(heading)
+        yield heading
+
+
+def _cell(attempts: Sequence[Any], counts: str) -> Cell:
+    waiting = [one for one in attempts if one.needs_acceptance and not one.late_accepted]
+    allowed = [one for one in attempts if one.late_accepted or not one.needs_acceptance]
+    eligible = {"first": allowed[:1], "last": allowed[-1:]}.get(counts, allowed)
+    counted = [one for one in eligible if one.score is not None]
+    if counts == "highest" and len(counted) > 1:
+        counted = [max(counted, key=lambda one: one.score / (one.max_score or 1))]
+    shown = (counted or attempts)[-1]
+    return Cell(
+        score=_mean(counted) if counted else None,
+        max_score=shown.max_score,
+        attempts=len(attempts),
+        submission_id=shown.id,
+        pending=any(one.status != "graded" for one in eligible),
+        needs_acceptance=bool(waiting),
+        late=any(one.late for one in waiting),
+        after_keys_shown=any(one.after_keys_shown for one in counted)
+        or any(not one.late for one in waiting),
+    )
+
+
+def _mean(attempts: Sequence[Any]) -> float:
+    """In the points of the last."""
+    if len(attempts) == 1:
+        return float(attempts[0].score)
+    points = attempts[-1].max_score
+    return total(rescaled(one.score, one.max_score, points) / len(attempts) for one in attempts)

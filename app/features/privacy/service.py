@@ -1,0 +1,78 @@
+"""Only an admin may do either: an export holds marks that the student may not have been shown."""
+
+import logging
+from typing import Any
+
+from sqlalchemy import delete, select
+
+from app.base.identity.actor import Actor
+from app.base.identity.models import User
+from app.base.workflows.models import Workflow
+from app.core.clock import now
+from app.core.errors import Forbidden
+from app.core.runtime import Db
+from app.core.sql import in_list
+from app.courses.classes.access import need_student
+from app.courses.curriculum.editing import editing
+from app.courses.quizzes.models import Extension, Quiz
+from app.features.privacy.mentions import lock_shared_workflows, remove_mentions
+from app.features.privacy.personal_data import PersonalTable, keys_of, personal_tables
+from app.learners.models import LearnerModel
+from engines.messages import Message
+
+log = logging.getLogger(__name__)
+
+# Credentials, and the server's own workings.
+NOT_EXPORTED = {"organization_id", "password_hash", "digest", "lease_token", "trace"}
+
+
+def export(db: Db, actor: Actor, student_id: str) -> dict[str, Any]:
+    _authorise(db, actor, student_id)
+    keys = keys_of(db, student_id)
+    tables = {holding.table.name: _rows(db, holding, keys) for holding in personal_tables()}
+    held = {name: rows for name, rows in tables.items() if rows}
+    return {"student_id": student_id, "exported_at": now(), "tables": held}
+
+
+def erase(db: Db, actor: Actor, student_id: str) -> dict[str, int]:
+    """Deletes the learner and all that is theirs. Returns how many rows each table lost."""
+    _authorise(db, actor, student_id)
+    keys = _lock(db, student_id)
+    erased = {}
+    for holding in reversed(personal_tables()):
+        done: Any = db.execute(delete(holding.model).where(holding.of(keys)))
+        if done.rowcount:
+            erased[holding.table.name] = done.rowcount
+    remove_mentions(db, student_id)
+    who = {"actor_id": actor.id, "organization_id": actor.organization_id}
+    db.on_commit.append(lambda: log.info("A learner's data was erased.", extra=who))
+    return erased
+
+
+def _authorise(db: Db, actor: Actor, student_id: str) -> None:
+    if not actor.is_admin:
+        raise Forbidden(Message("privacy_admins_only", "This is for: admin."))
+    need_student(db, actor, student_id)
+
+
+def _rows(db: Db, holding: PersonalTable, keys: dict[str, list[str]]) -> list[dict[str, Any]]:
+    names = [name for name in holding.table.columns.keys() if name not in NOT_EXPORTED]  # noqa: SIM118
+    rows = select(*(getattr(holding.model, name) for name in names)).where(holding.of(keys))
+    return [row._asdict() for row in db.execute(rows.order_by(*holding.table.primary_key))]
+
+
+def _lock(db: Db, student_id: str) -> dict[str, list[str]]:
+    """Waits for a hand-in or a step that is under way. Any later one finds nobody."""
+    db.need(User, student_id, "learner", lock=True)
+    lock_shared_workflows(db)
+    keys = keys_of(db, student_id)
+    workflows = select(Workflow.id).where(in_list(Workflow.id, keys["workflow_id"]))
+    db.execute(workflows.order_by(Workflow.id).with_for_update())
+    extended = select(Quiz.course_id).join_from(Quiz, Extension)
+    for course_id in sorted(set(db.scalars(extended.where(Extension.student_id == student_id)))):
+        # Every process keeps a course's extensions in memory until its revision changes.
+        with editing(db, course_id):
+            pass
+    learners = select(LearnerModel.course_id).filter_by(student_id=student_id)
+    db.execute(learners.order_by(LearnerModel.course_id).with_for_update())
+    return keys

@@ -1,0 +1,127 @@
+"""Organisations and their users."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import delete, func, select
+
+from app.base.identity import tokens
+from app.base.identity.actor import Role
+from app.base.identity.models import Organization, User
+from app.base.identity.passwords import hash_password
+from app.core.clock import new_id, now
+from app.core.collections import first_repeat
+from app.core.errors import Conflict, Invalid
+from app.core.fields import check_new_id
+from app.core.paging import Page, matching, paginate
+from app.core.runtime import Db, Runtime
+from app.core.sql import in_list
+from app.courses.classes.models import ClassMember
+from engines.messages import Message
+
+FIRST_ADMIN = "admin"
+MOST_OTHERS_LISTED = 10
+DEFAULTS = {
+    "email": None,
+    "locale": None,
+    "password_hash": None,
+    "password_set_at": None,
+    "retired": False,
+}
+
+
+@dataclass(frozen=True)
+class NewOrganization:
+    id: str
+    name: str
+    admin_id: str
+    admin_token: str
+
+
+@dataclass(frozen=True)
+class SavedUsers:
+    created: int
+    updated: int
+
+
+def create_organization(runtime: Runtime, name: str) -> NewOrganization:
+    with runtime.writing(new_id("org")) as db:
+        db.add(Organization(id=db.organization_id, name=name))
+        save_users(db, [{"id": FIRST_ADMIN, "name": "Administrator", "role": Role.ADMIN}])
+        [issued] = tokens.issue(db, [FIRST_ADMIN])
+    return NewOrganization(db.organization_id, name, FIRST_ADMIN, issued.token)
+
+
+def save_users(db: Db, users: Sequence[Mapping[str, Any]]) -> SavedUsers:
+    """Creates or updates. A field that is left out keeps its value."""
+    if twice := first_repeat(user["id"] for user in users):
+        problem = Message("user_id_given_twice", "The id {id!r} is given twice.", id=twice)
+        raise Invalid.field("users", problem)
+    # Hashing is slow, so it comes before the first statement takes any lock.
+    given = sorted((_with_password_hashed(user) for user in users), key=lambda user: user["id"])
+    columns = [getattr(User, name) for name in ("id", "name", "role", *DEFAULTS)]
+    stored = select(*columns).where(in_list(User.id, (user["id"] for user in given)))
+    # Locked, since whole rows are written back: a stale one would undo another's change.
+    found = db.execute(stored.order_by(User.id).with_for_update(key_share=True))
+    before = {row.id: row._asdict() for row in found}
+    for user in given:
+        if user["id"] not in before:
+            check_new_id(user["id"])
+    rows = [DEFAULTS | before.get(user["id"], {}) | user for user in given]
+    db.upsert_many(User, rows)
+    _withdraw_what_changed(db, [(before[row["id"]], row) for row in rows if row["id"] in before])
+    return SavedUsers(created=len(rows) - len(before), updated=len(before))
+
+
+def change_user(db: Db, user_id: str, changes: Mapping[str, Any]) -> User:
+    get_user(db, user_id)
+    save_users(db, [{**changes, "id": user_id}])
+    return get_user(db, user_id)
+
+
+def get_user(db: Db, user_id: str) -> User:
+    return db.need(User, user_id, "user")
+
+
+def list_users(db: Db, query: Mapping[str, Any]) -> Page[User]:
+    return paginate(db, select(User).where(*matching(User, query, "role")), User.id, query)
+
+
+def others_with_email(db: Db, user: User) -> Sequence[User]:
+    """It is allowed, since brothers and sisters may share a parent's address."""
+    if not user.email:
+        return []
+    same = func.lower(User.email) == user.email.lower()
+    others = select(User).where(same, User.id != user.id, ~User.retired)
+    return db.scalars(others.order_by(User.id).limit(MOST_OTHERS_LISTED)).all()
+
+
+def _with_password_hashed(user: Mapping[str, Any]) -> dict[str, Any]:
+    row = dict(user)
+    if password := row.pop("password", None):
+        row["password_hash"] = hash_password(password)
+        row["password_set_at"] = now()
+    return row
+
+
+def _withdraw_what_changed(db: Db, changes: list[tuple[dict[str, Any], dict[str, Any]]]) -> None:
+    def whose(field: str) -> list[str]:
+        return [new["id"] for old, new in changes if old[field] != new[field]]
+
+    if new_role := whose("role"):
+        db.execute(delete(ClassMember).where(in_list(ClassMember.user_id, new_role)))
+    if retired := whose("retired"):
+        tokens.revoke_all(db, retired)
+    if new_password := whose("password_hash"):
+        tokens.revoke_all(db, new_password, tokens.Purpose.SESSION, tokens.Purpose.LOGIN_LINK)
+    if new_role or retired:
+        _keep_an_admin(db)
+
+
+def _keep_an_admin(db: Db) -> None:
+    """Under the organisation's lock, or two admins could each count on the other."""
+    organization = select(Organization.id).filter_by(id=db.organization_id)
+    db.execute(organization.with_for_update(key_share=True))
+    if db.scalar(select(User.id).where(User.role == Role.ADMIN, ~User.retired).limit(1)) is None:
+        raise Conflict(Message("last_admin", "That would leave the organisation without an admin."))

@@ -1,0 +1,1 @@
+"""Finding workflows, and reading their status and their logs."""

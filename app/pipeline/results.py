@@ -1,0 +1,173 @@
+"""What is known so far about a submission."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm.attributes import set_committed_value
+
+from app.attempts.access import may_open_submission, sees_submission
+from app.attempts.marks import latest_marks
+from app.attempts.models import Answer, Submission
+from app.base.identity.actor import Actor, Role
+from app.base.workflows.models import Workflow
+from app.base.workflows.states import Status
+from app.core.clock import now
+from app.core.collections import grouped
+from app.core.errors import NotFound
+from app.core.paging import Page, matching, paginate
+from app.core.prepared import Prepared, columns_of
+from app.core.runtime import Db
+from app.core.sql import in_list
+from app.courses.curriculum.models import Course
+from app.courses.quizzes.papers import load_paper
+from app.courses.syllabus import load_syllabus, syllabus_of
+from app.learners.models import Diagnosis, MasteryChange, Recommendation
+from engines.diagnosis import Gap
+from engines.grading import Response
+from engines.learner import MasteryUpdate
+
+SO_FAR = Prepared(
+    select(*columns_of(Submission), Workflow.status.label("workflow_status"), Course.revision)
+    .add_columns(MasteryChange.updates, Diagnosis.findings)
+    .join_from(Submission, Workflow, Workflow.id == Submission.workflow_id)
+    .join_from(Submission, Course, Course.id == Submission.course_id)
+    .outerjoin_from(Submission, MasteryChange)
+    .outerjoin_from(Submission, Diagnosis)
+    .where(in_list(Submission.id, "ids"))
+)
+GRADES = Prepared(
+    select(Answer.submission_id, Answer.question_id, Answer.score, Answer.feedback).where(
+        in_list(Answer.submission_id, "ids")
+    )
+)
+ADVICE = Prepared(
+    select(*columns_of(Recommendation)).where(
+        in_list(Recommendation.submission_id, "ids"), Recommendation.kind.is_not(None)
+    )
+)
+
+# Who asks, and for which submission.
+Ask = tuple[Actor, str]
+
+
+@dataclass(slots=True)
+class AnswerResult:
+    question_id: str
+    max_score: float
+    response: Response | None
+    # Null while the keys are withheld, except a teacher's own feedback after release.
+    # An essay's score is null until it is marked.
+    score: float | None = None
+    is_correct: bool | None = None
+    feedback: str | None = None
+    key: dict[str, Any] | None = None
+
+
+@dataclass(slots=True)
+class Results:
+    """The submission and the recommendation are rows that read like their models."""
+
+    submission: Submission
+    workflow_status: str
+    released: bool
+    total_shown: bool
+    keys_shown: bool
+    answers: list[AnswerResult]
+    mastery_updates: list[MasteryUpdate]
+    gaps: list[Gap]
+    recommendation: Recommendation | None
+
+
+def results(db: Db, actor: Actor, submission_id: str) -> Results:
+    [found] = results_for(db, [(actor, submission_id)])
+    if isinstance(found, NotFound):
+        raise found
+    return found
+
+
+def results_for(db: Db, asks: Sequence[Ask]) -> list[Results | NotFound]:
+    """A whole school polls at the bell, so those who ask together share their statements."""
+    rows = {row.id: row for row in db.run(SO_FAR, ids=[id for _, id in asks])}
+    graded = [id for id, row in rows.items() if row.status != "submitted"]
+    done = [id for id, row in rows.items() if row.workflow_status == Status.COMPLETED]
+    grades = grouped(db.run(GRADES, ids=graded) if graded else (), attrgetter("submission_id"))
+    advice = {one.submission_id: one for one in (db.run(ADVICE, ids=done) if done else ())}
+    return [
+        _results(db, actor, rows[id], grades.get(id, []), advice.get(id))
+        if id in rows and _may_see(db, actor, rows[id])
+        else NotFound("submission", id)
+        for actor, id in asks
+    ]
+
+
+def list_submissions(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Submission]:
+    names: tuple[str, ...] = ("student_id", "quiz_id", "class_id", "course_id", "status")
+    names += ("late", "needs_acceptance")
+    seen = may_open_submission if query.get("student_id") else sees_submission
+    rows = select(Submission).where(seen(actor), *matching(Submission, query, *names))
+    page = paginate(db, rows, Submission.id, query, newest_first=True)
+    if actor.role is Role.STUDENT:
+        _hide_held_totals(db, page.items)
+    return page
+
+
+def _hide_held_totals(db: Db, submissions: list[Submission]) -> None:
+    unreleased = [one for one in submissions if not one.released]
+    for course_id, own in grouped(unreleased, attrgetter("course_id")).items():
+        policies = syllabus_of(db, course_id).quizzes
+        for one in own:
+            if not policies[one.quiz_id].disclosure(one.released, now()).total:
+                set_committed_value(one, "score", None)
+
+
+def _may_see(db: Db, actor: Actor, submission: Submission) -> bool:
+    if submission.student_id == actor.id:
+        return True
+    same = select(Submission.id).filter_by(id=submission.id)
+    return bool(db.scalar(same.where(may_open_submission(actor))))
+
+
+def _results(
+    db: Db, actor: Actor, row: Any, grades: list[Any], advice: Recommendation | None
+) -> Results:
+    policy = load_syllabus(db, row.course_id, row.revision).quizzes[row.quiz_id]
+    shown = policy.disclosure(row.released, now())
+    if actor.role is not Role.STUDENT:
+        shown = shown._replace(total=True, keys=True)
+    answers = [] if row.status == "submitted" else _answers(db, row, grades if shown.keys else [])
+    if shown.released and not shown.keys:
+        _add_teacher_feedback(db, row.id, answers)
+    return Results(
+        submission=row if shown.total else row._replace(score=None),
+        workflow_status=row.workflow_status,
+        released=shown.released,
+        total_shown=shown.total,
+        keys_shown=shown.keys,
+        answers=answers,
+        mastery_updates=row.updates or [],
+        gaps=row.findings.gaps() if row.findings else [],
+        recommendation=advice,
+    )
+
+
+def _add_teacher_feedback(db: Db, submission_id: str, answers: list[AnswerResult]) -> None:
+    marks = latest_marks(db, [submission_id])
+    for answer in answers:
+        if mark := marks.get((submission_id, answer.question_id)):
+            answer.feedback = mark.feedback
+
+
+def _answers(db: Db, submission: Submission, grades: list[Any]) -> list[AnswerResult]:
+    paper = load_paper(db, submission.paper_id)
+    answers = {
+        id: AnswerResult(id, points, submission.responses.get(id))
+        for id, points in paper.points.items()
+    }
+    for _, id, score, feedback in grades:
+        answer = answers[id]
+        answer.score, answer.feedback, answer.key = score, feedback, paper.questions[id].key()
+        answer.is_correct = None if score is None else score >= answer.max_score
+    return list(answers.values())

@@ -1,0 +1,113 @@
+from typing import Any
+
+from marshmallow import Schema, fields
+
+from app.base.workflows.states import Status
+from app.core.fields import BaseSchema, Id, Many, Records, Sparse, Text, Time, one_of
+from app.core.paging import PageQuery
+from app.courses.quizzes.forms import MAX_QUESTIONS
+from app.learners.schemas import GapSchema, MasteryUpdateSchema, RecommendationSchema
+from app.pipeline.results import Results
+
+MAX_ANSWER_LENGTH = 50_000
+MAX_CHOICES = 200
+STATUSES = ("submitted", "awaiting_marking", "graded")
+
+
+class AnswerSchema(BaseSchema):
+    question_id = Id(required=True)
+    selected_option_id = Id(allow_none=True)
+    selected_option_ids = Many(Id(), MAX_CHOICES, allow_none=True)
+    answer_text = Text(MAX_ANSWER_LENGTH, allow_none=True)
+    matches = fields.Dict(Id(), Id(), allow_none=True)
+    order = Many(Id(), MAX_CHOICES, allow_none=True)
+    verdicts = fields.Dict(Id(), fields.Boolean(), allow_none=True)
+    time_spent_seconds = fields.Float(allow_none=True)
+
+
+class HandInSchema(BaseSchema):
+    quiz_id = Id(required=True)
+    class_id = Id(allow_none=True)
+    started_at = Time(allow_none=True)
+    answers = Many(Sparse(AnswerSchema), MAX_QUESTIONS, required=True)
+
+
+class UrlsSchema(Schema):
+    status = fields.String(required=True)
+    results = fields.String(required=True)
+
+
+class AcceptedSubmissionSchema(Schema):
+    id = fields.String(required=True)
+    attempt_number = fields.Integer(required=True)
+    status = fields.String(required=True)
+    late = fields.Boolean(required=True)
+
+
+class QueuedWorkflowSchema(Schema):
+    id = fields.String(required=True)
+    status = fields.String(required=True)
+
+
+class AcceptedSchema(Schema):
+    status = fields.String(required=True)
+    message = fields.String(required=True)
+    submission_id = fields.String(required=True)
+    workflow_id = fields.String(required=True)
+    urls = fields.Nested(UrlsSchema, required=True)
+    submission = fields.Nested(AcceptedSubmissionSchema, required=True)
+    workflow = fields.Nested(QueuedWorkflowSchema, required=True)
+
+
+class SubmissionSchema(Schema):
+    submission_id = fields.String(attribute="id", required=True)
+    workflow_id = fields.String(required=True)
+    student_id = fields.String(required=True)
+    quiz_id = fields.String(required=True)
+    class_id = fields.String(required=True)
+    course_id = fields.String(required=True)
+    status = one_of(*STATUSES, required=True)
+    attempt_number = fields.Integer(required=True)
+    score = fields.Float(required=True, allow_none=True)
+    max_score = fields.Float(required=True)
+    late = fields.Boolean(required=True)
+    late_accepted = fields.Boolean(required=True)
+    needs_acceptance = fields.Boolean(
+        required=True,
+        metadata={"description": "Late or after the keys, so it counts only if `late_accepted`."},
+    )
+    after_keys_shown = fields.Boolean(required=True)
+    submitted_at = Time(required=True)
+
+
+class AnswerResultSchema(Schema):
+    question_id = fields.String(required=True)
+    score = fields.Float(required=True, allow_none=True)
+    max_score = fields.Float(required=True)
+    is_correct = fields.Boolean(required=True, allow_none=True)
+    feedback = fields.String(required=True, allow_none=True)
+    response = fields.Raw(allow_none=True, metadata={"description": "What the student gave."})
+    key = fields.Raw(allow_none=True, metadata={"description": "The right answer."})
+
+
+class ResultsSchema(SubmissionSchema):
+    workflow_status = one_of(*Status, required=True)
+    released = fields.Boolean(required=True)
+    keys_shown = fields.Boolean(required=True)
+    answers = Records(AnswerResultSchema, required=True)
+    mastery_updates = Records(MasteryUpdateSchema, required=True)
+    gaps = Records(GapSchema, required=True)
+    recommendation = fields.Nested(RecommendationSchema, required=True, allow_none=True)
+
+    def get_attribute(self, obj: Results, attr: str, default: Any) -> Any:
+        return getattr(obj if hasattr(obj, attr) else obj.submission, attr)
+
+
+class SubmissionQuery(PageQuery):
+    student_id = Id()
+    quiz_id = Id()
+    class_id = Id()
+    course_id = Id()
+    status = one_of(*STATUSES)
+    late = fields.Boolean()
+    needs_acceptance = fields.Boolean()
