@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from benchmarks.suspect_key import SETTINGS, Setting, rates, simulate
 from engines.grading import Response
 from engines.item_analysis import AnalysisSettings, Scored, WrongAnswer, analyse
 from tests.engines.grading.asking import ask
+from tests.support.simulated_classes import SCENARIOS, Scenario, flag_rates, simulate
 
 DEFAULTS = AnalysisSettings()
 
 
 @pytest.fixture
-def sitting():
-    return simulate(Setting(), random.Random(3))
+def simulated():
+    return simulate(Scenario(), random.Random(3))
 
 
 def typed(question, text):
@@ -22,8 +22,8 @@ def typed(question, text):
     return Scored(response, float(question.grade(response, "en").score))
 
 
-def test_the_statistics_agree_with_scipy(sitting):
-    questions, papers = sitting
+def test_the_statistics_agree_with_scipy(simulated):
+    questions, papers = simulated
     scores = np.array([[paper[question.id].score for question in questions] for paper in papers])
     analysis = analyse(questions, papers, DEFAULTS)
     for item, column in zip(analysis.items, scores.T, strict=True):
@@ -38,22 +38,22 @@ def test_the_statistics_agree_with_scipy(sitting):
 
 
 @pytest.mark.parametrize("students", [0, 1, 9])
-def test_too_few_answers_give_none(sitting, students):
-    questions, papers = sitting
+def test_too_few_answers_give_none(simulated, students):
+    questions, papers = simulated
     analysis = analyse(questions, papers[:students], DEFAULTS)
     assert analysis.alpha is None
     assert all(item.discrimination is None and not item.flags for item in analysis.items)
 
 
-def test_a_class_of_equal_papers_gives_none(sitting):
-    questions, papers = sitting
+def test_a_class_of_equal_papers_gives_none(simulated):
+    questions, papers = simulated
     analysis = analyse(questions, papers[:1] * 40, DEFAULTS)
     assert analysis.alpha is None
     assert all(item.discrimination is None for item in analysis.items)
 
 
-def test_voided_and_half_marked_questions_leave_the_others_alone(sitting):
-    questions, papers = sitting
+def test_voided_and_half_marked_questions_leave_the_others_alone(simulated):
+    questions, papers = simulated
     before = analyse(questions, papers, DEFAULTS)
     voided, essay = ask("numeric", id="v", voided=True), ask("essay", id="e", points=4)
     for number, paper in enumerate(papers):
@@ -72,15 +72,15 @@ def test_equal_wrong_answers_are_counted_together():
     assert (item.answered, item.blank) == (6, 1)
 
 
-def test_the_flag_names_the_likelier_key(sitting):
-    assert analyse(*sitting, DEFAULTS).items[0].suspected_key == Response(selected_option_id="0")
+def test_the_flag_names_the_likelier_key(simulated):
+    assert analyse(*simulated, DEFAULTS).items[0].suspected_key == Response(selected_option_id="0")
 
 
 @pytest.mark.parametrize(
     ("key", "suspected"), [("27.5", Response(answer_text="2.75")), ("2.75", None)]
 )
-def test_a_wrong_typed_key_is_suspected_too(sitting, key, suspected):
-    questions, papers = sitting
+def test_a_wrong_typed_key_is_suspected_too(simulated, key, suspected):
+    questions, papers = simulated
     question = ask("numeric", answers=[{"value": key}])
     papers.sort(key=lambda paper: sum(answer.score for answer in paper.values()))
     for rank, paper in enumerate(papers):
@@ -90,6 +90,6 @@ def test_a_wrong_typed_key_is_suspected_too(sitting, key, suspected):
 
 @pytest.mark.parametrize("name", ["20 questions", "10 questions", "tempting distractors"])
 def test_wrong_keys_are_flagged_and_sound_ones_are_not(name):
-    caught, accused = rates(SETTINGS[name], 60, seed=2, thresholds=DEFAULTS)
+    caught, accused = flag_rates(SCENARIOS[name], 60, seed=2, thresholds=DEFAULTS)
     assert caught >= 0.9
     assert accused < 0.02
