@@ -3,9 +3,10 @@
 A session sees one organisation. Services and steps get one as `db`.
 """
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, cached_property
+from functools import cache, cached_property, wraps
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from sqlalchemy import Engine, Table, event, select
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from app.core.broker import Broker
 
 Model = TypeVar("Model", bound=TenantRow)
+Shared = TypeVar("Shared")
 
 # For the few jobs that look across organisations: checking a token, claiming, reconciling.
 EVERY_ORGANIZATION = "*"
@@ -99,6 +101,7 @@ class Runtime:
         check_settings(settings)
         self.settings = settings
         self.database = Database(settings.database_url)
+        self.shared: dict[object, Any] = {}  # Filled by `per_runtime`.
 
     @cached_property
     def broker(self) -> "Broker":
@@ -119,6 +122,22 @@ class Runtime:
             db.commit()
         for action in db.on_commit:
             action()
+
+
+def per_runtime(make: Callable[[Runtime], Shared]) -> Callable[[Runtime], Shared]:
+    """Make the decorated function run once for each runtime. All threads share what it returns."""
+    lock = threading.Lock()
+
+    @wraps(make)
+    def get(runtime: Runtime) -> Shared:
+        if make not in runtime.shared:
+            with lock:
+                if make not in runtime.shared:
+                    runtime.shared[make] = make(runtime)
+        shared: Shared = runtime.shared[make]
+        return shared
+
+    return get
 
 
 @cache

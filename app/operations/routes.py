@@ -1,6 +1,6 @@
 import hmac
 
-from flask import Flask, Response
+from flask import Blueprint, Response
 
 from app.base.identity.actor import ADMINS
 from app.base.web.api import admit, bearer_token, json_response, runtime
@@ -8,16 +8,15 @@ from app.core.runtime import EVERY_ORGANIZATION
 from app.operations import health
 from app.operations.settings import MetricsSettings
 
-
-def install(web: Flask) -> None:
-    for view in (healthz, readyz, metrics):
-        web.add_url_rule(f"/{view.__name__}", view_func=view)
+monitoring = Blueprint("monitoring", __name__)
 
 
+@monitoring.get("/healthz")
 def healthz() -> dict[str, str]:
     return {"status": "ok"}
 
 
+@monitoring.get("/readyz")
 def readyz() -> Response:
     """Work is accepted without the broker, so its state is told but decides nothing."""
     database = health.database_state(runtime())
@@ -29,6 +28,7 @@ def readyz() -> Response:
     return response
 
 
+@monitoring.get("/metrics")
 def metrics() -> Response:
     """The operator's token reads every organisation's; an admin's token, their own."""
     from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest

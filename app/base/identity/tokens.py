@@ -6,17 +6,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
+from functools import partial
 from typing import Any
 
 from sqlalchemy import bindparam, delete, or_, select
 
 from app.base.identity.actor import Actor, Role
 from app.base.identity.models import Token, User
+from app.core.batcher import Batcher
 from app.core.clock import new_id, now
 from app.core.errors import Invalid, Unauthenticated
 from app.core.paging import Page, matching, paginate
 from app.core.prepared import Prepared
-from app.core.runtime import EVERY_ORGANIZATION, Db, Runtime
+from app.core.runtime import EVERY_ORGANIZATION, Db, Runtime, per_runtime
 from app.core.sql import in_list
 from engines.messages import Message
 
@@ -77,6 +79,12 @@ def holders(
             for digest, organization_id, id, role, name, locale in rows
         }
     return [actors.get(digest) or Unauthenticated(UNKNOWN_TOKEN) for digest in digests]
+
+
+@per_runtime
+def authenticator(runtime: Runtime) -> Batcher[str, Actor]:
+    """Finds the user of an API token. Requests that arrive together share one query."""
+    return Batcher(partial(holders, runtime), pause=0.003)
 
 
 def spend(db: Db, secret: str) -> bool:

@@ -15,7 +15,9 @@ from typing import Any
 from redis import Redis, RedisError
 
 from app.base.identity.actor import Actor, Role
+from app.base.web.settings import WebSettings
 from app.core.errors import TooManyRequests
+from app.core.runtime import Runtime, per_runtime
 from engines.messages import Message
 
 log = logging.getLogger(__name__)
@@ -115,3 +117,9 @@ class WriteAllowance:
                     warned_at = time.monotonic()
                     log.warning("Without Redis, each process limits writes alone: %s", error)
                 time.sleep(SHARE_SECONDS)
+
+
+@per_runtime
+def write_allowance(runtime: Runtime) -> WriteAllowance:
+    per_minute = runtime.settings.of(WebSettings).student_writes_per_minute
+    return WriteAllowance(per_minute, runtime.broker.redis)

@@ -13,6 +13,8 @@ from marshmallow import EXCLUDE, Schema
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from app.base.identity.actor import Actor, Role
+from app.base.identity.tokens import authenticator
+from app.base.web.allowance import write_allowance
 from app.core.errors import Forbidden, RequestError, Unauthenticated
 from app.core.fields import load
 from app.core.runtime import Db, Runtime
@@ -40,15 +42,14 @@ def bearer_token() -> str:
 
 
 def admit(roles: Collection[Role]) -> Actor:
-    extensions = current_app.extensions
-    actor: Actor = extensions["authenticate"](bearer_token())
-    g.actor = actor
+    current = runtime()
+    g.actor = actor = authenticator(current)(bearer_token())
     if actor.role not in roles:
         raise Forbidden(
             Message("route_for_other_roles", "This is for: {roles}.", roles=", ".join(roles))
         )
     if request.method not in ("GET", "HEAD"):
-        extensions["allowance"].spend(actor)
+        write_allowance(current).spend(actor)
     return actor
 
 

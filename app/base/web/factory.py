@@ -3,14 +3,14 @@
 import re
 from functools import cache
 
-from flask import Flask, Response
+from flask import Blueprint, Flask, Response
 from flask_cors import CORS
 from flask_swagger_ui import get_swaggerui_blueprint
 from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.routing import BaseConverter
 
 from app.base.web import openapi
-from app.base.web.allowance import WriteAllowance
+from app.base.web.allowance import write_allowance
 from app.base.web.api import MEGABYTE, json_response
 from app.base.web.errors import json_error
 from app.base.web.request_ids import with_request_ids
@@ -27,17 +27,17 @@ class IdConverter(BaseConverter):
 
 
 def create_app(runtime: Runtime) -> Flask:
-    """A feature's `routes.py` may hold an `api` blueprint, an `install(web)` function, or both."""
+    """Make the application, with every blueprint that a package's `routes.py` holds."""
     web = Flask("quizloop", static_folder=None)
     web.config.update(SECRET_KEY=runtime.settings.secret_key, MAX_CONTENT_LENGTH=MEGABYTE)
     web.extensions["runtime"] = runtime
-    per_minute = runtime.settings.of(WebSettings).student_writes_per_minute
-    web.extensions["allowance"] = WriteAllowance(per_minute, runtime.broker.redis)
+    web.extensions["allowance"] = write_allowance(runtime)
     web.url_map.converters["default"] = IdConverter
     web.register_error_handler(Exception, json_error)
     for routes in feature_modules("routes"):
-        if hasattr(routes, "api"):
-            web.register_blueprint(routes.api)
+        for value in vars(routes).values():
+            if isinstance(value, Blueprint):
+                web.register_blueprint(value)
         if hasattr(routes, "install"):
             routes.install(web)
     _serve_docs(web)

@@ -1,24 +1,14 @@
-from functools import partial
 from typing import Any
-
-from flask import Flask
 
 from app.base.identity import schemas, tokens
 from app.base.identity.actor import ADMINS, EVERYONE
 from app.base.identity.models import Token, User
 from app.base.identity.schemas import UserSchema
 from app.base.web.api import MEGABYTE, Api, Call
-from app.core.batcher import Batcher
 from app.core.paging import Page, page_of
 from app.features.users import service
 
 api = Api("identity")
-
-
-def install(web: Flask) -> None:
-    web.extensions["authenticate"] = Batcher(
-        partial(tokens.holders, web.extensions["runtime"]), pause=0.003
-    )
 
 
 @api.operation("GET /me", EVERYONE, reply=UserSchema)
