@@ -1,8 +1,8 @@
-"""The one sheet of a CSV file."""
+"""Reads CSV: as a stream of rows, or as a workbook with one sheet."""
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import compress, islice
 
@@ -17,6 +17,33 @@ from engines.messages import Message
 SEPARATORS = ",;\t|"
 # Excel pads a row with separators up to its last used column, and a quoted text holds them too.
 MOST_SEPARATORS_IN_A_ROW = 100_000
+
+
+class MalformedCsv(Invalid):
+    def __init__(self, number: int, line: int) -> None:
+        problem = Message(
+            "csv_row_unreadable",
+            "Row {number} cannot be read. A cell that starts with a quotation mark must end with "
+            "one, and those inside it must be doubled. A cell holds at most {most:,} characters.",
+            number=number,
+            most=csv.field_size_limit(),
+        )
+        super().__init__(problem, {"row": number})
+        self.line = line
+
+
+def split_rows(
+    lines: Iterable[str], separator: str, *, strict: bool = True
+) -> Iterator[tuple[int, list[str]]]:
+    """Yield each row, even an empty one, with the number of the line on which it ends."""
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    count = 0
+    try:
+        for row in rows:
+            count += 1
+            yield rows.line_num, row
+    except csv.Error:
+        raise MalformedCsv(count + 1, rows.line_num) from None
 
 
 def read_delimited(text: str, layout: Layout, limits: ImportLimits) -> Workbook:
@@ -48,19 +75,8 @@ def _lines(
                 raise TooWide(number + 1, limits)
             yield line[0]
 
-    rows = csv.reader(source(), delimiter=separator, skipinitialspace=True, strict=strict)
-    try:
-        for number, row in enumerate(rows, 1):
-            separators = 0
-            filled = ((at, unguard(row[at].strip())) for at in compress(range(len(row)), row))
-            if cells := {at: Cell(cell) for at, cell in filled if cell}:
-                yield Line(number, cells, len(row))
-    except csv.Error:
-        problem = Message(
-            "csv_row_unreadable",
-            "Row {number} cannot be read. A cell that starts with a quotation mark must end with "
-            "one, and those inside it must be doubled. A cell holds at most {most:,} characters.",
-            number=number + 1,
-            most=csv.field_size_limit(),
-        )
-        raise Invalid(problem, {"row": number + 1}) from None
+    for number, (_, row) in enumerate(split_rows(source(), separator, strict=strict), 1):
+        separators = 0
+        filled = ((at, unguard(row[at].strip())) for at in compress(range(len(row)), row))
+        if cells := {at: Cell(cell) for at, cell in filled if cell}:
+            yield Line(number, cells, len(row))
