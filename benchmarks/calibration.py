@@ -1,4 +1,4 @@
-"""A large import and its calibration under `quizloop serve`, and what they do to submissions.
+"""Times a large import and its calibration on `quizloop serve`, and the submissions meanwhile.
 
 python -m benchmarks.calibration [ANSWERS]
 """
@@ -6,16 +6,15 @@ python -m benchmarks.calibration [ANSWERS]
 import gzip
 import random
 import sys
-import tempfile
 import time
-from contextlib import closing
 from itertools import cycle
 from statistics import median
 
 import psutil
 
+from benchmarks.installation import temporary_site
+from benchmarks.timing import seconds
 from tests.support.courses import ladder, picks
-from tests.support.site import Site
 
 SKILLS, QUESTIONS, ANSWERS_EACH = 50, 10, 200
 
@@ -29,23 +28,21 @@ def past_answers(count):
 
 
 def seconds_to_results(student):
-    began = time.perf_counter()
-    student.take("quiz0", picks(0, "abab"))
-    return time.perf_counter() - began
+    return seconds(student.take, "quiz0", picks(0, "abab"))
 
 
 def main(count):
-    with tempfile.TemporaryDirectory() as folder, closing(Site(folder)) as site:
+    with temporary_site() as (site, _):
         server = psutil.Process(site.start("serve").pid)
         school = site.new_school()
         teacher, students = school.open_class(ladder(SKILLS, QUESTIONS), students=100)
-        turns = cycle(students)
-        quiet = [seconds_to_results(next(turns)) for _ in range(20)]
+        rotation = cycle(students)
+        quiet = [seconds_to_results(next(rotation)) for _ in range(20)]
         log, memory, began = past_answers(count), server.memory_info().rss, time.perf_counter()
         started = teacher.post("/api/courses/course/past-responses", files={"file": log})
         imported, busy, peak = time.perf_counter(), [], memory
         while school.status(started["workflow_id"])["status"] != "completed":
-            busy.append(seconds_to_results(next(turns)))
+            busy.append(seconds_to_results(next(rotation)))
             peak = max(peak, server.memory_info().rss)
         print(f"{count:,} answers: imported in {imported - began:.1f} s, ", end="")
         print(f"calibrated in {time.perf_counter() - imported:.1f} s.")

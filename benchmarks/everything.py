@@ -2,7 +2,6 @@
 
 import argparse
 import re
-import time
 from contextlib import closing
 from pathlib import Path
 from statistics import median
@@ -13,24 +12,20 @@ from lxml import html
 from app.base.web.openapi import operations
 from benchmarks import write_scenarios
 from benchmarks.grown_school import grow
-from benchmarks.product import installation
+from benchmarks.installation import running_site
+from benchmarks.timing import seconds, timed
 from tests.webhooks.receiver import Receiver
 
 READS_EACH = 3
 
 
 def path_of(rule, ids):
-    """Some parameters share a name and mean different things."""
+    """Fills in a URL rule. `name` and `workflow_id` mean different things in different routes."""
     if "templates" in rule:
         ids = ids | {"name": "roster.xlsx"}
     elif kind := re.search("regrade|review|drafts", rule):
         ids = ids | {"workflow_id": ids["regrade_id" if kind[0] == "regrade" else "review_id"]}
     return re.sub(r"<(\w+)>", lambda name: ids[name[1]], rule)
-
-
-def seconds(action, *arguments, **options):
-    began = time.perf_counter()
-    return action(*arguments, **options), time.perf_counter() - began
 
 
 def browser_for(grown, role):
@@ -44,18 +39,18 @@ def browser_for(grown, role):
 
 
 def time_reads(grown):
-    """Each address, as each role that may have it. Returns the API's times and the pages'."""
+    """Reads each URL as each role that is allowed to. Returns the times of the API and of pages."""
     site, times = grown.school.site, ({}, {})
     browsers = {role: browser_for(grown, role) for role in grown.people}
     for rule in site.app.url_map.iter_rules():
         if "GET" not in rule.methods or {"filename", "path", "secret"} & rule.arguments:
             continue
-        url, let_in = site.url + path_of(rule.rule, grown.ids), False
+        url, allowed = site.url + path_of(rule.rule, grown.ids), False
         for role, http in browsers.items():
             if http.get(url).ok:
-                runs, let_in = [seconds(http.get, url)[1] for _ in range(READS_EACH)], True
+                runs, allowed = [seconds(http.get, url) for _ in range(READS_EACH)], True
                 times[not rule.rule.startswith("/api")][f"{rule.rule} as {role}"] = median(runs)
-        assert let_in, url
+        assert allowed, url
     return times
 
 
@@ -67,8 +62,8 @@ def time_writes(grown):
         method, rule = route.split()
         path = "/api" + re.sub(r"<(\w+)>", lambda name: (grown.ids | ids)[name[1]], rule)
         files = file and {"file": (file, write_scenarios.FILES[file])}
-        reply, times[route] = seconds(grown.people[role].ok, method, path, body, files=files)
-        _, waited = seconds(grown.school.settle, 3600)
+        reply, times[route] = timed(grown.people[role].ok, method, path, body, files=files)
+        waited = seconds(grown.school.settle, 3600)
         if reply and "workflow_id" in reply:
             workflows[route] = times[route] + waited
         return reply
@@ -87,7 +82,7 @@ def time_commands(grown):
     for name, content in write_scenarios.FILES.items():
         (site.folder / name).write_bytes(content)
     return {
-        line: seconds(site.cli, *line.format(**grown.ids).split())[1]
+        line: seconds(site.cli, *line.format(**grown.ids).split())
         for line in write_scenarios.COMMANDS
     }
 
@@ -114,7 +109,7 @@ def main():
     parser.add_argument("--top", type=int, default=8, help="how many of the slowest to list")
     options = parser.parse_args()
     with (
-        installation(not options.embedded, QUIZLOOP_WEBHOOK_PRIVATE_HOSTS="127.0.0.1") as (site, _),
+        running_site(not options.embedded, QUIZLOOP_WEBHOOK_PRIVATE_HOSTS="127.0.0.1") as (site, _),
         closing(Receiver(200)) as receiver,
     ):
         time_everything(grow(site, options.students, options.course, receiver.url), options.top)

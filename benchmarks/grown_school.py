@@ -1,22 +1,20 @@
-"""The demo's school, grown to any size, with one of everything that a route or a page can name."""
+"""The demo school, grown to any size, with an example of everything that a URL can name."""
 
 import json
 import random
 from dataclasses import dataclass
-from itertools import product
+from itertools import product, starmap
 
-from app.attempts.submission_request import SubmissionRequest
-from app.base.identity.actor import Actor, Role
 from app.core.collections import chunked
 from app.courses.quizzes.papers import load_paper
 from app.courses.syllabus import syllabus_of
 from app.demo import school as demo
-from app.pipeline.intake import accept
-from benchmarks.product import tidy
+from benchmarks.installation import submission_request, submit_directly, vacuum
 from tests.support.school import Client, School
 
-# The demo's own class, which is the one asked about; the others; and the quizzes that those take.
+# The demo's own class is the largest, and the timed requests ask about it.
 LARGEST_CLASS, CLASS_SIZE = 200, 40
+# The other classes take only these quizzes.
 COMMON_QUIZZES = ("qz_add_1", "qz_mul_1", "qz_div_1", "qz_frac_1", "qz_frac_2")
 ESSAY = {"id": "essay", "type": "essay", "text": "Explain $x^2$."}
 LOG = b"student_id,item_id,skill_ids,correct\ns,q,sk_add,1\n"
@@ -27,12 +25,12 @@ class GrownSchool:
     school: School
     people: dict[str, Client]
     passwords: dict[str, str]
-    # By the name of the path parameter.
+    # A value for each path parameter, by its name.
     ids: dict[str, str]
 
 
 def grow(site, students, course_file, receiver_url):
-    """The demo's class takes every quiz of the course, to which `course_file` adds its own."""
+    """Builds the school. Its largest class takes every quiz, those of `course_file` included."""
     built = demo.build(site.runtime)
     [(organization_id,)] = site.sql("SELECT id FROM iam_organizations")
     school = School(site, organization_id, built.tokens["admin"], in_process=False)
@@ -42,36 +40,35 @@ def grow(site, students, course_file, receiver_url):
     if newcomers := [f"pupil{n}" for n in range(students - len(demo.STUDENT_IDS))]:
         _enrol(school, newcomers)
     school.settle(3600)
-    ids = _furnish(school, people, receiver_url)
-    tidy(site)
+    ids = _add_examples(school, people, receiver_url)
+    vacuum(site)
     return GrownSchool(school, people, built.passwords, ids)
 
 
 def _enrol(school, newcomers):
-    admin, room = school.admin, LARGEST_CLASS - len(demo.STUDENT_IDS)
+    admin, free_seats = school.admin, LARGEST_CLASS - len(demo.STUDENT_IDS)
     for some in chunked(newcomers, 1000):
         users = [{"id": id, "name": id.title(), "role": "student"} for id in some]
         admin.post("/api/users", {"users": users})
         admin.post("/api/tokens", {"user_ids": some})
-    own, others = demo.STUDENT_IDS + newcomers[:room], newcomers[room:]
+    own, others = demo.STUDENT_IDS + newcomers[:free_seats], newcomers[free_seats:]
     classes = {f"class{n}": ids for n, ids in enumerate(chunked(others, CLASS_SIZE))}
     for id, student_ids in (classes | {demo.CLASS_ID: own}).items():
         members = {"name": id, "course_id": demo.COURSE_ID, "student_ids": student_ids}
         admin.put(f"/api/classes/{id}", members)
     with school.reading() as db:
         quizzes = syllabus_of(db, demo.COURSE_ID).quizzes
-        papers = {id: load_paper(db, terms.paper_id) for id, terms in quizzes.items()}
-    dice = random.Random(1)
-    ability = {id: dice.uniform(0.2, 0.95) for id in (*own, *others)}
+        papers = {id: load_paper(db, policy.paper_id) for id, policy in quizzes.items()}
+    rng = random.Random(1)
+    ability = {id: rng.uniform(0.2, 0.95) for id in (*own, *others)}
 
-    def hand_in(quiz_id, student_id):
+    def random_request(quiz_id, student_id):
         questions = papers[quiz_id].questions.values()
-        answers = [demo.answer(one, dice.random() < ability[student_id], dice) for one in questions]
-        student = Actor(school.id, student_id, Role.STUDENT)
-        return SubmissionRequest.of(student, {"quiz_id": quiz_id, "answers": answers})
+        answers = [demo.answer(one, rng.random() < ability[student_id], rng) for one in questions]
+        return submission_request(school, student_id, {"quiz_id": quiz_id, "answers": answers})
 
-    for some in chunked([*product(papers, own), *product(COMMON_QUIZZES, others)], 500):
-        accept(school.site.runtime, [hand_in(*sitting) for sitting in some])
+    attempts = [*product(papers, own), *product(COMMON_QUIZZES, others)]
+    submit_directly(school.site, starmap(random_request, attempts))
     activities = [one["id"] for one in admin.get("/api/activities?limit=5")["items"]]
     for some in chunked(list(product(newcomers, activities)), 500):
         events = [
@@ -81,7 +78,8 @@ def _enrol(school, newcomers):
         admin.post("/api/telemetry", {"events": events})
 
 
-def _furnish(school, people, receiver_url):
+def _add_examples(school, people, receiver_url):
+    """Adds what the demo lacks, such as a webhook and a regrade. Returns the path parameters."""
     admin, teacher, student = people["admin"], people["teacher"], people["student"]
     course = f"/api/courses/{demo.COURSE_ID}"
     closed = {"id": "closed", "title": "Essay", "closes_at": "2020-01-01", "questions": [ESSAY]}

@@ -31,7 +31,7 @@ def aiken(size: int) -> bytes:
 
 
 def moodle_xml(size: int) -> bytes:
-    """As Moodle's editor writes it: every text is HTML, and every question has maths and bold."""
+    """Imitates Moodle's editor: all text is HTML, and each question has maths and bold text."""
 
     def html(text: str) -> str:
         return f'<text><![CDATA[<p dir="ltr" style="text-align: left;">{text}<br></p>]]></text>'

@@ -1,21 +1,20 @@
-"""What a spreadsheet costs that stands for far more than its size, at 1 and 10 times that size.
+"""The time and memory that it takes to import a small spreadsheet that expands to a huge one.
 
 python -m benchmarks.import_limits
 
-Each goes through the import route in a new process with 2 GB of address space. Linux only.
+Each file is tried at two sizes, one ten times the other. It goes through the import route in a new
+process with 2 GB of address space. This runs only on Linux.
 """
 
 import multiprocessing
 import re
 import resource
-import tempfile
 import time
 from collections.abc import Callable
-from contextlib import closing
 from pathlib import Path
 
+from benchmarks.installation import temporary_site
 from tests.exchange.spreadsheets import as_xls, as_xlsx, ods_cell, ods_of, ods_row, repacked
-from tests.support.site import Site
 
 IMPORT = "/api/courses/course/questions/import"
 HEADER, ROW, LONG_ROW = ["question", "answer"], ["1 + 1?", "2"], ["word " * 6400, "2"]
@@ -56,11 +55,10 @@ def peak_megabytes() -> int:
 
 def measure(label: str, data: bytes) -> None:
     resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
-    with tempfile.TemporaryDirectory() as folder, closing(Site(folder)) as site:
+    with temporary_site() as (site, _):
         teacher, _ = site.new_school(in_process=True).open_class({"title": "Maths"}, students=0)
-        teacher.post(
-            IMPORT, files={"file": ("first", as_xlsx([HEADER, ROW]))}
-        )  # Loads the readers.
+        # A first import loads the readers, so that their memory counts as idle.
+        teacher.post(IMPORT, files={"file": ("first", as_xlsx([HEADER, ROW]))})
         idle, start = peak_megabytes(), time.process_time()
         status = teacher.call("POST", IMPORT, files={"file": ("upload", data)}).status_code
         seconds = time.process_time() - start

@@ -1,19 +1,17 @@
-"""Imports through a real server: a bank in each format, the same bank again, and a roster.
+"""Times imports through a real server: a bank in each format, the same bank again, and a roster.
 
 python -m benchmarks.import_school [--database sqlite postgres] [--sizes 2500 10000]
 
-Each size gets a new server, so that the growth of its memory is that size's.
+Each size gets a new server, so that its memory is measured apart from that of the others.
 """
 
 import argparse
-import tempfile
 import time
-from contextlib import ExitStack, closing
 
 import psutil
 
 from benchmarks.import_files import FILES
-from tests.support.servers import Postgres
+from benchmarks.installation import temporary_site
 from tests.support.site import Site
 
 
@@ -41,13 +39,8 @@ def main() -> None:
     options = parser.parse_args()
     for database in options.database:
         for size in options.sizes:
-            with ExitStack() as stack:
-                folder, settings = stack.enter_context(tempfile.TemporaryDirectory()), {}
-                if database == "postgres":
-                    settings["DATABASE_URL"] = stack.enter_context(
-                        closing(Postgres())
-                    ).new_database()
-                measure(stack.enter_context(closing(Site(folder, **settings))), database, size)
+            with temporary_site(postgres=database == "postgres") as (site, _):
+                measure(site, database, size)
 
 
 if __name__ == "__main__":

@@ -17,9 +17,9 @@ from benchmarks.simulated_learners import (
     POLICY,
     RULES,
     Learner,
+    build_library,
     layered_graph,
     read_graph,
-    stock_library,
 )
 from engines.diagnosis import diagnose
 from engines.recommendation import Activity, Library
@@ -27,44 +27,47 @@ from engines.recommendation import Activity, Library
 GIVE_UP_AFTER = 300
 FEWEST_ANCESTORS = 5
 
-# The learner, and the target's ancestors in course order followed by the target.
+# A policy chooses a learner's next activity. It is also given the syllabus: the target's ancestors
+# in course order, followed by the target.
 Policy = Callable[[Learner, list[str]], Activity | None]
 
 
 def quizloop(learner: Learner, syllabus: list[str]) -> Activity | None:
-    """The real advice. Unlike the other two, it is not told the target."""
-    return learner.advised()
+    """Follows the real recommendation. Unlike the other policies, it is not told the target."""
+    return learner.recommended_activity()
 
 
 def course_order(learner: Learner, syllabus: list[str]) -> Activity:
-    """The first skill that is not mastered."""
+    """Studies the first skill that is not mastered."""
     skills = learner.state.skills
     unmastered = (s for s in syllabus if s not in skills or not skills[s].is_mastered(RULES))
     return _study(learner, next(unmastered, syllabus[-1]))
 
 
 def course_order_with_clearing(learner: Learner, syllabus: list[str]) -> Activity:
-    """The same, but it borrows our rule for moving on before mastery has recovered."""
+    """Studies in course order, with quizloop's rule for moving on before mastery has recovered."""
     cleared = learner.state.cleared(RULES)
     return _study(learner, next((s for s in syllabus if s not in cleared), syllabus[-1]))
 
 
 def lowest_mastery(learner: Learner, syllabus: list[str]) -> Activity:
-    """The weakest skill, taking an untried one to be at a half."""
+    """Studies the weakest skill. An untried skill counts as having a mastery of 0.5."""
     skills = learner.state.skills
     return _study(learner, min(syllabus, key=lambda s: skills[s].mastery if s in skills else 0.5))
 
 
 def _study(learner: Learner, skill: str) -> Activity:
-    """A quiz first, so that what is known costs one activity; a reading after a failed one."""
+    """Gives a quiz first, so a known skill costs one activity, and a reading after a failure."""
     state, last = learner.state.skills.get(skill), learner.history[-1]
     if state and state.failed_quizzes_running and (last.quiz_id or last.skill_id != skill):
         return learner.library.by_skill[skill][0]
     return learner.next_quiz(skill)
 
 
-def planted(library: Library, count: int, seed: int) -> Iterator[tuple[Learner, list[str], str]]:
-    """The same learners for every policy: each with a syllabus and the root of their gap."""
+def learners_with_gaps(
+    library: Library, count: int, seed: int
+) -> Iterator[tuple[Learner, list[str], str]]:
+    """Yields each learner, their syllabus and the root of their gap. A seed gives the same ones."""
     graph, rng = library.graph, random.Random(seed)
     ancestors = {s: sorted(graph.beneath([s]), key=graph.place.__getitem__) for s in graph.skills}
     targets = [skill for skill in graph.skills if len(ancestors[skill]) >= FEWEST_ANCESTORS]
@@ -75,7 +78,10 @@ def planted(library: Library, count: int, seed: int) -> Iterator[tuple[Learner, 
 
 
 def activities_to_target(learner: Learner, syllabus: list[str], policy: Policy) -> int | None:
-    """More than GIVE_UP_AFTER if they never get there; None if they are left without advice."""
+    """Counts the activities that the learner needs to reach the target.
+
+    The count is above GIVE_UP_AFTER if they do not reach it, and None if the policy offers nothing.
+    """
     target = syllabus[-1]
     learner.do(learner.next_quiz(target))
     while len(learner.history) <= GIVE_UP_AFTER:
@@ -91,7 +97,7 @@ def report_roots(library: Library, count: int, seed: int) -> None:
     """After one quiz on the target and on each ancestor, is the planted gap named as a root?"""
     named: Counter[str] = Counter()
     right: Counter[str] = Counter()
-    for learner, syllabus, root in planted(library, count, seed):
+    for learner, syllabus, root in learners_with_gaps(library, count, seed):
         for skill in syllabus:
             learner.do(learner.next_quiz(skill), learning=False)
         roots = [gap for gap in diagnose(learner.state, library.graph, RULES) if gap.is_root]
@@ -109,14 +115,17 @@ def report_roots(library: Library, count: int, seed: int) -> None:
 
 def report(title: str, library: Library, count: int, seed: int) -> None:
     print(f"\n{title}: {len(library.graph.skills)} skills, {count} learners")
-    print(f"  {'policy':28}{'finish':>8}{'median':>8}{'p90':>6}{'no advice':>11}")
+    print(f"  {'policy':28}{'finish':>8}{'median':>8}{'p90':>6}{'nothing offered':>17}")
     for policy in (quizloop, course_order, course_order_with_clearing, lowest_mastery):
-        runs = [activities_to_target(*case[:2], policy) for case in planted(library, count, seed)]
+        runs = [
+            activities_to_target(*case[:2], policy)
+            for case in learners_with_gaps(library, count, seed)
+        ]
         lengths = [run or GIVE_UP_AFTER + 1 for run in runs]
         finish = fmean(length <= GIVE_UP_AFTER for length in lengths)
         print(
             f"  {policy.__name__:28}{finish:8.1%}{median(lengths):8.0f}"
-            f"{quantiles(lengths, n=10)[-1]:6.0f}{runs.count(None):11}"
+            f"{quantiles(lengths, n=10)[-1]:6.0f}{runs.count(None):17}"
         )
     report_roots(library, count, seed)
 
@@ -134,7 +143,7 @@ def main() -> None:
     if options.edges:
         graphs = {str(options.edges): read_graph(options.edges), **graphs}
     for title, prerequisites in graphs.items():
-        report(title, stock_library(prerequisites), options.learners, options.seed)
+        report(title, build_library(prerequisites), options.learners, options.seed)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""CPU time of the learner engines for one submission, on a usual course and on a hostile one.
+"""CPU time of the learner engines for one submission, on a usual course and on an extreme one.
 
 python -m benchmarks.learner_speed
 """
@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 
 import msgspec
 
-from benchmarks.simulated_learners import POLICY, PRIORS, RULES, layered_graph, stock_library
+from benchmarks.simulated_learners import POLICY, PRIORS, RULES, build_library, layered_graph
 from engines.diagnosis import diagnose
 from engines.evidence import Evidence
 from engines.learner import Attempt, LearnerState, fold
@@ -17,7 +17,7 @@ from engines.recommendation import Library, recommend
 
 
 def microseconds(work: Callable[[], object]) -> float:
-    """The best of several runs: what is slower than that is the machine's other work."""
+    """Returns the best of several runs, because the slower ones include the machine's noise."""
 
     def once() -> float:
         started = time.process_time()
@@ -28,8 +28,8 @@ def microseconds(work: Callable[[], object]) -> float:
     return min(once() for _ in range(21))
 
 
-def after(quizzes: Iterable[tuple[str, int]]) -> LearnerState:
-    """A learner who took one quiz on each skill, and got so many of its five questions right."""
+def state_after(quizzes: Iterable[tuple[str, int]]) -> LearnerState:
+    """Returns the state after quizzes of five questions, each given as (skill, number right)."""
     state = LearnerState()
     for at, (skill, right) in enumerate(quizzes, 1):
         evidence = [Evidence(f"{skill}/{n}", (skill,), float(n < right), 1.0) for n in range(5)]
@@ -40,34 +40,38 @@ def after(quizzes: Iterable[tuple[str, int]]) -> LearnerState:
 def report(title: str, state: LearnerState, library: Library) -> None:
     gaps = diagnose(state, library.graph, RULES)
     diagnosis = microseconds(lambda: diagnose(state, library.graph, RULES))
-    advice = microseconds(
+    recommendation = microseconds(
         lambda: recommend(state, {}, library, PRIORS, lambda _: True, RULES, POLICY)
     )
-    print(f"  {title:48}{len(gaps):5} gaps  diagnose {diagnosis:6.0f}  recommend {advice:6.0f} µs")
+    times = f"diagnose {diagnosis:6.0f}  recommend {recommendation:6.0f} µs"
+    print(f"  {title:48}{len(gaps):5} gaps  {times}")
 
 
 def usual_course() -> None:
-    library = stock_library(layered_graph(depth=50, width=1, needs=1))
+    library = build_library(layered_graph(depth=50, width=1, needs=1))
     skills, rng = library.graph.skills, random.Random(1)
     quiz = Attempt(
         "quiz", 99, [Evidence(s, (s,), float(rng.random() < 0.6), 1) for s in skills[20:30]]
     )
     print("A chain of 50 skills, and a quiz of 10 answers on 10 of them")
-    learners = {"new learner": after([]), "all met": after((s, rng.randint(2, 5)) for s in skills)}
+    learners = {
+        "new learner": state_after([]),
+        "all met": state_after((s, rng.randint(2, 5)) for s in skills),
+    }
     for title, state in learners.items():
         stored = msgspec.json.encode(state)
 
-        def load_and_fold(stored: bytes = stored) -> None:
+        def load_and_apply(stored: bytes = stored) -> None:
             fold(msgspec.json.decode(stored, type=LearnerState), quiz, PRIORS, RULES)
 
         fold(state, quiz, PRIORS, RULES)
         size = len(msgspec.json.encode(state))
-        print(f"  {title}: load and fold {microseconds(load_and_fold):.0f} µs, {size:,} bytes")
+        print(f"  {title}: load and apply {microseconds(load_and_apply):.0f} µs, {size:,} bytes")
         report(title, state, library)
 
 
-def hostile_course() -> None:
-    library = stock_library(layered_graph(depth=200, width=25, needs=3))
+def extreme_course() -> None:
+    library = build_library(layered_graph(depth=200, width=25, needs=3))
     skills, rng = library.graph.skills, random.Random(1)
     top, bottom = skills[-1], skills[0]
     scattered = sorted(rng.sample(range(5000), 100))
@@ -78,19 +82,19 @@ def hostile_course() -> None:
         "mastered the top skill": [(top, 5)],
         "failed the top and the bottom, nothing between": [(bottom, 0), (top, 0)],
         "100 skills met at all depths, a third failed": [
-            (skills[place], rng.choice((1, 5, 5))) for place in scattered
+            (skills[index], rng.choice((1, 5, 5))) for index in scattered
         ],
         "500 skills met in order, a tenth failed": [
             (skill, 1 if rng.random() < 0.1 else 5) for skill in skills[:500]
         ],
         "all 5,000 met, the top 50 failed": [
-            (skill, 1 if place >= 4950 else 5) for place, skill in enumerate(skills)
+            (skill, 1 if index >= 4950 else 5) for index, skill in enumerate(skills)
         ],
     }
     for title, quizzes in learners.items():
-        report(title, after(quizzes), library)
+        report(title, state_after(quizzes), library)
 
 
 if __name__ == "__main__":
     usual_course()
-    hostile_course()
+    extreme_course()

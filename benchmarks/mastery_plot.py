@@ -21,9 +21,9 @@ LEARNERS = {
 }
 
 
-def masteries(marks: str) -> list[float]:
+def masteries(scores: str) -> list[float]:
     state = LearnerState()
-    attempts = (Attempt("quiz", 0, [Evidence("q", ("s",), float(mark), 1)]) for mark in marks)
+    attempts = (Attempt("quiz", 0, [Evidence("q", ("s",), float(score), 1)]) for score in scores)
     updates = [fold(state, attempt, Calibration(), RULES)[0] for attempt in attempts]
     return [updates[0].before, *(update.after for update in updates)]
 
@@ -35,9 +35,9 @@ def main(path: str) -> None:
     axes.text(16.3, RULES.mastery_threshold, "Mastered", va="center", color="0.3")
     axes.axvspan(0, RULES.mastery_min_answers - 0.5, color="0.93")
     axes.text(0.15, 0.04, "Not enough\nevidence", color="0.3")
-    for label, (marks, colour) in LEARNERS.items():
-        line = masteries(marks)
-        fills = [colour if mark == "1" else "white" for mark in marks]
+    for label, (scores, colour) in LEARNERS.items():
+        line = masteries(scores)
+        fills = [colour if score == "1" else "white" for score in scores]
         axes.plot(line, color=colour)
         axes.scatter(
             range(1, len(line)), line[1:], c=fills, edgecolors=colour, zorder=3, clip_on=False

@@ -1,13 +1,11 @@
-"""What running quizloop costs: the limit and the id on each request, a scrape, and a sweep.
+"""The cost of the write limit, request ids, a scrape of the metrics and a retention sweep.
 
 python -m benchmarks.operations [--workflows 200000] [--postgres]
 """
 
 import argparse
 import statistics
-import tempfile
 import time
-from contextlib import ExitStack, closing
 from datetime import timedelta
 
 from app.base.identity.actor import Actor, Role
@@ -18,15 +16,14 @@ from app.base.workflows.models import Workflow, WorkflowStep
 from app.core.clock import new_id, now
 from app.operations import retention
 from app.pipeline.steps import POST_QUIZ
-from tests.support.servers import Postgres, Redis
-from tests.support.site import Site
+from benchmarks.installation import temporary_site
 
 REQUESTS = 20_000
 COHORT = 200
 
 
 def report(what, action, times, clock=time.process_time):
-    """Process time counts the background threads' work too, and no other process's."""
+    """Prints the median of five runs. The default clock is the CPU of this process's threads."""
     runs = []
     for _ in range(5):
         began = clock()
@@ -47,15 +44,15 @@ def on_each_request(site):
     application = with_request_ids(lambda _, start: start("202 Accepted", []))
     report("Write limit, one process (CPU)", lambda: spend(None), REQUESTS)
     report("Write limit, with Redis (CPU)", lambda: spend(site.runtime.broker.redis), REQUESTS)
-    report("Request id (CPU)", lambda: [application({}, no_server) for _ in pupils], REQUESTS)
+    report("Request id (CPU)", lambda: [application({}, start_response) for _ in pupils], REQUESTS)
 
 
-def no_server(*_):
+def start_response(*_):
     return None
 
 
 def write_history(school, workflows):
-    """Finished workflows over the last 20 days, and a tenth as many that wait."""
+    """Stores workflows that finished over the last 20 days, and a tenth as many pending ones."""
     for done in range(0, workflows + workflows // 10, COHORT):
         at = now() - timedelta(days=20) * max(0, 1 - (done + COHORT) / workflows)
         ids = [new_id(POST_QUIZ.id_prefix, at) for _ in range(COHORT)]
@@ -69,9 +66,9 @@ def write_history(school, workflows):
                 **({"status": "completed", "completed_at": at} if steps else {}),
             )
             rows = [
-                {"workflow_id": id, "sequence": place, "step_name": step.name}
+                {"workflow_id": id, "sequence": index, "step_name": step.name}
                 for id in ids
-                for place, step in enumerate(steps)
+                for index, step in enumerate(steps)
             ]
             times = {"started_at": at, "completed_at": at}
             db.insert_many(WorkflowStep, rows, retry_count=0, cohort_size=COHORT, **times)
@@ -88,8 +85,12 @@ def with_history(site, workflows):
     report("Scrape (wall)", scrape, 1, wall)
     report("Sweep with nothing due (wall)", lambda: retention.sweep(site.runtime), 1, wall)
     with school.writing() as db:
-        unheard = lambda: [emit(db, "submission.processed", ()) for _ in range(500)]  # noqa: E731
-        report("Announcing a cohort to nobody (CPU)", unheard, 500)
+
+        def emit_events():
+            for _ in range(500):
+                emit(db, "submission.processed", ())
+
+        report("Emitting a cohort's events with no subscriber (CPU)", emit_events, 500)
 
 
 def main():
@@ -97,11 +98,7 @@ def main():
     parser.add_argument("--workflows", type=int, default=200_000)
     parser.add_argument("--postgres", action="store_true")
     options = parser.parse_args()
-    with ExitStack() as stack:
-        redis = stack.enter_context(closing(Redis()))
-        url = stack.enter_context(closing(Postgres())).new_database() if options.postgres else ""
-        folder = stack.enter_context(tempfile.TemporaryDirectory())
-        site = stack.enter_context(closing(Site(folder, DATABASE_URL=url, REDIS_URL=redis.url)))
+    with temporary_site(postgres=options.postgres, redis=True) as (site, _):
         on_each_request(site)
         with_history(site, options.workflows)
 

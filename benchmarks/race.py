@@ -11,19 +11,20 @@ from contextlib import ExitStack, closing
 
 import psycopg
 
-from benchmarks.burst import encode
+from benchmarks.installation import running_site
+from benchmarks.load_generator import encode
 from benchmarks.peers.work import SCHEMA
-from benchmarks.product import Race, installation
-from benchmarks.timing import UNTIMED, measure
+from benchmarks.timing import UNTIMED, time_burst
+from benchmarks.workload import Workload
 from tests.support.servers import Postgres, Redis, free_port, kill, listens, until
 
 STACKS = ("quizloop", "embedded", "dbos", "celery")
 
 
 def race_quizloop(scaled, count):
-    with installation(scaled) as (site, roles):
-        race = Race(site, roles)
-        return race.run(race.enrol(count))
+    with running_site(scaled) as (site, pids):
+        workload = Workload(site, pids)
+        return workload.run(workload.enrol(count))
 
 
 def race_peer(name, count):
@@ -32,19 +33,16 @@ def race_peer(name, count):
         address = f"postgresql://postgres@127.0.0.1:{postgres.port}/postgres"
         db = stack.enter_context(psycopg.connect(address, autocommit=True))
         db.execute(SCHEMA)
-        env, module, port = (
-            os.environ | {"PEER_DB": address},
-            f"benchmarks.peers.on_{name}",
-            free_port(),
-        )
-        roles = {"postgres": postgres.pid}
+        env = os.environ | {"PEER_DB": address}
+        module, port = f"benchmarks.peers.on_{name}", free_port()
+        pids = {"postgres": postgres.pid}
 
         def start(role, command):
             quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
             command = [sys.executable, "-m", *command.split()]
             process = subprocess.Popen(command, env=env, start_new_session=True, **quiet)
             stack.callback(kill, process)
-            roles[role] = process.pid
+            pids[role] = process.pid
 
         if name == "celery":
             env["PEER_REDIS"] = stack.enter_context(closing(Redis())).url
@@ -57,7 +55,7 @@ def race_peer(name, count):
         until(lambda: listens(port), name)
         requests = [encode("/submit", _answers(student)) for student in range(count)]
         done = "select count(*) from recs"
-        return measure(port, requests, lambda: db.execute(done).fetchone()[0], roles)
+        return time_burst(port, requests, lambda: db.execute(done).fetchone()[0], pids)
 
 
 def _answers(student):

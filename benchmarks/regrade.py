@@ -1,7 +1,7 @@
 """Regrades a quiz while submissions keep arriving, on `quizloop serve`.
 
-It times the regrade and the live results, and compares every learner with a twin in a school
-whose key was always right.
+It times the regrade and the live results, and compares every learner with one who gave the same
+answers in a school whose key was always right.
 
     python -m benchmarks.regrade [--postgres] [--students 2000] [--attempts 5]
 """
@@ -9,56 +9,45 @@ whose key was always right.
 import argparse
 import random
 import statistics
-import tempfile
 import time
-from contextlib import ExitStack, closing
 
 import psutil
 from sqlalchemy import select
 
 from app.attempts.models import Submission
-from app.attempts.submission_request import SubmissionRequest
-from app.base.identity.actor import Actor, Role
-from app.core.collections import chunked
 from app.learners.models import Diagnosis, MasteryChange
-from app.pipeline import intake
+from benchmarks.installation import submission_request, submit_directly, temporary_site
+from benchmarks.timing import seconds
 from tests.support.courses import ladder, picks
-from tests.support.servers import Postgres
-from tests.support.site import Site
 
 QUESTIONS = 10
 FIXED = [{"id": id, "text": id.upper(), "correct": id == "c"} for id in "abc"]
 
 
-def answers(chance):
-    return picks(0, chance.choices("abc", [3, 1, 2], k=QUESTIONS))
+def answers(rng):
+    return picks(0, rng.choices("abc", [3, 1, 2], k=QUESTIONS))
 
 
 def fill(site, course, students, attempts):
-    school, chance = site.new_school(), random.Random(1)
+    school, rng = site.new_school(), random.Random(1)
     teacher, pupils = school.open_class(course, students)
-    handins = [
-        SubmissionRequest.of(
-            Actor(school.id, pupil.id, Role.STUDENT),
-            {"quiz_id": "quiz0", "answers": answers(chance)},
-            f"attempt-{attempt}",
+    requests = [
+        submission_request(
+            school, pupil.id, {"quiz_id": "quiz0", "answers": answers(rng)}, f"attempt-{attempt}"
         )
         for attempt in range(attempts)
         for pupil in pupils
     ]
-    for batch in chunked(handins, 200):
-        intake.accept(site.runtime, batch)
+    submit_directly(site, requests)
     school.settle(600)
     return school, teacher, pupils
 
 
-def take_live(pupils, while_):
-    """Seconds from each hand-in to its finished results."""
-    chance, waits = random.Random(2), []
-    while while_(len(waits)):
-        began = time.monotonic()
-        chance.choice(pupils).take("quiz0", answers(chance))
-        waits.append(time.monotonic() - began)
+def take_live(pupils, keep_going):
+    """Takes quizzes while `keep_going(number_taken)` is true. Returns each wait for results."""
+    rng, waits = random.Random(2), []
+    while keep_going(len(waits)):
+        waits.append(seconds(rng.choice(pupils).take, "quiz0", answers(rng)))
     return waits
 
 
@@ -84,18 +73,19 @@ def measure(site, students, attempts):
     began, cpu = time.monotonic(), sum(server.cpu_times()[:2])
     id = teacher.post("/api/quizzes/quiz0/regrade")["workflow_id"]
     waits = take_live(pupils, lambda _: school.status(id)["status"] in ("pending", "running"))
-    seconds, cpu = time.monotonic() - began, sum(server.cpu_times()[:2]) - cpu
-    print(f"{school.wait_for(id)['output']['submissions']:,} regraded in {seconds:.1f} s")
+    elapsed, cpu = time.monotonic() - began, sum(server.cpu_times()[:2]) - cpu
+    print(f"{school.wait_for(id)['output']['submissions']:,} regraded in {elapsed:.1f} s")
     print(f"server CPU meanwhile: {cpu:.1f} s\nlive results meanwhile: {describe(waits)}")
-    began = time.monotonic()
-    teacher.get("/api/quizzes/quiz0/analysis?attempts=all")
-    print(f"item analysis of them all: {time.monotonic() - began:.1f} s")
+    elapsed = seconds(teacher.get, "/api/quizzes/quiz0/analysis?attempts=all")
+    print(f"item analysis of them all: {elapsed:.1f} s")
 
     course = ladder(questions=QUESTIONS)
     course["quizzes"][0]["questions"][1]["options"] = FIXED
-    lucky, _, twins = fill(site, course, students, attempts)
-    print(f"live results with no regrade: {describe(take_live(twins, lambda n: n < len(waits)))}")
-    pairs = list(zip(outcomes(school), outcomes(lucky), strict=True))
+    control, _, controls = fill(site, course, students, attempts)
+    print(
+        f"live results with no regrade: {describe(take_live(controls, lambda n: n < len(waits)))}"
+    )
+    pairs = list(zip(outcomes(school), outcomes(control), strict=True))
     for name in ("score", "updates", "findings"):
         same = sum(getattr(ours, name) == getattr(theirs, name) for ours, theirs in pairs)
         print(f"submissions whose {name} equal the other school's: {same:,} of {len(pairs):,}")
@@ -105,15 +95,15 @@ def measure(site, students, attempts):
     )
 
 
-if __name__ == "__main__":
+def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--postgres", action="store_true")
     parser.add_argument("--students", type=int, default=2000)
     parser.add_argument("--attempts", type=int, default=5)
-    arguments = parser.parse_args()
-    with ExitStack() as stack:
-        folder, settings = stack.enter_context(tempfile.TemporaryDirectory()), {}
-        if arguments.postgres:
-            settings["DATABASE_URL"] = stack.enter_context(closing(Postgres())).new_database()
-        site = stack.enter_context(closing(Site(folder, **settings)))
-        measure(site, arguments.students, arguments.attempts)
+    options = parser.parse_args()
+    with temporary_site(postgres=options.postgres) as (site, _):
+        measure(site, options.students, options.attempts)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,7 +1,7 @@
 """A simulated school for the learner benchmarks.
 
-A simulated learner either knows a skill or does not, and shares no formula with the engines,
-which see only the answers.
+A simulated learner either knows a skill or does not. The simulation shares no formula with the
+engines, which see only the answers.
 """
 
 import csv
@@ -30,7 +30,7 @@ RULES, POLICY, EVIDENCE, PRIORS = (
 
 
 def read_graph(edges: Path) -> dict[str, list[str]]:
-    """From a CSV with the columns prerequisite_id and skill_id."""
+    """Reads prerequisites from a CSV file with the columns prerequisite_id and skill_id."""
     prerequisites: dict[str, list[str]] = {}
     with edges.open(newline="") as file:
         for edge in csv.DictReader(file):
@@ -40,18 +40,18 @@ def read_graph(edges: Path) -> dict[str, list[str]]:
 
 
 def layered_graph(depth: int, width: int, needs: int, seed: int = 0) -> dict[str, list[str]]:
-    """Each skill needs some of the layer below. Two or more make it full of diamonds."""
+    """Makes layers of skills, in which each skill has `needs` prerequisites in the layer below."""
     rng = random.Random(seed)
     return {
-        f"s{layer}_{place}": [f"s{layer - 1}_{below}" for below in rng.sample(range(width), needs)]
+        f"s{layer}_{index}": [f"s{layer - 1}_{below}" for below in rng.sample(range(width), needs)]
         if layer
         else []
         for layer in range(depth)
-        for place in range(width)
+        for index in range(width)
     }
 
 
-def stock_library(prerequisites: dict[str, list[str]]) -> Library:
+def build_library(prerequisites: dict[str, list[str]]) -> Library:
     activities = []
     for skill in prerequisites:
         activities += [Activity(f"{skill}/r{n}", "reading", "", skill) for n in range(READINGS)]
@@ -66,7 +66,7 @@ def stock_library(prerequisites: dict[str, list[str]]) -> Library:
 class Learner:
     library: Library
     rng: random.Random
-    # The truth, which the engines never see.
+    # The skills that the learner really does not know. The engines never see this.
     lacks: set[str]
     state: LearnerState = field(default_factory=LearnerState)
     finished: dict[str, float] = field(default_factory=dict)
@@ -74,7 +74,7 @@ class Learner:
 
     @classmethod
     def with_gap(cls, library: Library, root: str, rng: random.Random) -> "Learner":
-        """They know everything but `root` and what is built on it."""
+        """Makes a learner who knows everything but `root` and what is built on it."""
         lacks = {root}
         for skill in library.graph.by_rank:
             if not lacks.isdisjoint(library.graph.prerequisites[skill]):
@@ -109,11 +109,11 @@ class Learner:
         quizzes = [activity for activity in self.library.by_skill[skill] if activity.quiz_id]
         return quizzes[sum(done in quizzes for done in self.history) % len(quizzes)]
 
-    def advised(self) -> Activity | None:
-        advice = recommend(
+    def recommended_activity(self) -> Activity | None:
+        found = recommend(
             self.state, self.finished, self.library, PRIORS, lambda _: True, RULES, POLICY
         )
-        if advice is None or advice.top is None:
+        if found is None or found.top is None:
             return None
-        offered = self.library.by_skill[advice.skill_id]
-        return next(activity for activity in offered if activity.id == advice.top.activity_id)
+        offered = self.library.by_skill[found.skill_id]
+        return next(activity for activity in offered if activity.id == found.top.activity_id)

@@ -2,30 +2,27 @@
 
     python -m benchmarks.sweep [--events N ...] [--activities N] [--sqlite]
 
-It starts a PostgreSQL and a `quizloop serve` of its own. Events arrive activity after activity for
-each learner in turn, so an activity's rows lie all over the table, and nothing is analysed first.
+It starts its own PostgreSQL and `quizloop serve`. Events are stored learner by learner, so each
+activity's rows are spread over the whole table, and the table is not analysed before the sweep.
 """
 
 import argparse
 import statistics
-import tempfile
 import time
-from contextlib import ExitStack, closing
 from datetime import datetime, timedelta
-from pathlib import Path
 
 import psutil
 
 from app.base.identity.models import User
 from app.core.clock import now
 from app.features.evolution.models import TelemetryEvent
+from benchmarks.installation import temporary_site
+from benchmarks.timing import cpu_seconds
 from tests.content.schools import COURSE, Classroom
-from tests.support.servers import Postgres
-from tests.support.site import Site
 
 
 def fill(room, activities, learners):
-    """Four events for each learner and activity. Three in five give up on the first activity."""
+    """Stores four events per learner and activity. Three learners in five give up on the first."""
     at = now() - timedelta(days=2)
     for learner in learners:
         student = f"learner{learner}"
@@ -42,19 +39,15 @@ def fill(room, activities, learners):
             )
 
 
-def cpu_seconds(process):
-    return sum(sum(each.cpu_times()[:4]) for each in [process, *process.children(recursive=True)])
-
-
-def sweep(room, server, database):
-    processes, peak = [server, *database], 0
-    used, started = sum(map(cpu_seconds, processes)), time.perf_counter()
+def sweep(room, pids):
+    server, peak = psutil.Process(pids["serve"]), 0
+    used, started = sum(map(cpu_seconds, pids.values())), time.perf_counter()
     sweep_id = room.admin.post("/api/evolution/runs")["workflow_id"]
     while (status := room.school.status(sweep_id)["status"]) != "completed":
         assert status != "failed", room.school.logs(sweep_id)[-1]
         peak = max(peak, server.memory_info().rss)
         time.sleep(0.2)
-    seconds, cpu = time.perf_counter() - started, sum(map(cpu_seconds, processes)) - used
+    seconds, cpu = time.perf_counter() - started, sum(map(cpu_seconds, pids.values())) - used
     weak = room.admin.get("/api/content-analytics?verdict=revise")["items"]
     assert [(each["activity_id"], round(each["dropout_rate"], 1)) for each in weak] == [("a0", 0.6)]
     return f"{seconds:.1f} s, {cpu:.1f} s of CPU, server at most {peak / 2**20:.0f} MB"
@@ -74,15 +67,9 @@ def main():
     parser.add_argument("--activities", type=int, default=200)
     parser.add_argument("--sqlite", action="store_true")
     options = parser.parse_args()
-    with ExitStack() as stack:
-        settings, database = {"QUIZLOOP_SWEEP_CHECK_SECONDS": 86_400}, []
-        if not options.sqlite:
-            postgres = stack.enter_context(closing(Postgres()))
-            settings["DATABASE_URL"] = postgres.new_database()
-            pid = Path(postgres.folder, "postmaster.pid").read_text().split()[0]
-            database = [psutil.Process(int(pid))]
-        site = Site(stack.enter_context(tempfile.TemporaryDirectory()), **settings)
-        server = psutil.Process(stack.enter_context(closing(site)).start("serve").pid)
+    settings = {"QUIZLOOP_SWEEP_CHECK_SECONDS": 86_400}
+    with temporary_site(postgres=not options.sqlite, **settings) as (site, pids):
+        pids["serve"] = site.start("serve").pid
         lesson = {"type": "reading", "title": "Lesson", "body": "Text.", "skill_id": "sk_frac"}
         lessons = [{"id": f"a{n}", **lesson} for n in range(options.activities)]
         room, learners = Classroom(site.new_school(), course=COURSE | {"activities": lessons}), 0
@@ -90,7 +77,7 @@ def main():
             wanted = events // (4 * options.activities)
             fill(room, options.activities, range(learners, wanted))
             learners = wanted
-            print(f"{events:>9,} events: {sweep(room, server, database)}", flush=True)
+            print(f"{events:>9,} events: {sweep(room, pids)}", flush=True)
         waits = [approval_seconds(room) for _ in range(10)]
         median, worst = statistics.median(waits), max(waits)
         print(f"approval to publication: median {median:.2f} s, worst {worst:.2f} s")

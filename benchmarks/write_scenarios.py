@@ -1,4 +1,4 @@
-"""Every route that writes and every command that ends, in an order in which each can succeed."""
+"""Calls to the routes that write and to the commands, in an order in which each can succeed."""
 
 from benchmarks.grown_school import LOG
 from benchmarks.import_files import gift
@@ -11,7 +11,11 @@ FILES["roster.csv"] = ROSTER.encode()
 
 
 def writes(grown, write):
-    """`write(route, body, **ids)` times one as the admin, and waits for a workflow it starts."""
+    """Calls every route that writes.
+
+    `write(route, body, **ids)` times one request, by default as the admin, and waits for any
+    workflow that it starts.
+    """
     ids, admin = grown.ids, grown.people["admin"]
     people = [{"id": f"extra{n}", "name": "Extra", "role": "student"} for n in range(40)]
     write("POST /users", {"users": people})
@@ -33,12 +37,12 @@ def writes(grown, write):
     )
     write("POST /learners/<student_id>/replay")
     write("PATCH /quizzes/<quiz_id>", {"title": "Renamed"})
-    for terms, body in (
+    for path, body in (
         ("assignments/<class_id>", {}),
         ("extensions/<student_id>", {"extra_attempts": 1}),
     ):
-        write(f"PUT /quizzes/<quiz_id>/{terms}", body)
-        write(f"DELETE /quizzes/<quiz_id>/{terms}")
+        write(f"PUT /quizzes/<quiz_id>/{path}", body)
+        write(f"DELETE /quizzes/<quiz_id>/{path}")
     write("PATCH /questions/<question_id>", {"points": 3})
     write("POST /quizzes/<quiz_id>/regrade", {})
     tags = [{"id": "essay", "skill_id": ids["skill_id"]}]
@@ -89,7 +93,8 @@ def _review(grown, write):
     write(f"{run}/cancel", workflow_id=write(produce)["workflow_id"])
 
 
-# `content approve` and the like are left out: they are the routes above, after the same start-up.
+# Commands that run until stopped are left out. So are `content approve` and the like, which do the
+# work of a route above after the same start-up as any other command.
 COMMANDS = """
 --help
 org list

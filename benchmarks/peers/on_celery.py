@@ -1,4 +1,4 @@
-"""Celery as its manual teaches: one five-task chain per submission."""
+"""Celery used in the usual way: one chain of five tasks for each submission."""
 
 import os
 

@@ -16,6 +16,7 @@ class Reply(NamedTuple):
 
 
 def encode(path, body=None, token=None):
+    """Returns the bytes of a POST, or of a GET if there is no body."""
     payload = b"" if body is None else json.dumps(body).encode()
     head = (
         f"{'POST' if payload else 'GET'} {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n"
@@ -26,7 +27,7 @@ def encode(path, body=None, token=None):
 
 
 def send_all(port, requests, clients):
-    """Sends each encoded request once, over this many connections. Replies come in order."""
+    """Sends each encoded request once, over `clients` connections. Returns replies in order."""
     replies, queue = {}, enumerate(requests)
 
     async def client():
@@ -40,7 +41,8 @@ def send_all(port, requests, clients):
             body = await reader.readexactly(int(LENGTH.search(head)[1]))
             replies[index] = Reply(int(head[9:12]), body, time.perf_counter() - sent)
             if b"connection: close" in head.lower():
-                writer = writer.close()
+                writer.close()
+                writer = None
         if writer:
             writer.close()
 
