@@ -65,13 +65,13 @@ def school(site):
 
 @pytest.fixture
 def sqlite_school(sqlite_site):
-    """For what does not depend on the database."""
+    """A school for tests that do not depend on the kind of database."""
     return sqlite_site.new_school()
 
 
 @pytest.fixture
 def new_site(request, tmp_path_factory):
-    """Makes a site of the test's own, with nothing running: for other settings, or for killing."""
+    """Makes a private site with no role started, for tests that change settings or kill roles."""
 
     def make(database="sqlite", **variables):
         if database == "postgres":

@@ -8,7 +8,10 @@ def choice(id, skill_id=None, **fields):
 
 
 def ladder(skills=3, questions=4, **quiz_fields):
-    """Skill k1 needs k0, and so on. Skill kN has the reading readN and the quiz quizN."""
+    """Returns a course whose skills form a chain: k1 needs k0, k2 needs k1, and so on.
+
+    Skill kN has the reading readN and the quiz quizN.
+    """
     steps = range(skills)
     return {
         "title": "Ladder",
@@ -20,7 +23,7 @@ def ladder(skills=3, questions=4, **quiz_fields):
             {
                 "id": f"quiz{n}",
                 "title": f"Quiz {n}",
-                "questions": [choice(f"q{n}_{place}", f"k{n}") for place in range(questions)],
+                "questions": [choice(f"q{n}_{index}", f"k{n}") for index in range(questions)],
                 **quiz_fields,
             }
             for n in steps
@@ -39,6 +42,6 @@ def ladder(skills=3, questions=4, **quiz_fields):
 def picks(quiz, options):
     """`picks(0, "aabb")` answers the ladder's quiz0: two right, then two wrong."""
     return [
-        {"question_id": f"q{quiz}_{place}", "selected_option_id": option}
-        for place, option in enumerate(options)
+        {"question_id": f"q{quiz}_{index}", "selected_option_id": option}
+        for index, option in enumerate(options)
     ]

@@ -1,4 +1,4 @@
-"""`quizloop`, but the process dies whenever it grades the answer "die"."""
+"""The `quizloop` command, changed to kill its own process when it grades the answer "die"."""
 
 import os
 import signal

@@ -10,7 +10,7 @@ REFUSE = """
 
 @contextmanager
 def refusing(site, table, submission_ids):
-    """Inserting a row of these submissions into the table fails the whole statement."""
+    """Makes any statement fail that inserts a row for one of these submissions into the table."""
     listed = ", ".join(f"'{id}'" for id in submission_ids)
     head = f"CREATE TRIGGER planted BEFORE INSERT ON {table} FOR EACH ROW"
     when = f"WHEN (NEW.submission_id IN ({listed}))"

@@ -13,7 +13,7 @@ from tests.support.servers import until
 
 
 class InProcess(BaseAdapter):
-    """Hands requests to Flask's test client."""
+    """Sends requests to Flask's test client instead of a server."""
 
     def __init__(self, app):
         self.app = app
@@ -36,7 +36,11 @@ class InProcess(BaseAdapter):
 
 @dataclass
 class Client:
-    """`get`, `post` and the rest insist on success and give JSON; `call` gives the reply."""
+    """Calls the API as one user.
+
+    `get`, `post` and the like assert success and return the JSON body. `call` returns the whole
+    response, whatever its status.
+    """
 
     school: Any
     id: str
@@ -63,13 +67,13 @@ class Client:
     delete = partialmethod(ok, "DELETE")
 
     def refused(self, status, method, path, json=None, **options):
-        """Insists on this status, and returns the error."""
+        """Asserts that the response has this status, and returns its error."""
         reply = self.call(method, path, json, **options)
         assert reply.status_code == status, f"{method} {path}: {reply.status_code} {reply.text}"
         return reply.json()["error"]
 
     def hand_in(self, quiz_id, answers, **fields):
-        """A new attempt each time, whatever the answers. Returns the 202's body."""
+        """Submits a new attempt, even if the answers repeat. Returns the body of the 202."""
         key = {"Idempotency-Key": f"test-{next(self.school.numbers)}"}
         body = {"quiz_id": quiz_id, "answers": answers, **fields}
         return self.post("/api/submissions", body, headers=key)
@@ -78,7 +82,7 @@ class Client:
         return self.get(accepted["urls"]["results"])
 
     def take(self, quiz_id, answers, **fields):
-        """Hands in, waits for the chain, and returns the results."""
+        """Submits an attempt, waits until it is processed, and returns its results."""
         accepted = self.hand_in(quiz_id, answers, **fields)
         self.school.wait_for(accepted["workflow_id"])
         return self.results(accepted)

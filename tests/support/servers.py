@@ -1,4 +1,4 @@
-"""Throw-away PostgreSQL and Redis servers on loopback."""
+"""Temporary PostgreSQL and Redis servers on loopback."""
 
 import os
 import shutil
@@ -35,7 +35,7 @@ def listens(port):
 
 
 def kill(process):
-    """SIGKILL for a process that was started in a session of its own, and its children."""
+    """Kills a process and its children. It must have been started with `start_new_session`."""
     with suppress(ProcessLookupError):
         if process.returncode is None:
             os.killpg(process.pid, signal.SIGKILL)

@@ -22,7 +22,10 @@ QUIZLOOP = (sys.executable, "-m", "app.cli")
 
 
 class Site:
-    """`settings` are environment variables. Without DATABASE_URL it is SQLite, in `folder`."""
+    """One installation. `start` runs its roles, and `close` kills them.
+
+    `settings` are environment variables. Without DATABASE_URL, it uses SQLite in `folder`.
+    """
 
     def __init__(self, folder, *, migrate=True, **settings):
         self.folder, self.port = Path(folder), free_port()
@@ -37,7 +40,8 @@ class Site:
         self.processes = []
         self.log = self.folder / "log"
         self.log.touch()
-        # For the test's own use. Without Redis, what it rings for waits for the reconciler.
+        # The test's own runtime. Without Redis it cannot notify the workers, so work that it
+        # starts waits for the reconciler.
         self.runtime = Runtime(Settings(self.env))
         if migrate:
             upgrade(self.runtime)

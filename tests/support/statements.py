@@ -1,3 +1,5 @@
+"""Records SQL statements, for the tests that count them."""
+
 from contextlib import contextmanager
 
 from sqlalchemy import event
@@ -5,7 +7,7 @@ from sqlalchemy import event
 
 @contextmanager
 def statements(site):
-    """Collects the SQL that this process sends: use it with a school that is `in_process`."""
+    """Collects the SQL that this process sends. Use it with a school that is `in_process`."""
     seen = []
 
     def collect(connection, cursor, sql, *_):
