@@ -1,4 +1,7 @@
+import io
+
 import pytest
+import xlwt
 
 from app.base.files.basics import ImportLimits
 from app.base.files.tables.layout import Layout
@@ -76,3 +79,17 @@ def test_a_web_pages_cells_keep_their_columns_beside_one_that_spans_rows():
         <tr><td>008<td>Hai<span style="vertical-align: super">2</span>
             B</table>"""
     assert rows(page.encode()) == [("007", "Một A"), ("008", "Hai² B")]
+
+
+def test_a_hidden_sheet_of_an_xls_file_is_named_and_not_read():
+    book, file = xlwt.Workbook(), io.BytesIO()
+    for name, visibility in (("Old", 1), ("New", 0)):
+        sheet = book.add_sheet(name)
+        sheet.visibility = visibility
+        for row, (id, text) in enumerate([("id", "name"), ("1", name)]):
+            sheet.write(row, 0, id)
+            sheet.write(row, 1, text)
+    book.save(file)
+    table = read_table(file.getvalue(), LAYOUT, ImportLimits())
+    assert [row["name"] for row in table.rows] == ["New"]
+    assert [note.where for note in table.notes] == ["sheet Old"]
