@@ -16,7 +16,6 @@ from app.courses.schemas import CourseSchema
 from app.features.course_files.course_yaml import write_yaml
 from app.features.course_files.service import read_course
 from app.features.exchange.banks.gift_writer import write_gift
-from engines.grading.credits import with_agreeing_credits
 
 
 def course_yaml(db: Db, actor: Actor, course_id: str) -> File:
@@ -28,7 +27,7 @@ def quiz_gift(db: Db, actor: Actor, quiz_id: str) -> tuple[File, list[Remark]]:
     """The file, and what Moodle will not read as it is here."""
     quiz = need_part(db, actor, Quiz, quiz_id, "quiz")
     rows = db.execute(CURRENT_FORMS.where(Question.quiz_id == quiz_id, ~Question.retired))
-    questions = [with_agreeing_credits(row.form) for row in rows]
+    questions = [row.form for row in rows]
     skills = skill_names(db, quiz.course_id)
     indicators = select(Indicator.id, Indicator.skill_id).filter_by(course_id=quiz.course_id)
     skills = {id: skills[skill_id] for id, skill_id in db.execute(indicators)} | skills

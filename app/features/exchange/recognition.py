@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from app.core.collections import grouped
-from app.features.exchange.banks.entries import Form, asked, parts_of
+from app.features.exchange.banks.entries import BANK_TYPES, Form, asked, parts_of
 from app.features.exchange.ids import stable_id
 
 
@@ -46,6 +46,8 @@ def recognise(
 
 def with_key(form: Form) -> Hashable:
     """Equal for questions that ask the same and have the same right answers."""
+    if form["type"] not in BANK_TYPES:
+        return asked(form)
     right = sorted(part["text"] for part in parts_of(form) if part["correct"])
     typed = [sorted(answer.items()) for answer in form.get("answers", ())]
     pairs = sorted((pair["prompt"], pair["match"]) for pair in form.get("pairs", ()))

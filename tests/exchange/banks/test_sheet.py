@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from app.base.files.tables.writing import write_table
-from app.courses.quizzes.question_schemas import SCHEMAS
+from app.features.exchange.banks.entries import BANK_TYPES
 from app.features.exchange.banks.formats import read_bank
 from app.features.exchange.banks.sheet_layout import TEMPLATE
 from tests.exchange.reading import SAMPLES, keys, only, read, reason, texts, workbook
@@ -15,7 +15,7 @@ CHOICES = "question,A,B,C,answer\n"
 def test_the_template_imports_with_one_question_of_each_type(format):
     bank = read_bank(write_table(format, "Questions", *TEMPLATE))
     assert [question["type"] for question in bank.questions] == [row[0] for row in TEMPLATE[1]]
-    assert {question["type"] for question in bank.questions} == SCHEMAS.keys()
+    assert {question["type"] for question in bank.questions} == BANK_TYPES
     assert not bank.skipped + bank.notes
 
 

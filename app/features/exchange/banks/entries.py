@@ -19,6 +19,9 @@ ONE, ZERO = Decimal(1), Decimal(0)
 # Moodle's `*`, "any other number", carries the feedback for wrong answers.
 ANY_NUMBER = {"min": "-1e+300", "max": "1e+300"}
 LONGEST_CATEGORY = 2000
+# The question types that banks can hold. Nothing is assumed about the fields of any other type.
+CHOICE_TYPES = {"single_choice", "multiple_choice", "true_false", "statements"}
+BANK_TYPES = CHOICE_TYPES | {"numeric", "short_text", "matching", "ordering", "essay"}
 
 
 @dataclass
@@ -81,11 +84,13 @@ def asks_for_html(question_text: str) -> bool:
 def parts_of(form: Form) -> list[Form]:
     """The parts of a question that have ids of their own."""
     parts: list[Form] = form.get("options") or form.get("statements") or []
-    return parts
+    return parts if form["type"] in CHOICE_TYPES else []
 
 
 def asked(form: Form) -> tuple[str, ...]:
     """What a question asks, whatever its key and the order of its options."""
+    if form["type"] not in BANK_TYPES:
+        return form["type"], form["text"]
     texts = [part["text"] for part in parts_of(form)] + form.get("items", [])
     texts += [pair["prompt"] for pair in form.get("pairs", ())]
     return (form["type"], form["text"], *sorted(texts))

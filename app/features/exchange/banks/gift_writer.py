@@ -12,11 +12,12 @@ import msgspec
 from app.base.files.basics import MEGABYTE, Remark, megabytes
 from app.core.errors import TooLarge
 from app.features.exchange.banks import gift_extras
-from app.features.exchange.banks.entries import ANY_NUMBER, Form
+from app.features.exchange.banks.entries import ANY_NUMBER, BANK_TYPES, Form
 from app.features.exchange.banks.for_moodle import ForMoodle
 from app.features.exchange.banks.gift_syntax import STYLE, WEIGHT, escaped
 from app.features.exchange.banks.images import Image
 from app.features.exchange.banks.key_order import order_matters
+from engines.grading.credits import with_agreeing_credits
 from engines.grading.scores import exact
 from engines.messages import Message
 
@@ -26,6 +27,12 @@ ANY_IMAGE = re.compile(r"(?:\]\(|\]\\:)\s*+<?image\\:")
 SINGLE_DOLLARS = re.compile(r"(?<![$\\])\$[^\s$](?:[^$\n]*+(?<=\S))?\$(?![$\d])")
 # GIFT holds a whole copy of an image wherever it is shown. This bounds those after the first.
 MOST_REPEATED_IMAGE_BYTES = 32 * MEGABYTE
+
+TYPE_LEFT_OUT = Message(
+    "export_type_left_out",
+    "GIFT cannot hold a question of the type {type}, so it is left out. "
+    "Export the course as YAML to keep it.",
+)
 
 
 class Gift(NamedTuple):
@@ -40,16 +47,19 @@ def write_gift(
     """`questions` are canonical forms. `skills` gives a name for each skill or indicator id."""
     paragraphs, notes, category = [], [], ""
     for number, question in enumerate(questions, 1):
+        where = Message("export_question", "Question {number}", number=number)
+        if question["type"] not in BANK_TYPES:
+            notes.append(Remark(where, TYPE_LEFT_OUT.format(type=question["type"])))
+            continue
         skill = skills.get(question.get("indicator_id") or question.get("skill_id", ""), "")
         if skill != category:
             # Moodle undoes no other escape in a category.
             name = " ".join(skill.split()).replace("\\", "\\\\").replace("/", "//")
             paragraphs.append(f"$CATEGORY: $course$/top/{name}")
             category = skill
-        adapted = ForMoodle(question)
+        adapted = ForMoodle(with_agreeing_credits(question))
         written = _question(adapted.form)
         paragraphs.append(f"{_comments(question, adapted)}\n{written}")
-        where = Message("export_question", "Question {number}", number=number)
         reasons = dict.fromkeys(adapted.notes + _notes_on_text(written, images))
         notes += [Remark(where, reason) for reason in reasons]
     gift = "\n\n".join([*_heading(notes), *paragraphs]) + "\n"
