@@ -11,6 +11,7 @@ from werkzeug.datastructures import MultiDict
 
 from app.console.numbers import may_be_misread, reading_to_check
 from app.core.errors import Invalid
+from engines.grading import TYPES
 from engines.messages import Message
 
 Asked = Mapping[str, Any]
@@ -32,8 +33,8 @@ def read_answers(questions: Iterable[Asked], form: Form) -> list[dict[str, Any]]
     """One answer for each question that was not left blank."""
     answers = []
     for question in questions:
-        field, read = _READERS[question["type"]]
-        if given := read(question, form):
+        field = TYPES[question["type"]].answered_with[0]
+        if given := _READERS[field](question, form):
             answer = {"question_id": question["id"], field: given}
             if seconds := form.get(f"seconds/{question['id']}", type=float):
                 answer["time_spent_seconds"] = seconds
@@ -58,7 +59,7 @@ def require_clear_answers(questions: Sequence[Asked], form: Form, locale: str) -
 
 
 def _problem_with(question: Asked, form: Form, locale: str) -> Message | None:
-    if question["type"] == "ordering":
+    if "order" in TYPES[question["type"]].answered_with:
         return _problem_with_places(question, form)
     if question["type"] == "numeric":
         return _unseen_reading(question, form, locale)
@@ -114,14 +115,12 @@ def _verdicts(question: Asked, form: Form) -> dict[str, bool]:
     return {id: said == "true" for id, said in _parts(question, form, "statements").items()}
 
 
-_READERS: dict[str, tuple[str, Callable[[Asked, Form], object]]] = {
-    "single_choice": ("selected_option_id", _one),
-    "true_false": ("selected_option_id", _one),
-    "multiple_choice": ("selected_option_ids", _several),
-    "numeric": ("answer_text", _text),
-    "short_text": ("answer_text", _text),
-    "essay": ("answer_text", _text),
-    "matching": ("matches", _matches),
-    "ordering": ("order", _order),
-    "statements": ("verdicts", _verdicts),
+# By the field of `Response` that a type is answered with.
+_READERS: dict[str, Callable[[Asked, Form], object]] = {
+    "selected_option_id": _one,
+    "selected_option_ids": _several,
+    "answer_text": _text,
+    "matches": _matches,
+    "order": _order,
+    "verdicts": _verdicts,
 }

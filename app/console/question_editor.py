@@ -1,116 +1,103 @@
-"""A question of any type as a form to edit. `parts/question_editor.html` draws it.
+"""The form that edits a question, built from its type's schema.
 
-A field is named by its path in the question, such as `options.2.text`, which is also how a refusal
-names it. What the form does not show stays as it was.
+`parts/question_editor.html` draws it. An input is named by its path in the question, such as
+`options.2.text`, and a validation error uses the same path. What the form omits is not changed.
 """
 
 import secrets
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from flask import request
-from flask_babel import lazy_gettext
+from marshmallow import fields
 
 from app.console.inputs import retyped
-from app.courses.quizzes.question_schemas import Form
+from app.courses.quizzes.question_schemas import SCHEMAS, Form
+
+# A row that has nothing but these columns counts as empty.
+_SECONDARY_COLUMNS = {"feedback", "credit", "tolerance", "tolerance_percent"}
 
 
-@dataclass(frozen=True)
-class Parts:
-    """One of a question's lists. A row whose `columns` are all left blank is removed."""
+class Row(NamedTuple):
+    """One entry of a list, such as an option."""
 
-    name: str
-    label: str
-    # None for a list of plain texts.
-    columns: tuple[str, ...] | None = None
-    # Shown only for a question that uses them already.
-    rare: tuple[str, ...] = ()
-    has_tick: bool = False
-
-
-@dataclass(frozen=True)
-class Row:
     path: str
-    # By column: the field's name and its text.
-    fields: dict[str, tuple[str, Any]]
-    correct: bool
+    # By column: the input's name and its value.
+    inputs: dict[str, tuple[str, Any]]
+    # The entry as it is stored. None in the empty row at the end.
+    stored: Any
+    # The fields of the entry's schema. Empty if the list holds plain values.
+    declared: dict[str, Any]
 
 
-_OPTIONS = Parts("options", lazy_gettext("Option"), ("text",), ("credit",), has_tick=True)
-_ANSWER = lazy_gettext("Accepted answer")
-_NUMBER_COLUMNS = ("tolerance_percent", "min", "max", "credit")
-PARTS = {
-    "single_choice": [_OPTIONS],
-    "true_false": [_OPTIONS],
-    "multiple_choice": [_OPTIONS],
-    "numeric": [Parts("answers", _ANSWER, ("value", "tolerance"), _NUMBER_COLUMNS)],
-    "short_text": [Parts("answers", _ANSWER, ("text",), ("credit",))],
-    "matching": [
-        Parts("pairs", lazy_gettext("Pair"), ("prompt", "match")),
-        Parts("distractors", lazy_gettext("Wrong match")),
-    ],
-    "ordering": [Parts("items", lazy_gettext("Place"))],
-    "statements": [Parts("statements", lazy_gettext("Statement"), ("text",), has_tick=True)],
-    "essay": [],
-}
-_NO_PART_WITHOUT = ("text", "value", "min", "max", "prompt", "match")
+class Editor(NamedTuple):
+    """The fields that the form shows besides the question's text and points, by name."""
+
+    lists: dict[str, list[Row]]
+    checkboxes: list[str]
+    texts: list[str]
 
 
-def editor_for(form: Form, prefix: str = "") -> list[tuple[Parts, list[Row]]]:
-    return [(parts, list(_rows(form, parts, prefix))) for parts in PARTS[form["type"]]]
+def editor_for(form: Form, prefix: str = "") -> Editor:
+    editor = Editor(lists={}, checkboxes=[], texts=[])
+    for name, field in SCHEMAS[form["type"]].editable_fields().items():
+        if isinstance(field, fields.List):
+            editor.lists[name] = list(_rows(form, name, field.inner, prefix))
+        elif isinstance(field, fields.Boolean):
+            editor.checkboxes.append(name)
+        else:
+            editor.texts.append(name)
+    return editor
 
 
 def typed_changes(form: Form, prefix: str = "") -> Form:
-    """The fields that the editor shows, as they were sent. None stands for a blank."""
-    own = ("text", "points", "guidance" if form["type"] == "essay" else "feedback")
-    changes: Form = {name: retyped(prefix + name, form.get(name)) for name in own}
-    for parts in PARTS[form["type"]]:
-        changes[parts.name] = list(_kept_parts(form, parts, prefix).values())
-    return changes
+    """The fields that the editor shows, as they were sent. A blank field is None."""
+    editor = editor_for(form, prefix)
+    texts = ("text", "points", *editor.texts)
+    changes: Form = {name: retyped(prefix + name, form.get(name)) for name in texts}
+    for name in editor.checkboxes:
+        if (is_ticked := prefix + name in request.form) != form.get(name, False):
+            changes[name] = is_ticked
+    return changes | {name: list(_entries(rows).values()) for name, rows in editor.lists.items()}
 
 
 def path_in_form(form: Form, path: str, prefix: str = "") -> str:
-    """The form's field for a path in `typed_changes`, which does not count emptied rows."""
-    for parts in PARTS[form["type"]]:
-        for index, row_path in enumerate(_kept_parts(form, parts, prefix)):
-            typed_path = f"{parts.name}.{index}"
-            if f"{path}.".startswith(f"{typed_path}."):
-                return row_path + path.removeprefix(typed_path)
+    """The input for a path in `typed_changes`. They differ when an earlier row was emptied."""
+    for name, rows in editor_for(form, prefix).lists.items():
+        for index, row_path in enumerate(_entries(rows)):
+            if f"{path}.".startswith(f"{name}.{index}."):
+                return row_path + path.removeprefix(f"{name}.{index}")
     return prefix + path
 
 
-def _kept_parts(form: Form, parts: Parts, prefix: str) -> dict[str, Any]:
-    """What each row that was not left empty holds, by the row's path."""
-    before = [*form.get(parts.name, ()), None]
-    rows = zip(_rows(form, parts, prefix), before, strict=False)
-    return {row.path: part for row, old in rows if (part := _part(parts, row, old))}
+def _rows(form: Form, name: str, member: Any, prefix: str) -> Iterator[Row]:
+    """A row for each entry of the list, and an empty one for adding an entry."""
+    entries: list[Any] = form.get(name, [])
+    declared, hidden = {}, {"id", "correct"}
+    if isinstance(member, fields.Nested):
+        declared = member.schema.fields
+        rare = getattr(member.schema, "rarely_used", ())
+        hidden |= {column for column in rare if not any(column in entry for entry in entries)}
+    for index, entry in enumerate(entries if form["type"] == "true_false" else [*entries, None]):
+        path = f"{prefix}{name}.{index}"
+        inputs = {c: (f"{path}.{c}", (entry or {}).get(c)) for c in declared if c not in hidden}
+        yield Row(path, inputs or {"text": (path, entry)}, entry, declared)
 
 
-def _rows(form: Form, parts: Parts, prefix: str) -> Iterator[Row]:
-    """With an empty one at the end, for adding to the list."""
-    given: list[Any] = form.get(parts.name, [])
-    columns = [*(parts.columns or ()), *(c for c in parts.rare if any(c in one for one in given))]
-    if parts.name != "pairs":
-        columns.append("feedback")
-    blank: list[Any] = [] if form["type"] == "true_false" else [{}]
-    for place, part in enumerate(given + blank):
-        path = f"{prefix}{parts.name}.{place}"
-        if parts.columns is None:
-            yield Row(path, {"text": (path, part or None)}, False)
-        else:
-            fields = {column: (f"{path}.{column}", part.get(column)) for column in columns}
-            yield Row(path, fields, part.get("correct", False))
+def _entries(rows: list[Row]) -> dict[str, Any]:
+    """What was sent in each row that is not empty, by the row's path."""
+    return {row.path: entry for row in rows if (entry := _entry(row)) is not None}
 
 
-def _part(parts: Parts, row: Row, old: Any) -> Any:
-    sent = {column: retyped(*field) for column, field in row.fields.items()}
-    if parts.columns is None:
+def _entry(row: Row) -> Any:
+    sent = {column: retyped(name, old) for column, (name, old) in row.inputs.items()}
+    if not row.declared:
         return sent["text"]
-    if all(sent.get(column) is None for column in _NO_PART_WITHOUT):
+    if all(sent[column] is None for column in sent.keys() - _SECONDARY_COLUMNS):
         return None
-    if parts.has_tick:
-        # Never an id that was used before: old answers would be taken for this part.
-        sent |= {"id": old["id"] if old else secrets.token_hex(3)}
-        sent |= {"correct": f"{row.path}.correct" in request.form}
+    if "id" in row.declared:
+        # A new entry never gets an old id, or earlier answers would seem to have chosen it.
+        sent["id"] = row.stored["id"] if row.stored else secrets.token_hex(3)
+    if "correct" in row.declared:
+        sent["correct"] = f"{row.path}.correct" in request.form
     return sent

@@ -56,7 +56,8 @@ class Choice(Question):
 
     def for_student(self) -> dict[str, Any]:
         options = list(self.options.values())
-        if self._is_shuffled():
+        # Authors tend to write the key first, so their order is kept only when it matters.
+        if self._shuffle or (self._shuffle is None and not self._order_matters()):
             options.sort(key=lambda option: card_id(self.id, "option", option.text))
         shown = [{"id": option.id, "text": option.text} for option in options]
         return super().for_student() | {"options": shown}
@@ -64,13 +65,8 @@ class Choice(Question):
     def gist(self, response: Response, locale: str) -> Hashable:
         return frozenset(ticked(response)) or None
 
-    def _is_shuffled(self) -> bool:
-        """Authors tend to write the key first, so their order is kept only when it matters."""
-        if self._shuffle is not None:
-            return self._shuffle
-        return self.type != "true_false" and not any(
-            POINTS_AT_OTHERS.search(option.text) for option in self.options.values()
-        )
+    def _order_matters(self) -> bool:
+        return any(POINTS_AT_OTHERS.search(option.text) for option in self.options.values())
 
 
 def ticked(response: Response) -> set[str]:

@@ -8,7 +8,7 @@ from engines.grading.question import Grade, Question, Response
 AWAITING_MARKING = Grade(None)
 
 
-class Essay(Question):
+class Essay(Question, name="essay"):
     answered_with = ("answer_text",)
 
     def __init__(self, spec: Mapping[str, Any]) -> None:

@@ -12,7 +12,7 @@ NO_SUCH_PROMPT = Message("answer_unknown_prompt", "Question {question!r} has no 
 NO_SUCH_CHOICE = Message("answer_unknown_choice", "Question {question!r} has no choice {id!r}.")
 
 
-class Matching(Question):
+class Matching(Question, name="matching"):
     answered_with = ("matches",)
 
     def __init__(self, spec: Mapping[str, Any]) -> None:

@@ -12,7 +12,7 @@ from engines.grading.scores import ONE, ZERO
 REMEMBERED_GRADES = 64
 
 
-class MultipleChoice(Choice):
+class MultipleChoice(Choice, name="multiple_choice"):
     answered_with = ("selected_option_ids", "selected_option_id")
 
     def __init__(self, spec: Mapping[str, Any]) -> None:

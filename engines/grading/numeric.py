@@ -10,7 +10,7 @@ from engines.grading.remarks import NOT_A_NUMBER
 from engines.grading.scores import ONE, exact
 
 
-class Numeric(Question):
+class Numeric(Question, name="numeric"):
     answered_with = ("answer_text",)
 
     def __init__(self, spec: Mapping[str, Any]) -> None:

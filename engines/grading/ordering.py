@@ -15,7 +15,7 @@ NO_SUCH_ITEM = Message("answer_unknown_item", "Question {question!r} has no item
 LISTED_TWICE = Message("answer_item_listed_twice", "An item is listed twice.")
 
 
-class Ordering(Question):
+class Ordering(Question, name="ordering"):
     answered_with = ("order",)
 
     def __init__(self, spec: Mapping[str, Any]) -> None:

@@ -48,12 +48,19 @@ class InvalidResponse(ValueError):
 
 RESPONSE_FIELDS = tuple(field.name for field in dataclasses.fields(Response))
 
+TYPES: dict[str, type["Question"]] = {}
+
 
 class Question(ABC):
     """One version of a question. It never changes once built, so threads may share it."""
 
     answered_with: ClassVar[tuple[str, ...]]
     """The fields of a `Response` that this type reads, the usual one first."""
+
+    def __init_subclass__(cls, name: str | None = None) -> None:
+        """`class Essay(Question, name="essay")` grades the questions whose `type` is "essay"."""
+        if name:
+            TYPES[name] = cls
 
     def __init__(self, spec: Mapping[str, Any]) -> None:
         self.id: str = spec["id"]

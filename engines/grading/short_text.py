@@ -47,7 +47,7 @@ class Key:
         return True
 
 
-class ShortText(Question):
+class ShortText(Question, name="short_text"):
     answered_with = ("answer_text",)
 
     def __init__(self, spec: Mapping[str, Any]) -> None:

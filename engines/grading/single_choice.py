@@ -11,7 +11,7 @@ from engines.messages import Message
 TAKES_ONE = Message("answer_takes_one_option", "Question {question!r} takes one option.")
 
 
-class SingleChoice(Choice):
+class SingleChoice(Choice, name="single_choice"):
     answered_with = ("selected_option_id", "selected_option_ids")
 
     def __init__(self, spec: Mapping[str, Any]) -> None:
@@ -35,3 +35,8 @@ class SingleChoice(Choice):
             ids = ticked(response)
             chosen = ids.pop() if len(ids) == 1 else None
         return self._grades.get(chosen, self._no_credit)
+
+
+class TrueFalse(SingleChoice, name="true_false"):
+    def _order_matters(self) -> bool:
+        return True

@@ -16,7 +16,7 @@ NO_SUCH_STATEMENT = Message(
 VIETNAM_NATIONAL = tuple(map(Decimal, ("0", "0.1", "0.25", "0.5", "1")))
 
 
-class Statements(Question):
+class Statements(Question, name="statements"):
     answered_with = ("verdicts",)
 
     def __init__(self, spec: Mapping[str, Any]) -> None:

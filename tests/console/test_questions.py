@@ -9,8 +9,10 @@ from app.console.student.number_reading import area
 from app.core.errors import Invalid
 from engines.grading import TYPES, Response, build_question
 from tests.console.every_type import QUESTIONS
+from tests.engines.grading.asking import ask
 
-BUILT = {spec["type"]: build_question(spec) for spec in QUESTIONS}
+BUILT = {kind: ask(kind) for kind in TYPES}
+BUILT |= {spec["type"]: build_question(spec) for spec in QUESTIONS}
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +46,7 @@ def filled_in(question):
     )
 
 
-@pytest.mark.parametrize("kind", sorted(set(TYPES) - {"essay"}))
+@pytest.mark.parametrize("kind", [kind for kind in TYPES if BUILT[kind].key()])
 def test_a_form_shown_again_still_holds_the_right_answer(shell_app, kind):
     question = BUILT[kind]
     asked = question.for_student()

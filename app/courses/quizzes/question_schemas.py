@@ -4,7 +4,7 @@ Loading gives the canonical form: plain JSON that loads to itself, and that `bui
 """
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from marshmallow import ValidationError, fields, post_load, pre_load, validates_schema
 
@@ -81,6 +81,9 @@ def _require_full_credit(form: Form) -> None:
 
 
 class PartSchema(BaseSchema):
+    # In an entry of a list: the fields that the editor shows only if the question uses them.
+    rarely_used: ClassVar[tuple[str, ...]] = ()
+
     @pre_load
     def _ignore_nulls(self, data: Any, **_: Any) -> Any:
         if isinstance(data, dict) and None in data.values():
@@ -94,6 +97,7 @@ class OptionSchema(PartSchema):
     correct = fields.Boolean(load_default=False)
     credit = Amount(-1, 1)
     feedback = Text(LONGEST_PART)
+    rarely_used = ("credit",)
 
 
 class NumericKeySchema(PartSchema):
@@ -104,6 +108,7 @@ class NumericKeySchema(PartSchema):
     max = ExactNumber()
     credit = Amount(0, 1)
     feedback = Text(LONGEST_PART)
+    rarely_used = ("tolerance_percent", "min", "max", "credit")
 
     @validates_schema
     def _is_one_interval(self, key: Form, **_: Any) -> None:
@@ -119,6 +124,7 @@ class TextKeySchema(PartSchema):
     text = Wording(LONGEST_KEY, required=True)
     credit = Amount(0, 1)
     feedback = Text(LONGEST_PART)
+    rarely_used = ("credit",)
 
 
 class PairSchema(PartSchema):
@@ -144,6 +150,12 @@ class QuestionSchema(PartSchema):
     indicator_id = Id()
     tags = Items(Wording(500), 0, MOST_PARTS)
     voided = fields.Boolean()
+    not_in_editor: ClassVar[tuple[str, ...]] = ()
+
+    def editable_fields(self) -> dict[str, fields.Field[Any]]:
+        """What the console's editor shows for this type: its own fields, and then the feedback."""
+        own = [name for name in self.fields if name not in COMMON_FIELDS]
+        return {n: self.fields[n] for n in (*own, "feedback") if n not in self.not_in_editor}
 
     @post_load
     def _leave_out_what_says_nothing(self, form: Form, **_: Any) -> Form:
@@ -154,9 +166,13 @@ class QuestionSchema(PartSchema):
         return form
 
 
+COMMON_FIELDS = set(QuestionSchema().fields)
+
+
 class ChoiceSchema(QuestionSchema):
     options = _parts(OptionSchema, 2)
     shuffle = fields.Boolean()
+    not_in_editor = ("shuffle", "scheme")
 
     @validates_schema
     def _has_a_key(self, form: Form, **_: Any) -> None:
@@ -183,6 +199,7 @@ class MultipleChoiceSchema(ChoiceSchema):
 class NumericSchema(QuestionSchema):
     answers = _parts(NumericKeySchema, 1)
     first_match = fields.Boolean(metadata=FIRST_MATCH)
+    not_in_editor = ("first_match",)
 
     @validates_schema
     def _has_a_key(self, form: Form, **_: Any) -> None:
@@ -194,6 +211,7 @@ class ShortTextSchema(QuestionSchema):
     first_match = fields.Boolean(metadata=FIRST_MATCH)
     case_sensitive = fields.Boolean(load_default=False)
     accent_sensitive = fields.Boolean(load_default=True)
+    not_in_editor = ("first_match", "case_sensitive", "accent_sensitive")
 
     @validates_schema
     def _has_a_key(self, form: Form, **_: Any) -> None:
@@ -204,6 +222,7 @@ class MatchingSchema(QuestionSchema):
     pairs = _parts(PairSchema, 1)
     distractors = Items(Wording(LONGEST_PART), 0, MOST_PARTS)
     scheme = _scheme()
+    not_in_editor = ("scheme",)
 
     @validates_schema
     def _can_be_answered(self, form: Form, **_: Any) -> None:
@@ -215,11 +234,13 @@ class MatchingSchema(QuestionSchema):
 class OrderingSchema(QuestionSchema):
     items = Items(Wording(LONGEST_PART), 2, MOST_PARTS)
     scheme = _scheme()
+    not_in_editor = ("scheme",)
 
 
 class StatementsSchema(QuestionSchema):
     statements = _parts(StatementSchema, 1)
     scheme = _scheme("vietnam_national")
+    not_in_editor = ("scheme",)
 
     @validates_schema
     def _fits_its_scheme(self, form: Form, **_: Any) -> None:
@@ -230,6 +251,7 @@ class StatementsSchema(QuestionSchema):
 
 class EssaySchema(QuestionSchema):
     guidance = Text(LONGEST_TEXT, metadata={"description": "For the marker only."})
+    not_in_editor = ("feedback",)
 
 
 SCHEMAS: dict[str, QuestionSchema] = {

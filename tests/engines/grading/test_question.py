@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from engines.grading import TYPES, InvalidResponse, Response, total
 from tests.engines.grading.asking import SHAPES, ask, options, score
 
-AUTOMATIC = [type for type in TYPES if type != "essay"]
+AUTOMATIC = [type for type in TYPES if ask(type).key()]
 QUESTIONS = [ask(type) for type in TYPES]
 
 
@@ -79,7 +79,7 @@ ids = st.sampled_from(["A", "B", "Z", "s0", *ask("ordering").key()["order"]])
 def test_any_response_to_any_version_gets_a_score_in_range(response):
     for question in QUESTIONS:
         earned = question.grade(response, "vi").score
-        assert question.type == "essay" if earned is None else 0 <= earned <= 1
+        assert question.type not in AUTOMATIC if earned is None else 0 <= earned <= 1
 
 
 def test_parts_sum_exactly():
