@@ -52,7 +52,7 @@ def _difference(live: Mapping[str, Any], draft: Mapping[str, Any]) -> Markup | N
 def _lines(content: Any) -> Iterator[str]:
     """All the text in it, with the right options ticked, so that a moved key shows too."""
     if isinstance(content, Mapping):
-        if "correct" in content:
+        if "correct" in content and "text" in content:
             yield f"{'☑' if content['correct'] else '☐'} {content['text']}"
             yield from _lines(content.get("feedback"))
         else:
