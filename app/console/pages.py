@@ -19,20 +19,11 @@ from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
-from flask import (
-    Blueprint,
-    Response,
-    current_app,
-    flash,
-    g,
-    make_response,
-    redirect,
-    request,
-    url_for,
-)
+from flask import Blueprint, Response, flash, g, make_response, redirect, request, url_for
 from flask_babel import gettext
 
 from app.base.identity.actor import Role
+from app.base.web.allowance import write_allowance
 from app.base.web.api import MEGABYTE, Call, runtime
 from app.console import sessions
 from app.console.forms import receipts, sending, tickets, unsent
@@ -105,7 +96,7 @@ class ConsolePage:
             return make_response(self.view(**path))
 
         def act(db: Db) -> Response:
-            current_app.extensions["allowance"].spend(g.viewer)
+            write_allowance(runtime()).spend(g.viewer)
             return _call(self.view, db, path)
 
         if ticket:

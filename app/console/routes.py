@@ -1,9 +1,11 @@
-"""Puts the console on the application. API requests pass through none of it."""
+"""The console's blueprint, with every page in it. API requests pass through none of it."""
 
 from importlib import import_module
 from pkgutil import iter_modules
+from typing import cast
 
 from flask import Flask, Response, make_response, render_template, request, session
+from flask.blueprints import BlueprintSetupState
 from flask_wtf.csrf import generate_csrf
 
 from app.base.web.errors import as_refusal, json_error
@@ -11,34 +13,39 @@ from app.console import account, admin, student, teacher, volunteer
 from app.console.forms.rendering import render_form
 from app.console.pages import refused
 from app.console.sessions import ConsoleCookie
-from app.console.shell import make_shell, protect
+from app.console.shell import add_security_headers, make_shell
+
+console = make_shell()
+for package in (account, admin, student, teacher, volunteer):
+    for found in iter_modules(package.__path__, f"{package.__name__}."):
+        if hasattr(module := import_module(found.name), "area"):
+            console.register_blueprint(module.area)
 
 
-def install(web: Flask) -> None:
+@console.record_once
+def _configure(state: BlueprintSetupState) -> None:
+    web = cast(Flask, state.app)
     web.session_interface = ConsoleCookie()
-    # A form lasts as long as its session: a quiz may stay open for hours.
-    web.config["WTF_CSRF_TIME_LIMIT"] = None
+    web.config.update(
+        SESSION_COOKIE_NAME="quizloop",
+        SESSION_COOKIE_SAMESITE="Lax",
+        WTF_CSRF_TIME_LIMIT=None,  # A quiz may stay open for hours.
+    )
     web.jinja_env.globals.update(csrf_token=generate_csrf, render_form=render_form)
-    shell = make_shell(web)
-    for package in (account, admin, student, teacher, volunteer):
-        for module in iter_modules(package.__path__, f"{package.__name__}."):
-            if area := getattr(import_module(module.name), "area", None):
-                shell.register_blueprint(area)
-    shell.register_error_handler(Exception, _error_page)
-    web.register_blueprint(shell)
-    # An unknown address belongs to no blueprint.
-    web.register_error_handler(404, _lost)
-    web.register_error_handler(405, _lost)
 
 
+@console.errorhandler(Exception)
 def _error_page(error: Exception) -> Response:
     refusal = as_refusal(error)
-    session.pop("_flashes", None)  # A "Saved" whose commit then failed.
+    session.pop("_flashes", None)  # The view may have said "Saved" before its commit failed.
     page = make_response(render_template("console/error.html", refusal=refusal))
-    return protect(refused(page, refusal))
+    return add_security_headers(refused(page, refusal))
 
 
-def _lost(error: Exception) -> Response:
+@console.app_errorhandler(404)
+@console.app_errorhandler(405)
+def _unknown_address(error: Exception) -> Response:
+    """Registered on the application, because an unknown address belongs to no blueprint."""
     wants_a_page = "text/html" in request.headers.get("Accept", "")
     if request.path.startswith("/api/") or not (wants_a_page or request.blueprint):
         return json_error(error)

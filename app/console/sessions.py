@@ -19,14 +19,8 @@ class ConsoleCookie(SecureCookieSessionInterface):
     def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
         return None if request.path.startswith("/api/") else super().open_session(app, request)
 
-    def get_cookie_name(self, app: Flask) -> str:
-        return "quizloop"
-
-    def get_cookie_samesite(self, app: Flask) -> str:
-        return "Lax"
-
     def get_cookie_secure(self, app: Flask) -> bool:
-        """Not always: a school's own network often has no certificate."""
+        """Secure only over HTTPS, because a school's own network often has no certificate."""
         return request.is_secure
 
 

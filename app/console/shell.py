@@ -1,5 +1,6 @@
 """What every page shares: the layout's filters, the reader's language and the security headers."""
 
+from typing import cast
 from urllib.parse import urlencode
 
 from flask import Blueprint, Flask, Response, request
@@ -17,8 +18,22 @@ CONTENT_SECURITY_POLICY = (
 )
 
 
-def make_shell(app: Flask) -> Blueprint:
-    """The blueprint that the pages' own blueprints are nested in."""
+def make_shell(_app: object = None) -> Blueprint:
+    """Make the blueprint that the pages' own blueprints are nested in."""
+    shell = Blueprint(
+        "console",
+        __name__,
+        template_folder="templates",
+        static_folder="static",
+        static_url_path="/assets",
+    )
+    shell.record_once(lambda state: _set_up_templates(cast(Flask, state.app)))
+    shell.after_request(language.remember_choice)
+    shell.after_request(add_security_headers)
+    return shell
+
+
+def _set_up_templates(app: Flask) -> None:
     language.install(app)
     app.jinja_env.add_extension("jinja2.ext.do")
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
@@ -35,19 +50,9 @@ def make_shell(app: Flask) -> Blueprint:
         MENUS=navigation.MENUS,
         this_page=_this_page,
     )
-    shell = Blueprint(
-        "console",
-        __name__,
-        template_folder="templates",
-        static_folder="static",
-        static_url_path="/assets",
-    )
-    shell.after_request(language.remember_choice)
-    shell.after_request(protect)
-    return shell
 
 
-def protect(response: Response) -> Response:
+def add_security_headers(response: Response) -> Response:
     response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
     response.headers.setdefault("X-Content-Type-Options", "nosniff")
     response.headers.setdefault("Referrer-Policy", "same-origin")

@@ -57,5 +57,5 @@ def sign_in(visit):
 def shell_app():
     """The layout, filters and languages, with no pages and no database."""
     app = Flask(__name__)
-    app.register_blueprint(make_shell(app))
+    app.register_blueprint(make_shell())
     return app
