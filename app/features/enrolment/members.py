@@ -1,12 +1,12 @@
 """Adding and removing one student or one teacher of a class."""
 
-from sqlalchemy import delete, select
+from sqlalchemy import select
 
 from app.base.identity.actor import Actor, Role
 from app.base.identity.models import User
 from app.core.errors import Conflict, Invalid, NotFound
 from app.core.runtime import Db
-from app.courses.classes import admissions
+from app.courses.classes import admissions, store
 from app.courses.classes.access import need_active_class, need_class
 from app.courses.classes.models import ClassMember, SchoolClass
 from engines.messages import Message
@@ -32,7 +32,7 @@ def enrol_student(db: Db, actor: Actor, class_id: str, student_id: str, name: st
 def remove_student(db: Db, actor: Actor, class_id: str, student_id: str) -> None:
     """They keep their work."""
     need_class(db, actor, class_id)
-    _remove(db, class_id, student_id, Role.STUDENT)
+    store.remove_members(db, class_id, Role.STUDENT, only=student_id)
 
 
 def has_left(db: Db, class_id: str, student_id: str) -> bool:
@@ -70,18 +70,13 @@ def add_teacher(db: Db, actor: Actor, class_id: str, teacher_id: str) -> None:
     need_class(db, actor, class_id)
     if teacher_id not in teacher_names(db):
         raise Invalid.field("teacher_id", NO_SUCH_TEACHER)
-    member = {"user_id": teacher_id, "class_id": class_id, "role": Role.TEACHER.value}
-    db.insert_missing(ClassMember, [member])
+    store.add_members(db, actor, class_id, Role.TEACHER, [teacher_id])
 
 
 def remove_teacher(db: Db, actor: Actor, class_id: str, teacher_id: str) -> None:
     """Only an admin can leave a class with no teacher, since only an admin could find it again."""
     db.find(SchoolClass, class_id, lock=True)
     need_class(db, actor, class_id)
-    _remove(db, class_id, teacher_id, Role.TEACHER)
+    store.remove_members(db, class_id, Role.TEACHER, only=teacher_id)
     if not actor.is_admin and not teachers_of(db, class_id):
         raise Conflict(LAST_TEACHER)
-
-
-def _remove(db: Db, class_id: str, user_id: str, role: Role) -> None:
-    db.execute(delete(ClassMember).filter_by(class_id=class_id, user_id=user_id, role=role))

@@ -2,7 +2,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import delete, select
+from sqlalchemy import select
 
 from app.attempts.models import Submission
 from app.base.identity.actor import Actor, Role
@@ -12,9 +12,10 @@ from app.core.fields import check_new_id
 from app.core.paging import Page, matching, paginate
 from app.core.runtime import Db
 from app.core.sql import in_list
+from app.courses.classes import store
 from app.courses.classes.access import need_class, need_course, sees_class
-from app.courses.classes.admissions import admit, ever_taught_by
-from app.courses.classes.models import ClassMember, SchoolClass
+from app.courses.classes.admissions import ever_taught_by
+from app.courses.classes.models import SchoolClass
 from engines.messages import Message
 
 COURSE_IS_FIXED = Message(
@@ -46,11 +47,11 @@ def save_class(db: Db, actor: Actor, class_id: str, given: Mapping[str, Any]) ->
         members[Role.TEACHER] = [*(members[Role.TEACHER] or ()), actor.id]
     for role, ids in members.items():
         _check_members(db, actor, role, ids or ())
-    row = {"id": class_id} | {k: given[k] for k in ("name", "course_id", "retired") if k in given}
-    (db.insert_many if is_new else db.update_many)(SchoolClass, [row])
+    store.store_class(db, class_id, given, is_new=is_new)
     for role, ids in members.items():
         if ids is not None:
-            _replace_members(db, actor, class_id, role, ids)
+            store.remove_members(db, class_id, role)
+            store.add_members(db, actor, class_id, role, ids)
     return _detail(db, db.need(SchoolClass, class_id, "class"))
 
 
@@ -68,7 +69,8 @@ def all_classes(db: Db, actor: Actor) -> Sequence[SchoolClass]:
 
 
 def retire_class(db: Db, actor: Actor, class_id: str) -> None:
-    need_class(db, actor, class_id).retired = True
+    need_class(db, actor, class_id)
+    store.store_class(db, class_id, {"retired": True}, is_new=False)
 
 
 def _refuse_if_it_has_work(db: Db, class_id: str) -> None:
@@ -87,20 +89,7 @@ def _check_members(db: Db, actor: Actor, role: Role, ids: Sequence[str]) -> None
             raise Invalid.field(f"{role}_ids.{place}", no_such(role.value, id))
 
 
-def _replace_members(db: Db, actor: Actor, class_id: str, role: Role, ids: Sequence[str]) -> None:
-    db.execute(delete(ClassMember).filter_by(class_id=class_id, role=role))
-    if role is Role.STUDENT:
-        admit(db, actor, class_id, ids)
-    else:
-        rows = [{"user_id": id} for id in ids]
-        db.insert_missing(ClassMember, rows, class_id=class_id, role=role.value)
-
-
-def _detail(db: Db, room: SchoolClass) -> ClassDetail:
-    members = select(ClassMember.role, ClassMember.user_id).filter_by(class_id=room.id)
-    ids: dict[str, list[str]] = {Role.STUDENT: [], Role.TEACHER: []}
-    for role, user_id in db.execute(members.order_by(ClassMember.user_id)):
-        ids[role].append(user_id)
-    return ClassDetail(
-        room.id, room.name, room.course_id, room.retired, ids[Role.STUDENT], ids[Role.TEACHER]
-    )
+def _detail(db: Db, row: SchoolClass) -> ClassDetail:
+    ids = store.member_ids(db, row.id)
+    students, teachers = ids[Role.STUDENT], ids[Role.TEACHER]
+    return ClassDetail(row.id, row.name, row.course_id, row.retired, students, teachers)

@@ -11,6 +11,7 @@ from app.base.files.basics import File, ImportLimits, Remark
 from app.base.identity import tokens
 from app.base.identity.actor import Actor, Role
 from app.base.identity.models import User
+from app.base.identity.students import create_students
 from app.core.runtime import Db
 from app.core.sql import in_list
 from app.courses.classes.access import need_active_class
@@ -70,13 +71,17 @@ def import_roster(
     to_create = [listed for listed in roster.students if listed.id in new]
     result.notes += _shared_addresses(to_create, with_address)
     if not preview:
-        _create(db, to_create)
+        create_students(db, map(_account, to_create))
         admit(db, actor, class_id, [student.id for student in result.students], created=new)
         seconds = db.settings.of(RosterSettings).roster_link_seconds
         for link in tokens.issue(db, list(new), seconds, tokens.Purpose.LOGIN_LINK):
             new[link.user_id].login_url = f"{site_url.rstrip('/')}/login/link/{link.token}"
             new[link.user_id].login_expires_at = link.expires_at
     return result
+
+
+def _account(student: ListedStudent) -> dict[str, str | None]:
+    return {name: getattr(student, name) for name in ("id", "name", "email", "locale")}
 
 
 def _members(db: Db, class_id: str) -> list[Known]:
@@ -126,12 +131,3 @@ def _shared_addresses(new: Sequence[ListedStudent], users: Sequence[Known]) -> l
         for each in new
         if each.email and uses[each.email.lower()] > 1
     ]
-
-
-def _create(db: Db, students: Sequence[ListedStudent]) -> None:
-    # A plain insert: if someone takes an id meanwhile, this fails, and no login is issued for them.
-    rows = [
-        {"id": student.id, "name": student.name, "email": student.email, "locale": student.locale}
-        for student in sorted(students, key=lambda student: student.id)
-    ]
-    db.insert_many(User, rows, role=Role.STUDENT.value)
