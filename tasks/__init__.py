@@ -1,1 +1,1 @@
-"""The Celery side: thin named tasks, their retry policies and the beat schedule."""
+"""The Celery app, its tasks and its beat schedule. The tasks only call functions of `app`."""

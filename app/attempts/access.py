@@ -11,7 +11,7 @@ from app.courses.classes.models import SchoolClass
 
 
 def sees_submission(actor: Actor) -> ColumnElement[bool]:
-    """For lists: a teacher's hold what was handed in through their classes."""
+    """The condition for lists. A teacher's list has the work handed in to their classes."""
     if actor.role is Role.STUDENT:
         return Submission.student_id == actor.id
     if actor.role is Role.TEACHER:
@@ -20,9 +20,9 @@ def sees_submission(actor: Actor) -> ColumnElement[bool]:
 
 
 def may_open_submission(actor: Actor) -> ColumnElement[bool]:
-    """Also the work that a student brought from another class of the course, as a gradebook does.
+    """Like `sees_submission`, but also a student's work from an earlier class of the course.
 
-    No index serves it, so it is for one submission, or one student's.
+    It cannot use an index, so use it only for one submission or one student.
     """
     if actor.role is not Role.TEACHER:
         return sees_submission(actor)

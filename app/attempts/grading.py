@@ -17,9 +17,9 @@ from engines.grading import Grade, Response, total
 from engines.messages import Message
 
 BLANK = Response()
-SCRIPTS = Prepared(
+RESPONSES = Prepared(
     select(Submission.id, Submission.paper_id, Submission.locale, Submission.responses)
-    # Not a join, which PostgreSQL may turn round and read all of each quiz's submissions for.
+    # Not a join, because PostgreSQL may then read all submissions of each quiz.
     .add_columns(
         select(Quiz.regraded_paper_id).where(Quiz.id == Submission.quiz_id).scalar_subquery()
     )
@@ -51,25 +51,27 @@ class Graded:
         status = "graded" if len(scores) == len(grades) else "awaiting_marking"
         return cls(submission_id, paper, grades, total(scores), status, carried)
 
-    def but(self, question_id: str, grade: Grade) -> "Graded":
+    def with_grade(self, question_id: str, grade: Grade) -> "Graded":
         grades = self.grades | {question_id: grade}
         return self.of(self.submission_id, self.paper, grades, self.carried)
 
 
 def grade(db: Db, submission_ids: Iterable[str], newer_paper_id: str | None = None) -> list[Graded]:
-    """Each on its own paper, brought up to `newer_paper_id` or else to its quiz's last regrade.
+    """Grade each on its own paper, updated to `newer_paper_id` or to its quiz's last regrade.
 
-    So a hand-in that read the old key a moment before a fix cannot slip past the regrade.
+    So a submission that arrived just before a key was fixed is also graded with the new key.
     """
     graded = []
-    scripts = db.run(SCRIPTS, ids=list(submission_ids))
-    for id, paper_id, locale, responses, regraded_paper_id in scripts:
+    rows = db.run(RESPONSES, ids=list(submission_ids))
+    for id, paper_id, locale, responses, regraded_paper_id in rows:
         newer, carried = newer_paper_id or regraded_paper_id, None
         paper = renewed_paper(db, paper_id, newer) if newer else load_paper(db, paper_id)
         if paper.id != paper_id:
             responses = carried = _carried(responses, load_paper(db, paper_id), paper)
         grades = {
-            question_id: _worded(question.grade(responses.get(question_id, BLANK), locale), locale)
+            question_id: _translated(
+                question.grade(responses.get(question_id, BLANK), locale), locale
+            )
             for question_id, question in paper.questions.items()
         }
         graded.append(Graded.of(id, paper, grades, carried))
@@ -93,7 +95,7 @@ def store(db: Db, graded: list[Graded]) -> None:
     _move_to_new_papers(db, [one for one in graded if one.carried is not None])
 
 
-def _worded(grade: Grade, locale: str) -> Grade:
+def _translated(grade: Grade, locale: str) -> Grade:
     """Feedback is stored as text, so grading's own remarks are translated first."""
     if isinstance(grade.feedback, Message):
         return Grade(grade.score, translate(grade.feedback, locale))

@@ -28,7 +28,7 @@ class Submission(TenantRow):
         ),
     )
 
-    # Sorts in the order of handing in, which is the order that a learner's state is folded in.
+    # Ids sort in order of arrival. Evidence is applied to a learner's state in this order.
     id: Mapped[str] = mapped_column(primary_key=True)
     workflow_id: Mapped[str]
     student_id: Mapped[str]
@@ -42,10 +42,10 @@ class Submission(TenantRow):
     seconds_spent: Mapped[dict[str, float] | None] = mapped_column(Document(dict[str, float]))
     locale: Mapped[str]
     paper_id: Mapped[str]
-    # The paper of this student's attempt before, if that was recent enough to be remembered.
+    # The paper of this student's previous attempt, if it is recent enough to be remembered.
     met_paper_id: Mapped[str | None]
 
-    # How a repeat is recognised; see `repeats`.
+    # These recognise a request that is sent twice; see `repeats`. `sitting` is the attempt key.
     idempotency_key: Mapped[str | None]
     sitting: Mapped[str]
     digest: Mapped[str]

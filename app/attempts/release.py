@@ -1,4 +1,4 @@
-"""Releases homework and exams, and keeps submissions in step with their quiz's policy.
+"""Releases homework and exams, and updates submissions when their quiz's policy changes.
 
 A release is due after the last close or, with no close, when everyone has finished. A teacher can
 also ask for it. Keys show at once, and a workflow adds an exam's evidence to each learner's state.
@@ -39,13 +39,13 @@ class PolicyChange(NamedTuple):
 
 
 def release_quiz(db: Db, actor: Actor, quiz_id: str) -> None:
-    """Release it now, whoever has still to take it."""
+    """Release it now, even if some students have not taken it."""
     with editing(db, need_part(db, actor, Quiz, quiz_id, "quiz").course_id):
         policy = load_policy(db, quiz_id)
         if policy.mode is Mode.DRAFT:
             problem = Message("draft_not_released", "A draft has nothing to release.")
             raise Conflict(problem, code="draft")
-        _settle(db, policy, replace(policy, released=not policy.is_practice))
+        _apply_policy(db, policy, replace(policy, released=not policy.is_practice))
 
 
 @contextmanager
@@ -62,7 +62,7 @@ def changing_policies(db: Db, quiz_ids: Collection[str]) -> Iterator[list[Policy
             changes.append(PolicyChange(None, after))
         elif after != replace(before, paper_id=after.paper_id):
             changes.append(PolicyChange(before, after))
-            _settle(db, before, after)
+            _apply_policy(db, before, after)
 
 
 def release_if_finished(db: Db, quiz_ids: Collection[str]) -> None:
@@ -93,10 +93,10 @@ def _is_due(db: Db, policy: QuizPolicy, at: datetime) -> bool:
 def release_if_due(db: Db, course_id: str, quiz_id: str) -> None:
     with editing(db, course_id):
         policy = load_policy(db, quiz_id)
-        _settle(db, policy, policy)
+        _apply_policy(db, policy, policy)
 
 
-def _settle(db: Db, before: QuizPolicy, after: QuizPolicy) -> None:
+def _apply_policy(db: Db, before: QuizPolicy, after: QuizPolicy) -> None:
     """Store what students were shown under the old policy, then apply the new one."""
     at = now()
     before = _released_if_due(db, before, at)

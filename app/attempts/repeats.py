@@ -1,8 +1,8 @@
 """A student's earlier attempts: how many there were, and whether this one only repeats one."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from sqlalchemy import select, union_all
 from sqlalchemy.orm import aliased
@@ -17,7 +17,7 @@ from app.core.sql import in_list, listed
 from engines.messages import Message
 
 
-class Earlier(NamedTuple):
+class EarlierAttempt(NamedTuple):
     id: str
     workflow_id: str
     attempt_number: int
@@ -33,47 +33,53 @@ class Earlier(NamedTuple):
     released: bool
     keys_shown: bool
 
+    @classmethod
+    def of(cls, row: Mapping[str, Any]) -> Self:
+        return cls._make(map(row.__getitem__, cls._fields))
+
     @property
     def receipt(self) -> Receipt:
         return Receipt(self.id, self.workflow_id, self.attempt_number, self.late, self.locale)
 
 
-def _that_matter() -> Any:
-    """For each hand-in, the latest work: of all, of this quiz, of this sitting and of this key."""
-    student, quiz, sitting, key = listed("handins", 4)
+def _latest_submissions() -> Any:
+    """For each request, the student's latest submission: overall, to this quiz, with this attempt
+    key, and with this idempotency key.
+    """
+    student, quiz, attempt_key, key = listed("requests", 4)
     one = aliased(Submission)
     own = select(one.id).where(one.student_id == student).limit(1)
     attempts = own.where(one.quiz_id == quiz).order_by(one.attempt_number.desc())
     wanted = (
         own.order_by(one.id.desc()),
         attempts,
-        attempts.where(one.sitting == sitting),
+        attempts.where(one.sitting == attempt_key),
         own.where(one.idempotency_key == key),
     )
     ids = union_all(*(select(q.scalar_subquery()).where(student.is_not(None)) for q in wanted))
-    columns = [getattr(Submission, name) for name in Earlier._fields]
+    columns = [getattr(Submission, name) for name in EarlierAttempt._fields]
     return select(*columns).where(in_list(Submission.id, ids)).order_by(Submission.attempt_number)
 
 
-THAT_MATTER = Prepared(_that_matter())
+LATEST_SUBMISSIONS = Prepared(_latest_submissions())
 
 
 class History:
-    """True for as long as the students' rows stay locked."""
+    """The students' earlier attempts. It stays correct as long as their rows are locked."""
 
-    def __init__(self, db: Db, handins: Sequence[SubmissionRequest]) -> None:
+    def __init__(self, db: Db, requests: Sequence[SubmissionRequest]) -> None:
         self._window = db.settings.of(IntakeSettings).repeat_seconds
-        self._latest: dict[tuple[str, str], Earlier] = {}
-        self._by_sitting: dict[tuple[str, str, str], Earlier] = {}
-        self._by_key: dict[tuple[str, str | None], Earlier] = {}
+        self._latest: dict[tuple[str, str], EarlierAttempt] = {}
+        self._by_attempt_key: dict[tuple[str, str, str], EarlierAttempt] = {}
+        self._by_key: dict[tuple[str, str | None], EarlierAttempt] = {}
         self._last_ids: dict[str, str] = {}
-        wanted = [(h.student.id, h.quiz_id, h.sitting, h.idempotency_key) for h in handins]
-        for row in db.run(THAT_MATTER, handins=wanted):
-            self.add(Earlier(*row))
+        wanted = [(r.student.id, r.quiz_id, r.attempt_key, r.idempotency_key) for r in requests]
+        for row in db.run(LATEST_SUBMISSIONS, requests=wanted):
+            self.add(EarlierAttempt(*row))
 
-    def add(self, attempt: Earlier) -> None:
+    def add(self, attempt: EarlierAttempt) -> None:
         self._latest[attempt.student_id, attempt.quiz_id] = attempt
-        self._by_sitting[attempt.student_id, attempt.quiz_id, attempt.sitting] = attempt
+        self._by_attempt_key[attempt.student_id, attempt.quiz_id, attempt.sitting] = attempt
         self._by_key[attempt.student_id, attempt.idempotency_key] = attempt
         last_id = self._last_ids.get(attempt.student_id, "")
         self._last_ids[attempt.student_id] = max(last_id, attempt.id)
@@ -81,21 +87,26 @@ class History:
     def last_id(self, student_id: str) -> str | None:
         return self._last_ids.get(student_id)
 
-    def latest(self, handin: SubmissionRequest) -> Earlier | None:
-        return self._latest.get((handin.student.id, handin.quiz_id))
+    def latest(self, request: SubmissionRequest) -> EarlierAttempt | None:
+        return self._latest.get((request.student.id, request.quiz_id))
 
-    def repeated_by(self, handin: SubmissionRequest) -> Earlier | None:
-        if handin.idempotency_key:
-            first = self._by_key.get((handin.student.id, handin.idempotency_key))
+    def attempts_used(self, request: SubmissionRequest) -> int:
+        return last.attempt_number if (last := self.latest(request)) else 0
+
+    def repeated_by(self, request: SubmissionRequest) -> EarlierAttempt | None:
+        """The earlier attempt that this request sends again, if there is one."""
+        if request.idempotency_key:
+            first = self._by_key.get((request.student.id, request.idempotency_key))
         else:
-            first = self._by_sitting.get((handin.student.id, handin.quiz_id, handin.sitting))
+            key = (request.student.id, request.quiz_id, request.attempt_key)
+            first = self._by_attempt_key.get(key)
         if first is None:
             return None
-        if first.digest != handin.digest:
+        if first.digest != request.digest:
             problem = Message(
                 "different_answers", "This attempt was already handed in, with other answers."
             )
             raise Conflict(problem, {"submission_id": first.id}, code="different_answers")
-        is_named = handin.idempotency_key or handin.started_at
-        seconds = abs((handin.arrived_at - first.submitted_at).total_seconds())
-        return first if is_named or seconds <= self._window else None
+        has_key = request.idempotency_key or request.started_at
+        seconds = abs((request.arrived_at - first.submitted_at).total_seconds())
+        return first if has_key or seconds <= self._window else None

@@ -56,7 +56,7 @@ def standing_of(
 
 
 def update_standings(db: Db, policies: Sequence[QuizPolicy], at: datetime) -> bool:
-    """Take a quiz's submissions through each of its policies in turn, with the course locked.
+    """Apply each policy, in order, to all submissions of the quiz. The course must be locked.
 
     Returns whether any evidence is no longer withheld.
     """

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 
@@ -29,7 +29,7 @@ class SubmissionRequest:
     # By question id: the fields of a `Response`, as they were given.
     responses: dict[str, dict[str, Any]]
     seconds_spent: dict[str, float]
-    # Of the quiz and the responses. Times are left out: a retry may have read its clock again.
+    # A hash of the quiz and the responses. It leaves out times, which may differ in a retry.
     digest: str
     arrived_at: datetime
     # The paper that the student opened, if the quiz was withdrawn while they answered it.
@@ -38,19 +38,19 @@ class SubmissionRequest:
     @classmethod
     def of(
         cls, student: Actor, body: Mapping[str, Any], idempotency_key: str | None = None
-    ) -> "SubmissionRequest":
+    ) -> Self:
         """From what `HandInSchema` loads."""
         arrived_at, started_at = now(), body.get("started_at")
         if started_at and started_at > arrived_at + LARGEST_CLOCK_ERROR:
             raise Invalid.field("started_at", Message("in_the_future", "Is in the future."))
         responses: dict[str, dict[str, Any]] = {}
         seconds = {}
-        for place, answer in enumerate(body["answers"]):
+        for index, answer in enumerate(body["answers"]):
             given = {name: value for name, value in answer.items() if value is not None}
             id = given.pop("question_id")
             if id in responses:
                 problem = Message("answered_twice", "{id!r} is answered twice.", id=id)
-                raise Invalid.field(f"answers.{place}.question_id", problem)
+                raise Invalid.field(f"answers.{index}.question_id", problem)
             if "time_spent_seconds" in given:
                 seconds[id] = given.pop("time_spent_seconds")
             responses[id] = given
@@ -69,19 +69,19 @@ class SubmissionRequest:
         )
 
     @property
-    def sitting(self) -> str:
-        """What tells one go at a quiz from another: when it began, or else its answers."""
+    def attempt_key(self) -> str:
+        """Tells one attempt from another: by its start time, or else by its answers."""
         return self.started_at.isoformat() if self.started_at else self.digest
 
     def check_against(self, paper: Paper) -> None:
-        for place, (id, given) in enumerate(self.responses.items()):
+        for index, (id, given) in enumerate(self.responses.items()):
             if (question := paper.questions.get(id)) is None:
                 problem = Message("no_such_question", "The quiz has no question {id!r}.", id=id)
-                raise Invalid.field(f"answers.{place}.question_id", problem)
+                raise Invalid.field(f"answers.{index}.question_id", problem)
             try:
                 question.check(Response(**given))
             except InvalidResponse as error:
-                raise Invalid.field(f"answers.{place}.{error.field}", error.message) from None
+                raise Invalid.field(f"answers.{index}.{error.field}", error.message) from None
 
 
 @dataclass(frozen=True, slots=True)

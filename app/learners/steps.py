@@ -44,7 +44,7 @@ MODEL_UPDATE = WorkflowType(
         Step(
             "Calibrate Course", "calibration.learn", each(calibrate_course), prepare=read_evidence
         ),
-        Step("Replay Learners", "calibration.replay", each(replay_learners)),
+        Step("Replay Learners", "calibration.replay", each(replay_learners), timeout=60),
     ),
 )
 WORKFLOWS = (MODEL_UPDATE,)

@@ -1,19 +1,23 @@
-"""Accepts hand-ins. A receipt means that the submission and its workflow are committed."""
+"""Accepts submissions. A receipt means that the submission and its workflow are committed."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from app.attempts.models import Submission
 from app.attempts.quiz_access import need_course_enrolment, need_enrolment
-from app.attempts.repeats import Earlier, History
+from app.attempts.repeats import EarlierAttempt, History
 from app.attempts.standing import Arrival, standing_of
 from app.attempts.submission_request import Receipt, SubmissionRequest
 from app.base.workflows.service import start_many
+from app.base.workflows.states import BY_SUBMISSION
+from app.core.batcher import Batcher
 from app.core.clock import new_id, now
-from app.core.collections import grouped
 from app.core.errors import Conflict, NotFound, RequestError
-from app.core.runtime import Db, Runtime
+from app.core.logs import mention
+from app.core.runtime import Db, Runtime, per_runtime
 from app.courses.classes.access import Enrolment, enrolments
 from app.courses.quizzes.papers import load_paper
 from app.courses.quizzes.policy import QuizPolicy
@@ -26,100 +30,105 @@ TICK = timedelta(microseconds=1)
 Row = dict[str, Any]
 
 
-def accept(runtime: Runtime, handins: Sequence[SubmissionRequest]) -> list[Receipt | Exception]:
-    """A receipt or a refusal for each. However many they are, the statements are as few."""
-    replies: dict[int, Receipt | Exception] = {}
-    for organization_id, group in grouped(handins, lambda h: h.student.organization_id).items():
-        with runtime.writing(organization_id) as db:
-            replies |= zip(map(id, group), _accept(db, group), strict=True)
-    return [replies[id(handin)] for handin in handins]
+def hand_in(runtime: Runtime, request: SubmissionRequest) -> Receipt:
+    """Commit it together with other requests that arrive now. Call it outside any transaction."""
+    receipt = intake_batcher(runtime)(request)
+    mention(workflow_id=receipt.workflow_id)
+    return receipt
 
 
-def _accept(db: Db, handins: Sequence[SubmissionRequest]) -> list[Receipt | Exception]:
-    # Locking the students makes two tabs, or a double click, take turns.
-    classes = enrolments(db, (handin.student.id for handin in handins), lock=True)
-    history = History(db, handins)
+@per_runtime
+def intake_batcher(runtime: Runtime) -> Batcher[SubmissionRequest, Receipt]:
+    return Batcher(
+        partial(accept, runtime), apart=attrgetter("student.organization_id"), pause=0.015
+    )
+
+
+def accept(runtime: Runtime, requests: Sequence[SubmissionRequest]) -> list[Receipt | Exception]:
+    """A receipt or an error for each request. All the requests are from one organisation."""
     replies: list[Receipt | Exception] = []
-    rows, workflows, at = [], [], now()
-    for handin in handins:
-        at += TICK
-        try:
-            if not (attempt := history.repeated_by(handin)):
-                enrolment, policy = _admit(db, handin, classes[handin.student.id])
-                row = _submission(db, handin, enrolment, policy, history, at)
-                rows.append(row)
-                workflows.append(_workflow(row, policy, at))
-                history.add(attempt := Earlier(*map(row.__getitem__, Earlier._fields)))
-            replies.append(attempt.receipt)
-        except RequestError as refusal:
-            replies.append(refusal)
-    db.insert_many(Submission, rows)
-    start_many(db, POST_QUIZ, "submission", workflows)
+    with runtime.writing(requests[0].student.organization_id) as db:
+        # The students are locked, so that two tabs or a double click cannot both pass the checks.
+        classes = enrolments(db, (request.student.id for request in requests), lock=True)
+        history = History(db, requests)
+        rows, workflows, at = [], [], now()
+        for request in requests:
+            at += TICK
+            try:
+                if not (attempt := history.repeated_by(request)):
+                    enrolment, policy = _admit(db, request, classes[request.student.id])
+                    rows.append(row := _submission(db, request, enrolment, policy, history, at))
+                    workflows.append(_workflow(row, policy, at))
+                    history.add(attempt := EarlierAttempt.of(row))
+                replies.append(attempt.receipt)
+            except RequestError as error:
+                replies.append(error)
+        db.insert_many(Submission, rows)
+        start_many(db, POST_QUIZ, BY_SUBMISSION, workflows)
     return replies
 
 
 def _admit(
-    db: Db, handin: SubmissionRequest, classes: list[Enrolment]
+    db: Db, request: SubmissionRequest, classes: list[Enrolment]
 ) -> tuple[Enrolment, QuizPolicy]:
-    if handin.class_id and not (classes := [c for c in classes if c.class_id == handin.class_id]):
-        raise NotFound("class", handin.class_id)
-    if handin.withdrawn_paper_id:
-        return need_course_enrolment(db, classes, handin.quiz_id)
-    return need_enrolment(db, handin.student.id, classes, handin.quiz_id, handin.arrived_at)
+    if request.class_id and not (classes := [c for c in classes if c.class_id == request.class_id]):
+        raise NotFound("class", request.class_id)
+    if request.withdrawn_paper_id:
+        return need_course_enrolment(db, classes, request.quiz_id)
+    return need_enrolment(db, request.student.id, classes, request.quiz_id, request.arrived_at)
 
 
 def _submission(
     db: Db,
-    handin: SubmissionRequest,
+    request: SubmissionRequest,
     enrolment: Enrolment,
     policy: QuizPolicy,
     history: History,
     at: datetime,
 ) -> Row:
     """The submission's row, if the answers fit the paper and the student has an attempt left."""
-    last = history.latest(handin)
-    used = last.attempt_number if last else 0
-    paper = load_paper(db, handin.withdrawn_paper_id or policy.paper_id)
-    handin.check_against(paper)
-    if policy.attempts_left(handin.student.id, used) == 0:
+    last, used = history.latest(request), history.attempts_used(request)
+    paper = load_paper(db, request.withdrawn_paper_id or policy.paper_id)
+    request.check_against(paper)
+    if policy.attempts_left(request.student.id, used) == 0:
         problem = Message("attempts_used_up", "All {used} attempt(s) at this quiz are used.")
         raise Conflict(problem.format(used=used), code="attempts_used_up")
-    arrival = _arrival(handin, enrolment.class_id, policy, last, at)
+    arrival = _arrival(request, enrolment.class_id, policy, history, at)
     memory = timedelta(hours=db.settings.of(EvidenceRules).repeat_window_hours)
     return {
-        "id": new_id("sub", at, after=history.last_id(handin.student.id)),
+        "id": new_id("sub", at, after=history.last_id(request.student.id)),
         "workflow_id": new_id(POST_QUIZ.id_prefix, at),
-        "quiz_id": handin.quiz_id,
+        "quiz_id": request.quiz_id,
         "course_id": enrolment.course_id,
-        "responses": handin.responses,
-        "seconds_spent": handin.seconds_spent or None,
+        "responses": request.responses,
+        "seconds_spent": request.seconds_spent or None,
         "locale": enrolment.locale,
         "paper_id": paper.id,
         "met_paper_id": last.paper_id if last and at - last.submitted_at < memory else None,
-        "idempotency_key": handin.idempotency_key,
-        "sitting": handin.sitting,
-        "digest": handin.digest,
+        "idempotency_key": request.idempotency_key,
+        "sitting": request.attempt_key,
+        "digest": request.digest,
         "max_score": paper.max_score,
-        "started_at": handin.started_at,
+        "started_at": request.started_at,
         **arrival._asdict(),
         **standing_of(arrival, policy, at)._asdict(),
     }
 
 
 def _arrival(
-    handin: SubmissionRequest, class_id: str, policy: QuizPolicy, last: Earlier | None, at: datetime
+    request: SubmissionRequest, class_id: str, policy: QuizPolicy, history: History, at: datetime
 ) -> Arrival:
-    """Judged by when the request came, so that waiting for the database makes nobody late."""
-    arrived_at = handin.arrived_at
+    """Uses the time when the request came, so that waiting for the database makes nobody late."""
+    arrived_at, last = request.arrived_at, history.latest(request)
     has_seen_keys = last is not None and (
         last.keys_shown or policy.disclosure(last.released, arrived_at).keys
     )
     return Arrival(
-        student_id=handin.student.id,
+        student_id=request.student.id,
         class_id=class_id,
-        attempt_number=last.attempt_number + 1 if last else 1,
+        attempt_number=history.attempts_used(request) + 1,
         submitted_at=arrived_at,
-        arrived_late=policy.window(class_id, handin.student.id).has_closed(arrived_at),
+        arrived_late=policy.window(class_id, request.student.id).has_closed(arrived_at),
         after_keys_shown=policy.comes_after_keys(has_seen_keys, arrived_at, now=at),
     )
 

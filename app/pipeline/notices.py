@@ -9,15 +9,16 @@ from app.attempts.models import Submission
 from app.core.runtime import Db
 from app.core.sql import in_list
 
-TOLD = select(
-    Submission.id.label("submission_id"),
-    *(Submission.workflow_id, Submission.student_id, Submission.quiz_id, Submission.class_id),
-    *(Submission.course_id, Submission.attempt_number, Submission.status, Submission.late),
-    *(Submission.score, Submission.max_score, Submission.needs_acceptance, Submission.released),
-).where(in_list(Submission.id, "ids"))
+NOTICE_FIELDS = (
+    select(Submission.id.label("submission_id"), Submission.workflow_id, Submission.student_id)
+    .add_columns(Submission.quiz_id, Submission.class_id, Submission.course_id)
+    .add_columns(Submission.attempt_number, Submission.status, Submission.late, Submission.score)
+    .add_columns(Submission.max_score, Submission.needs_acceptance, Submission.released)
+    .where(in_list(Submission.id, "ids"))
+)
 
 
 def notices(db: Db, submission_ids: Sequence[str]) -> Iterator[dict[str, Any]]:
-    """A generator, so that nothing is read unless somebody listens."""
-    for row in db.execute(TOLD, {"ids": submission_ids}):
+    """A generator, so that nothing is read unless a webhook wants the event."""
+    for row in db.execute(NOTICE_FIELDS, {"ids": submission_ids}):
         yield row._asdict()

@@ -43,7 +43,7 @@ def release_what_is_due(runtime: Runtime) -> None:
 
 
 def update_learners(db: Db, run: Run) -> Outcome:
-    """A few at a time, so that no submission waits long for a learner's lock."""
+    """Update a few learners at a time, so that no submission waits long for a learner's lock."""
     joined = join_released(db, run.trigger_id, REPLAYED_AT_ONCE)
     progress = {"learners": run.context.get("progress", {}).get("learners", 0) + joined}
     if joined:
@@ -55,5 +55,5 @@ QUIZ_RELEASE = WorkflowType(
     RELEASE_WORKFLOW,
     title="QuizRelease",
     id_prefix="wf_quiz_release",
-    steps=(Step("Update Learners", "release.update_learners", each(update_learners)),),
+    steps=(Step("Update Learners", "release.update_learners", each(update_learners), timeout=60),),
 )

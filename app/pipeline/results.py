@@ -8,21 +8,23 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm.attributes import set_committed_value
 
-from app.attempts.access import may_open_submission, sees_submission
+from app.attempts.access import may_open_submission, need_submission, sees_submission
 from app.attempts.marks import latest_marks
 from app.attempts.models import Answer, Submission
 from app.base.identity.actor import Actor, Role
 from app.base.workflows.models import Workflow
 from app.base.workflows.states import Status
+from app.core.batcher import Batcher
 from app.core.clock import now
 from app.core.collections import grouped
 from app.core.errors import NotFound
 from app.core.paging import Page, matching, paginate
 from app.core.prepared import Prepared, columns_of
-from app.core.runtime import Db
+from app.core.runtime import Db, Runtime, per_runtime
 from app.core.sql import in_list
 from app.courses.curriculum.models import Course
 from app.courses.quizzes.papers import load_paper
+from app.courses.quizzes.policy import Disclosure
 from app.courses.syllabus import load_syllabus, syllabus_of
 from app.learners.models import Diagnosis, MasteryChange, Recommendation
 from engines.diagnosis import Gap
@@ -43,7 +45,7 @@ GRADES = Prepared(
         in_list(Answer.submission_id, "ids")
     )
 )
-ADVICE = Prepared(
+RECOMMENDATIONS = Prepared(
     select(*columns_of(Recommendation)).where(
         in_list(Recommendation.submission_id, "ids"), Recommendation.kind.is_not(None)
     )
@@ -68,7 +70,7 @@ class AnswerResult:
 
 @dataclass(slots=True)
 class Results:
-    """The submission and the recommendation are rows that read like their models."""
+    """The submission and the recommendation are plain rows with the attributes of their models."""
 
     submission: Submission
     workflow_status: str
@@ -88,18 +90,29 @@ def results(db: Db, actor: Actor, submission_id: str) -> Results:
     return found
 
 
+@per_runtime
+def results_batcher(runtime: Runtime) -> Batcher[Ask, Results]:
+    """A whole school polls when an exam ends, so polls that come together share statements."""
+
+    def read_batch(asks: list[Ask]) -> list[Results | NotFound]:
+        with runtime.reading(asks[0][0].organization_id) as db:
+            return results_for(db, asks)
+
+    return Batcher(read_batch, apart=lambda ask: ask[0].organization_id)
+
+
 def results_for(db: Db, asks: Sequence[Ask]) -> list[Results | NotFound]:
-    """A whole school polls at the bell, so those who ask together share their statements."""
     rows = {row.id: row for row in db.run(SO_FAR, ids=[id for _, id in asks])}
-    graded = [id for id, row in rows.items() if row.status != "submitted"]
+    views = [(id, _disclosure(db, actor, rows[id]) if id in rows else None) for actor, id in asks]
+    graded = [id for id, shown in views if shown and shown.keys and rows[id].status != "submitted"]
     done = [id for id, row in rows.items() if row.workflow_status == Status.COMPLETED]
     grades = grouped(db.run(GRADES, ids=graded) if graded else (), attrgetter("submission_id"))
-    advice = {one.submission_id: one for one in (db.run(ADVICE, ids=done) if done else ())}
+    recommended = {r.submission_id: r for r in (db.run(RECOMMENDATIONS, ids=done) if done else ())}
     return [
-        _results(db, actor, rows[id], grades.get(id, []), advice.get(id))
-        if id in rows and _may_see(db, actor, rows[id])
+        _results(db, rows[id], shown, grades.get(id, []), recommended.get(id))
+        if shown
         else NotFound("submission", id)
-        for actor, id in asks
+        for id, shown in views
     ]
 
 
@@ -123,20 +136,21 @@ def _hide_held_totals(db: Db, submissions: list[Submission]) -> None:
                 set_committed_value(one, "score", None)
 
 
-def _may_see(db: Db, actor: Actor, submission: Submission) -> bool:
-    if submission.student_id == actor.id:
-        return True
-    same = select(Submission.id).filter_by(id=submission.id)
-    return bool(db.scalar(same.where(may_open_submission(actor))))
+def _disclosure(db: Db, actor: Actor, row: Any) -> Disclosure | None:
+    """What this person may see of the submission. None if they may not open it."""
+    if row.student_id != actor.id:
+        try:
+            need_submission(db, actor, row.id)
+        except NotFound:
+            return None
+    policy = load_syllabus(db, row.course_id, row.revision).quizzes[row.quiz_id]
+    shown = policy.disclosure(row.released, now())
+    return shown if actor.role is Role.STUDENT else shown._replace(total=True, keys=True)
 
 
 def _results(
-    db: Db, actor: Actor, row: Any, grades: list[Any], advice: Recommendation | None
+    db: Db, row: Any, shown: Disclosure, grades: list[Any], recommendation: Recommendation | None
 ) -> Results:
-    policy = load_syllabus(db, row.course_id, row.revision).quizzes[row.quiz_id]
-    shown = policy.disclosure(row.released, now())
-    if actor.role is not Role.STUDENT:
-        shown = shown._replace(total=True, keys=True)
     answers = [] if row.status == "submitted" else _answers(db, row, grades if shown.keys else [])
     if shown.released and not shown.keys:
         _add_teacher_feedback(db, row.id, answers)
@@ -149,7 +163,7 @@ def _results(
         answers=answers,
         mastery_updates=row.updates or [],
         gaps=row.findings.gaps() if row.findings else [],
-        recommendation=advice,
+        recommendation=recommendation,
     )
 
 

@@ -1,16 +1,13 @@
-from functools import partial
 from typing import Any
 
-from flask import Flask, Response, current_app, request
+from flask import Response, request
 
 from app.attempts.models import Submission
 from app.attempts.submission_request import Receipt, SubmissionRequest
 from app.base.identity.actor import CLASSROOM, STUDENTS
-from app.base.web.api import Api, Call, json_response
-from app.core.batcher import Batcher
+from app.base.web.api import Api, Call, json_response, runtime
 from app.core.catalogue import translate
-from app.core.errors import Invalid, NotFound
-from app.core.logs import mention
+from app.core.errors import Invalid
 from app.core.paging import Page, page_of
 from app.pipeline import intake, results, schemas
 from engines.messages import Message
@@ -27,26 +24,8 @@ IDEMPOTENCY_KEY = {
 }
 
 
-def install(web: Flask) -> None:
-    runtime = web.extensions["runtime"]
-
-    def look_up(asks: list[results.Ask]) -> list[results.Results | NotFound]:
-        with runtime.reading(asks[0][0].organization_id) as db:
-            return results.results_for(db, asks)
-
-    web.extensions["results"] = Batcher(look_up, apart=lambda ask: ask[0].organization_id)
-    web.extensions["hand_in"] = Batcher(
-        partial(intake.accept, runtime),
-        apart=lambda handin: handin.student.organization_id,
-        pause=0.015,
-    )
-
-
-def hand_in(handin: SubmissionRequest) -> Receipt:
-    """It commits on its own, with whatever else arrives now. Hold no transaction around it."""
-    receipt: Receipt = current_app.extensions["hand_in"](handin)
-    mention(workflow_id=receipt.workflow_id)
-    return receipt
+def hand_in(submission: SubmissionRequest) -> Receipt:
+    return intake.hand_in(runtime(), submission)
 
 
 @api.operation(
@@ -63,14 +42,14 @@ def submit(call: Call) -> Response:
     if key and (len(key) > MAX_KEY_LENGTH or "\0" in key):
         problem = Message("bad_idempotency_key", "At most {most} characters, and no NUL.")
         raise Invalid.field("Idempotency-Key", problem.format(most=MAX_KEY_LENGTH))
-    return json_response(_accepted(hand_in(SubmissionRequest.of(call.actor, call.body, key))), 202)
+    receipt = intake.hand_in(runtime(), SubmissionRequest.of(call.actor, call.body, key))
+    return json_response(_accepted(receipt), 202)
 
 
 @api.operation("GET /submissions/<submission_id>/results", CLASSROOM, reply=schemas.ResultsSchema)
 def get_results(call: Call, submission_id: str) -> results.Results:
     """What is known so far: the score, mastery changes, gaps and a recommendation."""
-    found: results.Results = current_app.extensions["results"]((call.actor, submission_id))
-    return found
+    return results.results_batcher(runtime())((call.actor, submission_id))
 
 
 @api.operation(

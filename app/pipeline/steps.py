@@ -1,6 +1,7 @@
 """The post-quiz workflow. Each step serves a whole cohort with a fixed number of statements."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from app.attempts import grading, release
 from app.base.webhooks.outbox import emit
@@ -47,20 +48,19 @@ def generate_recommendation(db: Db, runs: Sequence[Run]) -> list[Outcome]:
     return _in_order(runs, {id: Outcome(f"Recommendation: {rec}.") for id, rec in given.items()})
 
 
+_step = partial(Step, queue=Queue.GRADING, retries=3, backoff=2, timeout=30)
+GRADE = _step("Grade Submission", "post_quiz.grade", grade_submission)
+EVIDENCE = _step("Process Evidence", "post_quiz.evidence", process_evidence)
+MASTERY = _step("Calculate Mastery", "post_quiz.mastery", calculate_mastery)
+DIAGNOSE = _step("Run Gap Diagnosis", "post_quiz.diagnose", run_gap_diagnosis)
+RECOMMEND = _step("Generate Recommendation", "post_quiz.recommend", generate_recommendation)
+
 POST_QUIZ = WorkflowType(
     "evidence_processing",
     title="PostQuizProcessing",
     id_prefix="wf_post_quiz",
     in_cohorts=True,
-    steps=(
-        Step("Grade Submission", "post_quiz.grade", grade_submission, Queue.GRADING),
-        Step("Process Evidence", "post_quiz.evidence", process_evidence, Queue.GRADING),
-        Step("Calculate Mastery", "post_quiz.mastery", calculate_mastery, Queue.GRADING),
-        Step("Run Gap Diagnosis", "post_quiz.diagnose", run_gap_diagnosis, Queue.GRADING),
-        Step(
-            "Generate Recommendation", "post_quiz.recommend", generate_recommendation, Queue.GRADING
-        ),
-    ),
+    steps=(GRADE, EVIDENCE, MASTERY, DIAGNOSE, RECOMMEND),
 )
 WORKFLOWS = (POST_QUIZ, QUIZ_RELEASE)
 

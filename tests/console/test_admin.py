@@ -13,8 +13,8 @@ def failed_at_the_last_step(school, student):
         "DELETE FROM ops_workflow_steps WHERE workflow_id = :id AND sequence = 4",
         "DELETE FROM rec_recommendations WHERE submission_id ="
         " (SELECT trigger_id FROM ops_workflows WHERE id = :id)",
-        "UPDATE ops_workflows SET status = 'failed', step = 4, checkpoints = 4,"
-        " completed_at = NULL, error_message = :error WHERE id = :id",
+        "UPDATE ops_workflows SET status = 'failed', next_step = 'Generate Recommendation',"
+        " checkpoints = 4, completed_at = NULL, error_message = :error WHERE id = :id",
     ):
         school.site.sql(change, id=id, error=HOSTILE)
     with school.writing() as db:

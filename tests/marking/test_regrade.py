@@ -89,8 +89,8 @@ def test_a_regrade_mends_a_submission_wherever_its_own_workflow_stands(new_site,
         with mended.writing() as db:
             for step in steps.POST_QUIZ.steps[:ended]:
                 step.work(db, [Run(id, mended.id, receipt["submission_id"], {}, {}, 0, 0)])
-        stall = "UPDATE ops_workflows SET status = 'failed', step = :step WHERE id = :id"
-        site.sql(stall, step=ended, id=id)
+        stall = "UPDATE ops_workflows SET status = 'failed', next_step = :step WHERE id = :id"
+        site.sql(stall, step=steps.POST_QUIZ.steps[ended].name, id=id)
     fix_key(teacher, "c")
     site.start("serve")
 
@@ -229,7 +229,7 @@ def test_of_two_overlapping_regrades_the_later_key_wins(new_site):
     receipt = student.hand_in("quiz0", picks(0, "acaa"))
     with school.writing() as db:
         steps.grading.store(db, steps.grading.grade(db, [receipt["submission_id"]]))
-    site.sql("UPDATE ops_workflows SET step = 1")
+    site.sql("UPDATE ops_workflows SET next_step = 'Process Evidence'")
     runs = []
     for key in "bc":
         fix_key(teacher, key)

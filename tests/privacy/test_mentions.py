@@ -5,7 +5,6 @@ import pytest
 from app.base.workflows import journal
 from app.base.workflows.claim import claim
 from app.base.workflows.definition import workflow_types
-from app.base.workflows.failures import RetryPolicy
 from app.base.workflows.runner import run_step
 from tests.privacy.test_privacy import everything
 from tests.support.courses import ladder, picks
@@ -31,14 +30,14 @@ def students(school):
 
 def run(school, workflow_id, turns):
     """Delivers its next step, up to that many times."""
-    crank, policy = Crank(school.site), RetryPolicy(0, 2, None)
+    crank = Crank(school.site)
     kind = workflow_types()[school.status(workflow_id)["type"]]
     claim(crank.runtime, kind)
     for _ in range(turns):
-        where = "SELECT step FROM ops_workflows WHERE id = :id AND status = 'running'"
-        for (place,) in school.site.sql(where, id=workflow_id):
-            ticket = crank.ticket_of(school, workflow_id)
-            run_step(crank.runtime, kind.steps[place].task, "task", ticket, policy)
+        where = "SELECT next_step FROM ops_workflows WHERE id = :id AND status = 'running'"
+        for (name,) in school.site.sql(where, id=workflow_id):
+            lease = crank.lease_of(school, workflow_id)
+            run_step(crank.runtime, kind, kind.steps_from(name)[0], lease, "task")
 
 
 def erase_the_one_at_the_cursor(school, student):

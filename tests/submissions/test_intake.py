@@ -5,7 +5,7 @@ import pytest
 from app.attempts.submission_request import SubmissionRequest
 from app.base.identity.actor import Actor, Role
 from app.core.batcher import Waiter
-from app.pipeline.intake import accept
+from app.pipeline.intake import accept, intake_batcher
 from tests.quizzes.exams import from_now
 from tests.support.audit import assert_processed_once
 from tests.support.courses import ladder, picks
@@ -158,7 +158,7 @@ def test_one_organisations_error_does_not_double_a_hand_in_of_another_in_its_bat
         "CREATE TRIGGER planted BEFORE INSERT ON lrn_submissions"
         f" WHEN NEW.organization_id = '{schools[1].id}' BEGIN SELECT RAISE(ABORT, 'planted'); END"
     )
-    batcher = site.app.extensions["hand_in"]
+    batcher = intake_batcher(site.runtime)
     for waiting in batch:
         batcher._waiting.put(waiting)
     batcher(SubmissionRequest.of(batch[0].item.student, {"quiz_id": "quiz1", "answers": []}))

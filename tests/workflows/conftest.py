@@ -1,8 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
-from app.base.workflows.chains import Ticket
 from app.base.workflows.claim import claim
-from app.base.workflows.failures import RetryPolicy
+from app.base.workflows.leases import Lease
 from app.base.workflows.runner import run_step
 from app.pipeline.steps import POST_QUIZ
 
@@ -16,20 +17,20 @@ class Crank:
     def claim(self):
         return claim(self.runtime, POST_QUIZ)
 
-    def run(self, ticket, *places, retries=3):
-        for place in places:
-            policy = RetryPolicy(retries, 2, None)
-            ticket = run_step(self.runtime, POST_QUIZ.steps[place].task, "task", ticket, policy)
-        return ticket
+    def run(self, lease, *indexes, retries=3):
+        for index in indexes:
+            step = replace(POST_QUIZ.steps[index], retries=retries)
+            lease = run_step(self.runtime, POST_QUIZ, step, lease, "task")
+        return lease
 
-    def finish(self, ticket, start=0):
-        return self.run(ticket, *range(start, 5))
+    def finish(self, lease, start=0):
+        return self.run(lease, *range(start, 5))
 
-    def ticket_of(self, school, workflow_id):
+    def lease_of(self, school, workflow_id):
         [(token,)] = self.site.sql(
             "SELECT lease_token FROM ops_workflows WHERE id = :id", id=workflow_id
         )
-        return Ticket(token, {school.id: [workflow_id]})
+        return Lease(token, {school.id: [workflow_id]})
 
 
 @pytest.fixture

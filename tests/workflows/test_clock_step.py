@@ -16,7 +16,7 @@ from app.core.flags import RedisFlags
 from app.core.queues import Queue
 from app.core.settings import Settings
 from app.core.tables import Moment
-from tasks.celery_app import beat_schedule
+from tasks.schedule import beat_schedule
 from tests.support.audit import assert_processed_once
 from tests.support.courses import ladder, picks
 from tests.support.faults import refusing
@@ -45,11 +45,11 @@ def test_lost_work_is_recovered_one_lease_later(crank, idle_school):
     lost = crank.claim()
     step_back(idle_school, Workflow)
     reconcile(crank.runtime, Queue.GRADING, now())
-    assert crank.ticket_of(idle_school, id) == lost, "its worker may be alive"
+    assert crank.lease_of(idle_school, id) == lost, "its worker may be alive"
 
     reconcile(crank.runtime, Queue.GRADING, now() + timedelta(seconds=9))
-    assert crank.ticket_of(idle_school, id) != lost
-    crank.finish(crank.ticket_of(idle_school, id))
+    assert crank.lease_of(idle_school, id) != lost
+    crank.finish(crank.lease_of(idle_school, id))
     assert_processed_once(idle_school, 1, questions=4)
 
 

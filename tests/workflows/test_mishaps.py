@@ -8,11 +8,11 @@ from functools import partial
 
 from celery.exceptions import SoftTimeLimitExceeded
 
-from app.base.workflows import claim, leases
+from app.base.workflows import claim, liveness
 from app.base.workflows.checkpoints import StepRun
 from app.base.workflows.models import Workflow
 from app.base.workflows.reconciler import reconcile
-from app.base.workflows.runner import ONE_SUSPECT
+from app.base.workflows.runner import QUARANTINE
 from app.core.clock import now
 from app.core.queues import Queue
 from app.learners.store import enlist
@@ -39,8 +39,8 @@ def lose_the_lease(crank, times=1):
         reconcile(crank.runtime, Queue.GRADING, now() + timedelta(minutes=1))
 
 
-def as_suspect(crank, school, id):
-    return replace(crank.ticket_of(school, id), suspect=True)
+def quarantined(crank, school, id):
+    return replace(crank.lease_of(school, id), quarantined=True)
 
 
 @contextmanager
@@ -61,11 +61,11 @@ def time_limit(seconds):
 
 def test_a_time_limit_that_falls_in_mid_statement_uses_a_retry(new_site):
     crank, school, id = one_workflow(new_site("postgres"))
-    ticket = crank.run(crank.claim(), 0)
+    lease = crank.run(crank.claim(), 0)
     for statement in SLOW_EVIDENCE:
         crank.site.sql(statement)
     with time_limit(1.5):
-        crank.run(ticket, 1)
+        crank.run(lease, 1)
     status = school.status(id)
     assert (status["status"], status["retry_count"]) == ("retrying", 1)
     assert "SoftTimeLimitExceeded" in status["error_message"]
@@ -73,7 +73,7 @@ def test_a_time_limit_that_falls_in_mid_statement_uses_a_retry(new_site):
 
 def test_waiting_in_vain_for_a_connection_uses_no_retry(new_site, monkeypatch):
     crank, school, id = one_workflow(new_site())
-    ticket, writer = crank.claim(), crank.runtime.database.writer
+    lease, writer = crank.claim(), crank.runtime.database.writer
     monkeypatch.setattr(writer.pool, "_timeout", 0.05)
     busy, connect = writer.connect(), writer.pool.connect
 
@@ -84,9 +84,9 @@ def test_waiting_in_vain_for_a_connection_uses_no_retry(new_site, monkeypatch):
             busy.close()
 
     monkeypatch.setattr(writer.pool, "connect", free_after_one_try)
-    assert crank.run(ticket, 0) is None
+    assert crank.run(lease, 0) is None
     assert school.status(id)["retry_count"] == 0
-    crank.finish(ticket)
+    crank.finish(lease)
     assert_processed_once(school, 1, questions=4)
 
 
@@ -94,24 +94,26 @@ def test_deaths_with_progress_between_them_do_not_add_up(new_site):
     crank, school, id = one_workflow(new_site())
     crank.claim()
     lose_the_lease(crank, 2)
-    for place in range(3):
-        turn = StepRun(POST_QUIZ, place, as_suspect(crank, school, id), "task")
-        assert leases.mark_started(crank.runtime, turn)
+    for index in range(3):
+        step_run = StepRun(
+            POST_QUIZ, POST_QUIZ.steps[index], quarantined(crank, school, id), "task"
+        )
+        assert liveness.set_started_flag(crank.runtime, step_run)
         lose_the_lease(crank)
-        assert crank.run(as_suspect(crank, school, id), place)
-    crank.finish(crank.ticket_of(school, id), start=3)
+        assert crank.run(quarantined(crank, school, id), index)
+    crank.finish(crank.lease_of(school, id), start=3)
     assert_processed_once(school, 1, questions=4)
 
 
-def test_a_suspect_does_not_hold_its_worker_while_another_has_its_turn(new_site):
+def test_a_quarantined_workflow_does_not_hold_its_worker_while_another_runs(new_site):
     """Under `serve` the other may be a model call of minutes, and this worker grades for all."""
     crank, school, id = one_workflow(new_site())
     crank.claim()
     lose_the_lease(crank, 2)
-    ticket = as_suspect(crank, school, id)
-    with ONE_SUSPECT, time_limit(5):
-        assert crank.run(ticket, 0) is None
-    crank.finish(ticket)
+    lease = quarantined(crank, school, id)
+    with QUARANTINE, time_limit(5):
+        assert crank.run(lease, 0) is None
+    crank.finish(lease)
     assert_processed_once(school, 1, questions=4)
 
 
@@ -120,16 +122,16 @@ def test_a_cohort_that_waited_for_a_lock_gives_its_worker_back_after_one_wait(ne
     school = crank.site.new_school(in_process=True)
     _, pupils = school.open_class(ladder(), 2)
     ids = [pupil.hand_in("quiz0", picks(0, "aabb"))["workflow_id"] for pupil in pupils]
-    ticket = crank.run(crank.claim(), 0, 1)
+    lease = crank.run(crank.claim(), 0, 1)
     with school.writing() as db:
         enlist(db, [(pupils[0].id, "course")])
-        assert crank.run(ticket, 2) is None
-        crank.finish(crank.ticket_of(school, ids[1]), start=2)
-    crank.finish(crank.ticket_of(school, ids[0]), start=2)
+        assert crank.run(lease, 2) is None
+        crank.finish(crank.lease_of(school, ids[1]), start=2)
+    crank.finish(crank.lease_of(school, ids[0]), start=2)
     assert_processed_once(school, 2, questions=4)
 
 
-def test_a_claim_that_finds_all_pending_work_locked_holds_back_the_next_ring(new_site, monkeypatch):
+def test_a_claim_that_finds_all_pending_work_locked_delays_the_next_claim(new_site, monkeypatch):
     monkeypatch.setattr(claim, "LOCKED_OUT_SECONDS", 60)
     site = new_site("postgres")
     held_back = partial(site.runtime.broker.flags.seconds_left, f"busy:{POST_QUIZ.name}")

@@ -3,7 +3,6 @@
 import pytest
 
 from app.base.workflows.claim import claim
-from app.base.workflows.failures import RetryPolicy
 from app.base.workflows.runner import run_step
 from app.features.marking.steps import REGRADE
 from tests.console.reader import Reader
@@ -32,7 +31,7 @@ def test_cancelling_warns_and_a_restart_grades_the_submission(crank, idle_school
 
     assert admin.post(f"{path}/restart")["resumed_from_step"] == "Grade Submission"
     assert admin.get(f"{path}/status")["completed_at"] is None
-    crank.finish(crank.ticket_of(idle_school, accepted["workflow_id"]))
+    crank.finish(crank.lease_of(idle_school, accepted["workflow_id"]))
     assert student.results(accepted)["score"] == 3
     assert_processed_once(idle_school, 1, questions=4)
 
@@ -42,9 +41,9 @@ def test_a_regrade_grades_a_cancelled_submission(crank, idle_school, failed, dry
     teacher, student, accepted = failed
     idle_school.admin.post(f"/api/workflows/{accepted['workflow_id']}/cancel")
     teacher.post("/api/quizzes/quiz0/regrade", {"dry_run": dry_run})
-    ticket = claim(crank.runtime, REGRADE)
-    run_step(crank.runtime, "regrade.find", "task", ticket, RetryPolicy(0, 2, None))
-    crank.finish(crank.ticket_of(idle_school, accepted["workflow_id"]))
+    lease = claim(crank.runtime, REGRADE)
+    run_step(crank.runtime, REGRADE, REGRADE.steps[0], lease, "task")
+    crank.finish(crank.lease_of(idle_school, accepted["workflow_id"]))
     results = student.results(accepted)
     assert (results["workflow_status"], results["score"]) == (status, None if dry_run else 3)
 

@@ -23,11 +23,11 @@ def hand_in(school, students, **class_fields):
 
 def test_a_message_that_arrives_twice_has_its_effect_once(crank, idle_school):
     hand_in(idle_school, 3)
-    ticket = crank.claim()
-    for place in range(5):
-        onward = crank.run(ticket, place)
-        assert crank.run(ticket, place) is None
-        ticket = onward
+    lease = crank.claim()
+    for index in range(5):
+        onward = crank.run(lease, index)
+        assert crank.run(lease, index) is None
+        lease = onward
     assert_processed_once(idle_school, 3, questions=4)
 
 
@@ -57,9 +57,9 @@ def test_a_backlog_leaves_room_in_the_next_cohort_for_another_organisation(crank
     hand_in(idle_school, 45)
     other = crank.site.new_school("Other", in_process=True)
     [accepted] = hand_in(other, 1)
-    ticket = crank.claim()
-    assert ticket.members[other.id] == [accepted["workflow_id"]]
-    crank.finish(ticket)
+    lease = crank.claim()
+    assert lease.members[other.id] == [accepted["workflow_id"]]
+    crank.finish(lease)
     assert_processed_once(other, 1, questions=4)
 
 
@@ -78,23 +78,23 @@ def test_a_retry_neither_runs_early_nor_loses_its_lease_while_it_waits(crank, id
     [bad] = hand_in(idle_school, 1)
     with refusing(crank.site, "evd_evidence", [bad["submission_id"]]):
         crank.run(crank.claim(), 0, 1)
-    ticket = crank.ticket_of(idle_school, bad["workflow_id"])
-    assert crank.run(ticket, 1) is None
+    lease = crank.lease_of(idle_school, bad["workflow_id"])
+    assert crank.run(lease, 1) is None
     reconcile(crank.runtime, Queue.GRADING, now() + timedelta(seconds=8.5))
-    assert crank.ticket_of(idle_school, bad["workflow_id"]) == ticket
+    assert crank.lease_of(idle_school, bad["workflow_id"]) == lease
     assert idle_school.count("evd_evidence") == 0
 
 
 def test_a_lease_is_judged_by_when_the_reconciler_was_sent(crank, idle_school):
     [accepted] = hand_in(idle_school, 1)
-    ticket = crank.claim()
+    lease = crank.claim()
     reconcile(crank.runtime, Queue.GRADING, now())
-    ticket = crank.run(ticket, 0)
-    assert ticket
+    lease = crank.run(lease, 0)
+    assert lease
 
     reconcile(crank.runtime, Queue.GRADING, now() + LATER)
-    assert crank.run(ticket, 1) is None
-    crank.finish(crank.ticket_of(idle_school, accepted["workflow_id"]), start=1)
+    assert crank.run(lease, 1) is None
+    crank.finish(crank.lease_of(idle_school, accepted["workflow_id"]), start=1)
     assert_processed_once(idle_school, 1, questions=4)
 
 
@@ -124,10 +124,10 @@ def test_lost_leases_alone_fail_nobody(crank, idle_school):
 def test_a_cancelled_workflow_stays_cancelled_and_no_replay_revives_it(crank, idle_school):
     _, [student] = idle_school.open_class(ladder())
     first = student.hand_in("quiz0", picks(0, "bbbb"))
-    ticket = crank.run(crank.claim(), 0, 1)
+    lease = crank.run(crank.claim(), 0, 1)
     cancel = f"/api/workflows/{first['workflow_id']}/cancel"
     idle_school.admin.post(cancel)
-    assert crank.run(ticket, 2) is None
+    assert crank.run(lease, 2) is None
     student.hand_in("quiz0", picks(0, "aaaa"))
     crank.finish(crank.claim())
 
@@ -147,7 +147,7 @@ def test_an_old_submission_that_is_resumed_does_not_become_the_current_advice(cr
     before = student.results(new)["recommendation"]
 
     assert idle_school.admin.post("/api/workflows/resume", {}) == {"resumed": 1}
-    crank.finish(crank.ticket_of(idle_school, old["workflow_id"]), start=1)
+    crank.finish(crank.lease_of(idle_school, old["workflow_id"]), start=1)
 
     current = student.get(f"/api/learners/{student.id}/recommendation?course_id=course")
     assert (current["id"], current["activity_id"]) == (before["id"], "read0")
@@ -157,13 +157,13 @@ def test_an_old_submission_that_is_resumed_does_not_become_the_current_advice(cr
 
 def test_cohorts_that_share_learners_lose_no_update(crank, idle_school):
     _, pupils = idle_school.open_class(ladder(), 6)
-    tickets = []
+    leases = []
     for quiz in (0, 1, 2, 0):
         for pupil in pupils if quiz % 2 else reversed(pupils):
             pupil.hand_in(f"quiz{quiz}", picks(quiz, "abab"))
-        tickets.append(crank.claim())
+        leases.append(crank.claim())
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(crank.finish, reversed(tickets)))
+        list(pool.map(crank.finish, reversed(leases)))
     assert_processed_once(idle_school, 24, questions=4)
     assert idle_school.count("ops_workflow_logs") == 0
 
@@ -204,7 +204,7 @@ def test_plans_made_on_empty_tables_do_not_read_them_whole_later(crank, idle_sch
     early = one_by_one(pupils[12:15])
     for pupil in pupils[18:]:
         pupil.hand_in("quiz0", picks(0, "aabb"))
-    while ticket := crank.claim():
-        crank.finish(ticket)
+    while lease := crank.claim():
+        crank.finish(lease)
     grown = one_by_one(pupils[15:18]) - early
     assert {index: rows for index, rows in grown.items() if rows > 50} == {}

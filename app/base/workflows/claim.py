@@ -5,8 +5,9 @@ import random
 from sqlalchemy import bindparam, func, select
 
 from app.base.identity.models import Organization
-from app.base.workflows.chains import Ticket, linger, notify, reopen
+from app.base.workflows.chains import clear_waiting_flag, delay_notifications, notify
 from app.base.workflows.definition import WorkflowType
+from app.base.workflows.leases import Lease
 from app.base.workflows.models import Workflow
 from app.base.workflows.settings import WorkflowSettings
 from app.base.workflows.states import Event, Status, has_status, transition
@@ -16,9 +17,10 @@ from app.core.runtime import EVERY_ORGANIZATION, Db, Runtime
 
 # A step runs once for each organisation in its cohort, so a cohort holds only a few.
 ORGANIZATIONS_PER_COHORT = 10
-# A cohort this large lingers for the full time before the next; a cohort of one, not at all.
+# After a cohort of this size the next claim waits for the full `linger_seconds`. After a smaller
+# cohort it waits less.
 BUSY_COHORT = 8
-# When all that is pending is locked, by a regrade say, rings would spin without this pause.
+# When all pending workflows are locked, for example by a regrade, the next claim waits this long.
 LOCKED_OUT_SECONDS = 0.1
 
 PENDING = (has_status(Status.PENDING), Workflow.workflow_type == bindparam("type"))
@@ -40,25 +42,41 @@ OLDEST = Prepared(
 )
 
 
-def claim(runtime: Runtime, kind: WorkflowType) -> Ticket | None:
-    """Commits before any step runs: a crash in a step must not put its cohort back in front."""
+def claim(runtime: Runtime, kind: WorkflowType) -> Lease | None:
+    """Commits before any step runs, so that a crash cannot put the cohort first in line again."""
     settings = runtime.settings.of(WorkflowSettings)
     with runtime.writing(EVERY_ORGANIZATION) as db:
         members, more = _choose(db, kind, settings.cohort_size if kind.in_cohorts else 1)
         if not members:
             if more:
-                linger(runtime, kind, LOCKED_OUT_SECONDS)
+                delay_notifications(runtime, kind, LOCKED_OUT_SECONDS)
             return None
-        ticket = Ticket.new(members)
-        transition(db, ticket.ids, Event.START, started_at=now(), **ticket.lease(db))
+        lease = Lease.new(members)
+        transition(db, lease.ids, Event.START, started_at=now(), **lease.columns(db))
     if not more:
-        linger(runtime, kind, settings.linger_seconds * min(1, (len(members) - 1) / BUSY_COHORT))
-    return ticket
+        how_busy = min(1, (len(members) - 1) / BUSY_COHORT)
+        delay_notifications(runtime, kind, settings.linger_seconds * how_busy)
+    return lease
 
 
-def call_the_next(runtime: Runtime, kind: WorkflowType) -> None:
-    """Lets another chain come for a cohort, and rings for those whose ring found this one due."""
-    reopen(runtime, kind)
+def after_claim(runtime: Runtime, kind: WorkflowType, lease: Lease | None) -> None:
+    if lease is None or not _runs_one_chain_at_a_time(runtime, kind):
+        _allow_next_chain(runtime, kind)
+
+
+def after_chain(runtime: Runtime, kind: WorkflowType) -> None:
+    if _runs_one_chain_at_a_time(runtime, kind):
+        _allow_next_chain(runtime, kind)
+
+
+def _runs_one_chain_at_a_time(runtime: Runtime, kind: WorkflowType) -> bool:
+    """SQLite has one writer, so several cohorts at once would only wait for each other."""
+    return kind.in_cohorts and runtime.database.is_sqlite
+
+
+def _allow_next_chain(runtime: Runtime, kind: WorkflowType) -> None:
+    """Workflows that arrived while the waiting flag was set sent no chain, so send one for them."""
+    clear_waiting_flag(runtime, kind)
     with runtime.reading(EVERY_ORGANIZATION) as db:
         if any_pending(db, kind):
             notify(runtime, kind)

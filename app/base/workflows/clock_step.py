@@ -1,12 +1,12 @@
 """Keeps workflows going when the clock is set back.
 
-Leases and due times that were written before the step lie too far ahead afterwards. Left alone,
+Leases and due times that were written before the change are then too far ahead. Without this,
 lost work and retries would wait until the clock had caught up.
 """
 
 from sqlalchemy import ColumnElement, and_, or_, select
 
-from app.base.workflows.chains import lease_end
+from app.base.workflows.leases import lease_end
 from app.base.workflows.models import Workflow
 from app.base.workflows.states import Status
 from app.core.clock import latest_believable_time, now
@@ -14,7 +14,7 @@ from app.core.runtime import Db
 
 
 def ahead_of_the_clock(db: Db) -> ColumnElement[bool]:
-    """A lease is longer than one taken now, and no wait for a retry explains that."""
+    """True if a lease ends later than a new one would, and not because it waits for a retry."""
     limit = latest_believable_time()
     return and_(
         Workflow.lease_expires_at > lease_end(db, limit),

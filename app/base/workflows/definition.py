@@ -10,9 +10,9 @@ from app.core.features import feature_modules
 from app.core.queues import Queue
 from app.core.runtime import Db, Runtime
 
-# The key in a context under which a step that goes through learners keeps its place: the last
-# learner's id, or a list that starts with it. Erasure looks there, and may leave a list of one.
-# No other part of a context, an output or a summary may name a learner.
+# A step that goes through many learners stores how far it has come under this context key: the
+# last learner's id, or a list that starts with it. Erasure looks only there, and may leave a list
+# of one item. So no other part of a context, an output or a summary may name a learner.
 CURSOR = "after"
 
 
@@ -33,9 +33,9 @@ class Run:
 
 class Then(Enum):
     NEXT = auto()
-    # Commit and run this step again, from the back of the queue: how a long job goes in pieces.
+    # Commit, and run this step again from the back of the queue. Long jobs run in pieces this way.
     AGAIN = auto()
-    # Hold no worker and no message until `service.wake`.
+    # Wait for `service.wake`, with no worker and no message.
     WAIT = auto()
     FINISH = auto()
 
@@ -45,26 +45,32 @@ class Outcome:
     # For the log, after "finished successfully."
     summary: str | None = None
     warnings: Sequence[str] = ()
-    # Merged into the context. What stands under "progress" shows in the status.
+    # Merged into the context. The value under "progress" is shown in the status.
     context: Mapping[str, Any] | None = None
-    # The workflow's result, which shows in the status.
+    # The workflow's result, which is shown in the status.
     output: Mapping[str, Any] | None = None
-    # Where to go on: as `Then` says, or to the step with this name.
+    # What happens next: one of `Then`, or the name of a step to go to.
     then: Then | str = Then.NEXT
-    # The checkpoint's name, where a step that is repeated wants to tell its rounds apart.
+    # The checkpoint's name, if a step that repeats wants to tell its rounds apart.
     label: str | None = None
 
 
 @dataclass(frozen=True)
 class Step:
+    # Workflows store this name, so renaming a step needs a migration.
     name: str
-    # The Celery task, which holds the retry policy.
+    # The name of its Celery task.
     task: str
     # Gets runs of one organisation and returns their outcomes, in order. It never commits.
     work: Callable[[Db, Sequence[Run]], Sequence[Outcome]]
     queue: Queue = Queue.JOBS
-    # Whatever is slow or reaches outside. It runs first, in no transaction, under a renewed lease.
+    # Slow work, or a call to another system. It runs before `work`, outside any transaction.
     prepare: Callable[[Runtime, Run], Any] | None = None
+    retries: int = 3
+    # Seconds before the first retry. The wait doubles for each retry after it.
+    backoff: int = 2
+    # Seconds. Only worker processes can enforce it, because a thread cannot be interrupted.
+    timeout: int | None = None
 
 
 @dataclass(frozen=True)
@@ -74,26 +80,28 @@ class WorkflowType:
     id_prefix: str
     steps: Sequence[Step]
     in_cohorts: bool = False
-    # Tidies up, in the transaction that cancels the workflow with this id.
+    # Cleans up, in the transaction that cancels the workflow with this id.
     on_cancel: Callable[[Db, str], None] | None = None
 
-    def index_of(self, step_name: str) -> int:
-        return [step.name for step in self.steps].index(step_name)
+    def steps_before(self, next_step: str | None) -> Sequence[Step]:
+        """`next_step` is a step's name, or None after the last step."""
+        return self.steps[: self._index_of(next_step)]
+
+    def steps_from(self, next_step: str | None) -> Sequence[Step]:
+        return self.steps[self._index_of(next_step) :]
+
+    def name_after(self, step: Step) -> str | None:
+        return next((later.name for later in self.steps_from(step.name)[1:]), None)
+
+    def _index_of(self, step_name: str | None) -> int:
+        return [*(step.name for step in self.steps), None].index(step_name)
 
 
 def each(work: Callable[[Db, Run], Outcome]) -> Callable[[Db, Sequence[Run]], list[Outcome]]:
-    """For a step that is written for one run."""
+    """Turn a function of one run into a step's `work`."""
     return lambda db, runs: [work(db, run) for run in runs]
 
 
 @cache
 def workflow_types() -> dict[str, WorkflowType]:
     return {kind.name: kind for steps in feature_modules("steps") for kind in steps.WORKFLOWS}
-
-
-def locate(task: str) -> tuple[WorkflowType, int]:
-    for kind in workflow_types().values():
-        for place, step in enumerate(kind.steps):
-            if step.task == task:
-                return kind, place
-    raise LookupError(f"No workflow has a step with the task {task}.")

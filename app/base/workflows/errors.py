@@ -1,4 +1,4 @@
-"""What a step may raise to steer its retries. Any other error is retried with backoff."""
+"""What a step may raise to control its retries. Any other error is retried with backoff."""
 
 
 class PermanentError(Exception):

@@ -1,16 +1,16 @@
-"""What happens to a workflow whose step raised: a retry with backoff, or the end."""
+"""What happens to a workflow whose step raised an error: a retry with backoff, or failure."""
 
 import logging
 import traceback
-from dataclasses import dataclass
 from datetime import timedelta
 
 from sqlalchemy.exc import StatementError
 
 from app.base.workflows import journal
-from app.base.workflows.chains import Ticket, launch
-from app.base.workflows.checkpoints import StepRun, hold
+from app.base.workflows.chains import Chain
+from app.base.workflows.checkpoints import StepRun, lock_workflows
 from app.base.workflows.errors import PermanentError, RetryAfter
+from app.base.workflows.leases import Lease
 from app.base.workflows.states import Event, transition
 from app.core.clock import now
 from app.core.errors import NotFound
@@ -18,49 +18,41 @@ from app.core.runtime import Runtime
 
 log = logging.getLogger(__name__)
 
-CANNOT_PASS = (PermanentError, NotFound)
+NOT_RETRIED = (PermanentError, NotFound)
 LONGEST_WAIT_SECONDS = 3600
 
 
 class StepFailed(Exception):
-    """Raised for Celery to retry the task. SQL already holds the count and the due time."""
+    """Makes Celery retry the task. The database already holds the count and the due time."""
 
 
-@dataclass(frozen=True)
-class RetryPolicy:
-    limit: int
-    backoff: float
-    # How often Celery has retried this message. None if a retry would not carry the ticket.
-    retries_so_far: int | None
-
-
-def fail(
-    runtime: Runtime, turn: StepRun, policy: RetryPolicy, member: tuple[str, str], error: Exception
+def retry_or_fail(
+    runtime: Runtime, step_run: StepRun, organization_id: str, id: str, error: Exception
 ) -> None:
-    """A workflow with a chain to itself retries in it. One from a cohort is split off."""
-    organization_id, id = member
+    """Celery retries a workflow that is alone in its chain. One from a cohort gets a new chain."""
+    step, lease = step_run.step, step_run.lease
     shown = error.orig if isinstance(error, StatementError) and error.orig else error
     cause = f"{type(shown).__name__}: {shown}"
     trace = "".join(traceback.format_exception(error))
     with runtime.writing(organization_id) as db:
-        if not (runs := hold(db, turn, [id])):
+        if not (runs := lock_workflows(db, step_run, [id])):
             return
         used = runs[0].retry_count
-        if used >= policy.limit or isinstance(error, CANNOT_PASS):
-            journal.give_up(db, turn.kind, id, turn.step.name, cause, trace, turn.task_id)
+        if used >= step.retries or isinstance(error, NOT_RETRIED):
+            journal.give_up(db, step_run.kind, id, step.name, cause, trace, step_run.task_id)
             return
-        backoff = policy.backoff * 2**used
+        backoff = step.backoff * 2**used
         asked = min(error.seconds, LONGEST_WAIT_SECONDS) if isinstance(error, RetryAfter) else 0
         wait = max(backoff, asked)
         due_at = now() + timedelta(seconds=wait)
-        in_place = turn.ticket.ids == [id] and policy.retries_so_far == used and wait == backoff
-        ticket = turn.ticket if in_place else Ticket.new([member], turn.ticket.suspect)
-        retry = {"retry_count": used + 1, "due_at": due_at, **ticket.lease(db, due_at)}
+        by_celery = lease.ids == [id] and step_run.celery_retries == used and wait == backoff
+        if not by_celery:
+            lease = Lease.new([(organization_id, id)], lease.quarantined)
+            Chain(step_run.kind, step.name, lease, used + 1, due_at).send_on_commit(db)
+        retry = {"retry_count": used + 1, "due_at": due_at, **lease.columns(db, due_at)}
         transition(db, [id], Event.STEP_FAIL, error_message=journal.storable(cause), **retry)
-        message = f"Step '{turn.step.name}' failed. {cause}. Retrying in {wait:g} s."
-        journal.note(db, [id], "warn", message, trace, turn.task_id)
+        message = f"Step '{step.name}' failed. {cause}. Retrying in {wait:g} s."
+        journal.note(db, [id], "warn", message, trace, step_run.task_id)
         log.warning(message, extra={"workflow_id": id})
-        if not in_place:
-            launch(db, turn.kind, turn.place, ticket, used + 1, due_at)
-    if in_place:
+    if by_celery:
         raise StepFailed(cause)

@@ -1,4 +1,4 @@
-"""Writes down what is out of the ordinary: a retry, a failure, a resume, a lost lease."""
+"""Writes unusual events to a workflow's log: a retry, a failure, a resume, a lost lease."""
 
 import logging
 from collections.abc import Iterable

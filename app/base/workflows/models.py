@@ -47,8 +47,9 @@ class Workflow(TenantRow):
     output_data: Mapped[dict[str, Any] | None]
     error_message: Mapped[str | None]
 
-    # The place of the step that runs next, and how many steps have ended. Loops make them differ.
-    step: Mapped[int] = mapped_column(default=0)
+    # The name of the step that runs next. None after the last step.
+    next_step: Mapped[str | None]
+    # How many steps have ended. A step that is repeated in rounds counts each time.
     checkpoints: Mapped[int] = mapped_column(default=0)
     retry_count: Mapped[int] = mapped_column(default=0)
     due_at: Mapped[datetime | None]
@@ -56,7 +57,7 @@ class Workflow(TenantRow):
     lease_token: Mapped[str | None]
     lease_expires_at: Mapped[datetime | None]
     lost_leases: Mapped[int] = mapped_column(default=0)
-    # Committed before a suspect's step or an outside call begins, and cleared when it ends.
+    # The started flag. It is committed before a quarantined step or a `prepare` begins.
     step_started_at: Mapped[datetime | None]
     crashes: Mapped[int] = mapped_column(default=0)
 
@@ -97,7 +98,7 @@ class WorkflowContext(TenantRow):
 
 
 class WorkflowLog(TenantRow):
-    """What is out of the ordinary. Routine lines are derived from the checkpoints."""
+    """An unusual event. Routine lines are derived from the checkpoints."""
 
     __tablename__ = "ops_workflow_logs"
 

@@ -1,7 +1,7 @@
-"""Finds in SQL the work that no message is coming for, and rings again.
+"""Finds in the database the workflows whose message or worker was lost, and starts them again.
 
-It travels on the queue that it watches, and compares leases with the time it was sent. So a
-lease whose message is merely waiting in that queue is never taken for lost.
+The reconciler's own task travels on the queue that it watches, and compares leases with the time
+when it was sent. So a message that is only waiting in that queue is never seen as lost.
 """
 
 import time
@@ -10,10 +10,11 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, and_, bindparam, or_, select, update
 
 from app.base.workflows import journal
-from app.base.workflows.chains import Ticket, enqueue_claim, launch
+from app.base.workflows.chains import Chain, enqueue_claim
 from app.base.workflows.claim import any_pending
 from app.base.workflows.clock_step import ahead_of_the_clock, move_times_back
 from app.base.workflows.definition import WorkflowType, workflow_types
+from app.base.workflows.leases import Lease
 from app.base.workflows.models import Workflow
 from app.base.workflows.settings import WorkflowSettings
 from app.base.workflows.states import LEASED, Status, has_status
@@ -39,9 +40,9 @@ ANY_CLAIMED = Prepared(
 def reconcile(runtime: Runtime, queue: Queue, sent_at: datetime) -> None:
     kinds = workflow_types().values()
     steps = [
-        and_(Workflow.workflow_type == kind.name, Workflow.step.in_(places))
+        and_(Workflow.workflow_type == kind.name, Workflow.next_step.in_(names))
         for kind in kinds
-        if (places := [place for place, step in enumerate(kind.steps) if step.queue == queue])
+        if (names := [step.name for step in kind.steps if step.queue == queue])
     ]
     if not steps:
         return
@@ -49,7 +50,7 @@ def reconcile(runtime: Runtime, queue: Queue, sent_at: datetime) -> None:
     lost = Workflow.lease_expires_at < sent_at
     with runtime.reading(EVERY_ORGANIZATION) as db:
         for kind in kinds:
-            if kind.steps[0].queue == queue and _is_forgotten(db, kind, sent_at):
+            if kind.steps[0].queue == queue and _claims_have_stopped(db, kind, sent_at):
                 enqueue_claim(runtime, kind)
         owners = select(Workflow.organization_id).where(watched)
         stalled = set(db.scalars(owners.where(lost | ahead_of_the_clock(db))))
@@ -62,31 +63,32 @@ def reconcile(runtime: Runtime, queue: Queue, sent_at: datetime) -> None:
 
 
 def restart(db: Db, workflows: list[Workflow]) -> None:
-    """Give locked, leased workflows new tokens, and chains from where they stand."""
+    """Give locked workflows new leases, and chains that start at their next steps."""
     settings = db.settings.of(WorkflowSettings)
 
-    def company(workflow: Workflow) -> tuple[str, int, str | None]:
-        alone = _is_suspect(db, workflow) or workflow.retry_count or not _kind(workflow).in_cohorts
-        return workflow.workflow_type, workflow.step, workflow.id if alone else None
+    def cohort_key(one: Workflow) -> tuple[str, str | None, str | None]:
+        alone = _is_quarantined(db, one) or one.retry_count or not _kind(one).in_cohorts
+        return one.workflow_type, one.next_step, one.id if alone else None
 
-    for group in grouped(workflows, company).values():
+    for group in grouped(workflows, cohort_key).values():
         first = group[0]
         for cohort in chunked(group, settings.cohort_size):
-            ticket = Ticket.new(
-                ((db.organization_id, one.id) for one in cohort), _is_suspect(db, first)
-            )
-            lease = ticket.lease(db, first.due_at)
-            db.execute(update(Workflow).where(in_list(Workflow.id, ticket.ids)).values(lease))
-            launch(db, _kind(first), first.step, ticket, first.retry_count, first.due_at)
+            members = [(db.organization_id, one.id) for one in cohort]
+            lease = Lease.new(members, _is_quarantined(db, first))
+            columns = lease.columns(db, first.due_at)
+            db.execute(update(Workflow).where(in_list(Workflow.id, lease.ids)).values(columns))
+            chain = Chain(_kind(first), first.next_step, lease, first.retry_count, first.due_at)
+            chain.send_on_commit(db)
 
 
-def _is_forgotten(db: Db, kind: WorkflowType, sent_at: datetime) -> bool:
-    """While claims go on, each rings for the next. Another ring would start a second line of them,
-    and so on, until the backlog stood in the broker, where no organisation can be let ahead.
+def _claims_have_stopped(db: Db, kind: WorkflowType, sent_at: datetime) -> bool:
+    """Each claim sends the chain for the next, so the reconciler sends one only if none came.
+
+    Extra chains would move the backlog into the broker, which cannot be fair to organisations.
     """
     since = sent_at - timedelta(seconds=db.settings.of(WorkflowSettings).reconcile_seconds)
-    lately = {"since": since, "until": latest_believable_time()}
-    return any_pending(db, kind) and not db.run(ANY_CLAIMED, type=kind.name, **lately)
+    recently = {"since": since, "until": latest_believable_time()}
+    return any_pending(db, kind) and not db.run(ANY_CLAIMED, type=kind.name, **recently)
 
 
 def _recover(db: Db, lost: ColumnElement[bool]) -> None:
@@ -94,19 +96,19 @@ def _recover(db: Db, lost: ColumnElement[bool]) -> None:
     locked = select(Workflow).where(lost).with_for_update(key_share=True, skip_locked=True)
     settings, survivors = db.settings.of(WorkflowSettings), []
     for workflow in db.scalars(locked.limit(MOST_AT_ONCE)).all():
-        workflow.crashes += bool(_is_suspect(db, workflow) and workflow.step_started_at)
+        workflow.crashes += bool(_is_quarantined(db, workflow) and workflow.step_started_at)
         workflow.lost_leases += 1
         if workflow.crashes < settings.max_crashes:
             survivors.append(workflow)
             continue
         kind, cause = _kind(workflow), f"Its worker died {workflow.crashes} times while running it."
-        journal.give_up(db, kind, workflow.id, kind.steps[workflow.step].name, cause)
+        journal.give_up(db, kind, workflow.id, str(workflow.next_step), cause)
     message = "A worker or a message was lost. Going on from the last checkpoint."
     journal.note(db, [workflow.id for workflow in survivors], "warn", message)
     restart(db, survivors)
 
 
-def _is_suspect(db: Db, workflow: Workflow) -> bool:
+def _is_quarantined(db: Db, workflow: Workflow) -> bool:
     return workflow.lost_leases >= db.settings.of(WorkflowSettings).suspect_after_lost_leases
 
 

@@ -1,23 +1,27 @@
-"""Runs one step for one cohort. Every workflow type, and a cohort of any size, comes this way."""
+"""Runs one step for one cohort. It serves every type of workflow, and cohorts of any size."""
 
 import logging
 import threading
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy.exc import SQLAlchemyError
 
-from app.base.workflows import leases
-from app.base.workflows.chains import Ticket, launch, relaunch
-from app.base.workflows.checkpoints import StepRun, hold, record
-from app.base.workflows.claim import call_the_next, claim
-from app.base.workflows.definition import Run, locate
-from app.base.workflows.failures import RetryPolicy, fail
-from app.base.workflows.states import Event, transition
+from app.base.workflows import liveness
+from app.base.workflows.chains import Chain
+from app.base.workflows.checkpoints import (
+    StepRun,
+    continue_in_new_chain,
+    lock_workflows,
+    write_checkpoints,
+)
+from app.base.workflows.claim import after_chain, after_claim, claim
+from app.base.workflows.definition import Run, Step, WorkflowType
+from app.base.workflows.failures import retry_or_fail
+from app.base.workflows.leases import Lease
 from app.core.clock import now
 from app.core.database import is_outage
 from app.core.logs import about
@@ -26,83 +30,89 @@ from app.core.runtime import Runtime
 log = logging.getLogger(__name__)
 
 PAUSE = timedelta(seconds=1)
-OUTAGE_PATIENCE_SECONDS = 20
-# A failure that took longer (a lock timeout, a time limit) would take as long for each half.
+# A failure that took longer (a lock timeout, a time limit) would take as long again for each half.
 HALVING_SECONDS = 4
-
-# With one suspect at a time in a process, a death under a mark points at one workflow.
-ONE_SUSPECT = threading.Lock()
+# A process runs one quarantined workflow at a time, so that a crash points to that one.
+QUARANTINE = threading.Lock()
 
 
 def run_step(
-    runtime: Runtime, task: str, task_id: str, ticket: Ticket | None, policy: RetryPolicy
-) -> Ticket | None:
-    """Without a ticket, claim a cohort. Returns the next task's ticket; None ends the chain."""
-    kind, place = locate(task)
-    # With SQLite's one writer, more cohorts in flight would only make each wait for the others.
-    one_at_a_time = kind.in_cohorts and runtime.database.is_sqlite
+    runtime: Runtime,
+    kind: WorkflowType,
+    step: Step,
+    lease: Lease | None,
+    task_id: str,
+    celery_retries: int | None = None,
+) -> Lease | None:
+    """Without a lease, claim a cohort first. Returns the next task's lease; None ends the chain."""
     try:
-        if ticket is None:
-            ticket = claim(runtime, kind)
-            if ticket is None or not one_at_a_time:
-                call_the_next(runtime, kind)
-            if ticket is None:
-                return None
-        with about(task=task, task_id=task_id, workflow_ids=ticket.ids):
-            log.debug("Step '%s' started.", kind.steps[place].name)
-            onward = None
-            try:
-                onward = StepRunner(runtime, StepRun(kind, place, ticket, task_id), policy).run()
-            finally:
-                if one_at_a_time and onward is None:
-                    call_the_next(runtime, kind)
-            return onward
+        if lease is None:
+            lease = claim(runtime, kind)
+            after_claim(runtime, kind, lease)
+        if lease is None:
+            return None
+        return StepRunner(runtime, StepRun(kind, step, lease, task_id, celery_retries)).run()
     except SQLAlchemyError as error:
-        # Not even a failure could be written down. That is nobody's fault and uses no retry.
-        log.warning("The database is unavailable, so %s waits: %s", task, error)
-        if ticket:
-            retries = policy.retries_so_far or 0
-            relaunch(runtime, kind, place, ticket, retries, now() + PAUSE)
+        # Even a failure could not be stored. The workflow is not to blame, so it uses no retry.
+        log.warning("The database is unavailable, so %s waits: %s", step.task, error)
+        if lease:
+            _postpone(runtime, StepRun(kind, step, lease, task_id, celery_retries))
         return None
+
+
+def _postpone(runtime: Runtime, step_run: StepRun) -> None:
+    retries = step_run.celery_retries or 0
+    Chain(step_run.kind, step_run.step.name, step_run.lease, retries, now() + PAUSE).send(runtime)
 
 
 @dataclass
 class StepRunner:
     runtime: Runtime
-    turn: StepRun
-    policy: RetryPolicy
+    step_run: StepRun
     began: datetime = field(default_factory=now)
     began_monotonic: float = field(default_factory=time.monotonic)
     prepared: Any = None
 
-    def run(self) -> Ticket | None:
-        ticket = self.turn.ticket
-        if ticket.suspect:
-            onward = self._as_the_one_suspect()
-        elif self.turn.step.prepare:
-            onward = self._under_a_mark()
-        else:
-            onward = {owner: self._commit(owner, ids) for owner, ids in ticket.members.items()}
-        members = {owner: ids for owner, ids in onward.items() if ids}
-        return replace(ticket, members=members) if members else None
+    def run(self) -> Lease | None:
+        step, lease = self.step_run.step, self.step_run.lease
+        continuing: dict[str, list[str]] = {}
+        with about(task=step.task, task_id=self.step_run.task_id, workflow_ids=lease.ids):
+            log.debug("Step '%s' started.", step.name)
+            try:
+                continuing = {owner: ids for owner, ids in self._run_members().items() if ids}
+            finally:
+                if not continuing:
+                    after_chain(self.runtime, self.step_run.kind)
+        return replace(lease, members=continuing) if continuing else None
+
+    def _run_members(self) -> dict[str, list[str]]:
+        """Returns the workflows that continue, by organisation."""
+        lease = self.step_run.lease
+        if lease.quarantined:
+            return self._run_in_quarantine()
+        if self.step_run.step.prepare:
+            return self._run_with_started_flag()
+        return {owner: self._commit(owner, ids) for owner, ids in lease.members.items()}
 
     def _commit(self, organization_id: str, ids: Sequence[str]) -> list[str]:
-        """The step and its checkpoints, in one transaction. Returns who goes on."""
+        """Do the step's work and write its checkpoints, in one transaction."""
+        step_run = self.step_run
         try:
             with self.runtime.writing(organization_id) as db:
-                if not (runs := hold(db, self.turn, ids)):
+                if not (runs := lock_workflows(db, step_run, ids)):
                     return []
                 runs[0].prepared = self.prepared
-                return record(db, self.turn, runs, self.turn.step.work(db, runs), self.began)
+                outcomes = step_run.step.work(db, runs)
+                return write_checkpoints(db, step_run, runs, outcomes, self.began)
         except Exception as error:
             if is_outage(error):
                 raise
-            # Dealt with outside this block, so that the halves' traces stand alone.
+            # Handled outside this block, so that the traces of the halves do not include it.
             raised = error
         if len(ids) == 1:
-            fail(self.runtime, self.turn, self.policy, (organization_id, ids[0]), raised)
+            retry_or_fail(self.runtime, step_run, organization_id, ids[0], raised)
             return []
-        # A bulk error names no member, so halve the cohort until the one that raises is alone.
+        # An error in a bulk statement names no workflow. Halve the cohort until that one is alone.
         halves = ids[: len(ids) // 2], ids[len(ids) // 2 :]
         if time.monotonic() - self.began_monotonic > HALVING_SECONDS:
             for half in halves:
@@ -111,54 +121,42 @@ class StepRunner:
         return [id for half in halves for id in self._commit(organization_id, half)]
 
     def _split_off(self, organization_id: str, ids: Sequence[str]) -> None:
-        """These get a chain and a time limit of their own, and other cohorts get the worker."""
+        """Give these their own chain and time limit, and free the worker for other cohorts."""
         with self.runtime.writing(organization_id) as db:
-            if runs := hold(db, self.turn, ids):
-                ticket = Ticket.new((organization_id, run.id) for run in runs)
-                transition(db, ticket.ids, Event.STEP_SUCCESS, **ticket.lease(db))
-                launch(db, self.turn.kind, self.turn.place, ticket)
+            if runs := lock_workflows(db, self.step_run, ids):
+                same_step = {"next_step": self.step_run.step.name}
+                continue_in_new_chain(db, self.step_run.kind, [run.id for run in runs], same_step)
 
-    def _as_the_one_suspect(self) -> dict[str, list[str]]:
-        """It waits in the queue, not here: the other may be a model call, and this the grader."""
-        runtime, turn = self.runtime, self.turn
-        if not ONE_SUSPECT.acquire(blocking=False):
-            leases.renew(runtime, turn)
-            retries = self.policy.retries_so_far or 0
-            relaunch(runtime, turn.kind, turn.place, turn.ticket, retries, now() + PAUSE)
+    def _run_in_quarantine(self) -> dict[str, list[str]]:
+        """If another has the lock, go back to the queue: it may hold the lock for minutes."""
+        if not QUARANTINE.acquire(blocking=False):
+            liveness.renew(self.runtime, self.step_run)
+            _postpone(self.runtime, self.step_run)
             return {}
         try:
-            return self._under_a_mark()
+            return self._run_with_started_flag()
         finally:
-            ONE_SUSPECT.release()
+            QUARANTINE.release()
 
-    def _under_a_mark(self) -> dict[str, list[str]]:
-        if not (run := leases.mark_started(self.runtime, self.turn)):
+    def _run_with_started_flag(self) -> dict[str, list[str]]:
+        if not (run := liveness.set_started_flag(self.runtime, self.step_run)):
             return {}
         try:
-            ready = self._prepare(run)
-            return {
-                run.organization_id: self._commit(run.organization_id, [run.id]) if ready else []
-            }
+            if not self._prepare(run):
+                return {}
+            return {run.organization_id: self._commit(run.organization_id, [run.id])}
         except SQLAlchemyError:
-            self._outlast_the_outage()
+            liveness.clear_started_flag(self.runtime, self.step_run)
             raise
 
     def _prepare(self, run: Run) -> bool:
         try:
-            if prepare := self.turn.step.prepare:
-                with leases.renewing(self.runtime, self.turn):
+            if prepare := self.step_run.step.prepare:
+                with liveness.renewing(self.runtime, self.step_run):
                     self.prepared = prepare(self.runtime, run)
         except Exception as error:
             if is_outage(error):
                 raise
-            fail(self.runtime, self.turn, self.policy, (run.organization_id, run.id), error)
+            retry_or_fail(self.runtime, self.step_run, run.organization_id, run.id, error)
             return False
         return True
-
-    def _outlast_the_outage(self) -> None:
-        """A mark left standing would read as a crash, and this worker is alive."""
-        for _ in range(OUTAGE_PATIENCE_SECONDS):
-            with suppress(SQLAlchemyError):
-                leases.clear_mark(self.runtime, self.turn)
-                return
-            time.sleep(1)

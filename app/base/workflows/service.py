@@ -1,6 +1,6 @@
 """Starting, waking, resuming and cancelling workflows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import select
@@ -10,7 +10,14 @@ from app.base.workflows import journal, reconciler
 from app.base.workflows.chains import notify
 from app.base.workflows.definition import WorkflowType, workflow_types
 from app.base.workflows.models import Workflow
-from app.base.workflows.states import STATUS_WORDS, Event, Status, has_status, transition
+from app.base.workflows.states import (
+    BY_SUBMISSION,
+    STATUS_WORDS,
+    Event,
+    Status,
+    has_status,
+    transition,
+)
 from app.core.clock import new_id
 from app.core.errors import Conflict
 from app.core.runtime import Db
@@ -64,7 +71,7 @@ def start(
         "exclusive_key": exclusive_key,
         "input_data": input,
     }
-    db.insert_missing(Workflow, [row], workflow_type=kind.name, trigger_type=trigger_type)
+    db.insert_missing(Workflow, [row], **_first_columns(kind, trigger_type))
     db.on_commit.append(lambda: notify(db.runtime, kind))
     return db.scalar(select(Workflow.id).where(Workflow.id == row["id"]))
 
@@ -73,7 +80,7 @@ def start_many(
     db: Db, kind: WorkflowType, trigger_type: str, rows: Sequence[Mapping[str, Any]]
 ) -> None:
     """Each row holds at least an `id` and a `trigger_id`."""
-    db.insert_many(Workflow, rows, workflow_type=kind.name, trigger_type=trigger_type)
+    db.insert_many(Workflow, rows, **_first_columns(kind, trigger_type))
     if rows:
         db.on_commit.append(lambda: notify(db.runtime, kind))
 
@@ -81,9 +88,7 @@ def start_many(
 def wake(db: Db, workflow_id: str, step_name: str | None = None) -> None:
     """Let a workflow that waits for a person go on: with its next step, or the named one."""
     workflow = db.need(Workflow, workflow_id, "workflow", lock=True)
-    kind = workflow_types()[workflow.workflow_type]
-    place = workflow.step if step_name is None else kind.index_of(step_name)
-    _move(db, workflow, Event.DECISION, NOT_WAITING, step=place)
+    _move(db, workflow, Event.DECISION, NOT_WAITING, next_step=step_name or workflow.next_step)
     reconciler.restart(db, [db.need(Workflow, workflow_id, "workflow")])
 
 
@@ -95,7 +100,7 @@ def resume(db: Db, actor: Actor, workflow_id: str) -> str:
     if workflow.status != Status.FAILED:
         raise Conflict(CANNOT_RESUME.format(status=STATUS_WORDS[workflow.status]))
     _run_again(db, [workflow_id], Event.MANUAL_RESUME, f"Resumed by {actor.name}.")
-    return _next_step(workflow)
+    return str(workflow.next_step)
 
 
 def resume_all(db: Db, actor: Actor, filters: Mapping[str, Any]) -> int:
@@ -121,20 +126,39 @@ def cancel(db: Db, actor: Actor, workflow_id: str) -> Message | None:
     workflow = db.need(Workflow, workflow_id, "workflow", lock=True)
     _move(db, workflow, Event.CANCEL_SIGNAL, CANNOT_CANCEL)
     journal.note(db, [workflow_id], "info", f"Cancelled by {actor.name}.")
-    if tidy := workflow_types()[workflow.workflow_type].on_cancel:
-        tidy(db, workflow_id)
+    if clean_up := workflow_types()[workflow.workflow_type].on_cancel:
+        clean_up(db, workflow_id)
     return warning_if_cancelled(workflow)
+
+
+def find_unfinished(db: Db, type_name: str, exclusive_key: str) -> Workflow | None:
+    unfinished = select(Workflow).where(Workflow.completed_at.is_(None))
+    return db.scalar(unfinished.filter_by(workflow_type=type_name, exclusive_key=exclusive_key))
+
+
+def cancel_if_failed(db: Db, actor: Actor, type_name: str, exclusive_key: str) -> None:
+    """A failed workflow keeps its key so that it can be resumed. This frees it for a new one."""
+    holder = find_unfinished(db, type_name, exclusive_key)
+    if holder and db.need(Workflow, holder.id, "workflow", lock=True).status == Status.FAILED:
+        cancel(db, actor, holder.id)
+
+
+def lock_many(db: Db, ids: Iterable[str]) -> None:
+    """Wait for their running steps, and keep others from starting until `db` commits."""
+    workflows = select(Workflow.id).where(in_list(Workflow.id, ids))
+    db.execute(workflows.order_by(Workflow.id).with_for_update())
 
 
 def warning_if_cancelled(workflow: Workflow) -> Message | None:
     if not is_restartable(workflow):
         return None
-    return LEFT_UNGRADED if workflow.step == 0 else LEFT_UNFINISHED
+    finished = workflow_types()[workflow.workflow_type].steps_before(workflow.next_step)
+    return LEFT_UNFINISHED if finished else LEFT_UNGRADED
 
 
 def is_restartable(workflow: Workflow) -> bool:
-    """Any other workflow can be asked for anew, but a submission has only the one."""
-    return workflow.trigger_type == "submission"
+    """A submission has only one workflow. For any other kind, a person can start a new one."""
+    return workflow.trigger_type == BY_SUBMISSION
 
 
 def restart(db: Db, actor: Actor, workflow_id: str) -> str:
@@ -143,7 +167,7 @@ def restart(db: Db, actor: Actor, workflow_id: str) -> str:
     if workflow.status != Status.CANCELLED or not is_restartable(workflow):
         raise Conflict(CANNOT_RESTART)
     restart_cancelled(db, [workflow_id], f"Started again by {actor.name}.")
-    return _next_step(workflow)
+    return str(workflow.next_step)
 
 
 def restart_cancelled(db: Db, workflow_ids: Sequence[str], log_line: str) -> None:
@@ -155,8 +179,8 @@ def restart_cancelled(db: Db, workflow_ids: Sequence[str], log_line: str) -> Non
     _run_again(db, ids, Event.MANUAL_RESTART, log_line)
 
 
-def _next_step(workflow: Workflow) -> str:
-    return workflow_types()[workflow.workflow_type].steps[workflow.step].name
+def _first_columns(kind: WorkflowType, trigger: str) -> dict[str, str]:
+    return {"workflow_type": kind.name, "trigger_type": trigger, "next_step": kind.steps[0].name}
 
 
 def _move(db: Db, workflow: Workflow, event: Event, otherwise: Message, **columns: Any) -> None:

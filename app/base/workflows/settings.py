@@ -11,9 +11,9 @@ class WorkflowSettings:
     linger_seconds: float = 0.2
     lease_seconds: float = 8
     reconcile_seconds: float = 2
-    # After this many lost leases a workflow is a suspect, and runs alone.
+    # After this many lost leases a workflow is quarantined: it runs alone.
     suspect_after_lost_leases: int = 2
-    # A suspect fails when its worker has died under it this many times at one step.
+    # A quarantined workflow fails when a worker has crashed this many times in the same step.
     max_crashes: int = 3
 
 

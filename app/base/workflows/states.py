@@ -39,9 +39,13 @@ LEASED = (Status.RUNNING, Status.RETRYING)
 BACKLOG = (Status.PENDING, *LEASED)
 UNFINISHED = (*BACKLOG, Status.WAITING_HUMAN, Status.FAILED)
 
+BY_SUBMISSION = "submission"
+# Lets a query use the small index of the workflows that no submission started.
+NOT_BY_SUBMISSION = Workflow.trigger_type != constant(BY_SUBMISSION)
+
 
 class Event(Enum):
-    """Each is its name, the statuses that it applies to, and the status that it leads to."""
+    """Each has a name, the statuses that it applies to, and the status that it leads to."""
 
     START = "start", (Status.PENDING,), Status.RUNNING
     STEP_SUCCESS = "step_success", (Status.RUNNING,), Status.RUNNING
@@ -60,7 +64,7 @@ class Event(Enum):
 
 
 def has_status(*statuses: str) -> ColumnElement[bool]:
-    """Spelt so that both databases see that the index of open workflows serves."""
+    """Written so that both databases can use the partial index of unfinished workflows."""
     wanted = Workflow.status.in_([constant(status) for status in statuses])
     if Status.COMPLETED in statuses:
         return wanted
@@ -70,7 +74,7 @@ def has_status(*statuses: str) -> ColumnElement[bool]:
 def transition(
     db: Db, ids: Sequence[str], event: Event, checkpointed: bool = False, **columns: Any
 ) -> int:
-    """Moves those of the workflows that the event applies to, and says how many they were."""
+    """Moves those of the workflows that the event applies to, and returns their number."""
     columns["updated_at"] = now()
     if event.target not in LEASED:
         columns |= {"lease_token": None, "lease_expires_at": None}
@@ -87,5 +91,5 @@ def _move(event: Event, columns: tuple[str, ...]) -> Prepared:
         .where(in_list(Workflow.id, "ids"), in_list(Workflow.status, event.sources))
         .values(status=event.target.value, checkpoints=Workflow.checkpoints + bindparam("ended"))
         .values({name: bindparam(f"new_{name}") for name in columns})
-        .returning(Workflow.step)
+        .returning(Workflow.id)
     )

@@ -4,7 +4,7 @@ from app.base.workflows.definition import Step, WorkflowType, each
 from app.core.queues import Queue
 from app.features.evolution import sweeps
 from app.features.evolution.analytics import keep_figures, measure
-from app.features.evolution.proposals import EVOLVE, ask_evolver, keep_proposal
+from app.features.evolution.proposals import EVOLVE, RETRIES, ask_evolver, keep_proposal
 from app.features.evolution.triage import choose_packages
 
 EVOLUTION = WorkflowType(
@@ -19,7 +19,15 @@ EVOLUTION = WorkflowType(
             prepare=measure,
         ),
         Step("Evaluate Quality Thresholds", "evolution.evaluate", each(choose_packages)),
-        Step(EVOLVE, "evolution.evolve", each(keep_proposal), Queue.MODELS, ask_evolver),
+        Step(
+            EVOLVE,
+            "evolution.evolve",
+            each(keep_proposal),
+            queue=Queue.MODELS,
+            prepare=ask_evolver,
+            retries=RETRIES,
+            backoff=5,
+        ),
     ),
 )
 

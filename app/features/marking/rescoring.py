@@ -1,10 +1,10 @@
-"""Scores submissions again, and mends all that rested on the old scores.
+"""Scores submissions again, and corrects everything that was computed from the old scores.
 
-A mark and a regrade both come this way. A submission's own workflow may be anywhere: running,
-failed, cancelled or done. What it has written is rewritten, and the rest is left for it to do.
+Marks and regrades both use this. A submission's own workflow may be running, failed, cancelled or
+completed. What its finished steps wrote is written again; its other steps will see the new scores.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from sqlalchemy import delete, select
 
@@ -13,6 +13,7 @@ from app.attempts.grading import Graded
 from app.attempts.marks import latest_marks
 from app.attempts.models import Answer, Submission
 from app.base.webhooks.outbox import emit
+from app.base.workflows.definition import Step
 from app.base.workflows.models import Workflow
 from app.core.runtime import Db
 from app.core.sql import in_list
@@ -20,21 +21,18 @@ from app.learners import evidence, folding
 from app.learners.models import EvidenceRecord
 from app.learners.store import Key, submission_refs
 from app.pipeline.notices import notices
-from app.pipeline.steps import POST_QUIZ
+from app.pipeline.steps import EVIDENCE, GRADE, MASTERY, POST_QUIZ, RECOMMEND
 from engines.grading import Grade
 from engines.grading.scores import exact, rescaled
 
-GRADING, EVIDENCE, MASTERY = map(
-    POST_QUIZ.index_of, ("Grade Submission", "Process Evidence", "Calculate Mastery")
-)
 
-
-def hold(db: Db, submission_ids: Iterable[str]) -> dict[str, int]:
-    """Stop the submissions' workflows where they are. Returns the graded ones' next steps."""
+def hold(db: Db, submission_ids: Iterable[str]) -> dict[str, Sequence[Step]]:
+    """Lock the submissions' workflows. Returns the finished steps of each graded submission."""
     own = select(Submission.workflow_id).where(in_list(Submission.id, submission_ids))
-    steps = select(Workflow.trigger_id, Workflow.step).where(in_list(Workflow.id, own))
-    held = db.execute(steps.order_by(Workflow.id).with_for_update(key_share=True, of=Workflow))
-    return {id: step for id, step in held if id and step > GRADING}
+    query = select(Workflow.trigger_id, Workflow.next_step).where(in_list(Workflow.id, own))
+    locked = db.execute(query.order_by(Workflow.id).with_for_update(key_share=True, of=Workflow))
+    finished = {id: POST_QUIZ.steps_before(next_step) for id, next_step in locked if id}
+    return {id: steps for id, steps in finished.items() if GRADE in steps}
 
 
 def only(db: Db, graded: Graded, question_id: str) -> Graded:
@@ -51,7 +49,7 @@ def only(db: Db, graded: Graded, question_id: str) -> Graded:
 
 
 def with_marks(db: Db, graded: list[Graded]) -> list[Graded]:
-    """A teacher's mark outranks the key. Only a voided question outranks a mark."""
+    """A teacher's mark replaces the automatic grade, unless the question is voided."""
     by_id = {one.submission_id: one for one in graded}
     for (submission_id, question_id), mark in latest_marks(db, by_id).items():
         one = by_id[submission_id]
@@ -59,21 +57,22 @@ def with_marks(db: Db, graded: list[Graded]) -> list[Graded]:
         if mark.score is not None and not question.voided:
             score = rescaled(mark.score, mark.max_score, question.points)
             grade = Grade(score, mark.feedback or one.grades[question_id].feedback)
-            by_id[submission_id] = one.but(question_id, grade)
+            by_id[submission_id] = one.with_grade(question_id, grade)
     return list(by_id.values())
 
 
-def rewrite(db: Db, graded: list[Graded], steps: Mapping[str, int]) -> None:
-    """`steps` is what `hold` returned, in this transaction."""
-    db.execute(delete(Answer).where(in_list(Answer.submission_id, steps)))
+def rewrite(db: Db, graded: list[Graded], finished: Mapping[str, Sequence[Step]]) -> None:
+    """`finished` is what `hold` returned, in this transaction."""
+    db.execute(delete(Answer).where(in_list(Answer.submission_id, finished)))
     grading.store(db, graded)
-    weighed = [id for id, step in steps.items() if step > EVIDENCE]
-    db.execute(delete(EvidenceRecord).where(in_list(EvidenceRecord.submission_id, weighed)))
-    evidence.record(db, weighed)
+    with_evidence = [id for id, steps in finished.items() if EVIDENCE in steps]
+    db.execute(delete(EvidenceRecord).where(in_list(EvidenceRecord.submission_id, with_evidence)))
+    evidence.record(db, with_evidence)
     since: dict[Key, str] = {}
-    for submission in submission_refs(db, (id for id, step in steps.items() if step > MASTERY)):
+    applied = [id for id, steps in finished.items() if MASTERY in steps]
+    for submission in submission_refs(db, applied):
         since.setdefault(submission.learner, submission.id)
     folding.replay(db, since)
-    # The others are still to be announced as processed, with the new score.
-    told = [id for id, step in steps.items() if step == len(POST_QUIZ.steps)]
-    emit(db, "submission.rescored", notices(db, told))
+    # The others will emit "submission.processed" later, with the new score.
+    processed = [id for id, steps in finished.items() if RECOMMEND in steps]
+    emit(db, "submission.rescored", notices(db, processed))

@@ -90,8 +90,14 @@ REGRADE = WorkflowType(
     title="Regrade",
     id_prefix="wf_regrade",
     steps=(
-        Step("Find Submissions", "regrade.find", each(find_submissions)),
-        Step("Regrade Submissions", "regrade.rescore", each(regrade_a_piece), prepare=give_way),
+        Step("Find Submissions", "regrade.find", each(find_submissions), timeout=60),
+        Step(
+            "Regrade Submissions",
+            "regrade.rescore",
+            each(regrade_a_piece),
+            prepare=give_way,
+            timeout=60,
+        ),
     ),
 )
 WORKFLOWS = (REGRADE,)

@@ -7,6 +7,7 @@ from sqlalchemy import delete, select
 
 from app.base.identity.actor import Actor
 from app.base.identity.models import User
+from app.base.workflows.mentions import lock_shared_workflows, remove_mentions
 from app.base.workflows.models import Workflow
 from app.core.clock import now
 from app.core.errors import Forbidden
@@ -15,7 +16,6 @@ from app.core.sql import in_list
 from app.courses.classes.access import need_student
 from app.courses.curriculum.editing import editing
 from app.courses.quizzes.models import Extension, Quiz
-from app.features.privacy.mentions import lock_shared_workflows, remove_mentions
 from app.features.privacy.personal_data import PersonalTable, keys_of, personal_tables
 from app.learners.models import LearnerModel
 from engines.messages import Message

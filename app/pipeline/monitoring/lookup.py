@@ -1,9 +1,10 @@
 """Finds the workflows that someone may see."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, select, true, union_all
+from sqlalchemy import ColumnElement, Row, func, select, true, union_all
 from sqlalchemy.orm import aliased
 
 from app.attempts.access import may_open_submission, sees_submission
@@ -11,16 +12,19 @@ from app.attempts.models import Submission
 from app.base.identity.actor import Actor, Role
 from app.base.workflows.definition import workflow_types
 from app.base.workflows.models import Workflow
-from app.base.workflows.states import Status, has_status
+from app.base.workflows.states import (
+    BY_SUBMISSION,
+    NOT_BY_SUBMISSION,
+    UNFINISHED,
+    Status,
+    has_status,
+)
+from app.core.clock import latest_believable_time
 from app.core.errors import NotFound
 from app.core.paging import Page, matching, paginate
 from app.core.runtime import Db
 from app.core.sql import constant
 from app.courses.classes.access import course_ids_of
-
-SUBMISSION = constant("submission")
-# Lets a query use the small index of the other workflows.
-NOT_BY_SUBMISSION = Workflow.trigger_type != SUBMISSION
 
 
 def need_workflow(db: Db, actor: Actor, workflow_id: str) -> Workflow:
@@ -43,8 +47,23 @@ def list_workflows(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Workf
     return paginate(db, rows, Workflow.id, query, newest_first=True)
 
 
+def count_unfinished(db: Db, type_name: str | None = None) -> Sequence[Row[str, int, datetime]]:
+    """For each status: how many workflows have it, and when the oldest was created."""
+    counts = select(Workflow.status, func.count(), func.min(Workflow.created_at))
+    if type_name is not None:
+        counts = counts.where(Workflow.workflow_type == type_name)
+    return db.execute(counts.where(has_status(*UNFINISHED)).group_by(Workflow.status)).all()
+
+
+def last_started_at(db: Db, type_name: str) -> datetime | None:
+    """Ignores a workflow that was started while the clock was wrongly ahead."""
+    times = select(Workflow.created_at).where(Workflow.created_at <= latest_believable_time())
+    times = times.where(Workflow.workflow_type == type_name, NOT_BY_SUBMISSION)
+    return db.scalar(times.order_by(Workflow.id.desc()).limit(1))
+
+
 def _visible_to(actor: Actor, trigger_id: str | None) -> ColumnElement[bool]:
-    """As a list of ids, each part of which has an index: no one's list reads the whole school's."""
+    """A union of indexed queries, so that no list reads all of the school's workflows."""
     if actor.role is Role.VOLUNTEER:
         return (Workflow.workflow_type == "content_review") & NOT_BY_SUBMISSION
     if actor.is_admin and trigger_id is None:
@@ -57,7 +76,10 @@ def _visible_to(actor: Actor, trigger_id: str | None) -> ColumnElement[bool]:
     if actor.role is Role.STUDENT:
         return Workflow.id.in_(handed_in)
     other = aliased(Workflow)
-    others = select(other.id).where(other.trigger_type != SUBMISSION)
+    others = select(other.id).where(other.trigger_type != constant(BY_SUBMISSION))
     if not actor.is_admin:
         others = others.where(other.course_id.in_(course_ids_of(actor)))
     return Workflow.id.in_(union_all(handed_in, others))
+
+
+__all__ = ["NOT_BY_SUBMISSION"]

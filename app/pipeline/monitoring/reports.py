@@ -11,17 +11,17 @@ from app.attempts.models import Submission
 from app.base.identity.actor import Actor, Role
 from app.base.workflows.definition import workflow_types
 from app.base.workflows.models import Workflow, WorkflowContext, WorkflowLog, WorkflowStep
-from app.base.workflows.states import Status
+from app.base.workflows.states import BY_SUBMISSION, Status
 from app.core.errors import NotFound
 from app.core.prepared import Prepared, columns_of
 from app.core.runtime import Db
 from app.pipeline.monitoring.lookup import need_workflow
 
-# How the step that is next shows, by the workflow's status.
+# The status shown for the next step, by the workflow's status.
 NEXT_STEP = {Status.RUNNING: "running", Status.RETRYING: "running", Status.FAILED: "failed"}
 
 # Students poll for their submission's status during a burst, so this is a hot path too.
-STANDING = Prepared(
+WORKFLOW_AND_OWNER = Prepared(
     select(*columns_of(Workflow), WorkflowContext.context_json, Submission.student_id)
     .outerjoin_from(Workflow, WorkflowContext)
     .outerjoin_from(
@@ -54,13 +54,13 @@ class Progress:
     total_steps: int
     completed_steps: int
     current_step: str | None
-    # What a long step says of itself, such as {"done": 400, "total": 10000}.
+    # A long step's own progress, such as {"done": 400, "total": 10000}.
     detail: Any = None
 
 
 @dataclass(frozen=True)
 class StatusReport:
-    # A row that reads like its model.
+    # A plain row with the same attributes as the model.
     workflow: Workflow
     progress: Progress
     steps: list[StepReport]
@@ -76,13 +76,13 @@ class LogLine:
 
 
 def status(db: Db, actor: Actor, workflow_id: str) -> StatusReport:
-    workflow = next(iter(db.run(STANDING, id=workflow_id)), None)
+    workflow = next(iter(db.run(WORKFLOW_AND_OWNER, id=workflow_id)), None)
     if workflow is None:
         raise NotFound("workflow", workflow_id)
     if workflow.student_id != actor.id:
         need_workflow(db, actor, workflow_id)
     error = None if actor.role is Role.STUDENT else workflow.error_message
-    names = [step.name for step in workflow_types()[workflow.workflow_type].steps]
+    kind = workflow_types()[workflow.workflow_type]
     done = [
         StepReport(
             row.step_name,
@@ -95,10 +95,9 @@ def status(db: Db, actor: Actor, workflow_id: str) -> StatusReport:
         for row in _checkpoints(db, workflow)
     ]
     # Checkpoints are gone once they are older than the logs are kept.
-    done = done or [StepReport(name, "completed") for name in names[: workflow.step]]
-    left = (
-        [] if workflow.status == Status.COMPLETED else list(map(StepReport, names[workflow.step :]))
-    )
+    done = done or [StepReport(s.name, "completed") for s in kind.steps_before(workflow.next_step)]
+    to_run = () if workflow.status == Status.COMPLETED else kind.steps_from(workflow.next_step)
+    left = [StepReport(step.name) for step in to_run]
     if left and (shown := NEXT_STEP.get(Status(workflow.status))):
         left[0] = replace(
             left[0],
@@ -118,7 +117,7 @@ def status(db: Db, actor: Actor, workflow_id: str) -> StatusReport:
 def logs(db: Db, actor: Actor, workflow_id: str) -> list[LogLine]:
     workflow = need_workflow(db, actor, workflow_id)
     title = workflow_types()[workflow.workflow_type].title
-    subject = "submission" if workflow.trigger_type == "submission" else "trigger"
+    subject = "submission" if workflow.trigger_type == BY_SUBMISSION else "trigger"
     about = f" with {subject} ID: {workflow.trigger_id}" if workflow.trigger_id else ""
     lines = [LogLine(workflow.created_at, "info", f"Workflow {title} initialized{about}.")]
     for row in _checkpoints(db, workflow):
@@ -134,7 +133,7 @@ def logs(db: Db, actor: Actor, workflow_id: str) -> list[LogLine]:
 
 
 def _checkpoints(db: Db, workflow: Workflow) -> Sequence[WorkflowStep]:
-    """As of when `workflow` was read, so that a step which has ended since shows only once."""
+    """Only those written before `workflow` was read, so that no step is shown twice."""
     return db.run(CHECKPOINTS, id=workflow.id, ended=workflow.checkpoints)
 
 

@@ -12,9 +12,8 @@ from sqlalchemy import func, or_, select
 from app.base.identity.models import User
 from app.base.workflows.definition import CURSOR
 from app.base.workflows.models import Workflow, WorkflowContext, WorkflowLog
-from app.base.workflows.states import BACKLOG, has_status
+from app.base.workflows.states import BACKLOG, NOT_BY_SUBMISSION, has_status
 from app.core.runtime import Db
-from app.pipeline.monitoring.lookup import NOT_BY_SUBMISSION
 
 ERASED = "[erased]"
 
@@ -32,7 +31,7 @@ def remove_mentions(db: Db, student_id: str) -> None:
 
 
 def _move_cursors(db: Db, student_id: str) -> None:
-    """The user before this one marks the same place, so the workflow repeats and skips nobody."""
+    """Point each cursor at the previous user, so that the workflow repeats and skips nobody."""
     previous = db.scalar(select(func.max(User.id)).where(User.id < student_id)) or ""
     contexts = select(WorkflowContext).join_from(WorkflowContext, Workflow).where(NOT_BY_SUBMISSION)
     for context in db.scalars(contexts).all():
