@@ -1,5 +1,7 @@
 """Adding and removing one student or one teacher of a class."""
 
+from collections.abc import Sequence
+
 from sqlalchemy import select
 
 from app.base.identity.actor import Actor, Role
@@ -33,6 +35,11 @@ def remove_student(db: Db, actor: Actor, class_id: str, student_id: str) -> None
     """They keep their work."""
     need_class(db, actor, class_id)
     store.remove_members(db, class_id, Role.STUDENT, only=student_id)
+
+
+def former_students(db: Db, class_id: str) -> Sequence[User]:
+    """The students who have left the class, and whose accounts are still in use."""
+    return db.scalars(admissions.former_students(class_id).filter_by(retired=False)).all()
 
 
 def has_left(db: Db, class_id: str, student_id: str) -> bool:

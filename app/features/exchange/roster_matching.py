@@ -6,13 +6,14 @@ a guess would merge two people or duplicate one.
 """
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from app.base.files.basics import Remark, quoted
 from app.base.files.tables.layout import bare
+from app.core.collections import grouped
 from app.features.exchange.ids import same, stable_id, unique
 from app.features.exchange.roster_sheet import ListedStudent, Roster
 from engines.messages import Message
@@ -58,11 +59,9 @@ def identify(
     listed_ids, member_ids = {each.id for each in students}, {each.id for each in members}
     # A student whom the school gave an id cannot be a row that has another.
     has_ids = any(each.has_own_id for each in students)
-    unlisted = _by_likeness(
-        each
-        for each in members
-        if each.id not in listed_ids and (not has_ids or MADE_ID.fullmatch(each.id))
-    )
+    absent = (each for each in members if each.id not in listed_ids)
+    candidates = (each for each in absent if not has_ids or MADE_ID.fullmatch(each.id))
+    unlisted = grouped(candidates, lambda member: _likeness(member.name))
     matches = {
         student.id: _take_same_person(student, unlisted.get(_likeness(student.name), []))
         for student in students
@@ -84,13 +83,11 @@ def _with_ids(
 ) -> list[ListedStudent]:
     """An address of their own finds a student anywhere in the school. A parent's does not."""
     listings = Counter(same(each.email or "") for each in students)
-    owners = defaultdict[str, list[Known]](list)
-    for other in others:
-        owners[same(other.email or "")].append(other)
+    owners = grouped(others, lambda other: same(other.email or ""))
     seen, identified = Counter[str](), []
     for student in students:
         address = same(student.email or "")
-        is_own = listings[address] == len(owners[address]) == 1
+        is_own = listings[address] == len(owners.get(address, ())) == 1
         found = _take_same_person(student, owners[address]) if is_own else None
         id = student.id or (found.id if found else unique(_made_id(student, class_id), seen))
         identified.append(replace(student, id=id))
@@ -106,13 +103,6 @@ def _birth_mark(student: ListedStudent) -> str:
     """Enough to tell two dates apart in later imports."""
     mark = stable_id("", _likeness(student.name), student.birth, size=2)
     return f"_b{mark[1:]}" if student.birth else ""
-
-
-def _by_likeness(students: Iterable[Known]) -> dict[str, list[Known]]:
-    groups = defaultdict(list)
-    for student in students:
-        groups[_likeness(student.name)].append(student)
-    return groups
 
 
 def _likeness(name: str) -> str:

@@ -47,6 +47,10 @@ LAYOUT = Layout(
 ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
+SHEET_WITHOUT_IDS = Message(
+    "roster_sheet_without_ids", "Its names have no ids, so it was not read."
+)
+
 
 class StudentSchema(BaseSchema):
     id = Id()
@@ -81,7 +85,8 @@ def read_roster(data: bytes, limits: ImportLimits) -> Roster:
     with_ids = [table for table in tables if _has_ids(table)]
     table = only_table(with_ids or tables)
     roster = Roster(skipped=table.left_out, notes=[note for each in tables for note in each.notes])
-    roster.notes += [_passed_over(each) for each in tables if each is not table]
+    unread = [each.sheet for each in tables if each is not table]
+    roster.notes += [Remark(sheet_place(name), SHEET_WITHOUT_IDS) for name in unread]
     reader = StudentReader(table, needs_ids=bool(with_ids))
     for row in table.rows:
         try:
@@ -93,11 +98,6 @@ def read_roster(data: bytes, limits: ImportLimits) -> Roster:
 
 def _has_ids(table: Table) -> bool:
     return any("id" in row.cells for row in table.rows)
-
-
-def _passed_over(table: Table) -> Remark:
-    reason = Message("roster_sheet_without_ids", "Its names have no ids, so it was not read.")
-    return Remark(sheet_place(table.sheet), reason)
 
 
 class StudentReader:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from lxml import etree
 
 from app.base.files.basics import MEGABYTE, ImportLimits, megabytes
-from app.base.files.tables.workbook import OutOfProportion
+from app.base.files.tables.workbook import Budget, OutOfProportion
 from app.core.errors import TooLarge
 from engines.messages import Message
 
@@ -36,20 +36,16 @@ class Archive:
                     most=megabytes(most),
                 )
             )
-        self._bytes_left = min(most, XML_IN_ANY_FILE + XML_PER_BYTE * len(data))
+        self._bytes = Budget(min(most, XML_IN_ANY_FILE + XML_PER_BYTE * len(data)))
         in_proportion = TAGS_IN_ANY_FILE + TAGS_PER_BYTE * len(data)
-        self._tags_left = min(most // BYTES_PER_TAG, in_proportion)
+        self._tags = Budget(min(most // BYTES_PER_TAG, in_proportion))
 
     def read(self, name: str) -> bytes:
         size = self._zip.getinfo(name).file_size
-        self._bytes_left -= size
-        if self._bytes_left < 0:
-            raise OutOfProportion
+        self._bytes.spend(size)
         with self._zip.open(name) as part:
             xml = part.read(size)  # No more than it declares, even if it holds more.
-        self._tags_left -= xml.count(b"<")
-        if self._tags_left < 0:
-            raise OutOfProportion
+        self._tags.spend(xml.count(b"<"))
         return xml
 
     def has_folder(self, folder: str) -> bool:

@@ -66,10 +66,9 @@ class OdsReader:
 
     def _start_sheet(self, given: Mapping[str, str]) -> None:
         self._rows, self._row = [], StoredRow(range(1))
-        if given.get("style-name") in self._hiding_styles:
-            self.workbook.hidden.append(given.get("name", ""))
-        else:
-            self.workbook.sheets.append(Sheet(given.get("name", ""), self._lines(self._rows)))
+        is_hidden = given.get("style-name") in self._hiding_styles
+        sheet = Sheet(given.get("name", ""), self._lines(self._rows), is_hidden)
+        self.workbook.sheets.append(sheet)
 
     def _add_cell(self, element: Element, given: Mapping[str, str], *, is_covered: bool) -> None:
         start, row = self._column, self._row

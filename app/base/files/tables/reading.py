@@ -1,9 +1,9 @@
 """The one reader of tables: CSV, XLSX, XLS, ODS and web pages."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
-from app.base.files.basics import ImportLimits, Remark, quoted, text_of
+from app.base.files.basics import MEGABYTE, ImportLimits, Remark, quoted, text_of
 from app.base.files.kinds import kind_of, refuse_latex, refusing_damage
 from app.base.files.tables.cells import Cell, Row, Table
 from app.base.files.tables.delimited import read_delimited
@@ -11,12 +11,14 @@ from app.base.files.tables.header import NoHeader, numbers_the_columns, split_at
 from app.base.files.tables.layout import Layout
 from app.base.files.tables.ods import read_ods
 from app.base.files.tables.web_page import is_web_page, read_web_page
-from app.base.files.tables.workbook import Allowance, Line, Sheet, Workbook
+from app.base.files.tables.workbook import Budget, Line, Sheet, TooWide, Workbook
 from app.base.files.tables.xls import read_xls
 from app.base.files.tables.xlsx import read_xlsx
 from app.core.errors import Invalid
 from engines.messages import Message
 
+TEXT_PER_BYTE = 50
+TEXT_IN_ANY_FILE = 2 * MEGABYTE
 UNKNOWN_CELLS_KEPT = 12
 LONGEST_SHEET_NAME = 100
 
@@ -32,16 +34,17 @@ PICTURES = Remark(
 def read_tables(data: bytes, layout: Layout, limits: ImportLimits) -> list[Table]:
     """The table of each sheet that has one."""
     limits.check_size(data)
-    allowance = Allowance(len(data), limits)
-    workbook = _open(data, layout, allowance, limits)
-    notes = [Remark(sheet_place(name), HIDDEN) for name in workbook.hidden]
+    budget = Budget(min(TEXT_IN_ANY_FILE + TEXT_PER_BYTE * len(data), limits.import_max_bytes + 1))
+    workbook = _open(data, layout, budget, limits)
+    visible = [sheet for sheet in workbook.sheets if not sheet.is_hidden]
+    notes = [Remark(sheet_place(each.name), HIDDEN) for each in workbook.sheets if each.is_hidden]
     notes += [PICTURES] if workbook.has_pictures else []
     tables: list[Table] = []
     first_refusal, count = None, 0
-    for name, lines in workbook.sheets:
-        shown_name = name[:LONGEST_SHEET_NAME] if len(workbook.sheets) > 1 else ""
+    for name, lines, _ in visible:
+        shown_name = name[:LONGEST_SHEET_NAME] if len(visible) > 1 else ""
         try:
-            tables.append(_table(Sheet(shown_name, allowance.filled(lines)), layout, limits))
+            tables.append(_table(Sheet(shown_name, _filled(lines, budget, limits)), layout, limits))
         except NoHeader as refusal:
             first_refusal = first_refusal or refusal
             notes.append(Remark(sheet_place(name), refusal.message))
@@ -74,17 +77,27 @@ def read_table(data: bytes, layout: Layout, limits: ImportLimits) -> Table:
     return only_table(read_tables(data, layout, limits))
 
 
-def _open(data: bytes, layout: Layout, allowance: Allowance, limits: ImportLimits) -> Workbook:
+def _open(data: bytes, layout: Layout, budget: Budget, limits: ImportLimits) -> Workbook:
     kind = kind_of(data)
     if kind == "text":
         text = text_of(data)
         if is_web_page(text):
-            return read_web_page(text, allowance, limits)
+            return read_web_page(text, budget, limits)
         return read_delimited(text, layout, limits)
     with refusing_damage():
         if kind == "xls":
-            return read_xls(data, allowance)
+            return read_xls(data, budget)
         return read_ods(data, limits) if kind == "ods" else read_xlsx(data, limits)
+
+
+def _filled(lines: Iterator[Line], budget: Budget, limits: ImportLimits) -> Iterator[Line]:
+    """Yield the lines that are not empty, and check each against the limits."""
+    for line in lines:
+        if line.cells:
+            if max(line.cells) >= limits.import_max_columns:
+                raise TooWide(line.number, limits)
+            budget.spend(sum(len(cell.html or cell.text) + 1 for cell in line.cells.values()))
+            yield line
 
 
 def _table(sheet: Sheet, layout: Layout, limits: ImportLimits) -> Table:

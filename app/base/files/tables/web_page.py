@@ -9,7 +9,7 @@ from app.base.files.basics import ImportLimits
 from app.base.files.tables.cells import Cell
 from app.base.files.tables.formulas import unguard
 from app.base.files.tables.rich_text import PLAIN, Look, Run, text_cell
-from app.base.files.tables.workbook import Allowance, Line, Sheet, TooWide, Workbook
+from app.base.files.tables.workbook import Budget, Line, Sheet, TooWide, Workbook
 from app.core.errors import Invalid, TooLarge
 from engines.messages import Message
 
@@ -36,7 +36,7 @@ def is_web_page(text: str) -> bool:
     return is_whole_page(text) or bool(STARTS_AS_PAGE.match(text[:CHUNK]) and _has("table", text))
 
 
-def read_web_page(text: str, allowance: Allowance, limits: ImportLimits) -> Workbook:
+def read_web_page(text: str, budget: Budget, limits: ImportLimits) -> Workbook:
     if not _has("table", text):
         raise Invalid(
             Message(
@@ -45,7 +45,7 @@ def read_web_page(text: str, allowance: Allowance, limits: ImportLimits) -> Work
                 "Open it in a spreadsheet program, and save it as XLSX.",
             )
         )
-    lines = _lines(text, PageReader(allowance, limits))
+    lines = _lines(text, PageReader(budget, limits))
     return Workbook([Sheet("", lines)], has_pictures=_has("img", text))
 
 
@@ -66,9 +66,9 @@ def _lines(text: str, reader: "PageReader") -> Iterator[Line]:
 class PageReader:
     """Takes the parser's events, so that no tree is built."""
 
-    def __init__(self, allowance: Allowance, limits: ImportLimits) -> None:
+    def __init__(self, budget: Budget, limits: ImportLimits) -> None:
         self.lines: list[Line] = []
-        self._allowance, self._limits = allowance, limits
+        self._budget, self._limits = budget, limits
         self._number, self._width, self._position = 0, 0, 0
         self._cells: dict[int, Cell] = {}
         self._covered_until: dict[int, int] = {}
@@ -114,11 +114,11 @@ class PageReader:
         self._position = self._width
         while self._covered_until.get(self._position, -1) >= self._number:
             self._position += 1
-            self._allowance.spend(1)
+            self._budget.spend(1)
         self._width, self._runs = self._position + columns, []
         if rows > 1:
             covered = range(self._position, min(self._width, self._limits.import_max_columns))
-            self._allowance.spend(len(covered))
+            self._budget.spend(len(covered))
             self._covered_until |= dict.fromkeys(covered, self._number + rows - 1)
 
     def _end_cell(self) -> None:

@@ -1,16 +1,13 @@
 """What the reader of each format hands over: sheets of lines, not yet matched with a layout."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from app.base.files.basics import MEGABYTE, ImportLimits
+from app.base.files.basics import ImportLimits
 from app.base.files.tables.cells import Cell
 from app.core.errors import TooLarge
 from engines.messages import Message
-
-TEXT_PER_BYTE = 50
-TEXT_IN_ANY_FILE = 2 * MEGABYTE
 
 
 class Line(NamedTuple):
@@ -25,12 +22,12 @@ class Line(NamedTuple):
 class Sheet(NamedTuple):
     name: str
     lines: Iterator[Line]
+    is_hidden: bool = False
 
 
 @dataclass
 class Workbook:
     sheets: list[Sheet] = field(default_factory=list)
-    hidden: list[str] = field(default_factory=list)
     has_pictures: bool = False
 
 
@@ -57,27 +54,16 @@ class OutOfProportion(TooLarge):
         )
 
 
-class Allowance:
-    """The characters that a file's cells may add up to.
+@dataclass(slots=True)
+class Budget:
+    """How many more characters, bytes or tags may be read from a file.
 
-    A workbook stores a repeated text or row once, so its size alone does not limit them.
+    A workbook is compressed, and stores a repeated text or row once, so its size is no limit.
     """
 
-    def __init__(self, file_size: int, limits: ImportLimits) -> None:
-        in_proportion = TEXT_IN_ANY_FILE + TEXT_PER_BYTE * file_size
-        self._left = min(in_proportion, limits.import_max_bytes + 1)
-        self._limits = limits
+    left: int
 
-    def spend(self, characters: int) -> None:
-        self._left -= characters
-        if self._left < 0:
+    def spend(self, amount: int) -> None:
+        self.left -= amount
+        if self.left < 0:
             raise OutOfProportion
-
-    def filled(self, lines: Iterable[Line]) -> Iterator[Line]:
-        """The lines that hold anything, while they are within the limits."""
-        for line in lines:
-            if line.cells:
-                if max(line.cells) >= self._limits.import_max_columns:
-                    raise TooWide(line.number, self._limits)
-                self.spend(sum(len(cell.html or cell.text) + 1 for cell in line.cells.values()))
-                yield line

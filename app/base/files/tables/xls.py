@@ -12,7 +12,7 @@ from app.base.files.kinds import HAS_PASSWORD, refusing_damage
 from app.base.files.tables.cells import Cell
 from app.base.files.tables.number_formats import number_cell
 from app.base.files.tables.rich_text import PLAIN, Look, Run, text_cell
-from app.base.files.tables.workbook import Allowance, Line, Sheet, Workbook
+from app.base.files.tables.workbook import Budget, Line, Sheet, Workbook
 from app.core.errors import Invalid
 
 SHIFTS = {1: 1, 2: -1}
@@ -21,17 +21,15 @@ EMPTY = (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK)
 COST_OF_A_ROW = 8
 
 
-def read_xls(data: bytes, allowance: Allowance) -> Workbook:
+def read_xls(data: bytes, budget: Budget) -> Workbook:
     book = _open(data)
-    workbook = Workbook(has_pictures=_holds_picture(data))
-    for index, name in enumerate(book.sheet_names()):
-        # The public `Sheet.visibility` loads the whole sheet first. For a file of 42 KB with 100
-        # hidden sheets, that took 5.8 seconds, and this takes 1 millisecond.
-        if book._sheet_visibility[index]:
-            workbook.hidden.append(name)
-        else:
-            workbook.sheets.append(Sheet(name, _lines(book, index, allowance)))
-    return workbook
+    # The public `Sheet.visibility` loads the whole sheet first. For a file of 42 KB with 100
+    # hidden sheets, that took 5.8 seconds, and the private field takes 1 millisecond.
+    sheets = [
+        Sheet(name, _lines(book, index, budget), is_hidden=bool(book._sheet_visibility[index]))
+        for index, name in enumerate(book.sheet_names())
+    ]
+    return Workbook(sheets, has_pictures=_holds_picture(data))
 
 
 def _open(data: bytes) -> Any:
@@ -57,11 +55,11 @@ def _holds_picture(data: bytes) -> bool:
     return b"\x89PNG\r\n" in data or b"\xff\xd8\xff\xe0" in data or b"\xff\xd8\xff\xe1" in data
 
 
-def _lines(book: Any, index: int, allowance: Allowance) -> Iterator[Line]:
+def _lines(book: Any, index: int, budget: Budget) -> Iterator[Line]:
     with refusing_damage():
         sheet = book.sheet_by_index(index)
         book.unload_sheet(index)
-        allowance.spend(sum(COST_OF_A_ROW + sheet.row_len(row) for row in range(sheet.nrows)))
+        budget.spend(sum(COST_OF_A_ROW + sheet.row_len(row) for row in range(sheet.nrows)))
         merged: dict[int, int] = {}
         for row, _, _, width in sheet.merged_cells:
             merged[row] = max(width, merged.get(row, 0))
@@ -73,7 +71,7 @@ def _lines(book: Any, index: int, allowance: Allowance) -> Iterator[Line]:
                 if (cell := _cell(book, sheet, row, column)).text:
                     cells[column] = cell
                 else:
-                    allowance.spend(len(str(sheet.cell_value(row, column))))
+                    budget.spend(len(str(sheet.cell_value(row, column))))
             yield Line(row + 1, cells, max(sheet.row_len(row), merged.get(row, 0)))
 
 

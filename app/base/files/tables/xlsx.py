@@ -56,10 +56,8 @@ class XlsxReader:
             if name == "workbookPr" and "date1904" in given:
                 self._from_1904 = given["date1904"] in ("1", "true")
             elif name == "sheet" and (sheet := links["worksheet"].get(given.get("id", ""))):
-                if given.get("state", "visible") == "visible":
-                    workbook.sheets.append(Sheet(given["name"], self._lines(sheet)))
-                else:
-                    workbook.hidden.append(given["name"])
+                is_hidden = given.get("state", "visible") != "visible"
+                workbook.sheets.append(Sheet(given["name"], self._lines(sheet), is_hidden))
         return workbook
 
     def _links(self, part: str) -> dict[str, dict[str, str]]:

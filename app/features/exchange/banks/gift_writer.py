@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import MAX_PREC, localcontext
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -60,7 +60,7 @@ def write_gift(
         adapted = ForMoodle(with_agreeing_credits(question))
         written = _question(adapted.form)
         paragraphs.append(f"{_comments(question, adapted)}\n{written}")
-        reasons = dict.fromkeys(adapted.notes + _notes_on_text(written, images))
+        reasons = dict.fromkeys([*adapted.notes, *_notes_on_text(written, images)])
         notes += [Remark(where, reason) for reason in reasons]
     gift = "\n\n".join([*_heading(notes), *paragraphs]) + "\n"
     return Gift(_with_images(gift, images), notes)
@@ -72,25 +72,18 @@ def _heading(notes: list[Remark]) -> list[str]:
     return ["\n".join(["// What differs in Moodle:", *lines])] if notes else []
 
 
-def _notes_on_text(written: str, images: Mapping[str, Image]) -> list[Message]:
-    notes = []
+def _notes_on_text(written: str, images: Mapping[str, Image]) -> Iterator[Message]:
     embedded = sum(unquote(name) in images for name in IMAGE.findall(written))
     if len(ANY_IMAGE.findall(written)) > embedded:
-        notes.append(
-            Message(
-                "export_image_left_out",
-                "An image is not in the file. Only a course's image that is written as "
-                "![…](image:NAME) is included.",
-            )
+        yield Message(
+            "export_image_left_out",
+            "An image is not in the file. Only a course's image that is written as "
+            "![…](image:NAME) is included.",
         )
     if SINGLE_DOLLARS.search(written):
-        notes.append(
-            Message(
-                "export_dollars",
-                "Moodle may show maths between single dollar signs as it is typed.",
-            )
+        yield Message(
+            "export_dollars", "Moodle may show maths between single dollar signs as it is typed."
         )
-    return notes
 
 
 def _with_images(gift: str, images: Mapping[str, Image]) -> str:
@@ -140,9 +133,9 @@ def _text(text: str) -> str:
     return ("[markdown]" if STYLE.match(text) or WEIGHT.match(text) else "") + escaped(text)
 
 
-def _side(text: str) -> str:
-    """A text in which an arrow could be taken for the middle of a pair."""
-    return _text(text).replace("->", "-\\>")
+def _without_arrows(text: str) -> str:
+    """Escape each arrow, which a reader would take for the middle of a pair."""
+    return text.replace("->", "-\\>")
 
 
 def _extras(question: Form) -> Form:
@@ -189,7 +182,8 @@ def _answers(question: Form) -> list[str]:
             return _short_text(question["answers"])
         case "essay":
             return []
-    return [f"={_side(prompt)} -> {_text(match)}" for prompt, match in _pairs(question)]
+    pairs = _pairs(question)
+    return [f"={_without_arrows(_text(prompt))} -> {_text(match)}" for prompt, match in pairs]
 
 
 def _pairs(question: Form) -> list[tuple[str, str]]:
@@ -223,7 +217,7 @@ def _short_text(keys: list[Form]) -> list[str]:
     """Answers that hold both = and -> are matching to Moodle. A single key needs no =."""
     if len(keys) == 1 and "->" in keys[0]["text"] + keys[0].get("feedback", ""):
         return [_option(_weight(1), keys[0])]
-    return [_key(key, _text(key["text"])) + _feedback(key).replace("->", "-\\>") for key in keys]
+    return [_key(key, _text(key["text"])) + _without_arrows(_feedback(key)) for key in keys]
 
 
 def _key(key: Form, accepted: str) -> str:

@@ -33,16 +33,21 @@ class Album:
     def __init__(self, limits: ImportLimits) -> None:
         self._limits = limits
         self.images: dict[str, Image] = {}
+        self._attached: Mapping[str, str] = {}
         self._addresses: dict[str, str] = {}
 
-    def address(self, source: str, attached: Mapping[str, str]) -> str:
-        """Where Markdown finds the image at `source`. `attached` maps paths to base64."""
+    def start_text(self, attached: Mapping[str, str]) -> None:
+        """Take the next text's attachments, as base64 by path. Each is decoded at most once."""
+        self._attached, self._addresses = attached, {}
+
+    def address(self, source: str) -> str:
+        """The address that the Markdown uses for the image at `source`."""
         if source.startswith("image:"):
             return source
         if WEB.match(source):
             return quote(source, safe="%/:?#[]@!&'*+,;=")
         path = unquote(re.split("[?#]", source)[0]).removeprefix(ATTACHED).lstrip("/")
-        if path not in attached:
+        if path not in self._attached:
             raise Unreadable(
                 Message(
                     "markup_image_missing",
@@ -50,14 +55,10 @@ class Album:
                     path=quoted(path),
                 )
             )
-        if (encoded := attached[path]) not in self._addresses:
+        if (encoded := self._attached[path]) not in self._addresses:
             called = Message("markup_named_image", "The image {path}", path=quoted(path))
             self._addresses[encoded] = self.keep(encoded, called)
         return self._addresses[encoded]
-
-    def start_text(self) -> None:
-        """An attachment is decoded once for its text, however often the text shows it."""
-        self._addresses.clear()
 
     def keep(self, encoded: str, called: Message = EMBEDDED) -> str:
         try:

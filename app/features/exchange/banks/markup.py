@@ -40,9 +40,8 @@ class Markup:
     def __init__(self, limits: ImportLimits) -> None:
         self._limits = limits
         self.album = Album(limits)
-        self._attached: Mapping[str, str] = {}
         self._held: dict[str, str] = {}
-        self._converter = Converter(self._address, self._hold)
+        self._converter = Converter(self.album.address, self._hold)
 
     def markdown(self, text: str, style: Style, attached: Mapping[str, str] | None = None) -> str:
         if not (text := text.strip()):
@@ -50,10 +49,10 @@ class Markup:
         if style != "plain" and "data:image" in text:
             text = EMBEDDED_IMAGE.sub(lambda image: self.album.keep(image[1]), text)
         self._check_length(text)
-        self._attached, self._held = attached or {}, {}
-        self.album.start_text()
+        self._held = {}
+        self.album.start_text(attached or {})
         if style == "markdown":
-            return ATTACHED_IMAGE.sub(lambda source: self._address(source[0]), text)
+            return ATTACHED_IMAGE.sub(lambda source: self.album.address(source[0]), text)
         text = tidy(text).replace("\ufdd0", "")
         if style == "auto":
             converted = self._from_auto(text)
@@ -98,9 +97,6 @@ class Markup:
             return found[0]
         tex = re.sub(TAG, " ", with_text_escaped(in_dollars(found)))
         return self._hold(unescape(tex).replace("\xa0", " "))
-
-    def _address(self, source: str) -> str:
-        return self.album.address(source, self._attached)
 
     def _hold(self, maths: str) -> str:
         number = str(len(self._held))

@@ -7,27 +7,19 @@ from bs4 import Tag
 from app.base.files.basics import Unreadable
 from engines.messages import Message
 
+# As in a TeX macro, #1 stands for the first child.
 LAYOUTS = {
-    "mfrac": r"\frac{%s}{%s}",
-    "msup": "{%s}^{%s}",
-    "msub": "{%s}_{%s}",
-    "msubsup": "{%s}_{%s}^{%s}",
-    "munderover": "{%s}_{%s}^{%s}",
+    "mfrac": r"\frac{#1}{#2}",
+    "msup": "{#1}^{#2}",
+    "msub": "{#1}_{#2}",
+    "msubsup": "{#1}_{#2}^{#3}",
+    "munderover": "{#1}_{#2}^{#3}",
+    "mroot": r"\sqrt[#2]{#1}",
+    "mover": r"\overset{#2}{#1}",
+    "munder": r"\underset{#2}{#1}",
 }
-BACKWARDS = {
-    "mroot": r"\sqrt[%s]{%s}",
-    "mover": r"\overset{%s}{%s}",
-    "munder": r"\underset{%s}{%s}",
-}
-ROWS = {
-    "math": "%s",
-    "mrow": "%s",
-    "mstyle": "%s",
-    "semantics": "%s",
-    "mtd": "%s",
-    "mspace": r"\ %s",
-    "msqrt": r"\sqrt{%s}",
-}
+GROUPS = ("math", "mrow", "mstyle", "semantics", "mtd")
+ROWS = dict.fromkeys(GROUPS, "%s") | {"mspace": r"\ %s", "msqrt": r"\sqrt{%s}"}
 
 
 def tex_of(element: Tag) -> str:
@@ -54,8 +46,7 @@ def tex_of(element: Tag) -> str:
         return "&".join(parts)
     if name == "mtable":
         return r"\begin{matrix}" + r"\\".join(parts) + r"\end{matrix}"
-    template = LAYOUTS.get(name) or BACKWARDS.get(name, "")
-    if not template or template.count("%s") != len(parts):
+    if name not in LAYOUTS or LAYOUTS[name].count("#") != len(parts):
         raise Unreadable(
             Message(
                 "markup_mathml_unreadable",
@@ -63,4 +54,4 @@ def tex_of(element: Tag) -> str:
                 name=name,
             )
         )
-    return template % tuple(parts if name in LAYOUTS else reversed(parts))
+    return re.sub(r"#(\d)", lambda child: parts[int(child[1]) - 1], LAYOUTS[name])

@@ -11,13 +11,12 @@ from typing import Any, cast
 from lxml import etree
 
 from app.base.files.basics import ImportLimits, Unreadable, quoted, text_of
+from app.base.files.tables.archive import Element
 from app.core.errors import Invalid, TooLarge
 from app.features.exchange.banks import entries
 from app.features.exchange.banks.entries import Answer, Entry, Form, at_line
 from app.features.exchange.banks.markup import Markup, Style
 from engines.messages import Message
-
-Element = etree._Element
 
 STYLES: dict[str, Style] = {
     "html": "html",
@@ -173,13 +172,9 @@ def _question(source: bytes, entry: Entry, markup: Markup) -> Form:
 
 
 def _outcome(option: Answer) -> str:
-    return (
-        "correct"
-        if option.credit == 1
-        else "partiallycorrect"
-        if option.credit > 0
-        else "incorrect"
-    )
+    if option.credit == 1:
+        return "correct"
+    return "partiallycorrect" if option.credit > 0 else "incorrect"
 
 
 class Question:
@@ -196,8 +191,11 @@ class Question:
         }
         """Feedback by outcome, until a place is found for it."""
 
-    def text(self, holder: Element | None) -> str:
-        return "" if holder is None else self._markup.markdown(*self._source(holder))
+    def text(self, holder: Element | None, style: Style | None = None) -> str:
+        if holder is None:
+            return ""
+        text, own_style, attached = self._source(holder)
+        return self._markup.markdown(text, style or own_style, attached)
 
     def feedback(self, holder: Element | None) -> str:
         return "" if holder is None else self._entry.feedback(self._markup, *self._source(holder))
@@ -292,16 +290,10 @@ class Question:
 
     def matching(self, style: Style) -> Form:
         pairs = [
-            (self.text(each), self._match(each.find("answer"), style))
+            (self.text(each), self.text(each.find("answer"), style))
             for each in self._element.iterchildren("subquestion")
         ]
         return entries.matching(pairs)
-
-    def _match(self, answer: Element | None, style: Style) -> str:
-        if answer is None:
-            return ""
-        text, _, attached = self._source(answer)
-        return self._markup.markdown(text, style, attached)
 
     def ordering(self) -> Form:
         """Here an answer's fraction is its place."""

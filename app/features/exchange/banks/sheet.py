@@ -71,17 +71,13 @@ def _question(
         "tags": [tag.strip() for tag in re.split("[,;|]", row["tags"]) if tag.strip()],
         **({"scheme": "_".join(row["scheme"].lower().split())} if row["scheme"] else {}),
     }
-    entry.notes += _notes(row, form)
-    return form
-
-
-def _notes(row: Row, form: Form) -> Iterator[Message]:
     if link := row.cell("picture").text:
-        yield PICTURE_LEFT_OUT.format(link=quoted(link, 200))
+        entry.notes.append(PICTURE_LEFT_OUT.format(link=quoted(link, 200)))
     key = row.cell("answer")
     is_number = form["type"] == "numeric" and key.value is not None
     if is_number and entries.number(shown_numeral(key)) != key.value:
-        yield KEY_ROUNDED.format(shown=key.text, stored=stored_numeral(key))
+        entry.notes.append(KEY_ROUNDED.format(shown=key.text, stored=stored_numeral(key)))
+    return form
 
 
 class RowReader:
