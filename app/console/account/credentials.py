@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from sqlalchemy import func, select
-
-from app.base.identity.models import Organization, User
+from app.base.identity.directory import list_organizations, users_with_login
+from app.base.identity.models import User
 from app.base.identity.passwords import is_password
 from app.base.web.api import runtime
 from app.console.account import devices
@@ -36,13 +35,15 @@ class Credentials:
 
 
 def count_schools(db: Db) -> int:
-    return len(db.scalars(select(Organization.id).limit(MOST_NAMESAKES)).all())
+    return len(list_organizations(db, MOST_NAMESAKES))
 
 
 def identify(given: Credentials) -> User:
     """The reply and the number of hashes are the same whether or not the login exists."""
     with runtime().reading(EVERY_ORGANIZATION) as db:
-        namesakes = _namesakes(db, given)
+        namesakes = users_with_login(
+            db, given.login, only_in=given.school, first_in=given.usual_school, limit=MOST_NAMESAKES
+        )
         hashes = 1 if given.school else count_schools(db)
     try:
         return _check(given, f"login/{given.login.lower()}", namesakes, hashes)
@@ -51,22 +52,6 @@ def identify(given: Credentials) -> User:
             if counter := _own_counter(user, locked.since):
                 return _check(given, counter, [user], hashes=1)
         raise
-
-
-def _namesakes(db: Db, given: Credentials) -> Sequence[User]:
-    login = given.login
-    # Both databases fold the case of ASCII only, so "đ01" is also tried as "Đ01".
-    named = (func.lower(User.id) == login.lower()) | User.id.in_([login, login.upper()])
-    if "@" in login:
-        named |= func.lower(User.email) == login.lower()
-    return db.scalars(
-        select(User)
-        .where(named, ~User.retired, User.password_hash.is_not(None))
-        .where(*([User.organization_id == given.school] if given.school else []))
-        .order_by((User.organization_id == given.usual_school).desc(), (User.id == login).desc())
-        .order_by(User.created_at)
-        .limit(MOST_NAMESAKES)
-    ).all()
 
 
 def _own_counter(user: User, locked_since: datetime) -> str | None:

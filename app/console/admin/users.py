@@ -2,10 +2,10 @@
 
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
-from sqlalchemy import select
 
 from app.base.identity import schemas, tokens
 from app.base.identity.actor import ADMINS
+from app.base.identity.directory import search_users
 from app.base.identity.models import User
 from app.base.identity.tokens import Purpose
 from app.base.web.api import Call
@@ -14,9 +14,6 @@ from app.console.pages import Area, go
 from app.console.settings import ConsoleSettings
 from app.core.errors import Conflict
 from app.core.fields import load
-from app.core.ordering import natural_key
-from app.core.paging import matching, paginate_list
-from app.core.sql import in_list
 from app.features.users import service
 from engines.messages import Message
 
@@ -25,19 +22,8 @@ area = Area("users")
 
 @area.page("GET /admin/users", ADMINS)
 def index(call: Call) -> str:
-    query = asked_for(schemas.UserQuery, limit=50)
-    rows = select(User.id).where(*matching(User, query, "role"))
-    if sought := request.args.get("q", "").strip()[:200]:
-        # Both databases fold the case of ASCII only, so "đức" is also tried as "Đức".
-        found = User.name.contains(sought.title(), autoescape=True)
-        for column in (User.id, User.name, User.email):
-            found |= column.icontains(sought, autoescape=True)
-        rows = rows.where(found)
-    ids = paginate_list(sorted(call.db.scalars(rows), key=natural_key), str, query)
-    users = {
-        one.id: one for one in call.db.scalars(select(User).where(in_list(User.id, ids.items)))
-    }
-    return render_template("console/admin/users.html", page=ids.map(users.__getitem__))
+    query, text = asked_for(schemas.UserQuery, limit=50), request.args.get("q", "").strip()[:200]
+    return render_template("console/admin/users.html", page=search_users(call.db, text, query))
 
 
 @area.page("GET /admin/new-user", ADMINS)

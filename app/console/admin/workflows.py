@@ -10,7 +10,6 @@ from app.base.workflows import service
 from app.base.workflows.models import Workflow
 from app.base.workflows.states import BACKLOG, UNFINISHED, has_status
 from app.console.admin import names
-from app.console.admin.subjects import subjects_of
 from app.console.inputs import asked_for, typed
 from app.console.pages import Area, go
 from app.console.settings import ConsoleSettings
@@ -18,6 +17,7 @@ from app.core.clock import now
 from app.core.fields import load
 from app.pipeline.monitoring import lookup, reports
 from app.pipeline.monitoring.schemas import RequeueSchema, WorkflowQuery
+from app.pipeline.monitoring.subjects import subjects_of
 
 area = Area("workflows")
 

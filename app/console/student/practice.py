@@ -1,11 +1,11 @@
 """A student's quizzes: the list, and sitting one."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import replace
 
 import msgspec
 from flask import Response, g, render_template, request, url_for
-from sqlalchemy import select
 
 from app.attempts.quiz_access import QuizView, get_quiz, get_withdrawn_quiz, list_quizzes
 from app.attempts.submission_request import SubmissionRequest
@@ -22,8 +22,8 @@ from app.core.clock import now
 from app.core.errors import Conflict, NotFound, Unavailable
 from app.core.fields import load
 from app.core.runtime import Db
-from app.courses.curriculum.models import Activity, Course
-from app.courses.materials.activities import sees_activity
+from app.courses.curriculum.models import Course
+from app.courses.materials.activities import need_activity
 from app.courses.quizzes.policy import Mode
 from app.courses.syllabus import syllabus_of
 from app.pipeline.results import list_submissions
@@ -112,10 +112,10 @@ def _quiz_being_answered(db: Db, student: Actor, quiz_id: str) -> tuple[QuizView
 
 def _activity_of(call: Call, quiz_id: str) -> str | None:
     """The activity that led to this quiz, if one did and it is still there."""
-    if not (wanted := request.args.get("activity")):
-        return None
-    offering = select(Activity.id).filter_by(id=wanted, quiz_id=quiz_id)
-    return call.db.scalar(offering.where(sees_activity(call.actor)))
+    if wanted := request.args.get("activity"):
+        with suppress(NotFound):
+            return wanted if need_activity(call.db, call.actor, wanted).quiz_id == quiz_id else None
+    return None
 
 
 def _is_set(quiz: QuizView) -> bool:

@@ -2,18 +2,15 @@
 
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
-from sqlalchemy import select
 
 from app.base.identity.actor import REVIEWERS, STAFF
-from app.base.identity.models import User
+from app.base.identity.directory import users_by_id
 from app.base.web.api import Call
 from app.console.inputs import asked_for, typed
 from app.console.pages import Area, go
 from app.console.volunteer.comparison import compare
 from app.core.errors import Invalid
 from app.core.fields import load
-from app.core.runtime import Db
-from app.core.sql import in_list
 from app.features.content import decisions, reviews, schemas
 from app.features.content.hints import Hints
 from engines.grading import build_question
@@ -39,7 +36,7 @@ def show(call: Call, workflow_id: str) -> str:
         run=desk.run,
         comparison=compare(desk),
         hints=Hints.from_package(desk.version.content),
-        deciders=_names(call.db, {decision.decided_by for decision in desk.decisions}),
+        deciders=users_by_id(call.db, {decision.decided_by for decision in desk.decisions}),
         limits=call.db.settings.of(GateLimits),
         build_question=build_question,
     )
@@ -69,10 +66,6 @@ def reject(call: Call, workflow_id: str) -> Response:
 def roll_back(call: Call, workflow_id: str) -> Response:
     decisions.roll_back(call.db, call.actor, workflow_id)
     return _back(workflow_id, gettext("Students have the earlier lessons again."))
-
-
-def _names(db: Db, user_ids: set[str]) -> dict[str, str]:
-    return dict(db.execute(select(User.id, User.name).where(in_list(User.id, user_ids))).all())
 
 
 def _back(workflow_id: str, message: str) -> Response:

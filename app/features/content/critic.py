@@ -10,7 +10,7 @@ from app.base.llm.client import Model
 from app.base.llm.replies import Reply
 from app.core.fields import Text
 from app.courses.quizzes.question_schemas import LONGEST_PART, Form
-from app.features.content.drafts import Brief, Draft, language_name
+from app.features.content.drafts import Brief, Draft, is_choice, language_name
 from engines import quality_gate as gate
 from engines.quality_gate import Flag, GateLimits, Item, Option, Outcome, Scores, Solution
 
@@ -89,9 +89,8 @@ def flags_after_edit(
 
 
 def _rule_flags(brief: Brief, draft: Draft, limits: GateLimits) -> Iterator[Flag]:
-    for question in draft.questions:
-        if "options" in question:
-            yield from gate.broken_rules(_item(question), limits)
+    for question in filter(is_choice, draft.questions):
+        yield from gate.broken_rules(_item(question), limits)
     yield from gate.new_links(_all_text(draft.material()), _all_text(brief.material()))
 
 

@@ -7,7 +7,6 @@ from sqlalchemy import Row
 
 from app.base.identity.actor import Actor
 from app.base.workflows import service as workflows
-from app.base.workflows.models import Workflow
 from app.core.clock import new_id
 from app.core.errors import Conflict, Invalid
 from app.core.runtime import Db
@@ -26,7 +25,7 @@ from app.features.content.production import (
     close,
     content_of,
     drafts_of,
-    need_production,
+    lock_production,
     package_of,
     require_in_use,
 )
@@ -51,7 +50,7 @@ STALE_REVISION = Message(
 def approve(
     db: Db, actor: Actor, workflow_id: str, revision: int, override_reason: str | None = None
 ) -> Row[Any]:
-    production = _hold_waiting(db, actor, workflow_id, revision)
+    production = _lock_waiting(db, actor, workflow_id, revision)
     require_in_use(package_of(db, production))
     kept = drafts_of(db, workflow_id, publication.KEPT)
     if not kept:
@@ -70,7 +69,7 @@ def edit(
     db: Db, actor: Actor, workflow_id: str, revision: int, drafts: Sequence[Mapping[str, Any]]
 ) -> Row[Any]:
     """Each of `drafts` is as `DraftEditSchema` loads it. The run goes on waiting."""
-    production = _hold_waiting(db, actor, workflow_id, revision)
+    production = _lock_waiting(db, actor, workflow_id, revision)
     # A draft's images are withheld from students, by a list that the course's revision keys.
     with editing(db, production.course_id):
         edits.apply(db, actor, production, drafts)
@@ -89,7 +88,7 @@ def reject(
     draft_ids: Sequence[str] | None = None,
 ) -> Row[Any]:
     """Ends the run. With `feedback`, has the drafts written again: all, or those named."""
-    production = _hold_waiting(db, actor, workflow_id, revision)
+    production = _lock_waiting(db, actor, workflow_id, revision)
     if feedback := (feedback or "").strip():
         kept = [draft.id for draft in drafts_of(db, workflow_id, publication.KEPT)]
         if not kept or not set(draft_ids or ()) <= set(kept):
@@ -104,7 +103,8 @@ def reject(
 
 
 def roll_back(db: Db, actor: Actor, workflow_id: str, reason: str | None = None) -> Row[Any]:
-    production = _hold(db, actor, workflow_id)
+    need_run(db, actor, workflow_id)
+    production = lock_production(db, workflow_id)
     publication.roll_back(db, actor, production)
     _record(db, actor, production, Action.ROLL_BACK, reason=reason)
     return need_run(db, actor, workflow_id)
@@ -130,15 +130,9 @@ def carry_out(db: Db, actor: Actor, production: Production, decision: Decision) 
         workflows.wake(db, production.id, GENERATE)
 
 
-def _hold(db: Db, actor: Actor, workflow_id: str) -> Production:
-    """Of two who decide at once, the second waits here and then sees what the first did."""
+def _lock_waiting(db: Db, actor: Actor, workflow_id: str, revision: int) -> Production:
     need_run(db, actor, workflow_id)
-    db.need(Workflow, workflow_id, "workflow", lock=True)
-    return need_production(db, workflow_id)
-
-
-def _hold_waiting(db: Db, actor: Actor, workflow_id: str, revision: int) -> Production:
-    production = _hold(db, actor, workflow_id)
+    production = lock_production(db, workflow_id)
     if production.stage != Stage.WAITING:
         message = NOT_WAITING.format(stage=STAGE_WORDS[production.stage])
         raise Conflict(message, {"stage": production.stage}, code="not_waiting")

@@ -11,6 +11,8 @@ from marshmallow import ValidationError
 
 from app.courses.quizzes.question_schemas import Form, load_question
 from app.features.content.package import MiniConcept, PackageContent
+from engines.grading import build_question
+from engines.grading.choice import Choice
 
 DraftType = Literal["reading", "quiz"]
 
@@ -61,6 +63,11 @@ class Draft:
 
 def language_name(locale: str) -> str:
     return babel.Locale.parse(locale).english_name or locale
+
+
+def is_choice(question: Form) -> bool:
+    """Whether it has options with an `id`, a `text` and `correct`, as single choice does."""
+    return isinstance(build_question(question), Choice)
 
 
 def choice_question(text: str, key: str, wrong: Sequence[tuple[str, str]]) -> Form:

@@ -11,9 +11,10 @@ from typing import Any
 from sqlalchemy import func, select
 
 from app.core.runtime import Db
-from app.courses.curriculum.models import Activity, KnowledgePackage
+from app.courses.curriculum.models import Activity
 from app.courses.curriculum.models import KnowledgePackageVersion as Version
 from app.courses.materials.packages import ACCEPTED
+from app.courses.materials.publishing import version_contents
 from app.features.content.models import DraftActivity, Production, Stage
 
 _READINGS = (
@@ -87,11 +88,6 @@ def shown_hint_texts(db: Db, course_id: str) -> list[str]:
 
 def unpublished_content(db: Db, course_id: str) -> list[Any]:
     """Every version of the course's packages and every draft. Students read none as it is here."""
-    versions = select(Version.content).join_from(Version, KnowledgePackage)
-    drafts = select(DraftActivity.body, DraftActivity.questions).join_from(
-        DraftActivity, Production
-    )
-    return [
-        *db.scalars(versions.where(KnowledgePackage.course_id == course_id)),
-        *map(list, db.execute(drafts.where(Production.course_id == course_id))),
-    ]
+    drafts = select(DraftActivity.body, DraftActivity.questions).join(Production)
+    rows = db.execute(drafts.where(Production.course_id == course_id))
+    return [*map(list, rows), *version_contents(db, course_id)]

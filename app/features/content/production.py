@@ -1,6 +1,7 @@
 """Starting and ending a production run, and loading what its steps work on."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any, cast
 
 from sqlalchemy import select
@@ -15,6 +16,7 @@ from app.core.runtime import Db
 from app.courses.classes.access import need_part
 from app.courses.curriculum.models import Course, KnowledgePackage
 from app.courses.materials.packages import need_version
+from app.courses.materials.publishing import decide_proposal
 from app.features.content.drafts import Brief, Draft, DraftType
 from app.features.content.models import (
     DraftActivity,
@@ -125,9 +127,7 @@ def plan(
 def close(db: Db, production: Production, stage: Stage) -> None:
     """End a run without publishing. A version that it proposed shares its fate."""
     production.stage, production.closed_at = stage.value, now()
-    version = need_version(db, production.knowledge_package_id, production.version_number)
-    if version.status == "proposed":
-        version.status = stage.value
+    decide_proposal(db, production.knowledge_package_id, production.version_number, stage.value)
 
 
 def on_cancel(db: Db, workflow_id: str) -> None:
@@ -138,6 +138,24 @@ def on_cancel(db: Db, workflow_id: str) -> None:
 
 def need_production(db: Db, workflow_id: str) -> Production:
     return db.need(Production, workflow_id, "production run")
+
+
+def lock_production(db: Db, workflow_id: str) -> Production:
+    """If two people decide at once, the second waits here and then sees what the first did."""
+    db.need(Workflow, workflow_id, "workflow", lock=True)
+    return need_production(db, workflow_id)
+
+
+def published_since(db: Db, since: datetime) -> Sequence[Production]:
+    published = select(Production).filter_by(stage=Stage.PUBLISHED.value)
+    return db.scalars(published.where(Production.published_at > since)).all()
+
+
+def last_proposal(db: Db, package_id: str) -> Production | None:
+    """Return the package's latest run among those that a sweep started."""
+    runs = select(Production).filter_by(knowledge_package_id=package_id)
+    proposals = runs.where(Production.weak_activity_ids.is_not(None))
+    return db.scalar(proposals.order_by(Production.id.desc()).limit(1))
 
 
 def package_of(db: Db, production: Production) -> KnowledgePackage:

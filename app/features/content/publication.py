@@ -16,9 +16,9 @@ from app.core.runtime import Db
 from app.core.sql import in_list
 from app.courses.curriculum.editing import editing
 from app.courses.curriculum.models import Activity, KnowledgePackage
+from app.courses.materials import publishing
 from app.courses.materials.activities import save_activities
-from app.courses.materials.packages import ACCEPTED, make_current, need_version
-from app.courses.quizzes.models import Quiz
+from app.courses.materials.packages import ACCEPTED, make_current
 from app.courses.syllabus import syllabus_of
 from app.features.authoring.saving import save_quizzes
 from app.features.content.models import (
@@ -46,9 +46,7 @@ def publish(db: Db, run: Run) -> Outcome:
         _set_status(db, production, replaced, "retired")
         production.replaced_version = package.current_version
         production.replaced_activity_ids = replaced
-        version = need_version(db, package.id, production.version_number)
-        if version.status == "proposed":
-            version.status = ACCEPTED
+        publishing.decide_proposal(db, package.id, production.version_number, ACCEPTED)
         # A teacher who changed the package during the review does not lose that change.
         make_current(db, package, max(package.current_version, production.version_number))
         _mark_published(db, production)
@@ -65,18 +63,15 @@ def publish(db: Db, run: Run) -> Outcome:
     return Outcome(summary, output={"status": "published", **published})
 
 
-def replaced_by(db: Db, production: Production) -> list[Activity]:
+def replaced_by(db: Db, production: Production) -> Sequence[Activity]:
     """The package's live activities of the types drafted, and any that prompted the revision."""
-    rows = select(Activity).order_by(Activity.position)
     if production.closed_at:
-        replaced = in_list(Activity.id, production.replaced_activity_ids or ())
-        return list(db.scalars(rows.where(replaced)))
+        return publishing.activities_with_ids(db, production.replaced_activity_ids or ())
     types = {draft.type for draft in drafts_of(db, production.id, KEPT)}
-    live = rows.filter_by(knowledge_package_id=production.knowledge_package_id, status="active")
     weak = production.weak_activity_ids or ()
     return [
         each
-        for each in db.scalars(live)
+        for each in publishing.active_activities_of(db, production.knowledge_package_id)
         if each.type in types or (each.type == "video" and each.id in weak)
     ]
 
@@ -100,8 +95,7 @@ def roll_back(db: Db, actor: Actor, production: Production) -> None:
         save_quizzes(db, actor, package.course_id, quizzes)
         before = production.replaced_version
         if before and before < package.current_version == production.version_number:
-            need_version(db, package.id, package.current_version).status = Stage.ROLLED_BACK.value
-            make_current(db, package, before)
+            publishing.roll_back_version(db, package, before)
         production.stage, production.closed_at = Stage.ROLLED_BACK.value, now()
 
 
@@ -168,13 +162,8 @@ def _activity(draft: DraftActivity, package: KnowledgePackage) -> dict[str, Any]
 
 def _set_status(db: Db, production: Production, activity_ids: Sequence[str], status: str) -> None:
     """A drafted quiz follows its activity, unless a teacher has set it or offers it elsewhere."""
-    db.update_many(Activity, [{"id": id} for id in activity_ids], status=status)
     drafted = db.scalars(select(DraftActivity).where(in_list(DraftActivity.id, activity_ids)))
     quiz_ids = {draft.quiz_id for draft in drafted if draft.type == "quiz"}
     if quiz_ids and status == "retired":
-        offered = select(Activity.quiz_id).filter_by(
-            course_id=production.course_id, status="active"
-        )
-        quiz_ids -= set(db.scalars(offered))
         quiz_ids &= syllabus_of(db, production.course_id).practice_quiz_ids()
-    db.update_many(Quiz, [{"id": id} for id in quiz_ids], retired=status == "retired")
+    publishing.set_activity_status(db, production.course_id, activity_ids, status, quiz_ids)

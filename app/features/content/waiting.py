@@ -7,13 +7,12 @@ from sqlalchemy import or_, select
 from app.base.identity.actor import Actor
 from app.base.webhooks.outbox import emit
 from app.base.workflows.definition import Outcome, Run, Then
-from app.base.workflows.models import Workflow
 from app.core.clock import now
 from app.core.runtime import EVERY_ORGANIZATION, Db, Runtime
 from app.core.sql import constant
 from app.features.content.decisions import carry_out
 from app.features.content.models import Action, Decision, Production, Stage
-from app.features.content.production import need_production
+from app.features.content.production import lock_production, need_production
 from app.features.content.settings import ProductionSettings
 
 FINAL_WORD = select(Decision).where(Decision.action != Action.EDIT.value)
@@ -49,8 +48,7 @@ def poll(runtime: Runtime) -> None:
 
 
 def _attend_to(db: Db, workflow_id: str, overdue: datetime) -> None:
-    db.need(Workflow, workflow_id, "workflow", lock=True)
-    production = need_production(db, workflow_id)
+    production = lock_production(db, workflow_id)
     if production.stage != Stage.WAITING:
         return
     decided = FINAL_WORD.filter_by(workflow_id=workflow_id, revision=production.revision)

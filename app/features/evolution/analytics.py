@@ -10,8 +10,8 @@ from app.base.workflows.definition import Outcome, Run
 from app.core.clock import now
 from app.core.collections import grouped
 from app.core.runtime import Db, Runtime
-from app.courses.curriculum.editing import editing
 from app.courses.curriculum.models import Activity
+from app.courses.materials.publishing import set_completion_rates
 from app.features.evolution.counters import Usage, Window, usage_of_live_activities
 from app.features.evolution.effects import measure_revisions
 from app.features.evolution.models import ContentAnalytics, RevisionEffect
@@ -76,5 +76,4 @@ def _keep_completion_rates(db: Db) -> None:
         .order_by(Activity.course_id)
     )
     for course_id, rows in grouped(db.execute(moved), lambda row: row.course_id).items():
-        with editing(db, course_id):
-            db.update_many(Activity, [{"id": id, "completion_rate": rate} for _, id, rate in rows])
+        set_completion_rates(db, course_id, {id: rate for _, id, rate in rows})

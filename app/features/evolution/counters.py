@@ -12,6 +12,7 @@ from app.core.collections import chunked
 from app.core.runtime import Db
 from app.core.sql import constant, in_list
 from app.courses.curriculum.models import Activity
+from app.courses.materials.publishing import active_activity_ids
 from app.features.evolution.models import TelemetryEvent as Event
 from app.features.evolution.settings import EvolutionSettings
 from engines.content_health import HealthLimits, Tally
@@ -37,8 +38,7 @@ class Usage:
 
 
 def usage_of_live_activities(db: Db, window: Window) -> Iterator[Usage]:
-    live = select(Activity.id).filter_by(status="active").order_by(Activity.id)
-    for ids in chunked(list(db.scalars(live)), ACTIVITIES_PER_QUERY):
+    for ids in chunked(active_activity_ids(db), ACTIVITIES_PER_QUERY):
         each = _standings(db, ids, window).c
         settled = each.standing != AT_WORK
         totals: Any = select(

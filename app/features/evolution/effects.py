@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import select
-
+from app.core.collections import grouped
 from app.core.runtime import Db
-from app.core.sql import in_list
-from app.courses.curriculum.models import Activity
-from app.features.content.models import DraftActivity, Production, Stage
+from app.courses.materials.publishing import activities_with_ids
+from app.features.content.models import Production
+from app.features.content.production import drafts_of, published_since
 from app.features.evolution.counters import Window, tally_together
 from app.features.evolution.settings import EvolutionSettings
 from engines.content_health import HealthLimits, Tally, compare
@@ -17,21 +16,17 @@ from engines.content_health import HealthLimits, Tally, compare
 
 def measure_revisions(db: Db, at: datetime, window_length: timedelta) -> list[dict[str, Any]]:
     follow_up = timedelta(days=db.settings.of(EvolutionSettings).revision_follow_up_days)
-    recent = select(Production).where(
-        Production.stage == Stage.PUBLISHED.value, Production.published_at > at - follow_up
-    )
-    return [
-        row for each in db.scalars(recent).all() for row in _measure(db, each, at, window_length)
-    ]
+    recent = published_since(db, at - follow_up)
+    return [row for production in recent for row in _measure(db, production, at, window_length)]
 
 
 def _measure(
     db: Db, production: Production, at: datetime, window_length: timedelta
 ) -> Iterator[dict[str, Any]]:
     published_at = production.published_at or at
-    drafts = select(DraftActivity.id).filter_by(workflow_id=production.id)
+    draft_ids = [draft.id for draft in drafts_of(db, production.id)]
     old = _by_kind(db, production.replaced_activity_ids or [])
-    for kind, new in _by_kind(db, list(db.scalars(drafts))).items():
+    for kind, new in _by_kind(db, draft_ids).items():
         if kind in old:
             # As it stood at publication: whoever was in mid-lesson then did not give up.
             before = tally_together(
@@ -43,11 +38,8 @@ def _measure(
 
 
 def _by_kind(db: Db, activity_ids: list[str]) -> dict[str, list[str]]:
-    kinds: dict[str, list[str]] = {}
-    activities = select(Activity.id, Activity.type).where(in_list(Activity.id, activity_ids))
-    for id, type in db.execute(activities):
-        kinds.setdefault("quizzes" if type == "quiz" else "lessons", []).append(id)
-    return kinds
+    types = {activity.id: activity.type for activity in activities_with_ids(db, activity_ids)}
+    return grouped(types, lambda id: "quizzes" if types[id] == "quiz" else "lessons")
 
 
 def _figures(before: Tally, after: Tally, limits: HealthLimits) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import func, select
 
 from app.base.identity.actor import Actor
-from app.base.identity.models import Organization
+from app.base.identity.directory import list_organizations, lock_organization
 from app.base.workflows import service as workflows
 from app.base.workflows.models import Workflow
 from app.core.clock import latest_believable_time, now
@@ -36,14 +36,14 @@ def start_sweep(db: Db, actor: Actor, time_window_days: int | None = None) -> st
 def start_due_sweeps(runtime: Runtime) -> None:
     days = runtime.settings.of(EvolutionSettings).sweep_window_days
     with runtime.reading(EVERY_ORGANIZATION) as db:
-        organizations = db.execute(select(Organization.id, Organization.created_at)).all()
-    for id, founded in organizations:
+        organizations = {each.id: each.created_at for each in list_organizations(db)}
+    for id, founded in organizations.items():
         with runtime.reading(id) as db:
             if not _cause(db, founded):
                 continue
         with runtime.writing(id) as db:
             # Asked again under a lock: another beat's sweep may have come and gone meanwhile.
-            db.execute(select(Organization.id).filter_by(id=id).with_for_update(key_share=True))
+            lock_organization(db)
             if cause := _cause(db, founded):
                 _start(db, Actor.operator(id), cause, days)
 

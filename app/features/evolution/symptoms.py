@@ -15,6 +15,7 @@ from app.courses.quizzes.forms import CURRENT_FORMS
 from app.courses.quizzes.models import Question, Quiz
 from app.courses.quizzes.question_schemas import Form
 from app.courses.syllabus import syllabus_of
+from app.features.content.drafts import is_choice
 from app.features.evolution.evolver import WeakActivity, WrongAnswer
 from app.features.evolution.models import ContentAnalytics
 from engines.content_health import HealthLimits
@@ -59,7 +60,7 @@ def common_wrong_answers(db: Db, package: KnowledgePackage) -> list[WrongAnswer]
     )
     found: list[tuple[int, WrongAnswer]] = []
     for quiz_id, rows in grouped(db.execute(asked), lambda row: row.quiz_id).items():
-        found += _wrong_answers(db, quiz_id, [row.form for row in rows if "options" in row.form])
+        found += _wrong_answers(db, quiz_id, [row.form for row in rows if is_choice(row.form)])
     found.sort(key=lambda counted: -counted[0])
     return [answer for _, answer in found[:MOST_WRONG_ANSWERS]]
 

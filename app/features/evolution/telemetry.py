@@ -10,13 +10,12 @@ from typing import Any
 from sqlalchemy import select
 
 from app.base.identity.actor import Actor, Role
-from app.base.identity.models import User
+from app.base.identity.directory import users_by_id
 from app.core.clock import now
 from app.core.errors import Forbidden, Invalid, NotFound
 from app.core.runtime import Db
 from app.core.sql import in_list
-from app.courses.classes.access import course_ids_of
-from app.courses.curriculum.models import Activity
+from app.courses.materials.publishing import courses_of_activities
 from app.features.evolution.models import TelemetryEvent
 from app.learners.following import finish_activities
 from engines.messages import Message
@@ -40,9 +39,8 @@ def record_events(db: Db, actor: Actor, events: Sequence[Event]) -> Receipt:
     students, courses = _students(db, actor, events), _courses(db, actor, events)
     at = now()
     rows = {row["id"]: row for row in map(_row, events, students, [at] * len(events))}
-    for repeated in db.scalars(
-        select(TelemetryEvent.id).where(in_list(TelemetryEvent.id, rows))
-    ).all():
+    stored = select(TelemetryEvent.id).where(in_list(TelemetryEvent.id, rows))
+    for repeated in db.scalars(stored).all():
         del rows[repeated]
     # In id order, so that two batches which overlap cannot deadlock.
     db.insert_missing(TelemetryEvent, [rows[id] for id in sorted(rows)], created_at=at)
@@ -92,8 +90,7 @@ def _students(db: Db, actor: Actor, events: Sequence[Event]) -> list[str]:
             raise Forbidden(NOT_YOUR_EVENTS)
         return [actor.id] * len(events)
     named = [event.get("student_id") or "" for event in events]
-    students = select(User.id).where(in_list(User.id, set(named)), User.role == Role.STUDENT)
-    known = set(db.scalars(students))
+    known = {id for id, user in users_by_id(db, set(named)).items() if user.role == Role.STUDENT}
     for place, id in enumerate(named):
         if id not in known:
             problem = NotFound("student", id).message if id else WHOSE_EVENT
@@ -103,12 +100,7 @@ def _students(db: Db, actor: Actor, events: Sequence[Event]) -> list[str]:
 
 def _courses(db: Db, actor: Actor, events: Sequence[Event]) -> dict[str, str]:
     """By activity. A retired one is let through: it may have been replaced in mid-lesson."""
-    activities = select(Activity.id, Activity.course_id).where(
-        in_list(Activity.id, {event["activity_id"] for event in events}),
-        Activity.course_id.in_(course_ids_of(actor)),
-        Activity.status != "draft",
-    )
-    courses = dict(db.execute(activities).all())
+    courses = courses_of_activities(db, actor, {event["activity_id"] for event in events})
     for place, event in enumerate(events):
         if (id := event["activity_id"]) not in courses:
             raise Invalid.field(f"events.{place}.activity_id", NotFound("activity", id).message)

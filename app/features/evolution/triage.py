@@ -14,7 +14,7 @@ from app.core.runtime import Db
 from app.core.sql import in_list
 from app.courses.curriculum.models import Activity, Course, KnowledgePackage
 from app.features.content import production
-from app.features.content.models import Production, Stage
+from app.features.content.models import Stage
 from app.features.evolution.models import ContentAnalytics, Finding, Result, TelemetryEvent
 from app.features.evolution.settings import EvolutionSettings
 from engines.content_health import Verdict
@@ -111,9 +111,7 @@ def _reason_to_hold(db: Db, weak: WeakPackage) -> Hold | None:
     )
     if db.scalar(failures.limit(1)):
         return MODEL_FAILED
-    proposals = select(Production).where(Production.weak_activity_ids.is_not(None))
-    proposals = proposals.filter_by(knowledge_package_id=weak.knowledge_package_id)
-    if not (last := db.scalar(proposals.order_by(Production.id.desc()).limit(1))):
+    if not (last := production.last_proposal(db, weak.knowledge_package_id)):
         return None
     ended = last.closed_at or last.created_at
     if (free := ended + cooldown) > now():
