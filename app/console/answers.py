@@ -1,10 +1,11 @@
-"""A quiz form, as the templates in `questions/` name its fields, read into the API's answers.
+"""Reads a submitted quiz form into answers as the API takes them.
 
-A field is `answer/QUESTION`, or `answer/QUESTION/PART` where a question has parts; no id holds a
-slash. Whether the ids exist is for the submission's own checks to say.
+An input is named `answer/QUESTION`, or `answer/QUESTION/PART` if the question has parts. No id
+contains a slash. The ids are not checked here, because submitting checks them.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeAlias
 
 from werkzeug.datastructures import MultiDict
@@ -59,14 +60,10 @@ def require_clear_answers(questions: Sequence[Asked], form: Form, locale: str) -
 
 
 def _problem_with(question: Asked, form: Form, locale: str) -> Message | None:
-    if "order" in TYPES[question["type"]].answered_with:
-        return _problem_with_places(question, form)
     if question["type"] == "numeric":
         return _unseen_reading(question, form, locale)
-    return None
-
-
-def _problem_with_places(question: Asked, form: Form) -> Message | None:
+    if "order" not in TYPES[question["type"]].answered_with:
+        return None
     places = list(_parts(question, form, "items").values())
     if len(set(places)) < len(places):
         return SHARED_PLACE
@@ -102,10 +99,6 @@ def _parts(question: Asked, form: Form, parts: str) -> dict[str, str]:
     }
 
 
-def _matches(question: Asked, form: Form) -> dict[str, str]:
-    return _parts(question, form, "prompts")
-
-
 def _order(question: Asked, form: Form) -> list[str]:
     places = _parts(question, form, "items")
     return sorted(places, key=lambda item: places[item].zfill(4))
@@ -120,7 +113,7 @@ _READERS: dict[str, Callable[[Asked, Form], object]] = {
     "selected_option_id": _one,
     "selected_option_ids": _several,
     "answer_text": _text,
-    "matches": _matches,
+    "matches": partial(_parts, parts="prompts"),
     "order": _order,
     "verdicts": _verdicts,
 }

@@ -1,4 +1,4 @@
-"""LaTeX as MathML, which browsers draw without a script or a font of ours.
+"""Converts LaTeX to MathML, which browsers draw with no script or extra font.
 
 latex2mathml's own serialiser unescapes its output, so `\\text{<script>}` would come out as markup.
 Only its element tree is used here, and it is written out with every text escaped.
@@ -14,7 +14,7 @@ LONGEST_FORMULA = 2000
 # MathML does not wrap. With more symbols than fit a phone, a formula scrolls, by keyboard too.
 _SYMBOLS_A_LINE = 16
 
-# A few nested definitions expand to gigabytes.
+# Macros are rejected, because a few nested definitions can expand to gigabytes.
 _DEFINES_A_MACRO = re.compile(r"\\(def|(re)?new(command|environment)|DeclareMathOperator)")
 
 # A gap to fill in, as authors type it; to LaTeX it is a double subscript.
@@ -30,10 +30,10 @@ _ONE_NUMBER = re.compile(r"[\d.]+,[\d.]+|[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _BRACED_COMMA = re.compile(r"(?<=\d)\{,\}(?=\d)")
 # The parser ends a number at a comma. This digit, which nobody types, takes its place meanwhile.
 _COMMA_IN_NUMBER = "\N{SEGMENTED DIGIT ZERO}"
-# Likewise for a comma that parts two numbers and gets no space after it.
+# Likewise for a comma that separates two numbers and gets no space after it.
 _PLAIN_COMMA = "\N{SMALL COMMA}"
 
-# Shape only. Not `href`, `style` or `class`, nor offsets that could draw over the rest of a page.
+# Only attributes of shape are kept: no `href`, `style`, `class`, or offset that could cover text.
 _ATTRIBUTES = frozenset(
     {"accent", "accentunder", "columnalign", "display", "displaystyle", "fence", "form", "largeop"}
     | {"linethickness", "mathvariant", "maxsize", "minsize", "movablelimits", "notation"}

@@ -1,4 +1,4 @@
-"""All that the hot path needs to know of a course, kept in process under the course's revision."""
+"""What grading and recommending need to know about a course, cached by the course's revision."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ class Syllabus:
     library: library.Library
 
     def practice_quiz_ids(self) -> set[str]:
-        """Those whose questions and keys are no secret."""
+        """The practice quizzes that show their keys, so that nothing in them is secret."""
         return {
             quiz.id
             for quiz in self.quizzes.values()
@@ -39,7 +39,15 @@ def syllabus_of(db: Db, course_id: str) -> Syllabus:
     return load_syllabus(db, course_id, db.need(Course, course_id, "course").revision)
 
 
-@immutable(200_000, size=lambda kept: 100 + len(kept.skill_names) + 10 * len(kept.quizzes))
+def question_skills(db: Db, course_id: str) -> dict[str, str | None]:
+    """The skill of every question in the course, including retired questions."""
+    indicators = syllabus_of(db, course_id).indicators
+    questions = select(Question.id, Question.skill_id, Question.indicator_id)
+    rows = db.execute(questions.filter_by(course_id=course_id))
+    return {row.id: indicators.get(row.indicator_id or "", row.skill_id) for row in rows}
+
+
+@immutable(200_000, size=lambda one: 100 + len(one.skill_names) + 10 * len(one.quizzes))
 def load_syllabus(db: Db, course_id: str, revision: str) -> Syllabus:
     skills = select(Skill.id, Skill.name).filter_by(course_id=course_id, retired=False)
     names = dict(db.execute(skills.order_by(Skill.position)).all())
@@ -55,27 +63,22 @@ def load_syllabus(db: Db, course_id: str, revision: str) -> Syllabus:
     counts = Counter(skill for quiz in asked.values() for skill in quiz.values() if skill)
     graph = SkillGraph({id: needs.get(id, ()) for id in names}, counts)
     quizzes = load_policies(db, Quiz.course_id == course_id)
-    shelf = library.Library(graph, names, _candidates(db, course_id, quizzes, asked))
-    return Syllabus(course_id, graph, names, indicators, quizzes, shelf)
+    activities = library.Library(graph, names, _candidates(db, course_id, quizzes, asked))
+    return Syllabus(course_id, graph, names, indicators, quizzes, activities)
 
 
 def _candidates(
     db: Db, course_id: str, quizzes: dict[str, QuizPolicy], asked: dict[str, dict[str, str | None]]
 ) -> list[library.Activity]:
-    """Active activities, and quizzes that ask to be recommended. A quiz must be practice."""
+    """What may be recommended: active activities and recommendable quizzes, in practice mode."""
     quizzes = {id: quiz for id, quiz in quizzes.items() if quiz.is_practice}
-    active = select(
-        *(Activity.id, Activity.type, Activity.title, Activity.skill_id),
-        *(Activity.quiz_id, Activity.completion_rate),
-    ).filter_by(course_id=course_id, status="active")
+    active = select(Activity.id, Activity.type, Activity.title, Activity.skill_id)
+    active = active.add_columns(Activity.quiz_id, Activity.completion_rate)
+    active = active.filter_by(course_id=course_id, status="active").order_by(Activity.position)
     found = [
-        library.Activity(
-            id, type, title, skill_id, quiz_id, tuple(asked.get(quiz_id or "", ())), rate
-        )
-        for id, type, title, skill_id, quiz_id, rate in db.execute(
-            active.order_by(Activity.position)
-        )
-        if quiz_id is None or (quiz_id in quizzes and quiz_id in asked)
+        library.Activity(**row._asdict(), question_ids=tuple(asked.get(row.quiz_id or "", ())))
+        for row in db.execute(active)
+        if row.quiz_id is None or (row.quiz_id in quizzes and row.quiz_id in asked)
     ]
     offered = {activity.quiz_id for activity in found}
     for quiz in quizzes.values():

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from engines.grading.cards import card_id
 from engines.grading.credits import with_agreeing_credits
+from engines.grading.part_ids import part_id
 from engines.grading.question import Question, Response
 from engines.grading.scores import exact
 from engines.messages import Message
@@ -15,7 +15,7 @@ from engines.messages import Message
 NO_SUCH_OPTION = Message("answer_unknown_option", "Question {question!r} has no option {id!r}.")
 
 # "None of the above", "Cả A và B": options that make sense only in their author's order.
-POINTS_AT_OTHERS = re.compile(
+REFERS_TO_OTHERS = re.compile(
     r"(?i:\b(?:(?:the|listed) (?:above|below)|(?:all|none|both|neither) of these"
     r"|(?:đáp án|phương án|ý|câu|tất cả) (?:ở )?trên)\b)"
     r"|\b[A-E]\)?(?:,| and| or| nor| &| và| hoặc) \(?[B-F]\b"
@@ -58,7 +58,7 @@ class Choice(Question):
         options = list(self.options.values())
         # Authors tend to write the key first, so their order is kept only when it matters.
         if self._shuffle or (self._shuffle is None and not self._order_matters()):
-            options.sort(key=lambda option: card_id(self.id, "option", option.text))
+            options.sort(key=lambda option: part_id(self.id, "option", option.text))
         shown = [{"id": option.id, "text": option.text} for option in options]
         return super().for_student() | {"options": shown}
 
@@ -66,7 +66,7 @@ class Choice(Question):
         return frozenset(ticked(response)) or None
 
     def _order_matters(self) -> bool:
-        return any(POINTS_AT_OTHERS.search(option.text) for option in self.options.values())
+        return any(REFERS_TO_OTHERS.search(option.text) for option in self.options.values())
 
 
 def ticked(response: Response) -> set[str]:

@@ -8,15 +8,15 @@ from collections.abc import Mapping, Sequence
 from math import isclose
 from typing import Any
 
-Option = Mapping[str, Any]
+OptionForm = Mapping[str, Any]
 
 CREDIT_PLACES = 7
-# Three credits of 0.333 are meant as a whole.
+# The error allowed in a sum of credits, so that three credits of 0.333 count as 1.
 ROUNDING = 0.002
 
 
-def contradicts_key(option: Option, question_type: str) -> bool:
-    """Whether the option's credit is one that only the other kind, right or wrong, can have."""
+def contradicts_key(option: OptionForm, question_type: str) -> bool:
+    """Whether a right option has a wrong option's credit, or the reverse."""
     if "credit" not in option:
         return False
     earns = option["credit"] > 0 if question_type == "multiple_choice" else option["credit"] == 1
@@ -24,7 +24,7 @@ def contradicts_key(option: Option, question_type: str) -> bool:
 
 
 def with_agreeing_credits(question: Mapping[str, Any]) -> dict[str, Any]:
-    """The JSON form of a question of any type. Credits that agree with the key stay as they are."""
+    """A copy of a question of any type, in which credits that contradict the key are replaced."""
     options = question.get("options")
     if not options:
         return dict(question)
@@ -38,11 +38,11 @@ def with_agreeing_credits(question: Mapping[str, Any]) -> dict[str, Any]:
     return {**question, "options": options}
 
 
-def _without_credit(option: Option) -> Option:
+def _without_credit(option: OptionForm) -> OptionForm:
     return {name: value for name, value in option.items() if name != "credit"}
 
 
-def _key_grew(options: Sequence[Option]) -> bool:
+def _key_grew(options: Sequence[OptionForm]) -> bool:
     """Whether a right option has no credit, and the other right ones earn everything without it."""
     right = [option for option in options if option.get("correct")]
     if all("credit" in option for option in right):
@@ -51,19 +51,19 @@ def _key_grew(options: Sequence[Option]) -> bool:
     return bool(sum(option.get("credit", share) for option in right) - share >= 1 - ROUNDING)
 
 
-def _reweighted(options: Sequence[Option]) -> list[Option]:
-    """The right options share the points equally, unless their own credits already make a whole.
+def _reweighted(options: Sequence[OptionForm]) -> list[OptionForm]:
+    """The right options share the points equally, unless their own credits already add up to 1.
 
     An option that has become wrong gets the largest penalty that the question had.
     """
     right = [option.get("credit", 0) for option in options if option.get("correct")]
-    make_a_whole = min(right) > 0 and isclose(sum(right), 1, abs_tol=ROUNDING)
+    add_up_to_one = min(right) > 0 and isclose(sum(right), 1, abs_tol=ROUNDING)
     share = round(1 / len(right), CREDIT_PLACES)
     penalty = min(0, *(option.get("credit", 0) for option in options))
 
-    def reweighted(option: Option) -> Option:
+    def reweighted(option: OptionForm) -> OptionForm:
         if option.get("correct"):
-            return option if make_a_whole else {**option, "credit": share}
+            return option if add_up_to_one else {**option, "credit": share}
         return {**option, "credit": penalty} if option.get("credit", 0) > 0 else option
 
     return [reweighted(option) for option in options]

@@ -1,4 +1,4 @@
-"""Write freely; a teacher marks it."""
+"""A free text, which a teacher marks."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -16,7 +16,7 @@ class Essay(Question, name="essay"):
         self.guidance: str | None = spec.get("guidance")
 
     def key(self) -> dict[str, Any]:
-        """Nothing: the guidance is for the marker alone."""
+        """An essay has no key. The guidance is left out, because only the marker may see it."""
         return {}
 
     def _grade(self, response: Response, locale: str) -> Grade:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engines.grading.cards import card_id, cards, dealt, reworded
+from engines.grading.part_ids import in_id_order, part_id, reworded, texts_by_id
 from engines.grading.question import Grade, Question, Response
 from engines.grading.scores import credit_for
 from engines.messages import Message
@@ -19,13 +19,13 @@ class Matching(Question, name="matching"):
         super().__init__(spec)
         self.scheme: str = spec.get("scheme", "proportional")
         matches = [pair["match"] for pair in spec["pairs"]]
-        self.prompts = cards(self.id, "prompt", (pair["prompt"] for pair in spec["pairs"]))
+        self.prompts = texts_by_id(self.id, "prompt", (pair["prompt"] for pair in spec["pairs"]))
         self.choices = {
-            card_id(self.id, "choice", text): text
+            part_id(self.id, "choice", text): text
             for text in (*matches, *spec.get("distractors", ()))
         }
         self._key = {
-            prompt_id: card_id(self.id, "choice", match)
+            prompt_id: part_id(self.id, "choice", match)
             for prompt_id, match in zip(self.prompts, matches, strict=True)
         }
 
@@ -36,7 +36,7 @@ class Matching(Question, name="matching"):
         self._require_known("matches", NO_SUCH_CHOICE, filter(None, matches.values()), self.choices)
 
     def for_student(self) -> dict[str, Any]:
-        shown = {"prompts": dealt(self.prompts), "choices": dealt(self.choices)}
+        shown = {"prompts": in_id_order(self.prompts), "choices": in_id_order(self.choices)}
         return super().for_student() | shown
 
     def key(self) -> dict[str, Any]:

@@ -8,8 +8,8 @@ from engines.grading.choice import Choice, Option, ticked
 from engines.grading.question import Grade, Response
 from engines.grading.scores import ONE, ZERO
 
-# Every way to tick six options. Beyond that, grades are worked out each time.
-REMEMBERED_GRADES = 64
+# Enough for every way to tick six options. Further grades are computed each time.
+MOST_CACHED_GRADES = 64
 
 
 class MultipleChoice(Choice, name="multiple_choice"):
@@ -29,7 +29,7 @@ class MultipleChoice(Choice, name="multiple_choice"):
         if grade is None:
             ticks = [option for id, option in self.options.items() if id in ids]
             grade = self._award(self._credit(ticks), *(option.feedback for option in ticks))
-            if len(self._grades) < REMEMBERED_GRADES:
+            if len(self._grades) < MOST_CACHED_GRADES:
                 self._grades[ids] = grade
         return grade
 
@@ -42,7 +42,7 @@ class MultipleChoice(Choice, name="multiple_choice"):
         return sum(map(self._weight, ticks), ZERO)
 
     def _weight(self, option: Option) -> Decimal:
-        """By default the right options share +1 and the wrong ones -1: ticking all never pays."""
+        """By default the right options share +1 and wrong ones -1, so ticking all earns 0."""
         if self.scheme == "weighted" and option.credit is not None:
             return option.credit
         if option.correct:

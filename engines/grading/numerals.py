@@ -23,7 +23,7 @@ VULGAR_FRACTION = re.compile("[¼-¾⅐-⅞]")
 RAISED_POWER = re.compile("(?<=10)[⁺⁻]?[⁰¹²³⁴-⁹]+")
 OTHER_MARKS = str.maketrans({"⁄": "/", "∕": "/", "٫": ".", "٬": " ", "'": " "})
 MIXED_NUMBER = re.compile(r"([+-]?) ?(\d+) (\d+) ?/ ?(\d+)")
-# The brackets of (-3), -(1/2) and 1/(-2). Not those of (5), a loss in accounts, or 2(1/2).
+# Matches the brackets in (-3), -(1/2) and 1/(-2), but not in 2(1/2) or an accountant's (5).
 BRACKETED = re.compile(r"(^[+-]?|/) ?\( ?([+-] ?\d+|[+-]? ?\d+ ?/ ?\d+) ?\) ?(?=/|$)")
 NUMERAL = re.compile(
     r"(?P<sign>[+-]?) ?(?P<digits>[\d.,](?:[\d., ]*[\d.,])?)(?: ?[eE](?P<power>[+-]?\d{1,3}))?"
@@ -36,9 +36,9 @@ POWER_OF_TEN = re.compile(
     """,
     re.VERBOSE,
 )
-# The spaces in 3, 000, 000. Not the one in 2, 3, which is a list.
+# Matches the spaces in 3, 000, 000, but not the one in 2, 3, which is a list.
 SPACE_BEFORE_GROUP = re.compile(r"(?<=\d[.,]) (?=\d{3}\b)")
-# In threes (1,234,567), or the Indian way (12,34,567).
+# Digits grouped in threes (1,234,567), or the Indian way (12,34,567).
 GROUPED = re.compile(r"(?!0)(?:\d{1,3}([., ])(?:\d{3}\1)*|\d{1,2}([., ])(?:\d{2}\2)+)\d{3}")
 
 

@@ -1,4 +1,4 @@
-"""Type a number. Each key is a closed interval, and nothing passes through a float."""
+"""Type a number. Each key is a closed interval. The arithmetic is exact, with no floats."""
 
 from collections.abc import Hashable, Mapping
 from decimal import MAX_PREC, Decimal, localcontext
@@ -67,5 +67,5 @@ def interval(answer: Mapping[str, Any]) -> tuple[Decimal, Decimal]:
 
 
 def _unambiguous(value: str) -> str:
-    """A student in Vietnam reads 5.094 as five thousand; 5.0940 reads the same everywhere."""
+    """Write 5.094 as 5.0940, because a student in Vietnam would read it as 5094."""
     return value if read_number(value, "vi") == Decimal(value) else value + "0"

@@ -1,4 +1,4 @@
-"""Put items in order. Items with the same text, like a sentence's two "the", may change places."""
+"""Put items in order. Items with the same text, like a sentence's two "the", may be swapped."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
@@ -6,7 +6,7 @@ from decimal import Decimal
 from math import comb
 from typing import Any
 
-from engines.grading.cards import cards, dealt, reworded
+from engines.grading.part_ids import in_id_order, reworded, texts_by_id
 from engines.grading.question import Grade, InvalidResponse, Question, Response
 from engines.grading.scores import ONE, ZERO
 from engines.messages import Message
@@ -21,10 +21,10 @@ class Ordering(Question, name="ordering"):
     def __init__(self, spec: Mapping[str, Any]) -> None:
         super().__init__(spec)
         self.scheme: str = spec.get("scheme", "proportional")
-        self.items = cards(self.id, "item", spec["items"])
+        self.items = texts_by_id(self.id, "item", spec["items"])
         backwards = list(enumerate(spec["items"]))[::-1]
-        self._places = {
-            id: [place for place, other in backwards if other == text]
+        self._positions = {
+            id: [position for position, other in backwards if other == text]
             for id, text in self.items.items()
         }
 
@@ -36,7 +36,7 @@ class Ordering(Question, name="ordering"):
             raise InvalidResponse("order", LISTED_TWICE)
 
     def for_student(self) -> dict[str, Any]:
-        return super().for_student() | {"items": dealt(self.items)}
+        return super().for_student() | {"items": in_id_order(self.items)}
 
     def key(self) -> dict[str, Any]:
         return {"order": list(self.items)}
@@ -57,7 +57,7 @@ class Ordering(Question, name="ordering"):
         return self._award(max(self._credit_by_items(misplaced), self._credit_by_pairs(order)))
 
     def _credit_by_items(self, misplaced: int) -> Decimal:
-        """Fair to one item that is far from its place.
+        """The credit by the number of misplaced items. It suits one item that is far out of order.
 
         A random order has about half of a short list in order, so that much earns nothing.
         """
@@ -65,34 +65,34 @@ class Ordering(Question, name="ordering"):
         return ONE - Decimal(misplaced) / limit if misplaced < limit else ZERO
 
     def _credit_by_pairs(self, order: Sequence[str]) -> Decimal:
-        """Fair to neighbours that are swapped. A pair with an item left out counts as wrong.
+        """The credit by pairs, which suits swapped neighbours. A pair with a missing item is wrong.
 
-        A random order has about half of its pairs wrong, so credit ends well before, at a third.
+        A random order has about half of its pairs wrong, so credit ends when a third are wrong.
         """
         pairs = comb(len(self.items), 2)
         return ONE - Decimal(3 * (pairs - self._pairs_in_order(order))) / pairs
 
     def _pairs_in_order(self, order: Iterable[str]) -> int:
-        """Items with the same text take that text's places from first to last."""
-        free = {self.items[id]: list(places) for id, places in self._places.items()}
+        """Count the pairs in the right order. Equal items take their positions first to last."""
+        free = {self.items[id]: list(positions) for id, positions in self._positions.items()}
         taken: list[int] = []
         pairs = 0
         for id in order:
-            place = free[self.items[id]].pop()
-            earlier = bisect_left(taken, place)
-            taken.insert(earlier, place)
+            position = free[self.items[id]].pop()
+            earlier = bisect_left(taken, position)
+            taken.insert(earlier, position)
             pairs += earlier
         return pairs
 
     def _most_in_order(self, order: Iterable[str]) -> int:
         """The longest common subsequence with the key. The other items are the misplaced ones.
 
-        `ends[n]` is the earliest place at which a run of n + 1 items can end. An item's places
-        are tried from last to first, so that it cannot extend a run of its own.
+        `ends[n]` is the earliest position at which a run of n + 1 items can end. An item's
+        positions are tried from last to first, so that it cannot extend a run of its own.
         """
         ends: list[int] = []
         for id in order:
-            for place in self._places[id]:
-                length = bisect_left(ends, place)
-                ends[length : length + 1] = [place]
+            for position in self._positions[id]:
+                length = bisect_left(ends, position)
+                ends[length : length + 1] = [position]
         return len(ends)

@@ -11,6 +11,8 @@ from engines.grading.remarks import VOIDED, followed_by
 from engines.grading.scores import ONE, SCORE_PLACES, ZERO, exact
 from engines.messages import Message
 
+WRONG_FIELD = Message("answer_in_wrong_field", "A {type} question is answered with {field}.")
+
 
 @dataclass(frozen=True, slots=True)
 class Response:
@@ -38,7 +40,7 @@ class Grade:
 
 
 class InvalidResponse(ValueError):
-    """A response that the question never offered. A merely wrong one is graded, not refused."""
+    """A response that the question never offered. A wrong answer is not an error."""
 
     def __init__(self, field: str, message: Message) -> None:
         super().__init__(field, message)
@@ -72,47 +74,44 @@ class Question(ABC):
         self.indicator_id: str | None = spec.get("indicator_id")
         self.voided: bool = spec.get("voided", False)
         self._no_credit = self._award(ZERO)
-        self._unread = tuple(name for name in RESPONSE_FIELDS if name not in self.answered_with)
+        self._unused_fields = tuple(
+            name for name in RESPONSE_FIELDS if name not in self.answered_with
+        )
 
     def check(self, response: Response) -> None:
         """Raise `InvalidResponse` unless this version of the question offered that response."""
-        for field in self._unread:
+        for field in self._unused_fields:
             if getattr(response, field):
-                problem = Message(
-                    "answer_in_wrong_field",
-                    "A {type} question is answered with {field}.",
-                    type=self.type,
-                    field=self.answered_with[0],
-                )
+                problem = WRONG_FIELD.format(type=self.type, field=self.answered_with[0])
                 raise InvalidResponse(field, problem)
 
     def grade(self, response: Response, locale: str) -> Grade:
-        """Never raises: a regrade brings responses that were made against earlier versions."""
+        """Grade a response. It never raises, since a regrade passes responses to older versions."""
         if self.voided:
             return Grade(self.points, VOIDED)
         return self._grade(response, locale)
 
     def for_student(self) -> dict[str, Any]:
-        """The question as it is asked. Titles and tags stay behind: they often name the answer."""
+        """What a student gets. The title and tags are left out, as they often name the answer."""
         return {"id": self.id, "type": self.type, "text": self.text, "points": float(self.points)}
 
     def carry(self, response: Response, earlier: "Question") -> Response:
-        """The response to an earlier version, in this version's ids."""
+        """Convert a response to an earlier version, so that it uses this version's ids."""
         return response
 
     def gist(self, response: Response, locale: str) -> Hashable:
-        """A value shared by responses that say the same; None if blank or not to be tallied."""
+        """For item analysis: a value that equivalent responses share. None is not counted."""
         return None
 
     @abstractmethod
     def key(self) -> dict[str, Any]:
-        """The right answer. It holds the fields of a `Response` that earns full points."""
+        """The fields of a `Response` that earns full points. It is empty if a teacher marks."""
 
     @abstractmethod
     def _grade(self, response: Response, locale: str) -> Grade: ...
 
     def _award(self, credit: Decimal, *remarks: str | None) -> Grade:
-        """A share of the points, with remarks on this response and then the question's own."""
+        """Give a share of the points. The feedback is `remarks`, and then the question's own."""
         score = self.points if credit >= ONE else round(self.points * credit, SCORE_PLACES)
         feedback = "\n\n".join(filter(None, (*remarks, self.feedback)))
         return Grade(score if score > ZERO else ZERO, feedback or None)

@@ -1,4 +1,4 @@
-"""The feedback that grading itself gives. Whoever stores a grade translates it."""
+"""The feedback that grading itself gives. The code that stores a grade translates it."""
 
 from engines.messages import Message
 

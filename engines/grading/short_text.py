@@ -10,26 +10,26 @@ from typing import Any
 from engines.grading.question import Grade, Question, Response
 from engines.grading.remarks import TOO_LONG
 from engines.grading.scores import ONE, exact
-from engines.grading.spelling import closing_variants, fold, without_closing_mark
+from engines.grading.spelling import closing_variants, normalise, without_closing_mark
 
-# Unicode normalisation takes quadratic time on a pile of accents.
+# Unicode normalisation takes quadratic time on a long run of accents.
 LONGEST_ANSWER = 1000
 
 WILDCARD = re.compile(r"(?<!\\)\*")
-GAP = "\0"  # holds a wildcard's place while a key is folded; no key can contain it
+PLACEHOLDER = "\0"  # Stands for a wildcard while a key is normalised. No key can contain it.
 
 
 @dataclass(frozen=True, slots=True)
 class Key:
     pieces: list[str]
-    """The folded text between the wildcards."""
+    """The normalised text between the wildcards."""
     endings: tuple[str, ...]
     """The last piece as it is written, and then with or without a closing mark."""
     credit: Decimal
     grade: Grade
 
     def fits(self, text: str) -> bool:
-        """Taking each piece at its first place is never wrong, so nothing is tried twice."""
+        """Match the text. Each piece's first occurrence will do, so there is no backtracking."""
         if len(self.pieces) == 1:
             return text in self.endings
         first, *middle, _ = self.pieces
@@ -52,8 +52,8 @@ class ShortText(Question, name="short_text"):
 
     def __init__(self, spec: Mapping[str, Any]) -> None:
         super().__init__(spec)
-        self.fold = partial(
-            fold,
+        self.normalise = partial(
+            normalise,
             case_sensitive=spec.get("case_sensitive", False),
             accent_sensitive=spec.get("accent_sensitive", True),
         )
@@ -61,7 +61,9 @@ class ShortText(Question, name="short_text"):
         keys = []
         for answer in spec["answers"]:
             credit = exact(answer.get("credit", 1))
-            pieces = self.fold(_with_wildcards_as(GAP, answer["text"])).split(GAP)
+            pieces = self.normalise(_with_wildcards_as(PLACEHOLDER, answer["text"])).split(
+                PLACEHOLDER
+            )
             endings = (pieces[-1], *closing_variants(pieces[-1]))
             keys.append(Key(pieces, endings, credit, self._award(credit, answer.get("feedback"))))
             if credit == ONE:
@@ -75,14 +77,14 @@ class ShortText(Question, name="short_text"):
         return {"answer_text": example, "accepted": list(self._accepted)}
 
     def gist(self, response: Response, locale: str) -> Hashable:
-        text = self.fold((response.answer_text or "").strip()[:LONGEST_ANSWER])
+        text = self.normalise((response.answer_text or "").strip()[:LONGEST_ANSWER])
         return without_closing_mark(text) or None
 
     def _grade(self, response: Response, locale: str) -> Grade:
         typed = " ".join((response.answer_text or "").split(maxsplit=LONGEST_ANSWER))
         if len(typed) > LONGEST_ANSWER:
             return self._unreadable(TOO_LONG)
-        text = self.fold(typed)
+        text = self.normalise(typed)
         if not text:
             return self._no_credit
         if self._in_order:
@@ -90,14 +92,14 @@ class ShortText(Question, name="short_text"):
         return self._literals.get(text) or self._by_pattern(text)
 
     def _by_first_match(self, keys: list[Key], text: str) -> Grade:
-        """A key that is written exactly as the answer is not hidden by a variant of another."""
+        """The first key that fits. An exact key wins over one that differs in its closing mark."""
         fitting = [key for key in keys if key.fits(text)]
         if any(key.pieces == [text] for key in fitting):
             fitting = [key for key in fitting if text.endswith(key.pieces[-1])]
         return fitting[0].grade if fitting else self._no_credit
 
     def _by_pattern(self, text: str) -> Grade:
-        """The best pattern that fits. One without credit, like `*not*`, bars those after it."""
+        """The best pattern that fits. One without credit, like `*not*`, blocks later ones."""
         fitting = []
         for key in self._patterns:
             if key.fits(text):
@@ -108,7 +110,7 @@ class ShortText(Question, name="short_text"):
 
 
 def _grades_by_text(literals: list[Key]) -> dict[str, Grade]:
-    """Where several keys fit a text, one that is written that way counts, and then the best."""
+    """The grade for each accepted text. An exact key wins over a variant, then the best key."""
     worst_first = sorted(literals, key=lambda key: key.credit, reverse=True)[::-1]
     variants = {ending: key.grade for key in worst_first for ending in key.endings}
     return variants | {key.pieces[0]: key.grade for key in worst_first}

@@ -1,4 +1,4 @@
-"""Folds away the differences between two typings of the same words."""
+"""Normalises typed text, so that two ways to type the same words compare as equal."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ LOOKALIKES = {
     "-": "‐‑‒–—―−﹣",
     "...": "…",
     ".": "。",
-    # The soft hyphen, zero-width spaces, direction marks and emoji selectors are unseen.
+    # The soft hyphen, zero-width spaces, direction marks and emoji selectors are invisible.
     "": "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u2060\ufe0e\ufe0f\ufeff",
     # Some Vietnamese keyboards give the Icelandic eth.
     "Đ": "Ð",
@@ -18,7 +18,7 @@ LOOKALIKES = {
 }
 PLAIN = FULL_WIDTH | {ord(char): plain for plain, chars in LOOKALIKES.items() for char in chars}
 
-# U+0338 is spared: it is the stroke that tells ≠ from =.
+# U+0338 is kept: it is the stroke that tells ≠ from =.
 ACCENTS = dict.fromkeys(code for code in range(0x300, 0x370) if code != 0x338)
 UNACCENTED = ACCENTS | dict(zip(map(ord, "đĐłŁøØ"), "dDlLoO", strict=True))
 
@@ -37,7 +37,7 @@ def plain_punctuation(text: str) -> str:
     return text if text.isascii() else text.translate(PLAIN)
 
 
-def fold(text: str, *, case_sensitive: bool = False, accent_sensitive: bool = True) -> str:
+def normalise(text: str, *, case_sensitive: bool = False, accent_sensitive: bool = True) -> str:
     """A form in which two texts are equal if a teacher would call them the same answer."""
     if text.isascii():
         text = text if case_sensitive else text.lower()
@@ -50,15 +50,15 @@ def fold(text: str, *, case_sensitive: bool = False, accent_sensitive: bool = Tr
     return " ".join(text.replace("`", "'").split())
 
 
-def without_closing_mark(folded: str) -> str:
-    return CLOSING_MARK.sub("", folded)
+def without_closing_mark(text: str) -> str:
+    return CLOSING_MARK.sub("", text)
 
 
-def closing_variants(folded: str) -> list[str]:
+def closing_variants(text: str) -> list[str]:
     """The text without its closing mark, or if it has none, with each mark that could close it.
 
     One mark never stands for another: a statement is not a question.
     """
-    if (bare := without_closing_mark(folded)) != folded:
+    if (bare := without_closing_mark(text)) != text:
         return [bare]
-    return [folded + mark for mark in CLOSINGS if without_closing_mark(folded + mark) == folded]
+    return [text + mark for mark in CLOSINGS if without_closing_mark(text + mark) == text]

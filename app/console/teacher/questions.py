@@ -1,4 +1,4 @@
-"""Mending one question, and regrading by it."""
+"""The page on which a teacher edits one question and regrades its quiz."""
 
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
@@ -49,8 +49,8 @@ def save(call: Call, question_id: str) -> Response:
         changes["skill_id"] = skill_id or None
     try:
         questions.change_question(call.db, call.actor, question_id, changes)
-    except InvalidFields as refusal:
-        by_field = {path_in_form(form, path): found for path, found in refusal.details.items()}
+    except InvalidFields as error:
+        by_field = {path_in_form(form, path): found for path, found in error.details.items()}
         raise InvalidFields(by_field) from None
     if "regrade" in request.form:
         workflow_id = start_regrade(call.db, call.actor, form["quiz_id"])
@@ -67,13 +67,13 @@ def bring_back(call: Call, question_id: str) -> Response:
 
 
 def _suspect_item(call: Call, form: Form) -> Item | None:
-    """As the analysis that led here saw it. That reads every paper, so only its link asks."""
+    """The question's analysis, if its key looks wrong. It is slow, so only one link asks for it."""
     items = analyse_quiz(call.db, call.actor, form["quiz_id"], asked_for(AnalysisQuery)).items
     return next((one for one in items if one.question_id == form["id"] and one.suspected_key), None)
 
 
 def _skill_of(call: Call, form: Form) -> str:
-    """As the form shows it: an indicator stands for its skill, and a retired skill for none."""
+    """The skill that the form shows: an indicator's skill, and none for a retired skill."""
     syllabus = syllabus_of(call.db, form["course_id"])
     skill_id = syllabus.indicators.get(form.get("indicator_id", ""), form.get("skill_id", ""))
     return skill_id if skill_id in syllabus.skill_names else ""

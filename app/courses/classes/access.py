@@ -1,4 +1,4 @@
-"""Who may see what. Someone else's thing is not found, rather than forbidden."""
+"""Who may see what. What an actor may not see is reported as not found, never as forbidden."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class Enrolment:
     class_id: str
     course_id: str
     course_revision: str
-    # The student's own, else the course's.
+    # The student's own locale, or else the course's.
     locale: str
 
 
@@ -40,6 +40,13 @@ def class_ids_of(actor: Actor) -> Select[Any]:
 
 def course_ids_of(actor: Actor) -> Select[Any]:
     return select(Course.id).where(sees_course(actor)).correlate(None)
+
+
+def course_ids_of_student(db: Db, actor: Actor, student_id: str) -> list[str]:
+    """The courses of the student's active classes that the actor sees, in id order."""
+    classes = select(SchoolClass.course_id).join_from(SchoolClass, ClassMember)
+    classes = classes.where(ClassMember.user_id == student_id, ~SchoolClass.retired)
+    return sorted(set(db.scalars(classes.where(sees_class(actor)))))
 
 
 def student_ids_of(teacher: Actor, course_id: str | None = None) -> Select[Any]:
@@ -111,7 +118,7 @@ LOCKED_ENROLMENTS = Prepared(_ENROLLED.with_for_update(key_share=True, of=User))
 def enrolments(
     db: Db, student_ids: Iterable[str], *, lock: bool = False
 ) -> dict[str, list[Enrolment]]:
-    """Each student's classes. `lock` takes the students' rows, in id order."""
+    """Each student's classes. `lock` locks the students' rows, in id order."""
     found: dict[str, list[Enrolment]] = {student_id: [] for student_id in student_ids}
     rows = db.run(LOCKED_ENROLMENTS if lock else ENROLMENTS, students=list(found))
     for student_id, class_id, course_id, revision, own_locale, locale in rows:
@@ -120,7 +127,7 @@ def enrolments(
 
 
 def classes_of(student_id: Any, course_id: Any) -> Select[Any]:
-    """Each is a value or a column."""
+    """A query for the student's classes in a course. Each argument is a value or a column."""
     return (
         select(SchoolClass.id)
         .join_from(ClassMember, SchoolClass)

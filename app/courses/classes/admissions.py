@@ -31,7 +31,7 @@ OTHER_NAME = Message(
 
 @dataclass
 class Recognised:
-    """Listed students, by id. An id that is in neither mapping is free for a new student."""
+    """The accounts that a list matches or conflicts with, by id. Any other id is unused."""
 
     names: dict[str, str] = field(default_factory=dict)
     refused: dict[str, Message] = field(default_factory=dict)
@@ -88,7 +88,7 @@ def former_students(class_id: str) -> Select[Any]:
 
 
 def _names_agree(stored: str, listed: str, *, in_full: bool) -> bool:
-    """Unless they must agree in full, one of them may leave out some words."""
+    """Whether two names match. Unless `in_full`, one of them may leave out some words."""
     if stored == listed:
         return True
     fewer, more = sorted((plain_words(stored), plain_words(listed)), key=len)

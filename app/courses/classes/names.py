@@ -11,13 +11,13 @@ from app.core.ordering import SortKey, natural_key
 Student = TypeVar("Student")
 
 # Such as the "(B)" that a teacher adds to the second of two equal names.
-ASIDE = re.compile(r"\([^()]*\)")
+IN_BRACKETS = re.compile(r"\([^()]*\)")
 
 
 def in_register_order(
     students: Iterable[Student], id_and_name: Callable[[Student], tuple[str, str]]
 ) -> list[Student]:
-    """By roll number if every id is a number, and otherwise by name."""
+    """Sort by roll number if every id is a number, and otherwise by name."""
     students = list(students)
     is_numbered = all(id_and_name(student)[0].isdecimal() for student in students)
 
@@ -37,15 +37,15 @@ def told_apart(names: Mapping[str, str]) -> dict[str, str]:
 
 
 def plain_words(name: str) -> set[str]:
-    """What stays the same among lists that differ in accents, case and the order of words."""
-    signs = unicodedata.normalize("NFKD", ASIDE.sub(" ", name).casefold().replace("đ", "d"))
+    """The words of a name without accents or case, so that different lists can be compared."""
+    signs = unicodedata.normalize("NFKD", IN_BRACKETS.sub(" ", name).casefold().replace("đ", "d"))
     return {"".join(filter(str.isalnum, word)) for word in signs.split()} - {""}
 
 
 def _name_key(name: str) -> SortKey:
-    """The last word leads: a Vietnamese given name, or an English surname.
+    """Sort by the last word first, which is a Vietnamese given name, or an English surname.
 
     "Smith, Ann" already starts with that word.
     """
-    words = () if "," in name else natural_key(ASIDE.sub(" ", name))
+    words = () if "," in name else natural_key(IN_BRACKETS.sub(" ", name))
     return words[-1:] + natural_key(name.replace(",", " "))

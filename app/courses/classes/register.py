@@ -14,14 +14,13 @@ from app.courses.classes.names import in_register_order, told_apart
 
 
 def students_in(db: Db, class_id: str) -> list[User]:
-    """In the order of the class register."""
     members = select(ClassMember.user_id).filter_by(class_id=class_id, role=Role.STUDENT)
     students = db.scalars(select(User).where(in_list(User.id, members)))
     return in_register_order(students, attrgetter("id", "name"))
 
 
 def student_names(db: Db, class_id: str, only: Sequence[str] | None = None) -> dict[str, str]:
-    """By id, in the order of the class register."""
+    """The students' names by id. With `only`, the other students are left out."""
     members = select(User.id, User.name).join_from(ClassMember, User)
     members = members.where(ClassMember.class_id == class_id, ClassMember.role == Role.STUDENT)
     if only is not None:
@@ -30,7 +29,7 @@ def student_names(db: Db, class_id: str, only: Sequence[str] | None = None) -> d
 
 
 def student_labels(db: Db, *class_ids: str) -> dict[str, str]:
-    """By id, what a page calls each student who is or was in these classes."""
+    """The name that pages show for each present or former student of these classes, by id."""
     admitted = select(Admission.student_id).where(in_list(Admission.class_id, class_ids))
     names = select(User.id, User.name).where(in_list(User.id, admitted))
     return told_apart(dict(db.execute(names).all()))

@@ -12,7 +12,7 @@ from app.courses.curriculum.models import Course
 def editing(db: Db, course_id: str) -> Iterator[Course]:
     """Wrap every change to a course's parts in this: it locks the course and renews its revision.
 
-    It does so before too, so that a syllabus read half way is kept under a key that nobody uses.
+    The revision also changes first, so a syllabus read mid-edit is cached under an unused key.
     """
     course = db.need(Course, course_id, "course", lock=True)
     course.revision = new_id("rev")

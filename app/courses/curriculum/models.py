@@ -15,19 +15,24 @@ class Course(TenantKeyedRow):
     id: Mapped[str] = mapped_column(primary_key=True)
     title: Mapped[str]
     locale: Mapped[str] = mapped_column(default="en")
-    # Of the school. A quiz's time that names no zone is read in it.
+    # The school's zone. A quiz's time that names no zone is read in it.
     time_zone: Mapped[str] = mapped_column(default="UTC")
     # The teacher who made it. Those who teach a class on it share it.
     owner_id: Mapped[str | None]
-    # Replaced by every edit: the key under which processes keep the syllabus.
+    # Every edit replaces it. It is the key under which each process caches the syllabus.
     revision: Mapped[str]
     calibration_version: Mapped[int] = mapped_column(default=0)
     retired: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[datetime] = mapped_column(default=now)
 
+    def next_calibration_version(self) -> int:
+        """Advance the version and return it. The caller must hold the lock on this row."""
+        self.calibration_version += 1
+        return self.calibration_version
+
 
 class CoursePart(TenantKeyedRow):
-    """Something with an id of its own and a place in one course."""
+    """Something with an id of its own and a position in one course."""
 
     __abstract__ = True
 
@@ -79,7 +84,7 @@ class KnowledgePackage(CoursePart):
 
 
 class KnowledgePackageVersion(TenantKeyedRow):
-    """Its content never changes."""
+    """One version of a package. Its content never changes."""
 
     __tablename__ = "cur_knowledge_package_versions"
     __table_args__ = (refers("knowledge_package_id", "cur_knowledge_packages"),)

@@ -29,13 +29,13 @@ def save_parts(
     given: Sequence[Fields],
     within: str = "course_id",
 ) -> None:
-    """Keys that are no columns of `model` are ignored. Parts are ordered `within` that column."""
+    """Insert or update parts, ignoring unknown keys. `within` names the column of their parent."""
     if not given:
         return
     if twice := first_repeat(part["id"] for part in given):
         raise Invalid(ID_USED_TWICE.format(kind=NOUNS[kind], id=twice), {"id": twice})
-    homes = select(model.id, model.course_id, getattr(model, within).label("parent"))
-    known = db.execute(homes.where(in_list(model.id, (part["id"] for part in given)))).all()
+    owners = select(model.id, model.course_id, getattr(model, within).label("parent"))
+    known = db.execute(owners.where(in_list(model.id, (part["id"] for part in given)))).all()
     if taken := next((row for row in known if row.course_id != course_id), None):
         details = {"id": taken.id, "course_id": taken.course_id}
         raise Conflict(ID_TAKEN.format(kind=NOUNS[kind], **details), details)
@@ -44,7 +44,7 @@ def save_parts(
     names = [name for name in model.__table__.columns.keys() if name != "organization_id"]  # noqa: SIM118
     stored = select(*(getattr(model, name) for name in names)).filter_by(course_id=course_id)
     parents = {row.parent for row in known} | {part.get(within, course_id) for part in given}
-    if len(parents) == 1:  # Saving one quiz costs what it holds, not what its course does.
+    if len(parents) == 1:  # To save one quiz, read only its questions, not the whole course's.
         stored = stored.where(getattr(model, within) == parents.pop())
     before = {row.id: row._asdict() for row in db.execute(stored)}
     blank = {name: _default(model, name) for name in names} | {"course_id": course_id}
@@ -54,7 +54,7 @@ def save_parts(
     ]
     siblings = grouped(before.values(), lambda row: row[within])
     for parent, group in grouped(rows, lambda row: row[within]).items():
-        _place(group, {row["id"]: row["position"] for row in siblings.get(parent, ())})
+        _set_positions(group, {row["id"]: row["position"] for row in siblings.get(parent, ())})
     db.insert_many(model, [row for row in rows if row["id"] not in before])
     db.update_many(model, [row for row in rows if before.get(row["id"], row) != row])
 
@@ -72,7 +72,7 @@ def without_nulls(row: object, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(row, name)) is not None}
 
 
-def _place(rows: list[dict[str, Any]], positions: dict[str, int]) -> None:
+def _set_positions(rows: list[dict[str, Any]], positions: dict[str, int]) -> None:
     """A list that names every sibling sets their order. Otherwise new ones go last."""
     if positions.keys() <= {row["id"] for row in rows}:
         positions = {}

@@ -23,7 +23,7 @@ NAME_TAKEN = Message("skill_name_taken", "This course already has a skill with t
 
 
 def save_skills(db: Db, course_id: str, skills: Sequence[Fields]) -> None:
-    """A skill's list of prerequisites, where it is given, replaces the one before."""
+    """Insert or update skills. A list of prerequisites that is given replaces the old list."""
     save_parts(db, Skill, "skill", course_id, skills)
     indicators = [
         {**indicator, "skill_id": skill["id"]}
@@ -48,14 +48,14 @@ def save_skills(db: Db, course_id: str, skills: Sequence[Fields]) -> None:
 
 
 def refuse_cycle(needs: dict[str, list[str]], names: dict[str, str]) -> None:
-    """The message calls a skill by its id, unless `names` has a name for it."""
+    """Raise if the prerequisites form a cycle. `names` gives the skills' names for the message."""
     if cycle := find_cycle(needs):
         message = CYCLE.format(skills=" → ".join(names.get(id, id) for id in cycle))
         raise Invalid(message, {"cycle": cycle}, code="prerequisite_cycle")
 
 
 def refuse_taken_name(db: Db, course_id: str, skill_id: str, name: str) -> None:
-    """A skill may keep a name that it already shares, since a course file can give it one."""
+    """Raise if another skill has this name. A duplicate from a course file may be kept."""
     in_use = select(Skill.id, Skill.name).filter_by(course_id=course_id, retired=False)
     holders = {id for id, other in db.execute(in_use) if natural_key(other) == natural_key(name)}
     if holders and skill_id not in holders:
@@ -63,7 +63,7 @@ def refuse_taken_name(db: Db, course_id: str, skill_id: str, name: str) -> None:
 
 
 def skill_names(db: Db, course_id: str) -> dict[str, str]:
-    """By id, with those in use first, since a name finds the first skill that has it."""
+    """The names by id. Retired skills come last, because a search by name takes the first."""
     skills = select(Skill.id, Skill.name).filter_by(course_id=course_id)
     return dict(db.execute(skills.order_by(Skill.retired, Skill.position)).all())
 
@@ -88,9 +88,6 @@ def read_skills(db: Db, course_id: str) -> list[dict[str, Any]]:
 
 def prerequisites(db: Db, course_id: str) -> dict[str, list[str]]:
     edges = select(SkillDependency.skill_id, SkillDependency.prerequisite_id)
-    needs: dict[str, list[str]] = {}
-    for skill_id, need in db.execute(
-        edges.filter_by(course_id=course_id).order_by(SkillDependency.position)
-    ):
-        needs.setdefault(skill_id, []).append(need)
-    return needs
+    rows = db.execute(edges.filter_by(course_id=course_id).order_by(SkillDependency.position))
+    by_skill = grouped(rows, lambda edge: edge.skill_id)
+    return {id: [edge.prerequisite_id for edge in own] for id, own in by_skill.items()}

@@ -6,10 +6,9 @@ from typing import Any
 from sqlalchemy import ColumnElement, select
 
 from app.base.identity.actor import Actor, Role
-from app.core.errors import NotFound
 from app.core.paging import Page, matching, paginate
 from app.core.runtime import Db
-from app.courses.classes.access import course_ids_of, need_course
+from app.courses.classes.access import course_ids_of, need_course, need_visible
 from app.courses.curriculum.editing import editing
 from app.courses.curriculum.models import Activity, KnowledgePackage, Skill
 from app.courses.curriculum.parts import Fields, ids_in, require, save_parts, without_nulls
@@ -47,9 +46,7 @@ def list_activities(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Acti
 
 
 def need_activity(db: Db, actor: Actor, activity_id: str) -> Activity:
-    if found := db.scalar(select(Activity).where(Activity.id == activity_id, sees_activity(actor))):
-        return found
-    raise NotFound("activity", activity_id)
+    return need_visible(db, Activity, activity_id, "activity", sees_activity(actor))
 
 
 def retire_activity(db: Db, actor: Actor, activity_id: str) -> None:

@@ -1,7 +1,7 @@
 """Knowledge packages: what lessons are drafted from. Every change makes a new version."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from typing import Any
 
@@ -80,7 +80,7 @@ def get_package(db: Db, actor: Actor, package_id: str) -> dict[str, Any]:
 
 
 def save_package(db: Db, actor: Actor, package_id: str, given: Fields) -> dict[str, Any]:
-    """The package goes into its skill's course. What `given` leaves out stays."""
+    """Save a package in its skill's course. Fields that `given` leaves out are not changed."""
     if db.find(KnowledgePackage, package_id):
         need_part(db, actor, KnowledgePackage, package_id, KIND)
     own_skills = select(Skill.course_id).where(Skill.course_id.in_(course_ids_of(actor)))
@@ -114,8 +114,8 @@ def list_versions(db: Db, actor: Actor, package_id: str) -> Page[Version]:
         number, status = row.version_number, row.status
         if status in (ACCEPTED, DRAFT):
             status = "current" if number == current else "superseded"
-        made = row.evolution_reason, row.created_by, row.created_at
-        versions.append(Version(number, status, row.content, *made))
+        stored = Version(**{field.name: getattr(row, field.name) for field in fields(Version)})
+        versions.append(replace(stored, status=status))
     return Page(versions, len(versions))
 
 
@@ -127,7 +127,7 @@ def need_version(db: Db, package_id: str, number: int) -> KnowledgePackageVersio
 
 
 def propose_version(db: Db, actor: Actor, package_id: str, content: Fields, reason: str) -> int:
-    """Call it with the course locked. The live package stays as it is."""
+    """Add a proposed version without making it current. The caller must lock the course."""
     number = _latest_versions(db, [package_id])[package_id] + 1
     row = {"knowledge_package_id": package_id, "version_number": number, "content": content}
     why = {"status": "proposed", "evolution_reason": reason, "created_by": actor.id}

@@ -1,4 +1,4 @@
-"""Questions as they stand now, in their JSON form."""
+"""The query for the current version of each question, in its JSON form."""
 
 from sqlalchemy import select
 

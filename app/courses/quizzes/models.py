@@ -27,14 +27,14 @@ class Quiz(CoursePart):
     retired: Mapped[bool] = mapped_column(default=False)
     released: Mapped[bool] = mapped_column(default=False)
     keys_released_at: Mapped[datetime | None]
-    # The questions as they stand now. Null only inside the transaction that makes the quiz.
+    # The current questions. Null only inside the transaction that makes the quiz.
     paper_id: Mapped[str | None]
-    # The questions as they stood at the last regrade. No older version is graded against again.
+    # The questions at the last regrade. Older versions are never used for grading again.
     regraded_paper_id: Mapped[str | None]
 
 
 class Question(CoursePart):
-    """Points at its current version."""
+    """A question of a quiz. Its content is in the `QuestionVersion` that it points at."""
 
     __tablename__ = "lrn_questions"
     __table_args__ = (refers("quiz_id", "lrn_quizzes"),)
@@ -48,7 +48,7 @@ class Question(CoursePart):
 
 
 class QuestionVersion(TenantRow):
-    """Never changed, so it is also the record of who changed a question, when, and to what."""
+    """A question's content. A row never changes, so the rows are also the history of edits."""
 
     __tablename__ = "lrn_question_versions"
     __table_args__ = (
@@ -98,5 +98,5 @@ class Extension(TenantKeyedRow):
     student_id: Mapped[str] = mapped_column(primary_key=True)
     closes_at: Mapped[datetime | None]
     extra_attempts: Mapped[int] = mapped_column(default=0)
-    # It was given when the keys were already out.
+    # The extension was given after the keys had been shown.
     after_keys_shown: Mapped[bool] = mapped_column(default=False)

@@ -23,7 +23,7 @@ FORMS = Prepared(
 )
 
 
-class Version(NamedTuple):
+class PaperEntry(NamedTuple):
     number: int
     id: str
     question: Question
@@ -33,13 +33,13 @@ class Version(NamedTuple):
 class Paper:
     id: str
     # All by question id, in the order they are asked.
-    versions: dict[str, Version]
+    versions: dict[str, PaperEntry]
     questions: dict[str, Question]
     points: dict[str, float]
     max_score: float
 
     @classmethod
-    def of(cls, versions: Sequence[Version]) -> "Paper":
+    def of(cls, versions: Sequence[PaperEntry]) -> "Paper":
         questions = {version.question.id: version.question for version in versions}
         points = {id: float(question.points) for id, question in questions.items()}
         by_question = dict(zip(questions, versions, strict=True))
@@ -51,23 +51,24 @@ class Paper:
         return [version.id for version in self.versions.values()]
 
 
-kept = immutable(20_000, size=lambda paper: len(paper.questions) + 1)
+_cached = immutable(20_000, size=lambda paper: len(paper.questions) + 1)
 
 
-@kept
+@_cached
 def load_paper(db: Db, paper_id: str) -> Paper:
     [(ids,)] = db.run(VERSION_IDS, id=paper_id)
     versions = {
-        id: Version(number, id, build_question(form)) for id, number, form in db.run(FORMS, ids=ids)
+        id: PaperEntry(number, id, build_question(form))
+        for id, number, form in db.run(FORMS, ids=ids)
     }
     return Paper.of([versions[id] for id in ids])
 
 
-@kept
+@_cached
 def renewed_paper(db: Db, paper_id: str, newer_id: str) -> Paper:
     """The same questions, each at the later of its versions on the two papers. It is not stored.
 
-    No question ever goes back, so regrades may overlap and end in any order.
+    No question ever returns to an older version, so regrades may overlap and end in any order.
     """
     own, newer = load_paper(db, paper_id).versions, load_paper(db, newer_id).versions
     return Paper.of(
@@ -79,7 +80,7 @@ def renewed_paper(db: Db, paper_id: str, newer_id: str) -> Paper:
 
 
 def max_scores(db: Db, paper_ids: Iterable[str]) -> dict[str, float]:
-    """Of any number of papers, in two statements and without building their questions."""
+    """Each paper's total points, in two statements and without building its questions."""
     stored = select(QuizPaper.id, QuizPaper.version_ids).where(in_list(QuizPaper.id, paper_ids))
     papers = dict(db.execute(stored).all())
     asked = in_list(QuestionVersion.id, (id for ids in papers.values() for id in ids))
@@ -89,7 +90,7 @@ def max_scores(db: Db, paper_ids: Iterable[str]) -> dict[str, float]:
 
 
 def store_papers(db: Db, papers: Sequence[Sequence[str]]) -> list[str]:
-    """Takes each paper's version ids and returns its id. An unchanged paper keeps its id."""
+    """Store papers, given as lists of version ids, and return their ids, which are digests."""
     ids = [_digest(paper) for paper in papers]
     rows = [{"id": id, "version_ids": paper} for id, paper in zip(ids, papers, strict=True)]
     db.insert_missing(QuizPaper, rows)

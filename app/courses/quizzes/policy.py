@@ -63,7 +63,7 @@ class QuizPolicy:
     course_id: str
     title: str
     paper_id: str
-    # What the teacher chose. Until they choose, `mode` follows from the other settings.
+    # The mode that the teacher chose. Until they choose, `mode` follows from the other settings.
     named_mode: str | None = None
     default_mode: str = Mode.PRACTICE
     max_attempts: int | None = None
@@ -74,7 +74,7 @@ class QuizPolicy:
     counts: str = "highest"
     recommendable: bool = False
     retired: bool = False
-    # True from a release until the quiz is set again.
+    # True from a release until the quiz gets other times, classes or attempts.
     released: bool = False
     # When a release first showed the keys. It is never cleared, because keys can be passed on.
     keys_released_at: datetime | None = None
@@ -105,7 +105,7 @@ class QuizPolicy:
         return self.is_practice or not self.by_class or class_id in self.by_class
 
     def window(self, class_id: str, student_id: str | None = None) -> Window:
-        """A class's times replace the quiz's own. An extension only ever moves a close later."""
+        """The times for a class, or else the quiz's own. An extension can only delay the close."""
         for_class = self.by_class.get(class_id, NO_WINDOW)
         closes_at = for_class.closes_at or self.closes_at
         extended = self.by_student.get(student_id or "", NO_ALLOWANCE).closes_at
@@ -114,7 +114,7 @@ class QuizPolicy:
         return Window(for_class.opens_at or self.opens_at, closes_at)
 
     def may_read(self, class_id: str, at: datetime) -> bool:
-        """Whether the class may read the questions. After the close it may, to hand in late."""
+        """Whether the class may read the questions. It still may after the close, for late work."""
         return self.is_set_for(class_id) and self.window(class_id).has_opened(at)
 
     @property
@@ -122,7 +122,7 @@ class QuizPolicy:
         return self.max_attempts or (1 if self.mode is Mode.EXAM else None)
 
     def attempts_left(self, student_id: str, used: int) -> int | None:
-        """None if there is no limit."""
+        """How many attempts the student has left, or None if there is no limit."""
         if self.attempt_limit is None:
             return None
         extra = self.by_student.get(student_id, NO_ALLOWANCE).extra_attempts
@@ -172,14 +172,14 @@ class QuizPolicy:
         )
 
     def is_set_like(self, other: "QuizPolicy") -> bool:
-        """Whether both give the same classes the same times and attempts, extensions aside."""
+        """Whether both give the same classes the same times and attempts, ignoring extensions."""
         names = ("mode", "attempt_limit", "opens_at", "closes_at", "by_class")
         return all(getattr(self, name) == getattr(other, name) for name in names)
 
     # What a student sees, and what counts.
 
     def disclosure(self, was_released: bool, at: datetime) -> Disclosure:
-        """For one submission. What was released stays so, whatever happens to the quiz later."""
+        """What a student may see of one submission. Once released, it stays released."""
         released = was_released or self.is_released(at)
         keys = self.show_answers == "always" or (released and self.show_answers == "auto")
         is_secret = self.mode in (Mode.EXAM, Mode.DRAFT) and not (released or keys)

@@ -14,7 +14,7 @@ COLUMNS = [getattr(Quiz, one.name) for one in fields(QuizPolicy) if hasattr(Quiz
 
 
 def load_policies(db: Db, which: ColumnElement[bool]) -> dict[str, QuizPolicy]:
-    """By quiz id, in course order."""
+    """The policies of the quizzes that match `which`, by quiz id and in course order."""
     quizzes: Any = select(*COLUMNS).where(which).order_by(Quiz.position)
     policies = {row.id: QuizPolicy(**row._asdict()) for row in db.execute(quizzes)}
     for quiz_id, class_id, opens_at, closes_at in db.execute(

@@ -1,7 +1,6 @@
-"""The scalars of a question, taken as authors write them and kept as plain JSON."""
+"""Marshmallow fields for a question. They accept what authors write, and give plain JSON."""
 
 import re
-from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -27,17 +26,13 @@ NUMBER_TOO_LONG = Message("question_number_too_long", "A number has at most {mos
 
 
 class Wording(Text):
-    """Text that a student reads or types. Unquoted, YAML hands over `True` and dates as such."""
+    """Text that a student reads or types. An unquoted YAML `True` or date is taken as text."""
 
     def __init__(self, max_length: int, **options: Any) -> None:
         super().__init__(max_length=max_length, min_length=1, **options)
 
-    def _deserialize(
-        self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **kwargs: Any
-    ) -> str:
-        return super()._deserialize(
-            str(value) if isinstance(value, bool | date) else value, attr, data
-        )
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
+        return super()._deserialize(str(value) if isinstance(value, bool | date) else value, *args)
 
 
 class Items(Many):
@@ -56,9 +51,7 @@ class ExactNumber(fields.Field[str]):
         super().__init__(metadata={"type": ["string", "number"], "examples": ["2.75"]})
         self.signed = signed
 
-    def _deserialize(
-        self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **kwargs: Any
-    ) -> str:
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
         number = _decimal(value)
         if number < 0 and not self.signed:
             raise ValidationError(Message("question_negative_number", "Cannot be negative."))
@@ -73,9 +66,7 @@ class Amount(fields.Field[float]):
         super().__init__(metadata={"type": "number", "minimum": least, "maximum": most}, **options)
         self.least, self.most = least, most
 
-    def _deserialize(
-        self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **kwargs: Any
-    ) -> float:
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> float:
         number = round(float(_decimal(value)), AMOUNT_PLACES)
         if not self.least <= number <= self.most:
             raise ValidationError(OUT_OF_RANGE.format(least=self.least, most=self.most))

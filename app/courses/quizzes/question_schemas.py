@@ -75,11 +75,6 @@ def _require_distinct(form: Form, field: str, name: str) -> None:
         seen.add(part[name])
 
 
-def _require_full_credit(form: Form) -> None:
-    if not any(answer.get("credit", 1) == 1 for answer in form["answers"]):
-        raise ValidationError(NO_FULL_CREDIT, "answers")
-
-
 class PartSchema(BaseSchema):
     # In an entry of a list: the fields that the editor shows only if the question uses them.
     rarely_used: ClassVar[tuple[str, ...]] = ()
@@ -158,7 +153,7 @@ class QuestionSchema(PartSchema):
         return {n: self.fields[n] for n in (*own, "feedback") if n not in self.not_in_editor}
 
     @post_load
-    def _leave_out_what_says_nothing(self, form: Form, **_: Any) -> Form:
+    def _drop_empty_fields(self, form: Form, **_: Any) -> Form:
         """Equal questions have equal forms, so saving one unchanged makes no new version."""
         for name in ("title", "feedback", "tags", "distractors", "guidance", "first_match"):
             if not form.get(name):
@@ -183,7 +178,7 @@ class ChoiceSchema(QuestionSchema):
             raise ValidationError(NOT_TWO_OPTIONS, "options")
 
     @post_load
-    def _let_the_key_decide(self, form: Form, **_: Any) -> Form:
+    def _make_credits_agree(self, form: Form, **_: Any) -> Form:
         return with_agreeing_credits(form)
 
 
@@ -196,26 +191,25 @@ class MultipleChoiceSchema(ChoiceSchema):
             raise ValidationError(NOT_WEIGHTED, "scheme")
 
 
-class NumericSchema(QuestionSchema):
+class TypedAnswerSchema(QuestionSchema):
+    @validates_schema
+    def _has_a_key(self, form: Form, **_: Any) -> None:
+        if not any(answer.get("credit", 1) == 1 for answer in form["answers"]):
+            raise ValidationError(NO_FULL_CREDIT, "answers")
+
+
+class NumericSchema(TypedAnswerSchema):
     answers = _parts(NumericKeySchema, 1)
     first_match = fields.Boolean(metadata=FIRST_MATCH)
     not_in_editor = ("first_match",)
 
-    @validates_schema
-    def _has_a_key(self, form: Form, **_: Any) -> None:
-        _require_full_credit(form)
 
-
-class ShortTextSchema(QuestionSchema):
+class ShortTextSchema(TypedAnswerSchema):
     answers = _parts(TextKeySchema, 1)
     first_match = fields.Boolean(metadata=FIRST_MATCH)
     case_sensitive = fields.Boolean(load_default=False)
     accent_sensitive = fields.Boolean(load_default=True)
     not_in_editor = ("first_match", "case_sensitive", "accent_sensitive")
-
-    @validates_schema
-    def _has_a_key(self, form: Form, **_: Any) -> None:
-        _require_full_credit(form)
 
 
 class MatchingSchema(QuestionSchema):
@@ -279,7 +273,7 @@ def load_question(data: Any) -> Form:
 
 
 def load_edited_question(data: Form, before: Form) -> Form:
-    """As `load_question`, but a credit that this edit sets is never replaced: it is refused."""
+    """Like `load_question`, but a new credit that contradicts the key is an error, not replaced."""
     form = load_question(data)
     if "options" in form:
         kept = [*before.get("options", ()), *with_agreeing_credits(before).get("options", ())]
@@ -296,11 +290,9 @@ class QuestionField(fields.Field[Form]):
     """A question of any type. Its canonical form is dumped as it stands."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(metadata={"oneOf": DOCUMENTED} | options.pop("metadata", {}), **options)
+        super().__init__(metadata={"oneOf": DOCUMENTED}, **options)
 
-    def _deserialize(
-        self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **kwargs: Any
-    ) -> Form:
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Form:
         return load_question(value)
 
 

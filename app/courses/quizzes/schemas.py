@@ -102,7 +102,7 @@ class QuestionChangeSchema(Schema):
 
 
 class QuestionViewSchema(Schema):
-    """A question as in a course, with where it stands."""
+    """A question as in a course, with its course, quiz and version."""
 
     id = fields.String(required=True)
     type = fields.String(required=True)

@@ -34,10 +34,8 @@ class TimeZone(Text):
 class CourseTime(Time):
     """ISO 8601. A date alone, or a time with no zone, is left for `in_zone` to complete."""
 
-    def _deserialize(
-        self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **kwargs: Any
-    ) -> Any:
-        in_utc = super()._deserialize(value, attr, data, **kwargs)
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
+        in_utc = super()._deserialize(value, *args, **kwargs)
         text = value.isoformat() if isinstance(value, date) else value
         with suppress(ValueError):
             return date.fromisoformat(text)

@@ -23,21 +23,21 @@ from app.features.authoring.saving import require_skills, save_quizzes, set_pape
 from engines.grading.credits import with_agreeing_credits
 from engines.messages import Message
 
-PLACED = CURRENT_FORMS.order_by(None).add_columns(Question.course_id, Question.retired)
-PLACE = ("course_id", "quiz_id", "version", "retired")
+WITH_LOCATION = CURRENT_FORMS.order_by(None).add_columns(Question.course_id, Question.retired)
+LOCATION = ("course_id", "quiz_id", "version", "retired")
 SKILL_FIELDS = ("skill_id", "indicator_id")
 
 
 def get_question(db: Db, actor: Actor, question_id: str) -> Form:
-    """Its form, with the course and quiz that it is in, its version and whether it is retired."""
+    """A question's form, with its course, its quiz, its version and whether it is retired."""
     need_part(db, actor, Question, question_id, "question")
-    return _view(db.execute(PLACED.where(Question.id == question_id)).one())
+    return _view(db.execute(WITH_LOCATION.where(Question.id == question_id)).one())
 
 
 def list_questions(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Form]:
     if query.get("course_id"):
         need_course(db, actor, query["course_id"])
-    rows = PLACED.where(Question.course_id.in_(course_ids_of(actor)))
+    rows = WITH_LOCATION.where(Question.course_id.in_(course_ids_of(actor)))
     rows = rows.where(*matching(Question, query, "course_id", "quiz_id", "retired"))
     if skill_id := query.get("skill_id"):
         indicators = select(Indicator.id).filter_by(skill_id=skill_id)
@@ -48,14 +48,14 @@ def list_questions(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Form]
 
 
 def change_question(db: Db, actor: Actor, question_id: str, changes: Fields) -> Form:
-    """A field that is given replaces the old one whole; null removes it."""
+    """Make a new version. A field that is given replaces the old value, and null removes it."""
     course_id = need_part(db, actor, Question, question_id, "question").course_id
     with editing(db, course_id):
-        before = db.execute(PLACED.where(Question.id == question_id)).one()
+        before = db.execute(WITH_LOCATION.where(Question.id == question_id)).one()
         for name in ("id", "course_id", "quiz_id"):
             if changes.get(name, getattr(before, name)) != getattr(before, name):
                 raise Invalid.field(name, Message("unchangeable", "Cannot be changed."))
-        form = _changed(before.form, {k: v for k, v in changes.items() if k not in PLACE})
+        form = _changed(before.form, {k: v for k, v in changes.items() if k not in LOCATION})
         require_skills(db, course_id, {"": form})
         retired = {question_id} if changes.get("retired", before.retired) else set()
         _save(db, actor, course_id, [(before.quiz_id, form)], retired)
@@ -67,11 +67,11 @@ def tag_questions(db: Db, actor: Actor, course_id: str, tags: Sequence[Fields]) 
     need_course(db, actor, course_id)
     require_skills(db, course_id, {f"questions.{n}.": tag for n, tag in enumerate(tags)})
     with editing(db, course_id):
-        named = PLACED.where(in_list(Question.id, (tag["id"] for tag in tags)))
+        named = WITH_LOCATION.where(in_list(Question.id, (tag["id"] for tag in tags)))
         rows = {row.id: row for row in db.execute(named.where(Question.course_id == course_id))}
         changed = {}
-        for place, tag in enumerate(tags):
-            require(tag["id"], rows, "question", f"questions.{place}.id")
+        for index, tag in enumerate(tags):
+            require(tag["id"], rows, "question", f"questions.{index}.id")
             before = rows[tag["id"]]
             if (form := _changed(before.form, tag)) != before.form:
                 changed[before.id] = (before.quiz_id, form)
@@ -99,11 +99,11 @@ def list_versions(db: Db, actor: Actor, question_id: str, query: Mapping[str, An
 
 def _view(row: Row[Any]) -> Form:
     form = with_agreeing_credits(row.form)
-    return {"voided": False, **form, **{name: getattr(row, name) for name in PLACE}}
+    return {"voided": False, **form, **{name: getattr(row, name) for name in LOCATION}}
 
 
 def _changed(form: Form, changes: Fields) -> Form:
-    """A new skill replaces an old indicator too, and a new type drops the old type's fields."""
+    """Apply the changes. A new skill drops the old indicator, and a new type the old fields."""
     kind = changes.get("type")
     kept = set(SCHEMAS[kind].fields if isinstance(kind, str) and kind in SCHEMAS else form)
     if changes.keys() & SKILL_FIELDS:
@@ -118,9 +118,9 @@ def _changed(form: Form, changes: Fields) -> Form:
 def _save(
     db: Db, actor: Actor, course_id: str, forms: Sequence[tuple[str, Form]], retired: set[str]
 ) -> None:
-    places = select(Question.id, Question.position).filter_by(course_id=course_id)
-    positions = dict(db.execute(places).all())
-    # A list that names all of a quiz's questions would set their order.
+    ordered = select(Question.id, Question.position).filter_by(course_id=course_id)
+    positions = dict(db.execute(ordered).all())
+    # Sorted, because a list that names all of a quiz's questions also sets their order.
     by_quiz = grouped(sorted(forms, key=lambda pair: positions[pair[1]["id"]]), lambda p: p[0])
     quizzes = [{"id": id, "questions": [form for _, form in own]} for id, own in by_quiz.items()]
     save_quizzes(db, actor, course_id, quizzes)

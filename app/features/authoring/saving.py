@@ -8,6 +8,7 @@ from sqlalchemy import select
 from app.attempts.release import PolicyChange, changing_policies
 from app.base.identity.actor import Actor
 from app.core.clock import new_id
+from app.core.collections import grouped
 from app.core.errors import Conflict, Invalid
 from app.core.runtime import Db
 from app.core.sql import in_list
@@ -42,7 +43,7 @@ def save_quizzes(db: Db, actor: Actor, course_id: str, quizzes: Sequence[Fields]
 
 
 def set_papers(db: Db, quiz_ids: Iterable[str]) -> None:
-    """Point each quiz at its questions as they now stand."""
+    """Point each quiz at a paper of its current questions."""
     papers: dict[str, list[str]] = {quiz_id: [] for quiz_id in quiz_ids}
     asked = select(Question.quiz_id, Question.version_id).where(in_list(Question.quiz_id, papers))
     for quiz_id, version_id in db.execute(
@@ -60,11 +61,10 @@ def set_papers(db: Db, quiz_ids: Iterable[str]) -> None:
 
 
 def read_quizzes(db: Db, course_id: str) -> list[dict[str, Any]]:
-    forms: dict[str, list[Fields]] = {}
-    for row in db.execute(CURRENT_FORMS.where(Question.course_id == course_id, ~Question.retired)):
-        forms.setdefault(row.quiz_id, []).append(row.form)
+    rows = db.execute(CURRENT_FORMS.where(Question.course_id == course_id, ~Question.retired))
+    by_quiz = grouped(rows, lambda row: row.quiz_id)
     return [
-        {**_settings(quiz), "questions": forms.get(quiz.id, [])}
+        {**_settings(quiz), "questions": [row.form for row in by_quiz.get(quiz.id, ())]}
         for quiz in load_policies(db, Quiz.course_id == course_id).values()
     ]
 
@@ -88,7 +88,7 @@ def require_times_in_order(changes: Iterable[PolicyChange]) -> None:
 
 
 def require_skills(db: Db, course_id: str, by_path: Mapping[str, Fields]) -> None:
-    """Each question's skill and indicator must be the course's. A path begins a field's name."""
+    """Raise if a skill or indicator is not in the course. The path prefixes the error's field."""
     skills, indicators = ids_in(db, Skill, course_id), ids_in(db, Indicator, course_id)
     for path, form in by_path.items():
         require(form.get("skill_id"), skills, "skill", f"{path}skill_id")
@@ -96,7 +96,7 @@ def require_skills(db: Db, course_id: str, by_path: Mapping[str, Fields]) -> Non
 
 
 def _save_settings(db: Db, course_id: str, quizzes: Sequence[Fields]) -> None:
-    """`default_mode` is for a quiz that is made as a draft without the teacher choosing so."""
+    """Save all but the questions. An import gives `default_mode` to make a quiz a draft."""
     time_zone = db.need(Course, course_id, "course").time_zone
     rows = [
         in_zone(quiz, time_zone) | ({"named_mode": quiz["mode"]} if "mode" in quiz else {})
@@ -108,7 +108,7 @@ def _save_settings(db: Db, course_id: str, quizzes: Sequence[Fields]) -> None:
 
 
 def _settings(quiz: QuizPolicy) -> dict[str, Any]:
-    """Practice that nobody chose names no mode, so that it still becomes an exam if given times."""
+    """The settings for a course file. Default practice names no mode, so times make it an exam."""
     mode = {"mode": quiz.mode.value} if quiz.named_mode or not quiz.is_practice else {}
     return without_nulls(quiz, *IN_A_COURSE) | mode
 
@@ -116,8 +116,7 @@ def _settings(quiz: QuizPolicy) -> dict[str, Any]:
 def _save_questions(db: Db, actor: Actor, course_id: str, asked: list[tuple[str, Fields]]) -> None:
     given = in_list(Question.id, (form["id"] for _, form in asked))
     own = CURRENT_FORMS.add_columns(Question.version_id).where(Question.course_id == course_id)
-    stored = db.execute(own.where(given))
-    current = {row.id: row for row in stored}
+    current = {row.id: row for row in db.execute(own.where(given))}
     rows, versions = [], []
     for quiz_id, form in asked:
         id = form["id"]
@@ -141,6 +140,6 @@ def _save_questions(db: Db, actor: Actor, course_id: str, asked: list[tuple[str,
 
 
 def _with_voiding(form: Fields, before: Fields) -> Fields:
-    """A question that was thrown out stays so, until a form says `voided: false`."""
+    """A voided question stays voided until a form says `voided: false`."""
     rest = {name: value for name, value in form.items() if name != "voided"}
     return rest | {"voided": True} if form.get("voided", before.get("voided")) else rest

@@ -35,6 +35,10 @@ from app.courses.quizzes.times import in_zone
 from app.features.authoring.saving import require_times_in_order, save_quizzes
 from engines.messages import Message
 
+OTHER_COURSE = Message(
+    "class_of_other_course", "The class {id!r} does not take the course of this quiz."
+)
+
 
 def change_quiz(db: Db, actor: Actor, quiz_id: str, changes: Fields) -> None:
     quiz = need_part(db, actor, Quiz, quiz_id, "quiz")
@@ -45,16 +49,10 @@ def change_quiz(db: Db, actor: Actor, quiz_id: str, changes: Fields) -> None:
 def assign(
     db: Db, actor: Actor, quiz_id: str, class_id: str, window: Fields, mode: str | None = None
 ) -> Assignment:
-    """A time that is left out, or null, is the quiz's own. `mode` changes in the same step."""
+    """Set a quiz for a class, and change its `mode` if given. A missing time is the quiz's own."""
     quiz = need_part(db, actor, Quiz, quiz_id, "quiz")
     if need_class(db, actor, class_id).course_id != quiz.course_id:
-        raise Invalid(
-            Message(
-                "class_of_other_course",
-                "The class {id!r} does not take the course of this quiz.",
-                id=class_id,
-            )
-        )
+        raise Invalid(OTHER_COURSE.format(id=class_id))
     with _rescheduling(db, quiz) as course:
         times = {name: window.get(name) for name in ("opens_at", "closes_at")}
         row = {"quiz_id": quiz_id, "class_id": class_id, **in_zone(times, course.time_zone)}
@@ -91,13 +89,13 @@ def list_assignments(
 
 
 def class_names(db: Db, policy: QuizPolicy) -> list[str]:
-    """Of all the classes that a quiz is set for, since a release reaches a colleague's too."""
+    """The names of all the quiz's classes, also a colleague's, since a release affects them."""
     names = select(SchoolClass.name).where(in_list(SchoolClass.id, policy.by_class))
     return sorted(db.scalars(names))
 
 
 def extend(db: Db, actor: Actor, quiz_id: str, student_id: str, given: Fields) -> Extension:
-    """What is left out stays as it was, and null takes it back."""
+    """Give or change an extension. A field that is left out stays, and null clears it."""
     quiz = need_part(db, actor, Quiz, quiz_id, "quiz")
     need_student(db, actor, student_id, quiz.course_id)
     with _rescheduling(db, quiz) as course:

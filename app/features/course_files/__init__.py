@@ -1,1 +1,1 @@
-"""A whole course in and out, and the images that it serves."""
+"""Loading and reading a whole course as JSON or YAML, and serving its images."""

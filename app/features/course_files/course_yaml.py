@@ -1,7 +1,7 @@
-"""A course as YAML, in and out.
+"""Reads and writes a course as YAML.
 
-Both ways go by libyaml's events. PyYAML's tree of nodes would take five times the memory of the
-course itself, and could be refused only once it was whole.
+Both use libyaml's event stream. PyYAML's tree of nodes would take five times the memory of the
+course itself, and a file that is too large could be rejected only after it was all read.
 """
 
 import sys
@@ -42,7 +42,7 @@ LIST_TOO_LONG = Message(
 
 
 def parse_yaml(text: bytes) -> Any:
-    """Scalars stay as they were typed, for the schemas to read.
+    """Parse a document, leaving each scalar as text for the schemas to convert.
 
     YAML's own guesses make `007` a 7, the option `No` a boolean, and `1:30` ninety.
     """
@@ -117,7 +117,7 @@ def _not_yaml(cause: Message, error: yaml.YAMLError | None = None) -> RequestErr
 
 
 def write_yaml(course: dict[str, Any]) -> str:
-    """Text that any reader of YAML would take for something else is put in quotes."""
+    """Write a course. Text that a YAML reader could take for another type is put in quotes."""
     dumper: Any = yaml.SafeDumper(None)  # type: ignore[arg-type]
 
     def events(value: Any) -> Iterator[yaml.Event]:

@@ -1,4 +1,4 @@
-"""A course's images. Authors choose their names, so a name such as `exam-3.png` keeps no secret."""
+"""Who may get a course's image. This is checked because a name like `exam-3.png` can be guessed."""
 
 from typing import NamedTuple
 
@@ -19,9 +19,9 @@ from app.features.content.hints import shown_hint_texts, unpublished_content
 from engines.grading import build_question
 
 
-class InQuiz(NamedTuple):
+class UseInQuiz(NamedTuple):
     quiz_id: str
-    # In feedback, which is withheld for as long as the keys are.
+    # The image is only in feedback, which is hidden for as long as the keys are.
     with_keys: bool
 
 
@@ -35,43 +35,43 @@ def need_image(db: Db, actor: Actor, course_id: str, name: str) -> Image:
 
 
 def _is_withheld(db: Db, student_id: str, course: Course, name: str) -> bool:
-    if (places := _guarded(db, course.id, course.revision).get(name)) is None:
+    if (uses := _restricted_images(db, course.id, course.revision).get(name)) is None:
         return False
     quizzes, at = load_syllabus(db, course.id, course.revision).quizzes, now()
     classes = [
         one for one in enrolments(db, [student_id])[student_id] if one.course_id == course.id
     ]
-    attempts = attempts_of(db, student_id, [place.quiz_id for place in places])
+    attempts = attempts_of(db, student_id, [use.quiz_id for use in uses])
 
-    def can_read(place: InQuiz) -> bool:
-        if not (policy := quizzes.get(place.quiz_id)):  # It was made a moment ago.
+    def can_read(use: UseInQuiz) -> bool:
+        if not (policy := quizzes.get(use.quiz_id)):  # It was made a moment ago.
             return False
-        if (own := attempts[place.quiz_id]).used:
-            return not place.with_keys or policy.disclosure(own.any_released, at).keys
-        return not place.with_keys and any(policy.may_read(one.class_id, at) for one in classes)
+        if (own := attempts[use.quiz_id]).used:
+            return not use.with_keys or policy.disclosure(own.any_released, at).keys
+        return not use.with_keys and any(policy.may_read(one.class_id, at) for one in classes)
 
-    return not any(map(can_read, places))
+    return not any(map(can_read, uses))
 
 
-@immutable(100_000, size=lambda guarded: len(guarded) + 10)
-def _guarded(db: Db, course_id: str, revision: str) -> dict[str, set[InQuiz]]:
-    """The images that only quizzes or inactive lessons show, each with its places in quizzes.
+@immutable(100_000, size=lambda restricted: len(restricted) + 10)
+def _restricted_images(db: Db, course_id: str, revision: str) -> dict[str, set[UseInQuiz]]:
+    """The images that only quizzes or inactive lessons show, each with its uses in quizzes.
 
     Every version of a question counts, since results show the one that was answered.
     """
     lessons = select(Activity.body, Activity.status).filter_by(course_id=course_id)
     unpublished = names_in(unpublished_content(db, course_id))
-    guarded: dict[str, set[InQuiz]] = {name: set() for name in unpublished}
+    restricted: dict[str, set[UseInQuiz]] = {name: set() for name in unpublished}
     shown = names_in(shown_hint_texts(db, course_id))
     for body, status in db.execute(lessons.where(Activity.body.contains("image:"))):
         if status == "active":
             shown |= names_in(body)
         else:
-            guarded |= {name: set() for name in names_in(body)}
+            restricted |= {name: set() for name in names_in(body)}
     versions = select(Question.quiz_id, QuestionVersion.form).join_from(Question, QuestionVersion)
     illustrated = type_coerce(QuestionVersion.form, Text).contains("image:")
     for quiz_id, form in db.execute(versions.where(Question.course_id == course_id, illustrated)):
         asked = names_in(build_question(form).for_student())
         for name in names_in(form):
-            guarded.setdefault(name, set()).add(InQuiz(quiz_id, with_keys=name not in asked))
-    return {name: places for name, places in guarded.items() if name not in shown}
+            restricted.setdefault(name, set()).add(UseInQuiz(quiz_id, with_keys=name not in asked))
+    return {name: uses for name, uses in restricted.items() if name not in shown}

@@ -1,4 +1,4 @@
-"""A whole course, in and out. What `read_course` returns, `CourseSchema` loads."""
+"""Saves and reads a whole course. `CourseSchema` can load what `read_course` returns."""
 
 from collections.abc import Mapping
 from typing import Any

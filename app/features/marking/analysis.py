@@ -1,4 +1,4 @@
-"""Item analysis of a quiz, over the submissions that the asker may see."""
+"""Item analysis of a quiz, over the submissions that the actor may see."""
 
 from collections.abc import Mapping
 from math import isclose
@@ -20,7 +20,7 @@ from app.courses.quizzes.papers import Paper, load_paper
 from app.learners.evidence import SCORES
 from engines.item_analysis import Analysis, AnalysisSettings, Scored, analyse
 
-SCRIPTS = Prepared(
+RESPONSES = Prepared(
     select(Submission.id, Submission.paper_id, Submission.responses, Submission.locale)
     .where(in_list(Submission.id, "ids"))
     .order_by(Submission.id)
@@ -28,7 +28,7 @@ SCRIPTS = Prepared(
 
 
 def analyse_quiz(db: Db, actor: Actor, quiz_id: str, query: Mapping[str, Any]) -> Analysis:
-    """By default of first attempts, since later ones have often seen the keys."""
+    """Analyse first attempts by default, since students have often seen the keys after one."""
     quiz = need_part(db, actor, Quiz, quiz_id, "quiz")
     assert quiz.paper_id
     paper = load_paper(db, quiz.paper_id)
@@ -39,9 +39,9 @@ def analyse_quiz(db: Db, actor: Actor, quiz_id: str, query: Mapping[str, Any]) -
     for id, question_id, score in db.run(SCORES, ids=chosen):
         if question_id in paper.questions:
             scores[id][question_id] = score
-    rows = db.run(SCRIPTS, ids=chosen)
-    sat = {id: load_paper(db, id) for id in {row.paper_id for row in rows}}
-    papers = [_scored(scores[row.id], sat[row.paper_id], paper, row) for row in rows]
+    rows = db.run(RESPONSES, ids=chosen)
+    taken = {id: load_paper(db, id) for id in {row.paper_id for row in rows}}
+    papers = [_scored(scores[row.id], taken[row.paper_id], paper, row) for row in rows]
     return analyse(list(paper.questions.values()), papers, db.settings.of(AnalysisSettings))
 
 
@@ -52,36 +52,31 @@ def _chosen(db: Db, actor: Actor, quiz_id: str, query: Mapping[str, Any]) -> lis
     attempts = query.get("attempts", "first")
     if attempts == "all":
         return [row.id for row in rows]
-    # Of each student's, the one that comes last in this order stays.
-    return list(
-        dict(sorted([(student, id) for student, id in rows], reverse=attempts == "first")).values()
-    )
+    # Ids sort by time, and the dictionary keeps each student's last id in this order.
+    ordered = sorted([(student, id) for student, id in rows], reverse=attempts == "first")
+    return list(dict(ordered).values())
 
 
-def _scored(scores: Mapping[str, float], sat: Paper, now: Paper, script: Any) -> dict[str, Scored]:
-    """In today's points. A question that was voided when it was sat shows nothing."""
+def _scored(scores: Mapping[str, float], old: Paper, now: Paper, row: Any) -> dict[str, Scored]:
+    """The scores in current points. A question that was voided only at the time is left out."""
     return {
         id: Scored(
-            script.responses.get(id, BLANK),
-            score if sat.points[id] == now.points[id] else score / sat.points[id] * now.points[id],
-            script.locale,
-            None if sat.versions[id].id == now.versions[id].id else _by_today(id, sat, now, script),
+            row.responses.get(id, BLANK),
+            score if old.points[id] == now.points[id] else score / old.points[id] * now.points[id],
+            row.locale,
+            None if old.versions[id].id == now.versions[id].id else _score_now(id, old, now, row),
         )
         for id, score in scores.items()
-        if now.questions[id].voided or not sat.questions[id].voided
+        if now.questions[id].voided or not old.questions[id].voided
     }
 
 
-def _by_today(question_id: str, sat: Paper, now: Paper, script: Any) -> float | None:
-    """The score by today's key. None if the old key gave the same share of the points."""
-    before, question = sat.questions[question_id], now.questions[question_id]
-    response = script.responses.get(question_id, BLANK)
-    old = before.grade(response, script.locale).score
-    new = question.grade(question.carry(response, before), script.locale).score
-    if (
-        old is None
-        or new is None
-        or isclose(old / before.points, new / question.points, abs_tol=1e-6)
-    ):
+def _score_now(question_id: str, taken: Paper, now: Paper, row: Any) -> float | None:
+    """The score by the current key. None if the old key gave the same share of the points."""
+    before, question = taken.questions[question_id], now.questions[question_id]
+    response = row.responses.get(question_id, BLANK)
+    old = before.grade(response, row.locale).score
+    new = question.grade(question.carry(response, before), row.locale).score
+    if old is None or new is None:
         return None
-    return float(new)
+    return None if isclose(old / before.points, new / question.points, abs_tol=1e-6) else float(new)

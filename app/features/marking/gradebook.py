@@ -1,4 +1,4 @@
-"""A class's students by its course's quizzes, with the attempt that counts in each cell."""
+"""The gradebook: a row for each student, a column for each quiz, and the score that counts."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -45,7 +45,7 @@ class Column:
 class Cell:
     # Null while no graded attempt counts.
     score: float | None
-    # Of the paper that was sat, which may have had other questions than the quiz has now.
+    # The points of the paper that was answered. The quiz may have other questions now.
     max_score: float
     attempts: int
     # The attempt that counts; for a mean, or if none does, the latest.
@@ -77,7 +77,7 @@ class Gradebook:
 
 
 def gradebook(db: Db, actor: Actor, class_id: str, only: Sequence[str] | None = None) -> Gradebook:
-    """Of all students, or `only` these. Work from another class of the course came with them."""
+    """The gradebook of all students, or `only` these, with their work from earlier classes."""
     school_class = need_class(db, actor, class_id)
     names = student_names(db, class_id, only)
     attempts = grouped(
@@ -107,7 +107,7 @@ def _columns(db: Db, course_id: str, taken: set[str]) -> list[Column]:
 
 
 def _headings(titles: list[str]) -> Iterator[str]:
-    """No two are the same: a title that was used before gets a number."""
+    """Make the titles unique, by adding a number to a title that was used before."""
     used, numbers = set(titles), dict[str, int]()
     for title in titles:
         heading, is_repeat = title, title in numbers
@@ -141,7 +141,7 @@ def _cell(attempts: Sequence[Any], counts: str) -> Cell:
 
 
 def _mean(attempts: Sequence[Any]) -> float:
-    """In the points of the last."""
+    """The mean score, scaled to the points of the last attempt."""
     if len(attempts) == 1:
         return float(attempts[0].score)
     points = attempts[-1].max_score

@@ -26,10 +26,10 @@ from app.pipeline.monitoring.lookup import need_workflow
 
 
 def start_regrade(db: Db, actor: Actor, quiz_id: str, *, dry_run: bool = False) -> str:
-    """Brings every submission up to the questions as they stand now. Returns the workflow's id."""
+    """Start to regrade a quiz by its current questions, and return the workflow's id."""
     quiz = need_part(db, actor, Quiz, quiz_id, "quiz")
     db.need(Course, quiz.course_id, "course", lock=True)
-    # Retired questions too: old submissions still hold them.
+    # Retired questions are included, because old submissions still contain them.
     latest = select(Question.version_id).filter_by(quiz_id=quiz_id).order_by(Question.position)
     [paper_id] = store_papers(db, [db.scalars(latest).all()])
     if not dry_run:

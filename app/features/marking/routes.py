@@ -64,7 +64,7 @@ def accept_late(call: Call, submission_id: str) -> Submission:
     status=202,
 )
 def start_regrade(call: Call, quiz_id: str) -> dict[str, str]:
-    """Regrade by today's keys. Scores, evidence, mastery, gaps and current advice follow."""
+    """Regrade by today's keys. Scores, evidence, mastery, gaps and recommendations follow."""
     return {"workflow_id": regrade.start_regrade(call.db, call.actor, quiz_id, **call.body)}
 
 

@@ -1,4 +1,4 @@
-"""A teacher's hand on single submissions: marking, overriding, and accepting late work."""
+"""What a teacher does to one submission: marking, overriding a score, accepting late work."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -43,9 +43,9 @@ class Unmarked:
 
 def marking_queue(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Unmarked]:
     """The answers that await marking, oldest first."""
-    place = (Answer.submission_id + "/" + Answer.question_id).label("place")
+    key = (Answer.submission_id + "/" + Answer.question_id).label("key")
     rows: Any = (
-        select(Submission, Answer.question_id, User.name, place)
+        select(Submission, Answer.question_id, User.name, key)
         # As an expression, or SQLite would start from the answers, and read every one.
         .join_from(Submission, Answer, Answer.submission_id == Submission.id + "")
         .join_from(Submission, User)
@@ -53,7 +53,7 @@ def marking_queue(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Unmark
         .where(sees_submission(actor), *matching(Answer, query, "question_id"))
         .where(*matching(Submission, query, "quiz_id", "class_id", "course_id", "student_id"))
     )
-    return paginate(db, rows, place, query).map(lambda row: _unmarked(db, *row[:3]))
+    return paginate(db, rows, key, query).map(lambda row: _unmarked(db, *row[:3]))
 
 
 def mark(
@@ -64,7 +64,7 @@ def mark(
     score: float | None,
     feedback: str | None = None,
 ) -> Mark:
-    """Mastery, gaps and advice follow in this transaction. A score of None withdraws the mark."""
+    """Give a mark, or withdraw it with None, and update the learner in the same transaction."""
     need_submission(db, actor, submission_id)
     if not (steps := rescoring.hold(db, [submission_id])):
         problem = Message("not_graded", "This submission is not graded yet. Try again shortly.")
@@ -105,7 +105,7 @@ def accept_late(db: Db, actor: Actor, submission_id: str, *, accepted: bool = Tr
 def work_to_accept(
     db: Db, actor: Actor, class_id: str, query: Mapping[str, Any]
 ) -> Page[Submission]:
-    """As in the gradebook, it includes what students brought from another class of the course."""
+    """List the work that needs acceptance, also from a student's earlier class of the course."""
     course_id = need_class(db, actor, class_id).course_id
     students = select(ClassMember.user_id).filter_by(class_id=class_id, role=Role.STUDENT)
     rows = select(Submission).filter_by(course_id=course_id, needs_acceptance=True)

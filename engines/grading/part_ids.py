@@ -1,0 +1,39 @@
+"""Ids for the texts that a student picks or arranges. The ids reveal nothing about the key."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from hashlib import blake2b
+
+
+def part_id(question_id: str, kind: str, text: str, copy: int = 0) -> str:
+    """A hash of what the student sees anyway. It needs no secret, and a key fix keeps it."""
+    named = "\0".join((question_id, kind, text, str(copy)))
+    return blake2b(named.encode(), digest_size=6).hexdigest()
+
+
+def texts_by_id(question_id: str, kind: str, texts: Iterable[str]) -> dict[str, str]:
+    """Each text by its id, in the order given. A repeated text gets an id for each copy."""
+    copies: Counter[str] = Counter()
+    by_id = {}
+    for text in texts:
+        by_id[part_id(question_id, kind, text, copies[text])] = text
+        copies[text] += 1
+    return by_id
+
+
+def in_id_order(texts: Mapping[str, str]) -> list[dict[str, str]]:
+    """The texts in the order of their ids, which is how a student gets them.
+
+    This is sometimes the right order, and it must stay so. Anyone can compute this order, so
+    sending a different one would tell the student that this one is the key.
+    """
+    return [{"id": id, "text": texts[id]} for id in sorted(texts)]
+
+
+def reworded(before: Iterable[str], after: Iterable[str]) -> dict[str, str]:
+    """Map old ids to new ones where a text was replaced in its position, as in a typo fix."""
+    old, new = list(before), list(after)
+    removed, added = set(old) - set(new), set(new) - set(old)
+    if len(old) != len(new):
+        return {}
+    return {was: now for was, now in zip(old, new, strict=True) if was in removed and now in added}
