@@ -42,6 +42,16 @@ def has_work(db: Db, quiz_id: str) -> bool:
     return db.scalar(select(Submission.id).filter_by(quiz_id=quiz_id).limit(1)) is not None
 
 
+def has_unreleased_work(db: Db, quiz_id: str) -> bool:
+    unreleased = select(Submission.id).where(Submission.quiz_id == quiz_id, ~Submission.released)
+    return db.scalar(unreleased.limit(1)) is not None
+
+
+def count_students_shown_keys(db: Db, quiz_id: str) -> int:
+    students = select(func.count(Submission.student_id.distinct()))
+    return db.scalar(students.where(Submission.quiz_id == quiz_id, Submission.keys_shown)) or 0
+
+
 def everyone_has_finished(db: Db, policy: QuizPolicy) -> bool:
     """Whether each student who has no close has used all of their attempts."""
     assert policy.attempt_limit is not None

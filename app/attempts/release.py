@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
-from app.attempts.progress import everyone_has_finished, has_work
+from app.attempts.progress import everyone_has_finished, has_unreleased_work, has_work
 from app.attempts.standing import update_standings
 from app.base.identity.actor import Actor
 from app.base.workflows import service as workflows
@@ -100,10 +100,10 @@ def _apply_policy(db: Db, before: QuizPolicy, after: QuizPolicy) -> None:
     """Store what students were shown under the old policy, then apply the new one."""
     at = now()
     before = _released_if_due(db, before, at)
-    after = _released_if_due(db, _carried_over(before, after), at)
-    row = {"id": after.id, "released": after.released, "keys_released_at": after.keys_released_at}
-    db.update_many(Quiz, [row])
-    if update_standings(db, [before, after], at):
+    after = _released_if_due(db, _carried_over(before, _kept_secret(db, before, after, at)), at)
+    stored = ("id", "named_mode", "released", "keys_released_at")
+    db.update_many(Quiz, [{name: getattr(after, name) for name in stored}])
+    if update_standings(db, before, after, at):
         start_updating_learners(db, after)
 
 
@@ -115,6 +115,14 @@ def _released_if_due(db: Db, policy: QuizPolicy, at: datetime) -> QuizPolicy:
         return policy
     shown_at = None if policy.show_answers == "never" else at
     return replace(policy, released=True, keys_released_at=policy.keys_released_at or shown_at)
+
+
+def _kept_secret(db: Db, before: QuizPolicy, after: QuizPolicy, at: datetime) -> QuizPolicy:
+    """An exam that is under way becomes practice only if the teacher names that mode."""
+    if before.mode is not Mode.EXAM or before.released or after.named_mode or not after.is_practice:
+        return after
+    exam = replace(after, named_mode=Mode.EXAM.value)
+    return exam if has_unreleased_work(db, exam.id) and not _is_due(db, exam, at) else after
 
 
 def _carried_over(before: QuizPolicy, after: QuizPolicy) -> QuizPolicy:

@@ -32,6 +32,7 @@ class EarlierAttempt(NamedTuple):
     submitted_at: datetime
     released: bool
     keys_shown: bool
+    after_keys_shown: bool
 
     @classmethod
     def of(cls, row: Mapping[str, Any]) -> Self:

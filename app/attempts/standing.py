@@ -1,6 +1,5 @@
 """The columns of a submission that follow from its quiz's policy, and change when that does."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -23,7 +22,7 @@ class Arrival(NamedTuple):
 
 
 class Standing(NamedTuple):
-    late: bool = False
+    late: bool
     needs_acceptance: bool = False
     # These three change one way only, since what a student was shown cannot be taken back.
     released: bool = False
@@ -31,20 +30,12 @@ class Standing(NamedTuple):
     evidence_withheld: bool = True
 
 
-NEW = Standing()
-
-
-def standing_of(
-    work: Arrival, policy: QuizPolicy, at: datetime, before: Standing = NEW
-) -> Standing:
-    """A later close makes late work on time. An earlier one never makes work late."""
-    window = policy.window(work.class_id, work.student_id)
-    late = work.arrived_late and window.has_closed(work.submitted_at)
+def standing_of(work: Arrival, policy: QuizPolicy, at: datetime, before: Standing) -> Standing:
     shown = policy.disclosure(before.released, at)
     return Standing(
-        late=late,
+        late=before.late,
         needs_acceptance=policy.needs_acceptance(
-            late=late,
+            late=before.late,
             arrived_late=work.arrived_late,
             after_keys_shown=work.after_keys_shown,
             attempt_number=work.attempt_number,
@@ -55,21 +46,24 @@ def standing_of(
     )
 
 
-def update_standings(db: Db, policies: Sequence[QuizPolicy], at: datetime) -> bool:
-    """Apply each policy, in order, to all submissions of the quiz. The course must be locked.
+def update_standings(db: Db, before: QuizPolicy, after: QuizPolicy, at: datetime) -> bool:
+    """Apply the old policy and then the new one to all of a quiz's submissions.
 
-    Returns whether any evidence is no longer withheld.
+    The course must be locked. Returns whether any evidence is no longer withheld.
     """
     columns = [getattr(Submission, name) for name in (*Arrival._fields, *Standing._fields)]
-    rows: Any = select(Submission.id, *columns).filter_by(quiz_id=policies[0].id)
+    rows: Any = select(Submission.id, *columns).filter_by(quiz_id=after.id)
     changed, frees_evidence = [], False
     # In id order, as grading writes them, so that the two cannot deadlock.
     for id, *values in db.execute(rows.order_by(Submission.id)).all():
         work = Arrival._make(values[: len(Arrival._fields)])
-        standing = stored = Standing._make(values[len(Arrival._fields) :])
-        for policy in policies:
-            standing = standing_of(work, policy, at, standing)
-        if standing != stored:
+        stored = Standing._make(values[len(Arrival._fields) :])
+        standing = standing_of(work, before, at, stored)
+        # A later close makes late work on time. An earlier one never makes on-time work late.
+        window = after.window(work.class_id, work.student_id)
+        if work.arrived_late and window != before.window(work.class_id, work.student_id):
+            standing = standing._replace(late=window.has_closed(work.submitted_at))
+        if (standing := standing_of(work, after, at, standing)) != stored:
             changed.append({"id": id, **standing._asdict()})
             frees_evidence |= standing.evidence_withheld != stored.evidence_withheld
     db.update_many(Submission, changed)

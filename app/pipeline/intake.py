@@ -9,7 +9,7 @@ from typing import Any
 from app.attempts.models import Submission
 from app.attempts.quiz_access import need_course_enrolment, need_enrolment
 from app.attempts.repeats import EarlierAttempt, History
-from app.attempts.standing import Arrival, standing_of
+from app.attempts.standing import Arrival, Standing, standing_of
 from app.attempts.submission_request import Receipt, SubmissionRequest
 from app.base.workflows.service import start_many
 from app.base.workflows.states import BY_SUBMISSION
@@ -111,7 +111,7 @@ def _submission(
         "max_score": paper.max_score,
         "started_at": request.started_at,
         **arrival._asdict(),
-        **standing_of(arrival, policy, at)._asdict(),
+        **standing_of(arrival, policy, at, Standing(late=arrival.arrived_late))._asdict(),
     }
 
 
@@ -121,7 +121,9 @@ def _arrival(
     """Uses the time when the request came, so that waiting for the database makes nobody late."""
     arrived_at, last = request.arrived_at, history.latest(request)
     has_seen_keys = last is not None and (
-        last.keys_shown or policy.disclosure(last.released, arrived_at).keys
+        last.after_keys_shown
+        or last.keys_shown
+        or policy.disclosure(last.released, arrived_at).keys
     )
     return Arrival(
         student_id=request.student.id,

@@ -36,6 +36,19 @@ def test_an_earlier_close_makes_nothing_late_that_was_on_time(sqlite_school):
     assert cell_of(teacher, student)["score"] == 2
 
 
+def test_lateness_changes_only_with_the_students_own_close(sqlite_school):
+    """Release 0.1.0 stored such work: it stayed late after its close was moved."""
+    teacher, [student, other] = sqlite_school.open_class(ladder(closes_at=FUTURE), 2)
+    student.take("quiz0", HALF)
+    stored = "UPDATE lrn_submissions SET late = :yes, arrived_late = :yes, needs_acceptance = :yes"
+    sqlite_school.site.sql(stored, yes=True)
+    teacher.patch(QUIZ, {"title": "Renamed"})
+    teacher.put(f"{QUIZ}/extensions/{other.id}", {"closes_at": "2999-06-01"})
+    assert cell_of(teacher, student)["score"] is None
+    teacher.put(f"{QUIZ}/extensions/{student.id}", {"closes_at": "2999-06-01"})
+    assert cell_of(teacher, student)["score"] == 2
+
+
 def test_moving_the_close_does_not_excuse_a_late_copy_of_ones_own_keys(sqlite_school):
     teacher, [student] = sqlite_school.open_class(ladder(mode="homework", closes_at=PAST))
     for answers in (BLANK, ALL_RIGHT):

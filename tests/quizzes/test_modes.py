@@ -146,3 +146,34 @@ def test_quizzes_with_one_title_have_different_gradebook_headings(sqlite_school)
     teacher, _ = sqlite_school.open_class(course)
     columns = teacher.get("/api/classes/class/gradebook")["quizzes"]
     assert [column["heading"] for column in columns] == ["Test", "Test (3)", "Test (2)"]
+
+
+def test_keys_that_were_seen_once_flag_every_later_attempt(sqlite_school):
+    teacher, [student] = sqlite_school.open_class(ladder())
+    student.take("quiz0", BLANK)
+    teacher.patch(QUIZ, {"mode": "homework", "closes_at": FUTURE})
+    student.take("quiz0", BLANK)
+    assert student.take("quiz0", ALL_RIGHT)["after_keys_shown"]
+    assert cell_of(teacher, student)["score"] == 0
+
+
+@pytest.mark.parametrize("whose", ["quiz", "class"])
+def test_an_exam_that_loses_its_times_keeps_its_keys(school, whose):
+    teacher, [student, _] = school.open_class(ladder(), 2)
+    for_class = f"{QUIZ}/assignments/class"
+    give, take_away = {
+        "quiz": (("PATCH", QUIZ), ("PATCH", QUIZ, {"closes_at": None})),
+        "class": (("PUT", for_class), ("DELETE", for_class)),
+    }[whose]
+    teacher.ok(*give, {"closes_at": FUTURE})
+    taken = student.take("quiz0", HALF)
+    teacher.ok(*take_away)
+    assert teacher.get(QUIZ)["mode"] == "exam"
+    assert not results_of(student, taken)["keys_shown"]
+
+
+def test_times_that_are_given_to_practice_by_mistake_can_be_taken_back(sqlite_school):
+    teacher, [student] = sqlite_school.open_class(ladder())
+    student.take("quiz0", HALF)
+    assert teacher.patch(QUIZ, {"closes_at": FUTURE})["mode"] == "exam"
+    assert teacher.patch(QUIZ, {"closes_at": None})["mode"] == "practice"
