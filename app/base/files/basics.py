@@ -18,6 +18,11 @@ TOO_MANY = {
     ),
     "rows": Message("file_too_many_rows", "The file has more than {most:,} rows. Split it."),
 }
+HAS_NUL = Message(
+    "file_has_nul",
+    "The file holds NUL bytes, so it is not UTF-8 text. "
+    "Save it as UTF-8 (in Excel: CSV UTF-8, or XLSX).",
+)
 
 
 @dataclass(frozen=True)
@@ -102,13 +107,7 @@ def text_of(data: bytes) -> str:
         )
         raise Invalid(problem, {"line": line}) from None
     if "\0" in text:
-        raise Invalid(
-            Message(
-                "file_has_nul",
-                "The file holds NUL bytes, so it is not UTF-8 text. "
-                "Save it as UTF-8 (in Excel: CSV UTF-8, or XLSX).",
-            )
-        )
+        raise Invalid(HAS_NUL)
     # Files that were joined end to end have a byte-order mark in the middle.
     return re.sub("\r\n?", "\n", text).replace("\ufeff", "")
 

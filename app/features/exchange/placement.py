@@ -29,6 +29,15 @@ from engines.messages import Message
 QUESTIONS_PER_QUIZ = 1000
 QUIZ_SETTINGS = ("max_attempts", "opens_at", "closes_at", "show_answers", "hold_total")
 
+QUIZ_IN_OTHER_COURSE = Message(
+    "import_quiz_in_other_course", "The quiz id {quiz!r} belongs to the course {course!r}."
+)
+PART_WITH_RULES = Message(
+    "import_part_with_rules",
+    "The quiz {title} has questions that are not in this file, and other rules. "
+    "Give a new title to make a second quiz, or that title to change its rules.",
+)
+
 
 class Placement:
     """One quiz, followed by as many more as it takes to keep each of a size to work with."""
@@ -53,27 +62,13 @@ class Placement:
         )
         self.quiz = self._quizzes.get(self.quiz_id)
         if self.quiz is None and (other := db.find(Quiz, self.quiz_id)):
-            raise Conflict(
-                Message(
-                    "import_quiz_in_other_course",
-                    "The quiz id {quiz!r} belongs to the course {course!r}.",
-                    quiz=other.id,
-                    course=other.course_id,
-                )
-            )
+            raise Conflict(QUIZ_IN_OTHER_COURSE.format(quiz=other.id, course=other.course_id))
         self.has_file_name = bool(self.quiz and same(self.quiz.title) == same(self._title))
 
     def refuse_new_rules(self) -> None:
         """For a file with only some of the quiz's questions, which may be a test drawn from it."""
         if self.is_guessed and self.quiz and not self._has_the_settings(self.quiz):
-            raise Conflict(
-                Message(
-                    "import_part_with_rules",
-                    "The quiz {title} has questions that are not in this file, and other rules. "
-                    "Give a new title to make a second quiz, or that title to change its rules.",
-                    title=quoted(self.quiz.title),
-                )
-            )
+            raise Conflict(PART_WITH_RULES.format(title=quoted(self.quiz.title)))
 
     def stored_quiz_ids(self) -> list[str]:
         return self._stored_series(self.quiz_id)

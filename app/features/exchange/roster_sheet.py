@@ -50,6 +50,11 @@ MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", 
 SHEET_WITHOUT_IDS = Message(
     "roster_sheet_without_ids", "Its names have no ids, so it was not read."
 )
+ID_ROUNDED = Message(
+    "roster_id_rounded",
+    "The spreadsheet rounded the id to {id}. "
+    "Format the column as Text, and upload the list as XLSX.",
+)
 
 
 class StudentSchema(BaseSchema):
@@ -128,14 +133,7 @@ class StudentReader:
         if self._needs_ids and not id:
             raise Unreadable(Message("roster_no_id", "The row has no id, unlike the others."))
         if ROUNDED.fullmatch(id):
-            raise Unreadable(
-                Message(
-                    "roster_id_rounded",
-                    "The spreadsheet rounded the id to {id}. "
-                    "Format the column as Text, and upload the list as XLSX.",
-                    id=id,
-                )
-            )
+            raise Unreadable(ID_ROUNDED.format(id=id))
         return digits if re.sub(r"[,.\s]", "", id) == digits else id
 
     def _refuse_repeat(self, student: ListedStudent) -> None:

@@ -30,6 +30,11 @@ MOST_NAMES_QUOTED = 10
 
 Faults = dict[str, list[str]]
 
+UNKNOWN_PREREQUISITE = Message(
+    "skill_row_unknown_prerequisite",
+    "These prerequisites are not skills of the sheet or course: {names}.",
+)
+
 
 @dataclass
 class SkillSheet:
@@ -88,11 +93,7 @@ def _prerequisites(text: str, ids: SkillIds) -> list[str]:
     found = {name: ids.find(name) for name in _names(text, ids)}
     if unknown := [name for name, id in found.items() if not id]:
         raise Unreadable(
-            Message(
-                "skill_row_unknown_prerequisite",
-                "These prerequisites are not skills of the sheet or course: {names}.",
-                names=", ".join(map(quoted, unknown[:MOST_NAMES_QUOTED])),
-            )
+            UNKNOWN_PREREQUISITE.format(names=", ".join(map(quoted, unknown[:MOST_NAMES_QUOTED])))
         )
     return list(dict.fromkeys(filter(None, found.values())))
 

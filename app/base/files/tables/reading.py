@@ -29,6 +29,12 @@ PICTURES = Remark(
     Message("place_workbook", "workbook"),
     Message("workbook_pictures", "Pictures in a workbook are not imported."),
 )
+SEVERAL_TABLES = Message(
+    "several_tables", "Several sheets hold such a table ({sheets}). Keep the one that you mean."
+)
+HEADING_TWICE = Message(
+    "heading_twice", "The header ({where}) has two columns headed {heading}. Rename one."
+)
 
 
 def read_tables(data: bytes, layout: Layout, limits: ImportLimits) -> list[Table]:
@@ -63,13 +69,7 @@ def read_tables(data: bytes, layout: Layout, limits: ImportLimits) -> list[Table
 def only_table(tables: list[Table]) -> Table:
     """For rosters and the like, where a second sheet would be another class's."""
     if len(tables) > 1:
-        raise Invalid(
-            Message(
-                "several_tables",
-                "Several sheets hold such a table ({sheets}). Keep the one that you mean.",
-                sheets=", ".join(table.sheet for table in tables),
-            )
-        )
+        raise Invalid(SEVERAL_TABLES.format(sheets=", ".join(table.sheet for table in tables)))
     return tables[0]
 
 
@@ -126,12 +126,7 @@ def _positions(header: Line, layout: Layout, where: str) -> dict[str, int]:
     for column, (position, *others) in layout.candidates(header.cells).items():
         if others and column not in layout.unused:
             raise Invalid(
-                Message(
-                    "heading_twice",
-                    "The header ({where}) has two columns headed {heading}. Rename one.",
-                    where=where,
-                    heading=quoted(header.cells[position].text),
-                )
+                HEADING_TWICE.format(where=where, heading=quoted(header.cells[position].text))
             )
         positions[column] = position
     return positions

@@ -26,6 +26,19 @@ FEEDBACK = re.compile(
 )
 LETTERS = re.compile(r"[A-Z](?:(?:\s*[,;&]\s*|\s+(?:(?:AND|VÀ)\s+)?)[A-Z])*\b[.)]?")
 
+NO_OPTIONS = Message("aiken_no_options", "{text} is not followed by options A, B, …")
+UNCLEAR_OPTION = Message(
+    "aiken_unclear_option",
+    "Option {letter} could start in two places. Put each option on its own line.",
+)
+WRONG_LETTERS = Message("aiken_wrong_letters", "Its options are lettered {letters}, not A, B, …")
+LETTER_IN_OPTION = Message(
+    "aiken_letter_in_option",
+    "The last option holds the next letter. If that starts another option, put it on its own line.",
+)
+NO_KEY = Message("aiken_no_key", "It has no key. Add a line such as ANSWER: B after its options.")
+UNKNOWN_KEY = Message("aiken_unknown_key", "The key {key} is not the letter of one of its options.")
+
 
 @dataclass
 class Typed:
@@ -85,38 +98,14 @@ class Typed:
         if not self.stem:
             raise Unreadable(Message("aiken_no_question", "There is no question before this line."))
         if not self.options:
-            raise Unreadable(
-                Message(
-                    "aiken_no_options",
-                    "{text} is not followed by options A, B, …",
-                    text=quoted(self.stem[0]),
-                )
-            )
+            raise Unreadable(NO_OPTIONS.format(text=quoted(self.stem[0])))
         if self.unclear_letter:
-            raise Unreadable(
-                Message(
-                    "aiken_unclear_option",
-                    "Option {letter} could start in two places. Put each option on its own line.",
-                    letter=self.unclear_letter,
-                )
-            )
+            raise Unreadable(UNCLEAR_OPTION.format(letter=self.unclear_letter))
         letters = [letter.upper() for letter in self.letters]
         if letters != [chr(ord("A") + place) for place in range(len(letters))]:
-            raise Unreadable(
-                Message(
-                    "aiken_wrong_letters",
-                    "Its options are lettered {letters}, not A, B, …",
-                    letters=quoted(", ".join(letters)),
-                )
-            )
+            raise Unreadable(WRONG_LETTERS.format(letters=quoted(", ".join(letters))))
         if len(self._split_at_letters(f"{self.letters[-1]}) {self.options[-1][0]}", "")) > 1:
-            entry.notes.append(
-                Message(
-                    "aiken_letter_in_option",
-                    "The last option holds the next letter. If that starts another option, put it "
-                    "on its own line.",
-                )
-            )
+            entry.notes.append(LETTER_IN_OPTION)
         right = self._right(letters)
         options = [
             {"text": markup.markdown("\n".join(lines), "plain"), "correct": letter in right}
@@ -131,23 +120,13 @@ class Typed:
 
     def _right(self, letters: list[str]) -> set[str]:
         if not self.key:
-            raise Unreadable(
-                Message(
-                    "aiken_no_key", "It has no key. Add a line such as ANSWER: B after its options."
-                )
-            )
+            raise Unreadable(NO_KEY)
         key = self.key.upper().lstrip("(")
         repeated = OPTION.match(key)  # ANSWER: B) Paris
         named = key if LETTERS.fullmatch(key) else repeated[1] if repeated else "?"
         right = set(re.findall(r"\b[A-Z]\b", named))
         if not right or not right <= set(letters):
-            raise Unreadable(
-                Message(
-                    "aiken_unknown_key",
-                    "The key {key} is not the letter of one of its options.",
-                    key=quoted(self.key),
-                )
-            )
+            raise Unreadable(UNKNOWN_KEY.format(key=quoted(self.key)))
         return right
 
 

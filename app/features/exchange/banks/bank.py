@@ -21,6 +21,10 @@ from engines.messages import Message
 
 DEFAULT_CATEGORY = re.compile("(?:Default for|Mặc định cho) ")
 
+HAS_WEB_IMAGE = Message(
+    "bank_web_image", "It has an image from a web site, which students are not shown."
+)
+
 
 @dataclass(frozen=True)
 class Destination:
@@ -79,12 +83,7 @@ def gather(found: Iterable[Entry | Remark], to: Destination, limits: ImportLimit
         bank.questions.append(skills.assign(question, entry.category))
         bank.source_ids[question["id"]] = entry.source_id
         if WEB_IMAGE.search(str(question)):
-            entry.notes.append(
-                Message(
-                    "bank_web_image",
-                    "It has an image from a web site, which students are not shown.",
-                )
-            )
+            entry.notes.append(HAS_WEB_IMAGE)
         bank.notes += [Remark(entry.where, note) for note in dict.fromkeys(entry.notes)]
     bank.skills = skills.new()
     if images := markup.album.images:

@@ -23,6 +23,27 @@ LONGEST_CATEGORY = 2000
 CHOICE_TYPES = {"single_choice", "multiple_choice", "true_false", "statements"}
 BANK_TYPES = CHOICE_TYPES | {"numeric", "short_text", "matching", "ordering", "essay"}
 
+FEEDBACK_LEFT_OUT = Message("bank_feedback_left_out", "A feedback text was left out. {reason}")
+KEY_UNFORMATTED = Message("bank_key_unformatted", "The key {written} was read as {key}.")
+NEGATIVE_MARKS = Message(
+    "bank_negative_marks", "Negative marks were dropped: a question scores no less than 0."
+)
+WEIGHTS_FALL_SHORT = Message(
+    "bank_weights_fall_short",
+    "The right options add up to {percent:g}%. Together they now earn 100%.",
+)
+WRONG_OPTIONS_ARE_FREE = Message(
+    "bank_wrong_options_are_free",
+    "Wrong options cost nothing, so ticking every option earns full marks.",
+)
+ENDLESS_FRACTION = Message(
+    "bank_endless_fraction", "Write {written} as a decimal, with a tolerance."
+)
+AMBIGUOUS_NUMBER = Message(
+    "bank_ambiguous_number",
+    "{written} could be a whole number or a decimal. Write {whole} or {decimal}.",
+)
+
 
 @dataclass
 class Entry:
@@ -43,26 +64,13 @@ class Entry:
         try:
             return markup.markdown(text, style, attached)
         except Unreadable as fault:
-            self.notes.append(
-                Message(
-                    "bank_feedback_left_out",
-                    "A feedback text was left out. {reason}",
-                    reason=fault.reason,
-                )
-            )
+            self.notes.append(FEEDBACK_LEFT_OUT.format(reason=fault.reason))
             return ""
 
     def typed_key(self, markup: "Markup", text: str, style: "Style") -> str:
         """A key without its formatting, which a student cannot type."""
         if (plain := markup.unformatted(text, style)) != text:
-            self.notes.append(
-                Message(
-                    "bank_key_unformatted",
-                    "The key {written} was read as {key}.",
-                    written=quoted(text),
-                    key=quoted(plain),
-                )
-            )
+            self.notes.append(KEY_UNFORMATTED.format(written=quoted(text), key=quoted(plain)))
         return plain
 
 
@@ -110,12 +118,7 @@ def choice(answers: Sequence[Answer], entry: Entry, *, several: bool) -> Form:
     if several:
         return _weighted(answers, entry)
     if any(answer.credit < 0 for answer in answers):
-        entry.notes.append(
-            Message(
-                "bank_negative_marks",
-                "Negative marks were dropped: a question scores no less than 0.",
-            )
-        )
+        entry.notes.append(NEGATIVE_MARKS)
     options = [
         _credited({"text": each.text, "correct": each.credit == 1}, each, 0 < each.credit != 1)
         for each in answers
@@ -126,20 +129,9 @@ def choice(answers: Sequence[Answer], entry: Entry, *, several: bool) -> Form:
 def _weighted(answers: Sequence[Answer], entry: Entry) -> Form:
     total = sum(answer.credit for answer in answers if answer.credit > 0)
     if 0 < total < Decimal("0.999"):
-        entry.notes.append(
-            Message(
-                "bank_weights_fall_short",
-                "The right options add up to {percent:g}%. Together they now earn 100%.",
-                percent=round(float(total) * 100, 1),
-            )
-        )
+        entry.notes.append(WEIGHTS_FALL_SHORT.format(percent=round(float(total) * 100, 1)))
     if min((answer.credit for answer in answers), default=None) == 0:
-        entry.notes.append(
-            Message(
-                "bank_wrong_options_are_free",
-                "Wrong options cost nothing, so ticking every option earns full marks.",
-            )
-        )
+        entry.notes.append(WRONG_OPTIONS_ARE_FREE)
     options = [
         _credited({"text": each.text, "correct": each.credit > 0}, each, each.credit != 0)
         for each in answers
@@ -194,22 +186,12 @@ def number(written: str, *, point_may_group: bool = False) -> Decimal:
     if not isinstance(value, Decimal):
         value, fraction = Decimal(value.numerator) / value.denominator, value
         if value != fraction:
-            raise Unreadable(
-                Message(
-                    "bank_endless_fraction",
-                    "Write {written} as a decimal, with a tolerance.",
-                    written=quoted(written),
-                )
-            )
+            raise Unreadable(ENDLESS_FRACTION.format(written=quoted(written)))
     if ("," in written or point_may_group) and read_number(written, "vi") != value:
         whole = re.sub("[.,]", "", written.strip())
         raise Unreadable(
-            Message(
-                "bank_ambiguous_number",
-                "{written} could be a whole number or a decimal. Write {whole} or {decimal}.",
-                written=quoted(written),
-                whole=whole,
-                decimal=written.strip() + "0",
+            AMBIGUOUS_NUMBER.format(
+                written=quoted(written), whole=whole, decimal=written.strip() + "0"
             )
         )
     return value

@@ -25,6 +25,26 @@ CREDIT_TOLERANCE = 0.00001
 NOT_IN_TAGS = re.compile(r"[\x00-\x1f\x7f<>`\\]+")
 MARKDOWN = re.compile(r"[\\*`]|\]\(")
 
+FIRST_PATTERN = Message(
+    "export_first_pattern",
+    "Where several keys with * fit an answer, Moodle takes the first, not the best.",
+)
+ARROW_IN_FEEDBACK = Message(
+    "export_arrow_in_feedback",
+    "Moodle may show a backslash inside the -> of code or maths in a key's feedback.",
+)
+ARROW_IN_KEY = Message(
+    "export_arrow_in_key",
+    "GIFT cannot hold -> in the key {key}, so Moodle accepts any text between - and >.",
+)
+CREDIT_ROUNDED = Message(
+    "export_credit_rounded", "Moodle has no credit of {percent:g}%, so it gives {nearest:g}%."
+)
+WEIGHTS_CHANGED = Message(
+    "export_weights_changed",
+    "Moodle takes only certain weights, so a partly right answer may score differently.",
+)
+
 
 class ForMoodle:
     """`form` is to be written, `originals` undoes the changes, and `notes` are for the teacher."""
@@ -56,13 +76,7 @@ class ForMoodle:
         self.originals.order = best_first(self.form["answers"])
         self.form["answers"] = [self.form["answers"][place] for place in self.originals.order]
         if has_better_pattern_later(self.form["answers"]):
-            self.notes.append(
-                Message(
-                    "export_first_pattern",
-                    "Where several keys with * fit an answer, Moodle takes the first, not the "
-                    "best.",
-                )
-            )
+            self.notes.append(FIRST_PATTERN)
 
     def _hide_arrows(self) -> None:
         """Moodle reads several keys with an arrow as matching, and has no escape for it."""
@@ -70,24 +84,11 @@ class ForMoodle:
         for place, key in enumerate(keys if len(keys) > 1 else ()):
             feedback = key.get("feedback", "")
             if "text" in key and "->" in feedback and re.search("[`$]", feedback):
-                self.notes.append(
-                    Message(
-                        "export_arrow_in_feedback",
-                        "Moodle may show a backslash inside the -> of code or maths in a key's "
-                        "feedback.",
-                    )
-                )
+                self.notes.append(ARROW_IN_FEEDBACK)
             if "->" in (text := key.get("text", "")):
                 key["text"] = text.replace("->", "-*>")
                 self.originals.keys[place] = (key["text"], text)
-                self.notes.append(
-                    Message(
-                        "export_arrow_in_key",
-                        "GIFT cannot hold -> in the key {key}, so Moodle accepts any text between "
-                        "- and >.",
-                        key=quoted(text),
-                    )
-                )
+                self.notes.append(ARROW_IN_KEY.format(key=quoted(text)))
 
     def _round_credits(self) -> None:
         for place, part in enumerate(self.form.get("answers") or parts_of(self.form)):
@@ -95,11 +96,8 @@ class ForMoodle:
             if credit > 0 and not part.get("correct") and _nearest(credit) != credit:
                 self._set_credit(place, part, _nearest(credit))
                 self.notes.append(
-                    Message(
-                        "export_credit_rounded",
-                        "Moodle has no credit of {percent:g}%, so it gives {nearest:g}%.",
-                        percent=round(credit * 100.0, 5),
-                        nearest=round(part["credit"] * 100, 5),
+                    CREDIT_ROUNDED.format(
+                        percent=round(credit * 100.0, 5), nearest=round(part["credit"] * 100, 5)
                     )
                 )
 
@@ -115,13 +113,7 @@ class ForMoodle:
                 self._set_credit(place, option, weights[place])
             option["credit"] = weights[place]
         if weights != wanted:
-            self.notes.append(
-                Message(
-                    "export_weights_changed",
-                    "Moodle takes only certain weights, so a partly right answer may score "
-                    "differently.",
-                )
-            )
+            self.notes.append(WEIGHTS_CHANGED)
 
     def _set_credit(self, place: int, part: Form, credit: float) -> None:
         self.originals.credits[place] = (credit, part.get("credit"))

@@ -34,6 +34,9 @@ LABEL = re.compile(r"\[(id|tag):((?:\\\]|[^\]]){1,500}+)\]")
 VERDICTS = {"T": True, "TRUE": True, "F": False, "FALSE": False}
 GAP = "_____"
 
+UNMARKED_ANSWER = Message("gift_unmarked_answer", "The answer {answer} needs = or ~ before it.")
+PAIR_WITHOUT_ARROW = Message("gift_pair_without_arrow", "The pair {pair} has no -> in it.")
+
 
 def read_gift(data: bytes) -> Iterator[Entry]:
     category: tuple[str, ...] = ()
@@ -118,13 +121,7 @@ class AnswerReader:
         parts = split_marked(answers)
         written = [Written.of(part) for part in parts]
         if len(written) > 1 and not written[0].mark:
-            raise Unreadable(
-                Message(
-                    "gift_unmarked_answer",
-                    "The answer {answer} needs = or ~ before it.",
-                    answer=quoted(reveal(parts[0])),
-                )
-            )
+            raise Unreadable(UNMARKED_ANSWER.format(answer=quoted(reveal(parts[0]))))
         if "~" in answers:
             return self._choice(written)
         if len(written) > 1 and any("->" in each.text for each in written):
@@ -153,13 +150,7 @@ class AnswerReader:
     def _pair(self, pair: str) -> tuple[str, str]:
         prompt, arrow, match = pair.partition("->")
         if not arrow:
-            raise Unreadable(
-                Message(
-                    "gift_pair_without_arrow",
-                    "The pair {pair} has no -> in it.",
-                    pair=quoted(reveal(pair)),
-                )
-            )
+            raise Unreadable(PAIR_WITHOUT_ARROW.format(pair=quoted(reveal(pair))))
         # Moodle shows the matches in a drop-down list, so they are never HTML.
         style: Style = "markdown" if self._style == "markdown" else "plain"
         return self._text(prompt), self._markup.markdown(*_styled(match, style))

@@ -26,6 +26,22 @@ WEIGHT = re.compile(r"\s*%(-?\d+(?:[.,]\d*)?)%")
 # An = after a space, or the = of `~=right`, but not that of the options `~=` and `~==`.
 CLEAR_MARK = re.compile(r"~|(?<=\s)=(?=\S)|(?<=~)=(?=\s*+[^=~#<>])")
 
+ONLY_A_DESCRIPTION = Message(
+    "gift_description", "It has no answers in braces, so it is a description, not a question."
+)
+SEVERAL_GAPS = Message(
+    "gift_several_gaps",
+    "It has several sets of braces. Put a blank line between questions, give a "
+    "question one gap, and write \\{open} and \\{close} for braces in its text.",
+)
+BRACE_NOT_OPENED = Message(
+    "gift_brace_not_opened",
+    "A {close} has no {open} before it. Write \\{close} for a brace in the text.",
+)
+BRACE_NOT_CLOSED = Message(
+    "gift_brace_not_closed", "A {open} is never closed. Write \\{open} for a brace in the text."
+)
+
 
 @dataclass
 class Block:
@@ -100,12 +116,7 @@ def split_answers(text: str) -> tuple[str, str, str]:
     """What stands before, inside and after the braces that hold the answers."""
     groups = list(_groups(text))
     if not groups:
-        raise Unreadable(
-            Message(
-                "gift_description",
-                "It has no answers in braces, so it is a description, not a question.",
-            )
-        )
+        raise Unreadable(ONLY_A_DESCRIPTION)
     likely = [(start, end) for start, end in groups if LIKE_ANSWERS.match(text[start + 1 : end])]
     if len(likely) != 1:
         # The others may be the braces of a formula, which hand-typed banks seldom escape.
@@ -114,15 +125,7 @@ def split_answers(text: str) -> tuple[str, str, str]:
     if not likely:
         raise Unreadable(Message("gift_no_answers", "It has no answers in braces."))
     if len(likely) > 1:
-        raise Unreadable(
-            Message(
-                "gift_several_gaps",
-                "It has several sets of braces. Put a blank line between questions, give a "
-                "question one gap, and write \\{open} and \\{close} for braces in its text.",
-                open="{",
-                close="}",
-            )
-        )
+        raise Unreadable(SEVERAL_GAPS.format(open="{", close="}"))
     start, end = likely[0]
     return text[:start], text[start + 1 : end], text[end + 1 :]
 
@@ -135,22 +138,9 @@ def _groups(text: str) -> Iterator[tuple[int, int]]:
         elif (depth := depth - 1) == 0:
             yield start, brace.start()
         elif depth < 0:
-            raise Unreadable(
-                Message(
-                    "gift_brace_not_opened",
-                    "A {close} has no {open} before it. Write \\{close} for a brace in the text.",
-                    open="{",
-                    close="}",
-                )
-            )
+            raise Unreadable(BRACE_NOT_OPENED.format(open="{", close="}"))
     if depth:
-        raise Unreadable(
-            Message(
-                "gift_brace_not_closed",
-                "A {open} is never closed. Write \\{open} for a brace in the text.",
-                open="{",
-            )
-        )
+        raise Unreadable(BRACE_NOT_CLOSED.format(open="{"))
 
 
 def split_marked(answers: str) -> list[str]:

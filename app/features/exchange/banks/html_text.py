@@ -33,6 +33,14 @@ FORMATTING = {*STARS, "p", "div", "br", "span", "font", "sub", "sup", "code"}
 POWER = re.compile(r"<sup\b[^<>]*>(?:(-?\w+)|((?:(?!<sup).)*?))</sup>", re.IGNORECASE)
 DECORATED = re.compile(r"underline|line-through|bold|italic|vertical-align: ?su")
 
+TOO_DEEP = Message("markup_too_deep", "Its HTML is nested more than {most} deep.")
+EMBEDS_MEDIA = Message(
+    "markup_embeds_media", "It embeds <{name}>, and only images can be imported."
+)
+ATTACHED_FILE = Message(
+    "markup_attached_file", "It links to an attached file, and only images can be imported."
+)
+
 
 def with_text_escaped(html: str) -> str:
     """In `a<b and c>d` or `List<String>` there is no tag, and a parser would swallow the text."""
@@ -99,25 +107,13 @@ class Converter(MarkdownConverter):
         for element in soup.find_all(True):
             depth = depths[id(element)] = depths.get(id(element.parent), 0) + 1
             if depth > max_depth:
-                raise Unreadable(
-                    Message(
-                        "markup_too_deep",
-                        "Its HTML is nested more than {most} deep.",
-                        most=max_depth,
-                    )
-                )
+                raise Unreadable(TOO_DEEP.format(most=max_depth))
             # markdownify counts with these, whatever they hold.
             for count, digits in (("colspan", "[0-9]{1,2}"), ("start", "[0-9]{1,6}")):
                 if not re.fullmatch(digits, str(element.get(count, "1"))):
                     del element[count]
             if element.name in ("audio", "video", "iframe", "object", "embed", "svg"):
-                raise Unreadable(
-                    Message(
-                        "markup_embeds_media",
-                        "It embeds <{name}>, and only images can be imported.",
-                        name=element.name,
-                    )
-                )
+                raise Unreadable(EMBEDS_MEDIA.format(name=element.name))
         text = _unflagged(SEAM.sub("", self.convert_soup(soup)))
         text = CODE_RUN.sub(self._code_span, text.replace(CODE_END + CODE_START, ""))
         return text.replace("\xa0", " ")
@@ -181,12 +177,7 @@ class Converter(MarkdownConverter):
     def convert_a(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         target = str(el.get("href", "")).strip()
         if target.startswith(ATTACHED) and not el.find("img"):
-            raise Unreadable(
-                Message(
-                    "markup_attached_file",
-                    "It links to an attached file, and only images can be imported.",
-                )
-            )
+            raise Unreadable(ATTACHED_FILE)
         if not (label := text.strip()) or not WEB.match(target):
             return text
         before, _, after = text.partition(label)

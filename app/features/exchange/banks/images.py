@@ -22,9 +22,15 @@ SIGNATURES = {
 REFERENCE = re.compile(r"\]\(image:([^\s()]+)\)")
 WEB_IMAGE = re.compile(r"!\[[^\[\]]*\]\(https?:", re.IGNORECASE)
 
-EMBEDDED = Message("markup_embedded_image", "An embedded image")
-
 Image = dict[str, str]
+
+EMBEDDED = Message("markup_embedded_image", "An embedded image")
+IMAGE_MISSING = Message(
+    "markup_image_missing",
+    "The image {path} is not in the file. A Moodle XML export includes images.",
+)
+IMAGE_TOO_LARGE = Message("markup_image_too_large", "{image} is larger than {size}.")
+IMAGE_UNKNOWN = Message("markup_image_unknown", "{image} is not a PNG, JPEG, GIF, WebP or SVG.")
 
 
 class Album:
@@ -48,13 +54,7 @@ class Album:
             return quote(source, safe="%/:?#[]@!&'*+,;=")
         path = unquote(re.split("[?#]", source)[0]).removeprefix(ATTACHED).lstrip("/")
         if path not in self._attached:
-            raise Unreadable(
-                Message(
-                    "markup_image_missing",
-                    "The image {path} is not in the file. A Moodle XML export includes images.",
-                    path=quoted(path),
-                )
-            )
+            raise Unreadable(IMAGE_MISSING.format(path=quoted(path)))
         if (encoded := self._attached[path]) not in self._addresses:
             called = Message("markup_named_image", "The image {path}", path=quoted(path))
             self._addresses[encoded] = self.keep(encoded, called)
@@ -68,25 +68,12 @@ class Album:
                 Message("markup_image_damaged", "{image} is damaged.", image=called)
             ) from None
         if len(content) > (most := self._limits.import_max_image_bytes):
-            raise Unreadable(
-                Message(
-                    "markup_image_too_large",
-                    "{image} is larger than {size}.",
-                    image=called,
-                    size=megabytes(most),
-                )
-            )
+            raise Unreadable(IMAGE_TOO_LARGE.format(image=called, size=megabytes(most)))
         media_type = next(
             (kind for kind, start in SIGNATURES.items() if start.match(content)), None
         )
         if media_type is None:
-            raise Unreadable(
-                Message(
-                    "markup_image_unknown",
-                    "{image} is not a PNG, JPEG, GIF, WebP or SVG.",
-                    image=called,
-                )
-            )
+            raise Unreadable(IMAGE_UNKNOWN.format(image=called))
         extension = media_type.removeprefix("image/").removesuffix("+xml")
         name = f"{hashlib.sha256(content).hexdigest()[:20]}.{extension}"
         data = base64.b64encode(content).decode()

@@ -41,6 +41,23 @@ SAFELY: dict[str, Any] = {
     "huge_tree": True,
 }
 
+TOO_DEEP = Message("xml_too_deep", "The XML is nested more than {most} deep.")
+DECLARES_ENTITIES = Message(
+    "xml_entities", "The XML declares entities or a DTD, which are not read. Remove its DOCTYPE."
+)
+NOT_MOODLE = Message("xml_not_moodle", "This is not Moodle XML: it starts with {tag}, not “quiz”.")
+UNKNOWN_TYPE = Message("xml_unknown_type", "Questions of Moodle's type {type} cannot be imported.")
+OVERALL_FEEDBACK_LEFT_OUT = Message(
+    "xml_overall_feedback_left_out",
+    "Its feedback for a right, partly right or wrong response was left out.",
+)
+NOT_TRUE_AND_FALSE = Message(
+    "xml_true_false", "It needs two answers, true and false, of which one is right."
+)
+UNITS_LEFT_OUT = Message(
+    "xml_units_left_out", "Units were left out: the answer is a number of {unit}."
+)
+
 
 def read_moodle_xml(data: bytes, limits: ImportLimits) -> Iterator[Entry]:
     category: tuple[str, ...] = ()
@@ -75,11 +92,7 @@ def _events(data: bytes) -> etree.iterparse:
 
 def _questions(data: bytes, limits: ImportLimits) -> Iterator[Element]:
     depth = 0
-    too_deep = TooLarge(
-        Message(
-            "xml_too_deep", "The XML is nested more than {most} deep.", most=limits.import_max_depth
-        )
-    )
+    too_deep = TooLarge(TOO_DEEP.format(most=limits.import_max_depth))
     try:
         for event, element in _events(data):
             depth += 1 if event == "start" else -1
@@ -105,20 +118,9 @@ def _questions(data: bytes, limits: ImportLimits) -> Iterator[Element]:
 def _check_root(root: Element) -> None:
     declared: Any = root.getroottree().docinfo.internalDTD
     if declared is not None and (declared.entities() or declared.system_url):
-        raise Invalid(
-            Message(
-                "xml_entities",
-                "The XML declares entities or a DTD, which are not read. Remove its DOCTYPE.",
-            )
-        )
+        raise Invalid(DECLARES_ENTITIES)
     if root.tag != "quiz":
-        raise Invalid(
-            Message(
-                "xml_not_moodle",
-                "This is not Moodle XML: it starts with {tag}, not “quiz”.",
-                tag=quoted(root.tag),
-            )
-        )
+        raise Invalid(NOT_MOODLE.format(tag=quoted(root.tag)))
 
 
 def _value(parent: Element, name: str, default: str = "") -> str:
@@ -141,13 +143,7 @@ def _question(source: bytes, entry: Entry, markup: Markup) -> Form:
     element = etree.fromstring(source, etree.XMLParser(**SAFELY))
     kind = element.get("type", "")
     if kind not in TYPES:
-        raise Unreadable(
-            Message(
-                "xml_unknown_type",
-                "Questions of Moodle's type {type} cannot be imported.",
-                type=quoted(kind),
-            )
-        )
+        raise Unreadable(UNKNOWN_TYPE.format(type=quoted(kind)))
     question = Question(element, entry, markup, len(source))
     if any(_inner(hint) for hint in element.iterfind("hint")):
         entry.notes.append(Message("xml_hints_left_out", "Its hints were left out."))
@@ -156,12 +152,7 @@ def _question(source: bytes, entry: Entry, markup: Markup) -> Form:
     name = _inner(element.find("name"))
     form = TYPES[kind](question)
     if question.overall:
-        entry.notes.append(
-            Message(
-                "xml_overall_feedback_left_out",
-                "Its feedback for a right, partly right or wrong response was left out.",
-            )
-        )
+        entry.notes.append(OVERALL_FEEDBACK_LEFT_OUT)
     return form | {
         "title": name,
         "text": question.text(element.find("questiontext")) or markup.markdown(name, "plain"),
@@ -256,11 +247,7 @@ class Question:
     def truefalse(self) -> Form:
         answers = self._answers(lambda answer: _inner(answer).lower())
         if len(answers) != 2 or sum(answer.credit == 1 for answer in answers) != 1:
-            raise Unreadable(
-                Message(
-                    "xml_true_false", "It needs two answers, true and false, of which one is right."
-                )
-            )
+            raise Unreadable(NOT_TRUE_AND_FALSE)
         # Old exports have the words in the site's language, with true first.
         true, false = reversed(answers) if answers[0].text == "false" else answers
         return entries.true_false(true.credit == 1, (true.feedback, false.feedback))
@@ -279,13 +266,7 @@ class Question:
                 accepted = {"value": entries.number(answer.text)} | tolerance
             keys.append(entries.key(accepted, answer))
         if unit := _value(self._element, "units/unit/unit_name"):
-            self._entry.notes.append(
-                Message(
-                    "xml_units_left_out",
-                    "Units were left out: the answer is a number of {unit}.",
-                    unit=unit,
-                )
-            )
+            self._entry.notes.append(UNITS_LEFT_OUT.format(unit=unit))
         return {"type": "numeric", "answers": keys}
 
     def matching(self, style: Style) -> Form:
