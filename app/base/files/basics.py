@@ -1,4 +1,4 @@
-"""What every reader shares: its limits, its text, and its account of what it left out."""
+"""What the readers share: import limits, text decoding, and remarks on what was left out."""
 
 import re
 import unicodedata
@@ -58,20 +58,20 @@ class File(NamedTuple):
 
     @classmethod
     def named(cls, title: str, ending: str, data: bytes) -> "File":
-        """After a user's title, less what a header or a file system would take for syntax."""
+        """Name a file after a title, without characters that are unsafe in a header or a path."""
         words = re.sub(r"[^\w(),+-]+", " ", tidy(title))[:80].strip(" -")
         return cls(f"{words or 'export'}.{ending}", data)
 
 
 class Remark(NamedTuple):
-    """A place in a file, and what its author should know about it."""
+    """A note for a file's author, with the place in the file that it is about."""
 
     where: str
     reason: str
 
 
 class Unreadable(Exception):
-    """One question or row cannot be taken. The rest of the file still can."""
+    """One question or row cannot be imported. The rest of the file still can."""
 
     def __init__(self, reason: str) -> None:
         super().__init__(reason)
@@ -87,7 +87,7 @@ def megabytes(size: int) -> str:
 
 
 def take(file: IO[bytes], limits: ImportLimits) -> bytes:
-    """A file's bytes, reading no further than it takes to see that there are too many."""
+    """Read a file, but stop and raise TooLarge as soon as it exceeds the size limit."""
     data = file.read(limits.import_max_bytes + 1)
     limits.check_size(data)
     return data
@@ -113,7 +113,7 @@ def text_of(data: bytes) -> str:
 
 
 def tidy(text: str) -> str:
-    """One form for what looks the same: accents composed, and no-break spaces plain."""
+    """Compose accents and replace no-break spaces, so that texts that look equal are equal."""
     if text.isascii():
         return text
     # Composing takes quadratic time on a pile of accents, so it goes a word at a time.

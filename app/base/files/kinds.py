@@ -1,4 +1,4 @@
-"""What kind of file some bytes are. The content decides, because names are often wrong."""
+"""Detects a file's format from its content, because file names are often wrong."""
 
 import io
 import re
@@ -70,7 +70,7 @@ class WrongKind(Invalid):
 
 
 def kind_of(data: bytes) -> Kind:
-    """A kind that no reader takes is refused by its name."""
+    """Detect the format. For one that cannot be imported, the error says what the file is."""
     if not data or data.isspace():
         raise Invalid(Message("file_empty", "The file is empty."))
     if data.startswith(ZIP):
@@ -84,14 +84,14 @@ def kind_of(data: bytes) -> Kind:
 
 
 def refuse_latex(text: str, *, other_signs: int = 0) -> None:
-    """A bank may quote LaTeX, so its commands must outnumber the signs of another format."""
+    """Reject LaTeX. A bank may quote some, so its commands must outnumber `other_signs`."""
     if STARTS_AS_LATEX.match(text) or len(LATEX_COMMAND.findall(text)) > other_signs:
         raise WrongKind(LATEX)
 
 
 @contextmanager
-def refusing_damage() -> Iterator[None]:
-    """Libraries have no one error for a damaged file: they raise whatever they run into."""
+def reporting_damage() -> Iterator[None]:
+    """Report any error as a damaged file, since libraries raise all kinds of errors for one."""
     try:
         yield
     except (RequestError, MemoryError):
@@ -103,7 +103,7 @@ def refusing_damage() -> Iterator[None]:
 
 
 def _kind_of_archive(data: bytes) -> Kind:
-    with refusing_damage(), zipfile.ZipFile(io.BytesIO(data)) as archive:
+    with reporting_damage(), zipfile.ZipFile(io.BytesIO(data)) as archive:
         names = set(archive.namelist())
         if "mimetype" in names:
             with archive.open("mimetype") as media_type:
@@ -116,7 +116,7 @@ def _kind_of_archive(data: bytes) -> Kind:
 
 
 def _kind_of_old_office(data: bytes) -> Kind:
-    with refusing_damage(), olefile.OleFileIO(io.BytesIO(data)) as container:
+    with reporting_damage(), olefile.OleFileIO(io.BytesIO(data)) as container:
         names = {path[0] for path in container.listdir()}
     if "EncryptedPackage" in names:
         raise Invalid(HAS_PASSWORD)

@@ -35,13 +35,13 @@ def awaiting_first_login(db: Db, actor: Actor, class_id: str) -> set[str]:
 def issue_again(
     db: Db, actor: Actor, class_id: str, seconds: float, only: Collection[str] = ()
 ) -> list[tokens.IssuedToken]:
-    """For `only` these students, or else for all who can have one. Older links are revoked."""
+    """Issue links for `only` these students, or for all eligible ones. Revoke older links."""
     need_active_class(db, actor, class_id)
     unused = _unused_accounts(actor, class_id)
     if only:
         unused = unused.where(in_list(User.id, only))
     tokens.revoke_all(db, db.scalars(unused).all(), tokens.Purpose.LOGIN_LINK)
-    # Asked again, since revoking waits for a student who is using their link at this moment.
+    # Query again, since revoking waits for a student who is using their link at this moment.
     if not (student_ids := db.scalars(unused).all()):
         raise Conflict(NOBODY_TO_INVITE)
     return tokens.issue(db, student_ids, seconds, tokens.Purpose.LOGIN_LINK)

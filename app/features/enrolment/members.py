@@ -24,7 +24,7 @@ LAST_TEACHER = Message(
 
 
 def enrol_student(db: Db, actor: Actor, class_id: str, student_id: str, name: str) -> None:
-    """The refusal is the same whether or not the id exists."""
+    """Add a student by id and full name. The error does not reveal whether the id exists."""
     need_active_class(db, actor, class_id)
     if student_id not in admissions.recognise(db, actor, {student_id: name}).names:
         raise Invalid(NO_SUCH_STUDENT)
@@ -32,7 +32,7 @@ def enrol_student(db: Db, actor: Actor, class_id: str, student_id: str, name: st
 
 
 def remove_student(db: Db, actor: Actor, class_id: str, student_id: str) -> None:
-    """They keep their work."""
+    """Remove a student from the class. Their work is kept."""
     need_class(db, actor, class_id)
     store.remove_members(db, class_id, Role.STUDENT, only=student_id)
 
@@ -67,7 +67,7 @@ def teacher_names(db: Db) -> dict[str, str]:
 
 
 def teachers_of(db: Db, class_id: str) -> dict[str, str]:
-    """Their names by id."""
+    """The names of the class's teachers, by id."""
     teachers = select(User.id, User.name).join_from(ClassMember, User)
     own = teachers.where(ClassMember.class_id == class_id, ClassMember.role == Role.TEACHER)
     return dict(db.execute(own).all())

@@ -35,7 +35,7 @@ class ClassDetail:
 
 
 def save_class(db: Db, actor: Actor, class_id: str, given: Mapping[str, Any]) -> ClassDetail:
-    """A list of members that is given replaces the one before. Those who leave keep their work."""
+    """Create or change a class. A given list of members replaces the old one; work is kept."""
     is_new = db.find(SchoolClass, class_id, lock=True) is None
     if is_new:
         check_new_id(class_id)
@@ -84,9 +84,9 @@ def _check_members(db: Db, actor: Actor, role: Role, ids: Sequence[str]) -> None
     if role is Role.STUDENT and not actor.is_admin:
         allowed = allowed.where(User.id.in_(ever_taught_by(actor)))
     known = set(db.scalars(allowed))
-    for place, id in enumerate(ids):
+    for index, id in enumerate(ids):
         if id not in known:
-            raise Invalid.field(f"{role}_ids.{place}", no_such(role.value, id))
+            raise Invalid.field(f"{role}_ids.{index}", no_such(role.value, id))
 
 
 def _detail(db: Db, row: SchoolClass) -> ClassDetail:

@@ -1,4 +1,4 @@
-"""A question bank into a course."""
+"""Imports a question bank into a course."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -31,8 +31,8 @@ from app.features.exchange.recognition import recognise, with_key
 from engines.messages import Message
 
 RETIRED = Message("import_question_retired", "It was retired here, and stays so.")
-EDIT_STANDS = Message("import_edit_stands", "It was edited here, and the edit stands.")
-FIX_STANDS = Message(
+EDIT_KEPT = Message("import_edit_stands", "It was edited here, and the edit stands.")
+FIX_KEPT = Message(
     "import_fix_stands",
     "The file has it as it was before a correction, and the correction stands. To undo that, "
     "import with the quiz's title.",
@@ -48,7 +48,7 @@ IS_DRAFT = Message(
 QUIZ_RETIRED = Message("import_quiz_retired", "It is retired: students do not see it.")
 
 
-class Stored(NamedTuple):
+class StoredQuestion(NamedTuple):
     quiz_id: str
     form: Form
     retired: bool
@@ -109,22 +109,22 @@ def _destination(db: Db, actor: Actor, course_id: str, default_skill: str) -> De
 def _plan(
     db: Db, course_id: str, bank: Bank, file: File, options: Mapping[str, Any]
 ) -> tuple[ImportedBank, list[Form]]:
-    """What the import comes to, and the digests to keep if it is carried out."""
+    """Work out the import's result, and the digests to store if it is carried out."""
     placement = Placement(db, course_id, file, bank.questions, options)
     by_digest = {stable_id("d", json.dumps(read, sort_keys=True)): read for read in bank.questions}
     stored = _stored(db, placement.stored_quiz_ids(), by_digest)
     forms = {id: row.form for id, row in stored.items()}
     recognised = recognise(placement.quiz_id, bank.questions, bank.source_ids, forms)
-    homes = {id: row.quiz_id for id, row in stored.items() if not row.retired}
+    quiz_of = {id: row.quiz_id for id, row in stored.items() if not row.retired}
     in_file = {question["id"] for question in recognised}
-    not_in_file = [id for id in homes if id not in in_file]
+    not_in_file = [id for id in quiz_of if id not in in_file]
     is_part = any(stored[id].digest for id in not_in_file)
     if is_part:
         placement.refuse_new_rules()
     is_another_file = placement.is_guessed and (is_part or not placement.has_file_name)
     outdated = _outdated(db, recognised, forms) if is_another_file else set()
     questions, digests, notes = _merged(zip(by_digest, recognised, strict=True), stored, outdated)
-    quizzes = placement.deal(questions, homes)
+    quizzes = placement.distribute(questions, quiz_of)
     if placement.quiz and quizzes:
         other_mode_asked = options.get("mode") not in (None, quizzes[0]["mode"])
         notes += _notes_on_quiz(placement.quiz, other_mode_asked)
@@ -145,9 +145,9 @@ def _plan(
 
 
 def _merged(
-    by_digest: Iterable[tuple[str, Form]], stored: Mapping[str, Stored], outdated: set[str]
+    by_digest: Iterable[tuple[str, Form]], stored: Mapping[str, StoredQuestion], outdated: set[str]
 ) -> tuple[list[Form], list[Form], list[Remark]]:
-    """The questions to save, their digests, and a note wherever the file's version gives way."""
+    """The questions to save, their digests, and a note wherever the stored version is kept."""
     questions, digests, notes = [], [], []
     for digest, question in by_digest:
         id = question["id"]
@@ -155,10 +155,10 @@ def _merged(
             notes.append(_remark(question, RETIRED))
             continue
         if before and before.digest == digest and before.form != question:
-            notes.append(_remark(question, EDIT_STANDS))
+            notes.append(_remark(question, EDIT_KEPT))
             question = before.form
         elif before and id in outdated:
-            notes.append(_remark(question, FIX_STANDS))
+            notes.append(_remark(question, FIX_KEPT))
             question, digest = before.form, before.digest or digest
         questions.append(question)
         digests.append({"question_id": id, "digest": digest})
@@ -190,10 +190,10 @@ def _outdated(db: Db, questions: Sequence[Form], stored: Mapping[str, Form]) -> 
     return {id for id, form in earlier if with_key(form) == changed[id]}
 
 
-def _stored(db: Db, quiz_ids: list[str], in_file: Mapping[str, Form]) -> dict[str, Stored]:
-    """Those in use come first, so that they are recognised before a retired twin.
+def _stored(db: Db, quiz_ids: list[str], in_file: Mapping[str, Form]) -> dict[str, StoredQuestion]:
+    """Load the quizzes' questions. Active ones come first, so they match before retired copies.
 
-    One that the file repeats shares the parts of the file's copy, so a bank is not held twice.
+    A question that equals the file's copy shares that object's parts, which saves memory.
     """
     rows = CURRENT_FORMS.add_columns(Question.retired)
     imported = select(ImportedQuestion.question_id, ImportedQuestion.digest).join(Question)
@@ -203,7 +203,7 @@ def _stored(db: Db, quiz_ids: list[str], in_file: Mapping[str, Form]) -> dict[st
         for row in db.execute(rows.where(Question.quiz_id == quiz_id)):
             digest = digests.get(row.id)
             copy = in_file.get(digest or "", {}) | {"id": row.id}
-            stored[row.id] = Stored(
+            stored[row.id] = StoredQuestion(
                 quiz_id, copy if copy == row.form else row.form, row.retired, digest
             )
     return dict(sorted(stored.items(), key=lambda pair: pair[1].retired))

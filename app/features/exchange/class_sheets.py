@@ -14,7 +14,7 @@ from engines.messages import Message
 
 
 def gradebook_sheet(db: Db, actor: Actor, class_id: str, format: str, locale: str = "en") -> File:
-    """A score's cell holds a number or nothing, so it can be summed. Caveats have a column."""
+    """Export the scores. Notes have their own column, so that score cells can be summed."""
     book = gradebook(db, actor, class_id)
     quizzes = [f"{quiz.heading} / {quiz.max_score:.10g}" for quiz in book.quizzes]
     header = ["id", "name", *quizzes, "total", "notes"]

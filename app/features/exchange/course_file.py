@@ -1,4 +1,4 @@
-"""A whole course from a file."""
+"""Reads a whole course from a JSON or YAML file."""
 
 from typing import Any
 

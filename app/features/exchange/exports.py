@@ -1,4 +1,4 @@
-"""A quiz as GIFT, and a course as YAML."""
+"""Exports a quiz as GIFT, and a course as YAML."""
 
 from sqlalchemy import select
 
@@ -24,7 +24,7 @@ def course_yaml(db: Db, actor: Actor, course_id: str) -> File:
 
 
 def quiz_gift(db: Db, actor: Actor, quiz_id: str) -> tuple[File, list[Remark]]:
-    """The file, and what Moodle will not read as it is here."""
+    """The GIFT file, and notes on what will be different in Moodle."""
     quiz = need_part(db, actor, Quiz, quiz_id, "quiz")
     rows = db.execute(CURRENT_FORMS.where(Question.quiz_id == quiz_id, ~Question.retired))
     questions = [row.form for row in rows]

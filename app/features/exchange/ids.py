@@ -17,13 +17,13 @@ def unique(id: str, seen: Counter[str]) -> str:
     return id if seen[id] == 1 else f"{id}_{seen[id]}"
 
 
-def is_made(id: str) -> bool:
+def is_generated(id: str) -> bool:
     """Whether an import made this id, as opposed to a person."""
     return bool(re.fullmatch(r"[a-z]+_[0-9a-f]{20}(?:_\d+)?", id))
 
 
-def same(words: str) -> str:
-    """One spelling for names that differ only in case, spacing or how accents were typed."""
+def caseless(words: str) -> str:
+    """A key that is equal for names that differ only in case, spacing or Unicode form."""
     return tidy(" ".join(words.split())).casefold()
 
 
@@ -34,14 +34,14 @@ class SkillIds:
         """`names` are those of the skills that the course has, by id."""
         self._course_id = course_id
         self._names = dict(names or {})
-        self._by_name = {same(name): id for id, name in reversed(self._names.items())}
+        self._by_name = {caseless(name): id for id, name in reversed(self._names.items())}
 
     def find(self, reference: str) -> str | None:
-        return reference if reference in self._names else self._by_name.get(same(reference))
+        return reference if reference in self._names else self._by_name.get(caseless(reference))
 
     def make(self, *path: str) -> str:
-        return stable_id("sk", self._course_id, *map(same, path))
+        return stable_id("sk", self._course_id, *map(caseless, path))
 
     def add(self, id: str, name: str) -> None:
         self._names[id] = name
-        self._by_name.setdefault(same(name), id)
+        self._by_name.setdefault(caseless(name), id)

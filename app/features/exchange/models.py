@@ -4,7 +4,7 @@ from app.core.tables import TenantKeyedRow, refers
 
 
 class ImportedQuestion(TenantKeyedRow):
-    """What a file last said of a question. While it says the same, edits made here stand."""
+    """A digest of a question as last imported. Until the file changes it, local edits are kept."""
 
     __tablename__ = "lrn_imported_questions"
     __table_args__ = (refers("question_id", "lrn_questions", cascade=True),)

@@ -1,4 +1,4 @@
-"""Which quiz imported questions go into."""
+"""Chooses the quiz that imported questions go into."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -21,7 +21,7 @@ from app.courses.quizzes.policy_store import load_policies
 from app.courses.quizzes.times import in_zone
 from app.features.authoring.saving import require_times_in_order
 from app.features.exchange.banks.entries import Form
-from app.features.exchange.ids import same, stable_id
+from app.features.exchange.ids import caseless, stable_id
 from app.features.exchange.models import ImportedQuestion
 from app.features.exchange.recognition import id_in
 from engines.messages import Message
@@ -40,7 +40,7 @@ PART_WITH_RULES = Message(
 
 
 class Placement:
-    """One quiz, followed by as many more as it takes to keep each of a size to work with."""
+    """The target quiz, and the overflow quizzes that take the questions that do not fit in it."""
 
     def __init__(
         self, db: Db, course_id: str, file: File, questions: list[Form], options: Mapping[str, Any]
@@ -53,50 +53,53 @@ class Placement:
         self._settings = {name: options[name] for name in QUIZ_SETTINGS if name in options}
         self._mode: str | None = options.get("mode")
         self.is_guessed = not (options.get("quiz_id") or options.get("title"))
-        """Whether the file alone tells the quiz, by its name or by its questions."""
+        """Whether the quiz is inferred from the file's name or questions, and not from options."""
         self.quiz_id: str = (
             options.get("quiz_id")
-            or next((quiz.id for quiz in self._in_use if same(quiz.title) == same(self._title)), "")
+            or next(
+                (quiz.id for quiz in self._in_use if caseless(quiz.title) == caseless(self._title)),
+                "",
+            )
             or (self.is_guessed and self._made_from(db, questions))
             or self._new_id()
         )
         self.quiz = self._quizzes.get(self.quiz_id)
         if self.quiz is None and (other := db.find(Quiz, self.quiz_id)):
             raise Conflict(QUIZ_IN_OTHER_COURSE.format(quiz=other.id, course=other.course_id))
-        self.has_file_name = bool(self.quiz and same(self.quiz.title) == same(self._title))
+        self.has_file_name = bool(self.quiz and caseless(self.quiz.title) == caseless(self._title))
 
     def refuse_new_rules(self) -> None:
-        """For a file with only some of the quiz's questions, which may be a test drawn from it."""
+        """Stop a partial file from changing the quiz's rules: it may be meant as a new test."""
         if self.is_guessed and self.quiz and not self._has_the_settings(self.quiz):
             raise Conflict(PART_WITH_RULES.format(title=quoted(self.quiz.title)))
 
     def stored_quiz_ids(self) -> list[str]:
         return self._stored_series(self.quiz_id)
 
-    def deal(self, questions: list[Form], homes: Mapping[str, str]) -> list[Form]:
-        """A question stays in the quiz that `homes` gives. New ones go to the first with room.
+    def distribute(self, questions: list[Form], quiz_of: Mapping[str, str]) -> list[Form]:
+        """Group the questions by quiz. Stored ones stay, and new ones go to the first with room.
 
         Each quiz has the columns to save, and the `mode` that follows from them.
         """
-        sizes, homes, headings = Counter(homes.values()), dict(homes), self._headings()
-        newcomers = [each["id"] for each in reversed(questions) if each["id"] not in homes]
+        sizes, quiz_of, series = Counter(quiz_of.values()), dict(quiz_of), self._quiz_columns()
+        new_ids = [each["id"] for each in reversed(questions) if each["id"] not in quiz_of]
         quizzes: dict[str, Form] = {}
-        while newcomers or not quizzes.keys() >= sizes.keys():
-            quiz = next(headings)
+        while new_ids or not quizzes.keys() >= sizes.keys():
+            quiz = next(series)
             quizzes[quiz["id"]] = quiz | {"questions": []}
-            for _ in range(min(len(newcomers), QUESTIONS_PER_QUIZ - sizes[quiz["id"]])):
-                homes[newcomers.pop()] = quiz["id"]
+            for _ in range(min(len(new_ids), QUESTIONS_PER_QUIZ - sizes[quiz["id"]])):
+                quiz_of[new_ids.pop()] = quiz["id"]
         for question in questions:
-            quizzes[homes[question["id"]]]["questions"].append(question)
+            quizzes[quiz_of[question["id"]]]["questions"].append(question)
         return [quiz for quiz in quizzes.values() if quiz["questions"]]
 
     def _made_from(self, db: Db, questions: list[Form]) -> str | None:
-        """The quiz that this file made under another name: the same questions and rules."""
+        """Find a quiz with the same questions and rules, imported under another file name."""
         alike = filter(self._has_the_settings, self._in_use)
-        probes = {id_in(quiz.id, first): quiz.id for quiz in alike for first in questions[:1]}
-        found = set(db.scalars(select(Question.id).where(in_list(Question.id, probes))))
+        first_ids = {id_in(quiz.id, first): quiz.id for quiz in alike for first in questions[:1]}
+        found = set(db.scalars(select(Question.id).where(in_list(Question.id, first_ids))))
         imported = select(Question.id, Question.retired).join(ImportedQuestion)
-        for quiz_id in (quiz_id for probe, quiz_id in probes.items() if probe in found):
+        for quiz_id in (quiz_id for first_id, quiz_id in first_ids.items() if first_id in found):
             series = in_list(Question.quiz_id, self._stored_series(quiz_id))
             rows = db.execute(imported.where(series)).all()
             in_file = {id_in(quiz_id, question) for question in questions}
@@ -105,14 +108,14 @@ class Placement:
         return None
 
     def _has_the_settings(self, quiz: QuizPolicy) -> bool:
-        """A draft sets no rules: it leaves them to be chosen later."""
+        """Whether the quiz has the requested settings. A draft agrees with every mode."""
         has_mode = self._mode in (None, Mode.DRAFT, quiz.mode)
         return (has_mode or quiz.mode is Mode.DRAFT) and all(
             getattr(quiz, name) == value for name, value in self._settings.items()
         )
 
     def _new_id(self) -> str:
-        id = stable_id("qz", self._course_id, same(self._title))
+        id = stable_id("qz", self._course_id, caseless(self._title))
         while id in self._quizzes and self._quizzes[id].retired:
             id = stable_id("qz", id)
         return id
@@ -120,19 +123,19 @@ class Placement:
     def _stored_series(self, first_id: str) -> list[str]:
         return list(takewhile(self._quizzes.__contains__, _series(first_id)))
 
-    def _headings(self) -> Iterator[Form]:
+    def _quiz_columns(self) -> Iterator[Form]:
         title = self.quiz.title if self.quiz else self._title
         for number, id in enumerate(_series(self.quiz_id), 1):
             if before := self._quizzes.get(id):
-                heading: Form = {"id": id, "title": before.title} | self._settings
+                columns: Form = {"id": id, "title": before.title} | self._settings
                 if self._opens(before):
-                    heading["named_mode"] = self._mode
+                    columns["named_mode"] = self._mode
             else:
                 numbered = f"{title[:490]} ({number})" if number > 1 else title
-                heading = {"id": id, "title": numbered} | self._new_settings()
-            after = replace(before or self._blank(), **heading)
+                columns = {"id": id, "title": numbered} | self._new_settings()
+            after = replace(before or self._blank(), **columns)
             require_times_in_order([PolicyChange(before, after)])
-            yield heading | {"mode": after.mode}
+            yield columns | {"mode": after.mode}
 
     def _opens(self, quiz: QuizPolicy) -> bool:
         """An import changes the mode of a quiz that exists only if that is still a draft."""

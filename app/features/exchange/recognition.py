@@ -1,4 +1,4 @@
-"""Telling which of a file's questions a quiz already has, so that answers stay attached to them."""
+"""Matches a file's questions with a quiz's stored ones, so that answers stay attached to them."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 
@@ -18,34 +18,34 @@ def recognise(
     source_ids: Mapping[str, str],
     stored: Mapping[str, Form],
 ) -> list[Form]:
-    """The questions as they are to be saved. The surest signs are tried first."""
-    unclaimed = dict(stored)
+    """Give each question the id of its stored match, or a new id. Surer matches come first."""
+    unmatched = dict(stored)
     found: dict[str, Form] = {}
 
-    def claim(new_sign: Callable[[Form], Hashable], old_sign: Callable[[Form], Hashable]) -> None:
-        waiting = grouped(reversed(list(unclaimed.values())), old_sign)
+    def match_by(new_key: Callable[[Form], Hashable], old_key: Callable[[Form], Hashable]) -> None:
+        waiting = grouped(reversed(list(unmatched.values())), old_key)
         for question in questions:
-            if question["id"] not in found and (alike := waiting.get(new_sign(question))):
-                found[question["id"]] = unclaimed.pop(alike.pop()["id"])
+            if question["id"] not in found and (alike := waiting.get(new_key(question))):
+                found[question["id"]] = unmatched.pop(alike.pop()["id"])
 
-    claim(lambda new: source_ids[new["id"]], lambda old: old["id"])
+    match_by(lambda new: source_ids[new["id"]], lambda old: old["id"])
     # Among questions that ask alike, such as "Name the river.", only the key tells them apart.
-    claim(with_key, with_key)
-    claim(lambda new: id_in(quiz_id, new), lambda old: old["id"])
-    claim(asked, asked)
-    found |= _reworded([new for new in questions if new["id"] not in found], unclaimed)
+    match_by(with_key, with_key)
+    match_by(lambda new: id_in(quiz_id, new), lambda old: old["id"])
+    match_by(asked, asked)
+    found |= _reworded([new for new in questions if new["id"] not in found], unmatched)
     # The id that a new question would get may have gone to one that was recognised otherwise.
     taken = set(stored)
     return [
-        _succeeding(found[new["id"]], new)
+        _updated(found[new["id"]], new)
         if new["id"] in found
-        else new | {"id": _free(id_in(quiz_id, new), taken)}
+        else new | {"id": _unused_id(id_in(quiz_id, new), taken)}
         for new in questions
     ]
 
 
 def with_key(form: Form) -> Hashable:
-    """Equal for questions that ask the same and have the same right answers."""
+    """A value that is equal for questions that ask the same and have the same right answers."""
     if form["type"] not in BANK_TYPES:
         return asked(form)
     right = sorted(part["text"] for part in parts_of(form) if part["correct"])
@@ -54,9 +54,9 @@ def with_key(form: Form) -> Hashable:
     return asked(form), repr((right, typed, pairs, form.get("items")))
 
 
-def _reworded(questions: Sequence[Form], unclaimed: Mapping[str, Form]) -> dict[str, Form]:
-    """A question whose text stands once on each side, with most of its options as they were."""
-    before = grouped(unclaimed.values(), lambda old: asked(old)[:2])
+def _reworded(questions: Sequence[Form], unmatched: Mapping[str, Form]) -> dict[str, Form]:
+    """Match questions whose text is unique on both sides, if most options are unchanged."""
+    before = grouped(unmatched.values(), lambda old: asked(old)[:2])
     found = {}
     for text, (new, *twins) in grouped(questions, lambda new: asked(new)[:2]).items():
         if not twins and len(olds := before.get(text, [])) == 1:
@@ -66,15 +66,15 @@ def _reworded(questions: Sequence[Form], unclaimed: Mapping[str, Form]) -> dict[
     return found
 
 
-def _free(id: str, taken: set[str]) -> str:
+def _unused_id(id: str, taken: set[str]) -> str:
     while id in taken:
         id = stable_id(id.partition("_")[0], id)
     taken.add(id)
     return id
 
 
-def _succeeding(old: Form, new: Form) -> Form:
-    """What a teacher set here, and the file says nothing of, stays."""
+def _updated(old: Form, new: Form) -> Form:
+    """Merge the file's version into the stored one, keeping fields that the file does not set."""
     is_tagged = "skill_id" in new or "indicator_id" in new
     kept = ("voided",) if is_tagged else ("voided", "skill_id", "indicator_id")
     form = {name: old[name] for name in kept if name in old} | new | {"id": old["id"]}
@@ -86,12 +86,12 @@ def _succeeding(old: Form, new: Form) -> Form:
 
 
 def _part_ids(old: list[Form], new: list[Form]) -> list[str]:
-    """An option keeps its id if it has the same text, or stands where one that is gone stood."""
+    """An option keeps the id of one with the same text, or of the one that it replaces."""
     by_text = grouped(reversed(old), lambda part: part["text"])
     ids = [alike.pop()["id"] if (alike := by_text.get(part["text"])) else None for part in new]
     taken = {part["id"] for part in old}
-    for place, part in enumerate(new):
-        if ids[place] is None:
-            is_mended = len(old) == len(new) and old[place]["id"] not in ids
-            ids[place] = old[place]["id"] if is_mended else _free(part["id"], taken)
+    for index, part in enumerate(new):
+        if ids[index] is None:
+            is_corrected = len(old) == len(new) and old[index]["id"] not in ids
+            ids[index] = old[index]["id"] if is_corrected else _unused_id(part["id"], taken)
     return [id for id in ids if id]

@@ -1,4 +1,4 @@
-"""A roster into a class. It never changes a user who exists, nor issues a login for one."""
+"""Imports a roster into a class. It never changes an existing user, nor issues a login for one."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ from app.core.sql import in_list
 from app.courses.classes.access import need_active_class
 from app.courses.classes.admissions import admit, recognise
 from app.courses.classes.models import ClassMember, SchoolClass
-from app.features.exchange.roster_matching import Known, identify
+from app.features.exchange.roster_matching import ExistingUser, identify
 from app.features.exchange.roster_sheet import ListedStudent, Roster, read_roster
 from app.features.exchange.settings import RosterSettings
 from engines.messages import Message
@@ -66,7 +66,7 @@ def import_roster(
     students = [user for user in with_address if user.role == Role.STUDENT]
     roster = identify(roster, class_id, members, students)
     result = ImportedRoster(preview, roster.skipped, roster.notes)
-    _sort_out(db, actor, roster.students, members, result)
+    _classify(db, actor, roster.students, members, result)
     new = {student.id: student for student in result.students if student.status == "created"}
     to_create = [listed for listed in roster.students if listed.id in new]
     result.notes += _shared_addresses(to_create, with_address)
@@ -84,26 +84,26 @@ def _account(student: ListedStudent) -> dict[str, str | None]:
     return {name: getattr(student, name) for name in ("id", "name", "email", "locale")}
 
 
-def _members(db: Db, class_id: str) -> list[Known]:
+def _members(db: Db, class_id: str) -> list[ExistingUser]:
     in_class = select(ClassMember.user_id).filter_by(class_id=class_id, role=Role.STUDENT)
     return _users(db, User.id.in_(in_class))
 
 
-def _with_listed_address(db: Db, roster: Roster) -> list[Known]:
+def _with_listed_address(db: Db, roster: Roster) -> list[ExistingUser]:
     addresses = [each.email.lower() for each in roster.students if each.email]
     return _users(db, in_list(func.lower(User.email), addresses)) if addresses else []
 
 
-def _users(db: Db, condition: ColumnElement[bool]) -> list[Known]:
+def _users(db: Db, condition: ColumnElement[bool]) -> list[ExistingUser]:
     rows = select(User.id, User.name, User.email, User.role).where(condition, ~User.retired)
-    return [Known._make(row) for row in db.execute(rows.order_by(User.id))]
+    return [ExistingUser._make(row) for row in db.execute(rows.order_by(User.id))]
 
 
-def _sort_out(
+def _classify(
     db: Db,
     actor: Actor,
     students: Sequence[ListedStudent],
-    members: Sequence[Known],
+    members: Sequence[ExistingUser],
     result: ImportedRoster,
 ) -> None:
     found = recognise(db, actor, {student.id: student.name for student in students})
@@ -122,8 +122,8 @@ def _sort_out(
             result.skipped.append(Remark(listed.where, WAS_HERE.format(id=id)))
 
 
-def _shared_addresses(new: Sequence[ListedStudent], users: Sequence[Known]) -> list[Remark]:
-    """Notes and not refusals, since brothers and sisters often share one."""
+def _shared_addresses(new: Sequence[ListedStudent], users: Sequence[ExistingUser]) -> list[Remark]:
+    """Note each shared address. It is not an error, since brothers and sisters often share one."""
     addresses = [each.email for each in new] + [each.email for each in users]
     uses = Counter(address.lower() for address in addresses if address)
     return [

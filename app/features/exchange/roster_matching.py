@@ -1,8 +1,8 @@
-"""Which of a class's students each row of a roster is, where ids do not tell.
+"""Matches a roster's rows with a class's students when ids do not identify them.
 
-A made id comes from the class, the name, and the date of birth or e-mail address, so namesakes in
-two classes never share one. Where a row may or may not be a student of the class, it is left out:
-a guess would merge two people or duplicate one.
+A generated id depends on the class, the name, and the date of birth or e-mail address. So students
+with the same name in two classes get different ids. A row is left out if it is unclear whether it
+is a student of the class, because a wrong guess would merge two people or duplicate one.
 """
 
 import re
@@ -12,13 +12,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from app.base.files.basics import Remark, quoted
-from app.base.files.tables.layout import bare
+from app.base.files.tables.layout import slug
 from app.core.collections import grouped
-from app.features.exchange.ids import same, stable_id, unique
+from app.features.exchange.ids import caseless, stable_id, unique
 from app.features.exchange.roster_sheet import ListedStudent, Roster
 from engines.messages import Message
 
-MADE_ID = re.compile(r"st_[0-9a-f]{12}(?P<birth>_b[0-9a-f]{4})?(?:_\d+)?")
+GENERATED_ID = re.compile(r"st_[0-9a-f]{12}(?P<birth>_b[0-9a-f]{4})?(?:_\d+)?")
 MOST_NAMESAKES = 20
 
 IDS_MADE = Message(
@@ -41,7 +41,7 @@ IN_DOUBT = Message(
 )
 
 
-class Known(NamedTuple):
+class ExistingUser(NamedTuple):
     """A user whom the school already has."""
 
     id: str
@@ -51,7 +51,7 @@ class Known(NamedTuple):
 
 
 def identify(
-    roster: Roster, class_id: str, members: Sequence[Known], others: Sequence[Known]
+    roster: Roster, class_id: str, members: Sequence[ExistingUser], others: Sequence[ExistingUser]
 ) -> Roster:
     """The roster with an id for every student. `others` are those with an address that it lists."""
     students = _with_ids(roster.students, class_id, others)
@@ -60,64 +60,64 @@ def identify(
     # A student whom the school gave an id cannot be a row that has another.
     has_ids = any(each.has_own_id for each in students)
     absent = (each for each in members if each.id not in listed_ids)
-    candidates = (each for each in absent if not has_ids or MADE_ID.fullmatch(each.id))
-    unlisted = grouped(candidates, lambda member: _likeness(member.name))
+    candidates = (each for each in absent if not has_ids or GENERATED_ID.fullmatch(each.id))
+    unlisted = grouped(candidates, lambda member: _name_key(member.name))
     matches = {
-        student.id: _take_same_person(student, unlisted.get(_likeness(student.name), []))
+        student.id: _take_same_person(student, unlisted.get(_name_key(student.name), []))
         for student in students
         if student.id not in member_ids
     }
     for student in students:
         if member := matches.get(student.id):
             result.students.append(replace(student, id=member.id))
-            result.notes += [_about(student, KEEPS_ID, member)] if has_ids else []
-        elif student.id in matches and (alike := unlisted.get(_likeness(student.name))):
-            result.skipped.append(_about(student, IN_DOUBT, alike[0]))
+            result.notes += [_remark(student, KEEPS_ID, member)] if has_ids else []
+        elif student.id in matches and (alike := unlisted.get(_name_key(student.name))):
+            result.skipped.append(_remark(student, IN_DOUBT, alike[0]))
         else:
             result.students.append(student)
     return result
 
 
 def _with_ids(
-    students: Sequence[ListedStudent], class_id: str, others: Sequence[Known]
+    students: Sequence[ListedStudent], class_id: str, others: Sequence[ExistingUser]
 ) -> list[ListedStudent]:
-    """An address of their own finds a student anywhere in the school. A parent's does not."""
-    listings = Counter(same(each.email or "") for each in students)
-    owners = grouped(others, lambda other: same(other.email or ""))
+    """Give each student an id. An address that nobody shares can identify an existing user."""
+    listings = Counter(caseless(each.email or "") for each in students)
+    owners = grouped(others, lambda other: caseless(other.email or ""))
     seen, identified = Counter[str](), []
     for student in students:
-        address = same(student.email or "")
+        address = caseless(student.email or "")
         is_own = listings[address] == len(owners.get(address, ())) == 1
         found = _take_same_person(student, owners[address]) if is_own else None
-        id = student.id or (found.id if found else unique(_made_id(student, class_id), seen))
+        id = student.id or (found.id if found else unique(_generate_id(student, class_id), seen))
         identified.append(replace(student, id=id))
     return identified
 
 
-def _made_id(student: ListedStudent, class_id: str) -> str:
-    id = stable_id("st", class_id, same(student.name), same(student.email or ""), size=6)
-    return id + _birth_mark(student)
+def _generate_id(student: ListedStudent, class_id: str) -> str:
+    id = stable_id("st", class_id, caseless(student.name), caseless(student.email or ""), size=6)
+    return id + _birth_suffix(student)
 
 
-def _birth_mark(student: ListedStudent) -> str:
-    """Enough to tell two dates apart in later imports."""
-    mark = stable_id("", _likeness(student.name), student.birth, size=2)
-    return f"_b{mark[1:]}" if student.birth else ""
+def _birth_suffix(student: ListedStudent) -> str:
+    """A short digest of the date of birth, which lets later imports tell two dates apart."""
+    digest = stable_id("", _name_key(student.name), student.birth, size=2)
+    return f"_b{digest[1:]}" if student.birth else ""
 
 
-def _likeness(name: str) -> str:
-    """The same for names that differ only in accents or in the order of their words."""
-    return " ".join(sorted(map(bare, name.split())))
+def _name_key(name: str) -> str:
+    """A key that is equal for names that differ only in accents or in the order of their words."""
+    return " ".join(sorted(map(slug, name.split())))
 
 
-def _take_same_person(student: ListedStudent, alike: list[Known]) -> Known | None:
-    """Removes from `alike` one with the same name, of whom nothing that is known differs."""
+def _take_same_person(student: ListedStudent, alike: list[ExistingUser]) -> ExistingUser | None:
+    """Remove and return the user in `alike` with the same name and no conflicting detail."""
     for member in alike[:MOST_NAMESAKES]:
-        made = MADE_ID.fullmatch(member.id)
+        generated = GENERATED_ID.fullmatch(member.id)
         details = (
-            (same(student.name), same(member.name)),
-            (same(student.email or ""), same(member.email or "")),
-            (_birth_mark(student), made and made["birth"]),
+            (caseless(student.name), caseless(member.name)),
+            (caseless(student.email or ""), caseless(member.email or "")),
+            (_birth_suffix(student), generated and generated["birth"]),
         )
         if all(listed == stored for listed, stored in details if listed and stored):
             alike.remove(member)
@@ -125,7 +125,7 @@ def _take_same_person(student: ListedStudent, alike: list[Known]) -> Known | Non
     return None
 
 
-def _about(student: ListedStudent, message: Message, member: Known) -> Remark:
+def _remark(student: ListedStudent, message: Message, member: ExistingUser) -> Remark:
     return Remark(student.where, message.format(name=quoted(member.name), id=member.id))
 
 
@@ -134,7 +134,7 @@ def _notes(students: Sequence[ListedStudent]) -> list[Remark]:
         return []
     notes, firsts = [Remark(students[0].where, IDS_MADE)], dict[str, ListedStudent]()
     for student in students:
-        if (first := firsts.setdefault(same(student.name), student)) is not student:
+        if (first := firsts.setdefault(caseless(student.name), student)) is not student:
             note = NAMESAKE.format(name=quoted(first.name), where=first.where)
             notes.append(Remark(student.where, note))
     return notes

@@ -1,4 +1,4 @@
-"""A class list, as a school office keeps it."""
+"""Reads a class list in the form that a school office keeps it."""
 
 import re
 from dataclasses import dataclass, field
@@ -7,12 +7,12 @@ from marshmallow import ValidationError, validate
 
 from app.base.files.basics import ImportLimits, Remark, Unreadable, quoted, tidy
 from app.base.files.tables.cells import Row, Table
-from app.base.files.tables.layout import ROW_NUMBER, Layout, bare
+from app.base.files.tables.layout import ROW_NUMBER, Layout, slug
 from app.base.files.tables.number_formats import number_cell
 from app.base.files.tables.reading import only_table, read_tables, sheet_place
 from app.base.files.tables.shown_numbers import stored_numeral
 from app.core.fields import BaseSchema, Id, Locale, Text
-from app.features.exchange.ids import same
+from app.features.exchange.ids import caseless
 from app.features.exchange.roster_rows import StudentRows
 from engines.messages import Message
 
@@ -96,8 +96,8 @@ def read_roster(data: bytes, limits: ImportLimits) -> Roster:
     for row in table.rows:
         try:
             roster.students.append(reader.student(row))
-        except Unreadable as fault:
-            roster.skipped.append(Remark(row.where, fault.reason))
+        except Unreadable as error:
+            roster.skipped.append(Remark(row.where, error.reason))
     return roster
 
 
@@ -106,11 +106,11 @@ def _has_ids(table: Table) -> bool:
 
 
 class StudentReader:
-    """Takes a list's rows in order."""
+    """Reads a list's rows in order, and remembers them to find repeats."""
 
     def __init__(self, table: Table, *, needs_ids: bool) -> None:
         self._needs_ids = needs_ids
-        self._names, self._rows = Names(table), StudentRows(table, has_ids=needs_ids)
+        self._names, self._rows = NameReader(table), StudentRows(table, has_ids=needs_ids)
         self._schema = StudentSchema()
         self._seen: dict[tuple[str, ...], ListedStudent] = {}
 
@@ -137,12 +137,12 @@ class StudentReader:
         return digits if re.sub(r"[,.\s]", "", id) == digits else id
 
     def _refuse_repeat(self, student: ListedStudent) -> None:
-        """Two rows with only the same name are two people."""
+        """Reject a repeated student. Two rows that share only a name are two people."""
         if student.id:
             key: tuple[str, ...] = (student.id,)
             problem = Message("roster_id_twice", "{name} has the same id, in {where}.")
         elif student.birth or student.email:
-            key = (same(student.name), student.birth, same(student.email or ""))
+            key = (caseless(student.name), student.birth, caseless(student.email or ""))
             problem = Message(
                 "roster_student_twice",
                 "{name} is also in {where}, with the same details. "
@@ -154,11 +154,11 @@ class StudentReader:
             raise Unreadable(problem.format(name=quoted(first.name), where=first.where))
 
 
-class Names:
+class NameReader:
     """Puts a name together from the columns that a list has."""
 
     def __init__(self, table: Table) -> None:
-        self._family_first = bare(table.headings.get("given name", "")) == "ten"
+        self._family_first = slug(table.headings.get("given name", "")) == "ten"
         # Beside a Tên column, Họ và tên is either the whole name or all but its last word. One row
         # cannot tell which: "Lê An" and "An" may be Lê An An.
         both = [row for row in table.rows if {"name", "given name"} <= row.cells.keys()]
@@ -174,14 +174,14 @@ class Names:
 
     def _holds_given_name(self, row: Row) -> bool:
         whole, given = (
-            f" {same(row.cell(column).text.replace(',', ' '))} "
+            f" {caseless(row.cell(column).text.replace(',', ' '))} "
             for column in ("name", "given name")
         )
         return whole.endswith(given) if self._family_first else given in whole
 
 
 def _birth(row: Row) -> str:
-    """Lists differ in the order of day and month, in the digits of the year, and in spelling."""
+    """A key for the date of birth that ignores the order of its parts and how they are written."""
     written = row.cell("birth").text[:30].lower()
     if re.fullmatch("[0-9]{5}", written):  # A date that lost its format.
         written = number_cell(int(written), "yyyy-mm-dd").text

@@ -1,4 +1,4 @@
-"""XML, HTML and spreadsheet libraries are slow to load, so a view that needs one imports it."""
+"""Import and export routes. Views import their slow XML, HTML and sheet libraries on first use."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ api = Api("exchange")
 
 
 def upload_with(options: type[Schema]) -> tuple[File, dict[str, Any]]:
-    """Options stand in the query or the form. A misspelt `preview` is refused, not ignored."""
+    """The upload, and options from the query or form. An unknown option is an error."""
     file = uploaded()
     return file, load(options(), request.values.to_dict())
 

@@ -1,4 +1,4 @@
-"""A sheet of skills into a course."""
+"""Imports a sheet of skills into a course."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -30,7 +30,7 @@ def import_skills(
         names = skill_names(reader, need_course(reader, actor, course_id).id)
     sheet = read_skills(file.data, SkillIds(course_id, names), db.settings.of(ImportLimits))
     course = load(CourseSchema(), {"skills": sheet.skills})
-    # A preview saves and undoes, so that it meets every clash that saving would.
+    # A preview saves and rolls back, so that it finds every conflict that saving would.
     with db.begin_nested() as trial:
         save_course(db, actor, course_id, course)
         if preview:

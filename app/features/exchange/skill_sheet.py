@@ -28,7 +28,7 @@ LAYOUT = Layout(
 )
 MOST_NAMES_QUOTED = 10
 
-Faults = dict[str, list[str]]
+Problems = dict[str, list[str]]
 
 UNKNOWN_PREREQUISITE = Message(
     "skill_row_unknown_prerequisite",
@@ -44,26 +44,26 @@ class SkillSheet:
 
 
 def read_skills(data: bytes, ids: SkillIds, limits: ImportLimits) -> SkillSheet:
-    """All or nothing, since a graph with a row left out gives wrong advice."""
+    """Read every row or none, since an incomplete graph would give wrong recommendations."""
     table = read_table(data, LAYOUT, limits)
-    faults: Faults = {row.where: [] for row in table.rows}
+    problems: Problems = {row.where: [] for row in table.rows}
     rows: dict[str, Row] = {}
     for row in table.rows:
-        with _listing(faults, row):
-            if (first := rows.setdefault(_enter(row, ids), row)) is not row:
+        with _collecting(problems, row):
+            if (first := rows.setdefault(_register(row, ids), row)) is not row:
                 raise Unreadable(
                     Message("skill_row_twice", "The same skill is in {where}.", where=first.where)
                 )
     skills, schema = [], SkillSchema()
     for id, row in rows.items():
         skill: dict[str, Any] = {"id": id, "name": tidy(row["name"])}
-        faults[row.where] += [one for each in schema.validate(skill).values() for one in each]
+        problems[row.where] += [one for each in schema.validate(skill).values() for one in each]
         if "prerequisites" in table.headings:
-            with _listing(faults, row):
+            with _collecting(problems, row):
                 skill["prerequisites"] = _prerequisites(row["prerequisites"], ids)
         skills.append(skill)
-    if any(faults.values()):
-        raise Invalid.fields({where: found for where, found in faults.items() if found})
+    if any(problems.values()):
+        raise Invalid.fields({where: found for where, found in problems.items() if found})
     return SkillSheet(skills, table.notes + table.left_out + _namesakes(rows, ids))
 
 
@@ -74,14 +74,14 @@ def _namesakes(rows: dict[str, Row], ids: SkillIds) -> list[Remark]:
 
 
 @contextmanager
-def _listing(faults: Faults, row: Row) -> Iterator[None]:
+def _collecting(problems: Problems, row: Row) -> Iterator[None]:
     try:
         yield
-    except Unreadable as fault:
-        faults[row.where].append(fault.reason)
+    except Unreadable as error:
+        problems[row.where].append(error.reason)
 
 
-def _enter(row: Row, ids: SkillIds) -> str:
+def _register(row: Row, ids: SkillIds) -> str:
     if not (name := row["name"]):
         raise Unreadable(Message("skill_row_no_name", "The row has no name."))
     id = row["id"] or ids.find(name) or ids.make(name)

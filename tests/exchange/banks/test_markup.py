@@ -68,7 +68,7 @@ def test_plain_text_renders_as_it_was_typed(text):
 def test_an_embedded_image_is_kept_once():
     markup = Markup(ImportLimits())
     text = markup.markdown('<img src="data:image/png;base64,R0lGODlhAQABAAAAACw=">' * 2, "html")
-    ((name, image),) = markup.album.images.items()
+    ((name, image),) = markup.image_store.images.items()
     assert (text, image["media_type"]) == (f"![](image:{name})" * 2, "image/gif")
 
 

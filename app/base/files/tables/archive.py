@@ -53,10 +53,9 @@ class Archive:
 
 
 def elements(xml: bytes, whole: Collection[str] = ()) -> Iterator[tuple[str, Element]]:
-    """Each element with its name, in order. It is emptied once the caller has moved on.
+    """Yield each element with its name. It is emptied when the caller asks for the next one.
 
-    An element that `whole` names comes with its text and children, and any other with only its
-    attributes.
+    An element named in `whole` comes with its text and children. Any other has only its attributes.
     """
     events = etree.iterparse(
         io.BytesIO(xml),
@@ -65,20 +64,20 @@ def elements(xml: bytes, whole: Collection[str] = ()) -> Iterator[tuple[str, Ele
         remove_comments=True,
         remove_pis=True,
     )
-    gathering: Element | None = None
+    current: Element | None = None
     size = 0
     for event, element in events:
-        if gathering is not None and element is not gathering:
+        if current is not None and element is not current:
             size += event == "start"
             if size > MOST_ELEMENTS_IN_A_CELL:
                 raise OutOfProportion
         elif event == "end":
-            if gathering is not None:
-                yield name_of(gathering), gathering
-                gathering = None
+            if current is not None:
+                yield name_of(current), current
+                current = None
             _discard(element)
         elif (name := name_of(element)) in whole:
-            gathering, size = element, 0
+            current, size = element, 0
         else:
             if element.getparent() is None and element.getroottree().docinfo.doctype:
                 raise ValueError("A workbook has no document type, which could declare entities.")
@@ -86,12 +85,12 @@ def elements(xml: bytes, whole: Collection[str] = ()) -> Iterator[tuple[str, Ele
 
 
 def name_of(element: Element) -> str:
-    """Without its namespace, which differs between versions of a format."""
+    """The element's name without its namespace, which differs between versions of a format."""
     return element.tag.rpartition("}")[2]
 
 
 def attributes_of(element: Element) -> dict[str, str]:
-    """By their names without a namespace."""
+    """The element's attributes, by their names without a namespace."""
     return {str(name).rpartition("}")[2]: str(value) for name, value in element.items()}
 
 

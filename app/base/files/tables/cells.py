@@ -10,12 +10,12 @@ from engines.messages import Message
 
 class Cell(NamedTuple):
     text: str
-    """What its author sees."""
+    """The text as the spreadsheet program shows it."""
     kind: Literal["text", "number", "date", "error", "formula"] = "text"
     value: Decimal | None = None
     """A number before its format rounded it."""
     html: str = ""
-    """Only where part of the text is underlined, which plain text cannot show."""
+    """Set only if part of the text is underlined, which plain text cannot show."""
 
 
 BLANK = Cell("")
@@ -46,7 +46,7 @@ class Row:
     fault: str | None = None
 
     def __getitem__(self, column: str) -> str:
-        """A cell's text, provided that it is still what its author typed."""
+        """A cell's text. Raises Unreadable if the spreadsheet has changed what was typed."""
         if self.fault:
             raise Unreadable(self.fault)
         cell = self.cell(column)
@@ -66,4 +66,4 @@ class Table:
     rows: list[Row] = field(default_factory=list)
     notes: list[Remark] = field(default_factory=list)
     left_out: list[Remark] = field(default_factory=list)
-    """Rows that belong to the table's frame, and not to its content."""
+    """Rows that are not data, such as a row that only numbers the columns."""

@@ -52,7 +52,7 @@ def read_delimited(text: str, layout: Layout, limits: ImportLimits) -> Workbook:
 
 
 def _most_columns(text: str, separator: str, layout: Layout, limits: ImportLimits) -> int:
-    """The right separator is the one that shows a header; counting them is fooled by `2,75`."""
+    """Count the headings that a separator reveals. Counting commas would be misled by `2,75`."""
     most = 0
     with suppress(Invalid, TooLarge):
         lines = _lines(text[:65536], separator, limits, strict=False)
@@ -67,7 +67,7 @@ def _lines(
     number = separators = 0
 
     def source() -> Iterator[str]:
-        """Stops before the csv module makes a list of millions of cells."""
+        """Yield the lines, but stop before the csv module makes a list of millions of cells."""
         nonlocal separators
         for line in re.finditer(r"[^\n]*+\n|[^\n]++", text):
             separators += line[0].count(separator)

@@ -26,7 +26,7 @@ class NoHeader(Invalid):
 
 
 def split_at_header(lines: Iterator[Line], layout: Layout) -> tuple[Line, Iterator[Line]]:
-    """The header, and the lines below it without the copies that long lists have on each page."""
+    """Find the header, and the lines below it. A header repeated on each page is dropped."""
     top = list(islice(lines, ROWS_ABOVE_HEADER + 2))
     start = _header_index(top[: ROWS_ABOVE_HEADER + 1], layout)
     header, end = top[start], start + 1
@@ -42,10 +42,10 @@ def split_at_header(lines: Iterator[Line], layout: Layout) -> tuple[Line, Iterat
 
 
 def numbers_the_columns(line: Line) -> bool:
-    """As `(1) (2) (3)` does under the header of an official form. Excel may read (1) as -1."""
+    """Whether the line is `(1) (2) (3)`, as in official forms. Excel may read (1) as -1."""
     texts = [line.cells[at].text for at in sorted(line.cells)]
     numbers = [re.sub(r"[-()\[\]\s]", "", text) for text in texts]
-    return len(texts) > 1 and numbers == [str(place) for place in range(1, len(texts) + 1)]
+    return len(texts) > 1 and numbers == [str(number) for number in range(1, len(texts) + 1)]
 
 
 def _header_index(top: list[Line], layout: Layout) -> int:

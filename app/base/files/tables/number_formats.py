@@ -1,4 +1,4 @@
-"""A number as Excel shows it. It keeps 007 as 7 and $5.00 as 5, each with a format."""
+"""Formats a number as Excel shows it. Excel stores 007 as 7 and $5.00 as 5, with a format."""
 
 import operator
 import re
@@ -89,7 +89,7 @@ def _meaning(token: str) -> tuple[str, str]:
 
 
 def _section_for(value: Decimal, sections: list[Section]) -> tuple[Section, str]:
-    """Also the sign to write, which a section for negative numbers does itself."""
+    """Choose the section, and the sign to add. A section for negatives may write its own."""
     sign = "-" if value < 0 else ""
     if sections[0].condition:
         return next((each for each in sections if _applies(each, value)), sections[-1]), sign
@@ -157,7 +157,7 @@ def _decimal(size: Decimal, codes: str, texts: list[str]) -> str:
 
 
 def _spread(digits: str, codes: str, texts: list[str]) -> str:
-    """Digits take their places from the right, around any text between them, as in 000-000."""
+    """Fill in the digits from the right, around any text between them, as in 000-000."""
     left, shown = list(digits), []
     for code, text in reversed(list(zip(codes, texts, strict=False))):
         if code not in "0#?":

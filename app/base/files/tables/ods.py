@@ -8,7 +8,7 @@ from app.base.files.kinds import HAS_PASSWORD
 from app.base.files.tables.archive import Archive, Element, attributes_of, elements, name_of
 from app.base.files.tables.cells import Cell
 from app.base.files.tables.number_formats import number_cell
-from app.base.files.tables.rich_text import PLAIN, Look, Run, text_cell
+from app.base.files.tables.rich_text import PLAIN, Look, TextRun, text_cell
 from app.base.files.tables.workbook import Line, Sheet, Workbook
 from app.core.errors import Invalid
 
@@ -32,7 +32,7 @@ def read_ods(data: bytes, limits: ImportLimits) -> Workbook:
         raise Invalid(HAS_PASSWORD)
     reader = OdsReader(Workbook(has_pictures=archive.has_folder("Pictures/")), limits)
     for name, element in elements(archive.read("content.xml"), whole={"style", *CELLS}):
-        reader.take(name, element)
+        reader.handle(name, element)
     return reader.workbook
 
 
@@ -44,7 +44,7 @@ class OdsReader:
         self._rows: list[StoredRow] = []
         self._row, self._column = StoredRow(range(1)), 0
 
-    def take(self, name: str, element: Element) -> None:
+    def handle(self, name: str, element: Element) -> None:
         given = attributes_of(element)
         if name == "style":
             self._add_style(given.get("name", ""), element)
@@ -80,9 +80,9 @@ class OdsReader:
             row.width = max(self._column, start + int(given.get("number-columns-spanned", 1)))
 
     def _cell(self, element: Element, given: Mapping[str, str]) -> Cell:
-        runs: list[Run] = []
+        runs: list[TextRun] = []
         for paragraph in element.iterfind("{*}p"):
-            runs += [*self._runs(paragraph, PLAIN), Run("\n")]
+            runs += [*self._runs(paragraph, PLAIN), TextRun("\n")]
         cell = text_cell(runs)
         # LibreOffice adds a value-type of its own after the standard one, to mark an error.
         match given.get("value-type"):
@@ -97,20 +97,20 @@ class OdsReader:
                 return number._replace(text=cell.text or number.text)
         return cell
 
-    def _runs(self, element: Element, look: Look) -> Iterator[Run]:
-        yield Run(element.text or "", look)
+    def _runs(self, element: Element, look: Look) -> Iterator[TextRun]:
+        yield TextRun(element.text or "", look)
         for child in element:
             given = attributes_of(child)
             match name_of(child):
                 case "s":
-                    yield Run(" " * min(int(given.get("c", 1)), MOST_SPACES), look)
+                    yield TextRun(" " * min(int(given.get("c", 1)), MOST_SPACES), look)
                 case "tab":
-                    yield Run("\t", look)
+                    yield TextRun("\t", look)
                 case "line-break":
-                    yield Run("\n", look)
+                    yield TextRun("\n", look)
                 case _:
                     yield from self._runs(child, self._looks.get(given.get("style-name", ""), look))
-            yield Run(child.tail or "", look)
+            yield TextRun(child.tail or "", look)
 
     def _lines(self, rows: list[StoredRow]) -> Iterator[Line]:
         # One column more than the limit is enough for a row to be refused.

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from app.base.files.basics import MEGABYTE, ImportLimits, Remark, quoted, text_of
-from app.base.files.kinds import kind_of, refuse_latex, refusing_damage
+from app.base.files.kinds import kind_of, refuse_latex, reporting_damage
 from app.base.files.tables.cells import Cell, Row, Table
 from app.base.files.tables.delimited import read_delimited
 from app.base.files.tables.header import NoHeader, numbers_the_columns, split_at_header
@@ -46,28 +46,28 @@ def read_tables(data: bytes, layout: Layout, limits: ImportLimits) -> list[Table
     notes = [Remark(sheet_place(each.name), HIDDEN) for each in workbook.sheets if each.is_hidden]
     notes += [PICTURES] if workbook.has_pictures else []
     tables: list[Table] = []
-    first_refusal, count = None, 0
+    first_error, count = None, 0
     for name, lines, _ in visible:
         shown_name = name[:LONGEST_SHEET_NAME] if len(visible) > 1 else ""
         try:
             tables.append(_table(Sheet(shown_name, _filled(lines, budget, limits)), layout, limits))
-        except NoHeader as refusal:
-            first_refusal = first_refusal or refusal
-            notes.append(Remark(sheet_place(name), refusal.message))
+        except NoHeader as error:
+            first_error = first_error or error
+            notes.append(Remark(sheet_place(name), error.message))
         else:
             count += len(tables[-1].rows)
             limits.check_count(count, "rows")
     if not tables:
         if kind_of(data) == "text":
             refuse_latex(text_of(data)[:100_000])
-        raise first_refusal or NoHeader(layout.missing(()))
+        raise first_error or NoHeader(layout.missing(()))
     tables = [table for table in tables if table.rows] or tables[:1]
     tables[0].notes += notes
     return tables
 
 
 def only_table(tables: list[Table]) -> Table:
-    """For rosters and the like, where a second sheet would be another class's."""
+    """Require exactly one table. In a roster, a second sheet would be another class's list."""
     if len(tables) > 1:
         raise Invalid(SEVERAL_TABLES.format(sheets=", ".join(table.sheet for table in tables)))
     return tables[0]
@@ -84,7 +84,7 @@ def _open(data: bytes, layout: Layout, budget: Budget, limits: ImportLimits) -> 
         if is_web_page(text):
             return read_web_page(text, budget, limits)
         return read_delimited(text, layout, limits)
-    with refusing_damage():
+    with reporting_damage():
         if kind == "xls":
             return read_xls(data, budget)
         return read_ods(data, limits) if kind == "ods" else read_xlsx(data, limits)
@@ -133,7 +133,7 @@ def _positions(header: Line, layout: Layout, where: str) -> dict[str, int]:
 
 
 def _is_only_numbered(line: Line, header: Line, layout: Layout) -> bool:
-    """Forms come with their empty rows numbered already."""
+    """Whether the line holds only a row number, as the unused rows of a printed form do."""
     if line.cells.keys() != {0} or not line.cells[0].text.isdecimal():
         return False
     return 0 not in header.cells or layout.column_of(header.cells[0].text) in (None, "number")

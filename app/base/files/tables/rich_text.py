@@ -18,18 +18,18 @@ class Look(NamedTuple):
 PLAIN = Look()
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     text: str
     look: Look = PLAIN
 
 
-def text_cell(runs: Iterable[Run]) -> Cell:
+def text_cell(runs: Iterable[TextRun]) -> Cell:
     parts = [
-        Run(_shifted("".join(run.text for run in alike), look.shift), look)
+        TextRun(_shifted("".join(run.text for run in alike), look.shift), look)
         for look, alike in groupby(runs, key=lambda run: run.look)
     ]
     text = "".join(part.text for part in parts).strip()
-    # A whole cell is underlined as a link or for decoration. A part of one is what is asked about.
+    # Underlining matters only on part of a cell. On a whole cell, it is a link or decoration.
     if len({part.look.underlined for part in parts if part.text.strip()}) < 2:
         return Cell(text)
     return Cell(text, html="".join(map(_html, parts)))
@@ -42,6 +42,6 @@ def _shifted(text: str, shift: int) -> str:
     return raised(text) if shift > 0 else lowered(text)
 
 
-def _html(run: Run) -> str:
+def _html(run: TextRun) -> str:
     html = escape(run.text, quote=False).replace("\n", "<br>")
     return f"<u>{html}</u>" if run.look.underlined else html

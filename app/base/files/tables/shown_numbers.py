@@ -10,14 +10,14 @@ NUMERAL = re.compile(r"[.,]?\d(?:[\d., /]*\d)?(?:E[+-]\d+)?")
 
 
 def stored_numeral(cell: Cell) -> str:
-    """With all its digits. A percentage stays one."""
+    """The number with all its stored digits. A percentage keeps its % sign."""
     if cell.value is None:
         return cell.text
     return f"{cell.value.scaleb(2).normalize():f}%" if "%" in cell.text else f"{cell.value:f}"
 
 
 def shown_numeral(cell: Cell) -> str:
-    """With the digits that are shown, but no currency, unit or grouping: `$1,200.50` is 1200.50."""
+    """The digits that are shown, without currency, unit or grouping: `$1,200.50` is 1200.50."""
     if cell.value is None:
         return cell.text
     found = NUMERAL.search(" ".join(cell.text.split()))

@@ -8,7 +8,7 @@ from lxml import etree
 from app.base.files.basics import ImportLimits
 from app.base.files.tables.cells import Cell
 from app.base.files.tables.formulas import unguard
-from app.base.files.tables.rich_text import PLAIN, Look, Run, text_cell
+from app.base.files.tables.rich_text import PLAIN, Look, TextRun, text_cell
 from app.base.files.tables.workbook import Budget, Line, Sheet, TooWide, Workbook
 from app.core.errors import Invalid, TooLarge
 from engines.messages import Message
@@ -32,7 +32,7 @@ def is_whole_page(text: str) -> bool:
 
 
 def is_web_page(text: str) -> bool:
-    """Also a fragment of one that has a table."""
+    """Whether the text is a whole web page, or a fragment of one that has a table."""
     return is_whole_page(text) or bool(STARTS_AS_PAGE.match(text[:CHUNK]) and _has("table", text))
 
 
@@ -73,9 +73,9 @@ class PageReader:
         self._cells: dict[int, Cell] = {}
         self._covered_until: dict[int, int] = {}
         """For each column, the last row that a cell from above reaches."""
-        self._runs: list[Run] | None = None
+        self._runs: list[TextRun] | None = None
         self._looks: list[Look | None] = [PLAIN]
-        """That of each open element, or None where its text is not shown."""
+        """The look of each open element, or None if its text is not shown."""
 
     def start(self, tag: str, given: Mapping[str, str]) -> None:
         outer = self._looks[-1]
@@ -93,11 +93,11 @@ class PageReader:
             self._end_cell()
             self._start_cell(_span(given.get("colspan")), _span(given.get("rowspan")))
         elif tag in BREAKS and self._runs:
-            self._runs.append(Run("\n"))
+            self._runs.append(TextRun("\n"))
 
     def data(self, text: str) -> None:
         if self._runs is not None and (look := self._looks[-1]) is not None:
-            self._runs.append(Run(re.sub(r"[ \t\n\f]+", " ", text), look))
+            self._runs.append(TextRun(re.sub(r"[ \t\n\f]+", " ", text), look))
 
     def end(self, tag: str) -> None:
         self._looks = self._looks[:-1] or [PLAIN]

@@ -1,4 +1,4 @@
-"""What the reader of each format hands over: sheets of lines, not yet matched with a layout."""
+"""What each format's reader returns: sheets of lines, not yet matched with a layout."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

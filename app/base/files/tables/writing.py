@@ -60,5 +60,5 @@ def _write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> Non
 
 
 def _sheet_name(title: str) -> str:
-    """Excel allows 31 characters, and not every one."""
+    """A valid sheet name. Excel allows at most 31 characters, and forbids some."""
     return re.sub(r"[\[\]:*?/\\\x00-\x1f]", " ", title)[:31].strip("' ") or "Sheet"

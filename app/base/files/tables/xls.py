@@ -8,10 +8,10 @@ from typing import Any
 import olefile
 import xlrd
 
-from app.base.files.kinds import HAS_PASSWORD, refusing_damage
+from app.base.files.kinds import HAS_PASSWORD, reporting_damage
 from app.base.files.tables.cells import Cell
 from app.base.files.tables.number_formats import number_cell
-from app.base.files.tables.rich_text import PLAIN, Look, Run, text_cell
+from app.base.files.tables.rich_text import PLAIN, Look, TextRun, text_cell
 from app.base.files.tables.workbook import Budget, Line, Sheet, Workbook
 from app.core.errors import Invalid
 
@@ -51,12 +51,12 @@ def _open(data: bytes) -> Any:
 
 
 def _holds_picture(data: bytes) -> bool:
-    """xlrd passes over pictures, but a PNG or JPEG is stored with its usual first bytes."""
+    """Look for the first bytes of a PNG or JPEG, because xlrd does not report pictures."""
     return b"\x89PNG\r\n" in data or b"\xff\xd8\xff\xe0" in data or b"\xff\xd8\xff\xe1" in data
 
 
 def _lines(book: Any, index: int, budget: Budget) -> Iterator[Line]:
-    with refusing_damage():
+    with reporting_damage():
         sheet = book.sheet_by_index(index)
         book.unload_sheet(index)
         budget.spend(sum(COST_OF_A_ROW + sheet.row_len(row) for row in range(sheet.nrows)))
@@ -89,12 +89,12 @@ def _cell(book: Any, sheet: Any, row: int, column: int) -> Cell:
     return number_cell(value, style.format_str or unnamed, from_1904=bool(book.datemode))
 
 
-def _runs(book: Any, text: str, fonts: Sequence[tuple[int, int]]) -> Iterator[Run]:
+def _runs(book: Any, text: str, fonts: Sequence[tuple[int, int]]) -> Iterator[TextRun]:
     """`fonts` tells where each font starts, counted in UTF-16 units."""
     units = text.replace("\0", " ").encode("utf-16-le")
     starts = [(0, PLAIN), *sorted((2 * at, _look(book.font_list[font])) for at, font in fonts)]
     for (start, look), (end, _) in pairwise([*starts, (len(units), PLAIN)]):
-        yield Run(units[start:end].decode("utf-16-le"), look)
+        yield TextRun(units[start:end].decode("utf-16-le"), look)
 
 
 def _look(font: Any) -> Look:

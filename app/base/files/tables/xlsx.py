@@ -13,11 +13,11 @@ from xlrd.formatting import FDT, std_format_code_types, std_format_strings
 from xlsxwriter.utility import xl_cell_to_rowcol
 
 from app.base.files.basics import ImportLimits
-from app.base.files.kinds import refusing_damage
+from app.base.files.kinds import reporting_damage
 from app.base.files.tables.archive import Archive, Element, attributes_of, elements, name_of
 from app.base.files.tables.cells import BLANK, Cell
 from app.base.files.tables.number_formats import number_cell
-from app.base.files.tables.rich_text import Look, Run, text_cell
+from app.base.files.tables.rich_text import Look, TextRun, text_cell
 from app.base.files.tables.workbook import Line, Sheet, TooWide, Workbook
 
 LAST_COLUMN = 16_384
@@ -61,7 +61,7 @@ class XlsxReader:
         return workbook
 
     def _links(self, part: str) -> dict[str, dict[str, str]]:
-        """The parts that one refers to, by their kind and their id."""
+        """The parts of the archive that `part` refers to, by their kind and their id."""
         folder, file = posixpath.split(part)
         links: dict[str, dict[str, str]] = {}
         for name, link in elements(self._archive.read(f"{folder}/_rels/{file}.rels".lstrip("/"))):
@@ -73,7 +73,7 @@ class XlsxReader:
         return links
 
     def _lines(self, part: str) -> Iterator[Line]:
-        with refusing_damage():
+        with reporting_damage():
             xml = self._archive.read(part)
             merged = _merged_widths(xml)
             number, width, cells = 0, 0, dict[int, Cell]()
@@ -111,7 +111,7 @@ class XlsxReader:
                 return Cell(value.partition("T00:00")[0], "date")
             case "e":
                 return Cell(value, "error")
-        return text_cell([Run(_unescaped(value))])
+        return text_cell([TextRun(_unescaped(value))])
 
 
 @lru_cache(maxsize=LAST_COLUMN)
@@ -148,20 +148,20 @@ def _merged_widths(sheet: bytes) -> dict[int, int]:
 
 
 def _string(element: Element) -> Cell:
-    """Its other children are pronunciation guides, which are not part of the text."""
+    """Read a string from its text and its runs. Pronunciation guides are ignored."""
     runs = []
     for child in element:
         if name_of(child) == "t":
-            runs.append(Run(_unescaped(child.text or "")))
+            runs.append(TextRun(_unescaped(child.text or "")))
         elif name_of(child) == "r":
             runs.append(_run(child))
     return text_cell(runs)
 
 
-def _run(element: Element) -> Run:
+def _run(element: Element) -> TextRun:
     font = {name_of(each): each.get("val") for each in element.iterfind("{*}rPr/*")}
     look = Look(SHIFTS.get(font.get("vertAlign") or "", 0), font.get("u", "none") != "none")
-    return Run(_unescaped(element.findtext("{*}t") or ""), look)
+    return TextRun(_unescaped(element.findtext("{*}t") or ""), look)
 
 
 def _unescaped(text: str) -> str:

@@ -41,8 +41,8 @@ UNKNOWN_KEY = Message("aiken_unknown_key", "The key {key} is not the letter of o
 
 
 @dataclass
-class Typed:
-    """One question's lines, sorted as they arrive."""
+class AikenQuestion:
+    """One question's lines, sorted into text, options, key and feedback as they are read."""
 
     line: int
     stem: list[str] = field(default_factory=list)
@@ -81,7 +81,7 @@ class Typed:
         return [line[start:end] for start, end in pairwise([*starts, len(line)])]
 
     def take_options_from_stem(self) -> None:
-        """For `Largest? A. Pacific B. Indian`, with the key next."""
+        """Split off options that are on the question's line, as in `Largest? A. Mars B. Earth`."""
         line = self.stem[-1]
         starts = [label.start() for label in LABEL_IN_LINE.finditer(line) if label[1] in "Aa"]
         if starts and len(self._split_at_letters(line[starts[-1] :], "")) > 1:
@@ -89,7 +89,7 @@ class Typed:
             self.add_options(line[starts[-1] :], "")
 
     def start_options_again(self) -> None:
-        """What looked like options, as "A. Lincoln" or a list a, b, c does, was the question."""
+        """Move the options so far into the text: they were "A. Lincoln", or a list a, b, c."""
         for letter, lines in zip(self.letters, self.options, strict=True):
             self.stem.append(f"{letter}." + "\n".join(lines))
         self.letters, self.options, self.shares_lines, self.unclear_letter = [], [], False, ""
@@ -102,7 +102,7 @@ class Typed:
         if self.unclear_letter:
             raise Unreadable(UNCLEAR_OPTION.format(letter=self.unclear_letter))
         letters = [letter.upper() for letter in self.letters]
-        if letters != [chr(ord("A") + place) for place in range(len(letters))]:
+        if letters != [chr(ord("A") + index) for index in range(len(letters))]:
             raise Unreadable(WRONG_LETTERS.format(letters=quoted(", ".join(letters))))
         if len(self._split_at_letters(f"{self.letters[-1]}) {self.options[-1][0]}", "")) > 1:
             entry.notes.append(LETTER_IN_OPTION)
@@ -131,42 +131,42 @@ class Typed:
 
 
 def read_aiken(data: bytes) -> Iterator[Entry]:
-    for typed in _questions(text_of(data)):
-        yield Entry(at_line(typed.line), typed.read)
+    for question in _questions(text_of(data)):
+        yield Entry(at_line(question.line), question.read)
 
 
-def _questions(text: str) -> Iterator[Typed]:
-    typed: Typed | None = None
+def _questions(text: str) -> Iterator[AikenQuestion]:
+    question: AikenQuestion | None = None
     for number, line, after_blank, upcoming in _lines(text):
-        if typed and _starts_anew(typed, line, after_blank, upcoming):
-            yield typed
-            typed = None
-        typed = typed or Typed(number)
-        _add(typed, line, upcoming)
-    if typed:
-        yield typed
+        if question and _is_next_question(question, line, after_blank, upcoming):
+            yield question
+            question = None
+        question = question or AikenQuestion(number)
+        _add(question, line, upcoming)
+    if question:
+        yield question
 
 
 def _lines(text: str) -> Iterator[tuple[int, str, bool, str]]:
     """Each filled line, whether a blank precedes it, and the letter of the next option after it."""
     lines = text.split("\n")
-    landmarks = (
+    labelled = (
         (index, option[1] if option else "")
         for index, line in enumerate(lines)
-        if (option := OPTION.match(line)) or _labelled(KEY, line) is not None
+        if (option := OPTION.match(line)) or _after_label(KEY, line) is not None
     )
     ahead, letter = -1, ""
     for index, line in enumerate(lines):
         if ahead <= index:
-            ahead, letter = next((each for each in landmarks if each[0] > index), (len(lines), ""))
+            ahead, letter = next((each for each in labelled if each[0] > index), (len(lines), ""))
         if line.strip():
-            line, key = _key_apart(line)
+            line, key = _split_off_key(line)
             yield index + 1, line, not lines[index - 1].strip(), "" if key else letter
             if key:
                 yield index + 1, key, False, letter
 
 
-def _key_apart(line: str) -> tuple[str, str]:
+def _split_off_key(line: str) -> tuple[str, str]:
     """The options and the key of `A. one B. two ANSWER: B`. Any other line stays whole."""
     *before, key = KEY_IN_LINE.split(line, 1) if ":" in line else [line]
     if (
@@ -178,7 +178,7 @@ def _key_apart(line: str) -> tuple[str, str]:
     return line, ""
 
 
-def _labelled(label: re.Pattern[str], line: str) -> str | None:
+def _after_label(label: re.Pattern[str], line: str) -> str | None:
     """What follows a label such as `Đáp án:`, however its accents were typed."""
     if ":" not in line and "：" not in line:
         return None
@@ -186,36 +186,36 @@ def _labelled(label: re.Pattern[str], line: str) -> str | None:
     return found[1].strip() if found else None
 
 
-def _starts_anew(typed: Typed, line: str, after_blank: bool, upcoming: str) -> bool:
-    if _labelled(FEEDBACK, line) is not None and typed.options:
+def _is_next_question(question: AikenQuestion, line: str, after_blank: bool, upcoming: str) -> bool:
+    if _after_label(FEEDBACK, line) is not None and question.options:
         return False
-    if typed.key is not None:
-        return not typed.feedback or after_blank or (upcoming == "A" and line[:1].isdigit())
-    if _labelled(KEY, line) is not None:
-        return after_blank and not typed.stem
+    if question.key is not None:
+        return not question.feedback or after_blank or (upcoming == "A" and line[:1].isdigit())
+    if _after_label(KEY, line) is not None:
+        return after_blank and not question.stem
     if option := OPTION.match(line):
-        return bool(typed.options) and after_blank and option[1] == typed.letters[0]
-    if typed.options and not after_blank:
+        return bool(question.options) and after_blank and option[1] == question.letters[0]
+    if question.options and not after_blank:
         # Either an option runs on, or the ANSWER line is missing and this is the next question.
-        return len(typed.options) > 1 and upcoming == typed.letters[0]
+        return len(question.options) > 1 and upcoming == question.letters[0]
     return after_blank
 
 
-def _add(typed: Typed, line: str, upcoming: str) -> None:
+def _add(question: AikenQuestion, line: str, upcoming: str) -> None:
     option = OPTION.match(line)
-    if typed.options and (feedback := _labelled(FEEDBACK, line)) is not None:
-        typed.feedback.append(feedback)
-    elif typed.key is None and (key := _labelled(KEY, line)) is not None:
-        typed.key = key
-        if typed.stem and not typed.options:
-            typed.take_options_from_stem()
-    elif typed.feedback:
-        typed.feedback.append(line)
-    elif option and (typed.options or option[1] in "Aa"):
-        if option[1] == "A" and (len(typed.letters) == 1 or typed.letters[:1] == ["a"]):
-            typed.start_options_again()
-        typed.add_options(line, upcoming)
-    elif typed.options:
-        typed.options[-1].append(line.strip())
+    if question.options and (feedback := _after_label(FEEDBACK, line)) is not None:
+        question.feedback.append(feedback)
+    elif question.key is None and (key := _after_label(KEY, line)) is not None:
+        question.key = key
+        if question.stem and not question.options:
+            question.take_options_from_stem()
+    elif question.feedback:
+        question.feedback.append(line)
+    elif option and (question.options or option[1] in "Aa"):
+        if option[1] == "A" and (len(question.letters) == 1 or question.letters[:1] == ["a"]):
+            question.start_options_again()
+        question.add_options(line, upcoming)
+    elif question.options:
+        question.options[-1].append(line.strip())
     else:
-        typed.stem.append(line)
+        question.stem.append(line)

@@ -1,4 +1,4 @@
-"""A file's entries as valid questions of a course, with ids, skills and images."""
+"""Turns a file's entries into valid questions of a course, with ids, skills and images."""
 
 import json
 import re
@@ -16,7 +16,7 @@ from app.features.exchange.banks.entries import Entry, Form, asked, parts_of
 from app.features.exchange.banks.images import REFERENCE, WEB_IMAGE, Image
 from app.features.exchange.banks.key_order import graded_in_order
 from app.features.exchange.banks.markup import Markup
-from app.features.exchange.ids import SkillIds, is_made, same, stable_id, unique
+from app.features.exchange.ids import SkillIds, caseless, is_generated, stable_id, unique
 from engines.messages import Message
 
 DEFAULT_CATEGORY = re.compile("(?:Default for|Mặc định cho) ")
@@ -43,13 +43,13 @@ class Destination:
 class Bank:
     questions: list[Form] = field(default_factory=list)
     skills: list[dict[str, str]] = field(default_factory=list)
-    """Those that the course does not have yet."""
+    """The skills that the course does not have yet."""
     images: list[Image] = field(default_factory=list)
     skipped: list[Remark] = field(default_factory=list)
     notes: list[Remark] = field(default_factory=list)
     """What was changed in, or left out of, the questions that were read."""
     source_ids: dict[str, str] = field(default_factory=dict)
-    """The id that the file gave a question, by ours."""
+    """For each question's id here, the id that it had in the file."""
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -61,7 +61,7 @@ class Bank:
         }
 
 
-def gather(found: Iterable[Entry | Remark], to: Destination, limits: ImportLimits) -> Bank:
+def build_bank(found: Iterable[Entry | Remark], to: Destination, limits: ImportLimits) -> Bank:
     bank, markup, entries = Bank(), Markup(limits), deque[Entry]()
     # Counting comes before converting, so that a file with too many is refused quickly.
     for each in found:
@@ -75,8 +75,8 @@ def gather(found: Iterable[Entry | Remark], to: Destination, limits: ImportLimit
         entry = entries.popleft()  # Its source is freed as its question is made.
         try:
             question = _valid(_with_ids(entry.read(entry, markup), entry, to, identities))
-        except Unreadable as fault:
-            bank.skipped.append(Remark(entry.where, fault.reason))
+        except Unreadable as error:
+            bank.skipped.append(Remark(entry.where, error.reason))
             continue
         if entry.first_match:
             question = graded_in_order(question, entry)
@@ -86,7 +86,7 @@ def gather(found: Iterable[Entry | Remark], to: Destination, limits: ImportLimit
             entry.notes.append(HAS_WEB_IMAGE)
         bank.notes += [Remark(entry.where, note) for note in dict.fromkeys(entry.notes)]
     bank.skills = skills.new()
-    if images := markup.album.images:
+    if images := markup.image_store.images:
         used = set(REFERENCE.findall(json.dumps(bank.questions)))
         bank.images = [image for name, image in images.items() if name in used]
     return bank
@@ -100,10 +100,10 @@ def _valid(form: Form) -> Form:
 
 
 def _with_ids(form: Form, entry: Entry, to: Destination, seen: Counter[str]) -> Form:
-    """A question is known by its own id, or else by what it asks: a mended key keeps its id."""
+    """Derive ids from the file's id or from what is asked, so correcting a key changes no id."""
     identity = (entry.source_id,) if entry.source_id else asked(form)
     id = unique(stable_id("q", to.course_id, *identity), seen)
-    # An id made from the text does not give away that the key was written first.
+    # Option ids come from their text, so they do not reveal that the key was written first.
     texts = Counter[str]()
     for part in parts_of(form):
         part["id"] = unique(stable_id("o", id, part["text"], size=4), texts)
@@ -146,16 +146,21 @@ class BankSkills:
             return id
         # "Chapter 2/Easy" is not the "Easy" that an import of "Chapter 1/Easy" made.
         known = self._ids.find(path[-1])
-        if known and (len(path) == 1 or not is_made(known) or known == self._ids.make(path[-1])):
+        if known and (
+            len(path) == 1 or not is_generated(known) or known == self._ids.make(path[-1])
+        ):
             return known
         self._paths.setdefault(id, tuple(map(tidy, path)))
         return id
 
     def new(self) -> list[dict[str, str]]:
-        """Each is named by its last level, or by all of them where that name is not its alone."""
+        """The new skills, each named by its last category level, or its path if that is taken."""
         names = [*(path[-1] for path in self._paths.values()), *self._to.skills.values()]
-        uses = Counter(map(same, names))
+        uses = Counter(map(caseless, names))
         return [
-            {"id": id, "name": (path[-1] if uses[same(path[-1])] == 1 else " / ".join(path))[-200:]}
+            {
+                "id": id,
+                "name": (path[-1] if uses[caseless(path[-1])] == 1 else " / ".join(path))[-200:],
+            }
             for id, path in self._paths.items()
         ]

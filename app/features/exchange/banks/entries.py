@@ -1,4 +1,4 @@
-"""What a reader hands over for each question, and the parts of it that formats have in common."""
+"""What a reader returns for each question, and the question builders that formats share."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -60,11 +60,11 @@ class Entry:
     def feedback(
         self, markup: "Markup", text: str, style: "Style", attached: Mapping[str, str] | None = None
     ) -> str:
-        """A question can still be answered without its feedback, so it is not lost with it."""
+        """Convert a feedback text. If it is unreadable, add a note and keep the question."""
         try:
             return markup.markdown(text, style, attached)
-        except Unreadable as fault:
-            self.notes.append(FEEDBACK_LEFT_OUT.format(reason=fault.reason))
+        except Unreadable as error:
+            self.notes.append(FEEDBACK_LEFT_OUT.format(reason=error.reason))
             return ""
 
     def typed_key(self, markup: "Markup", text: str, style: "Style") -> str:
@@ -74,7 +74,7 @@ class Entry:
         return plain
 
 
-class Answer(NamedTuple):
+class BankAnswer(NamedTuple):
     text: str
     credit: Decimal
     feedback: str = ""
@@ -85,7 +85,7 @@ def at_line(line: int) -> Message:
 
 
 def asks_for_html(question_text: str) -> bool:
-    """Then the tags in a key are what the student is to type."""
+    """Whether the question is about HTML, in which case the tags in a key are to be typed."""
     return bool(re.search(r"(?<![\w./])X?HTML", question_text, re.IGNORECASE))
 
 
@@ -114,7 +114,7 @@ def category_path(written: str) -> tuple[str, ...]:
     return tuple(names)
 
 
-def choice(answers: Sequence[Answer], entry: Entry, *, several: bool) -> Form:
+def choice(answers: Sequence[BankAnswer], entry: Entry, *, several: bool) -> Form:
     if several:
         return _weighted(answers, entry)
     if any(answer.credit < 0 for answer in answers):
@@ -126,7 +126,7 @@ def choice(answers: Sequence[Answer], entry: Entry, *, several: bool) -> Form:
     return {"type": "single_choice", "options": options}
 
 
-def _weighted(answers: Sequence[Answer], entry: Entry) -> Form:
+def _weighted(answers: Sequence[BankAnswer], entry: Entry) -> Form:
     total = sum(answer.credit for answer in answers if answer.credit > 0)
     if 0 < total < Decimal("0.999"):
         entry.notes.append(WEIGHTS_FALL_SHORT.format(percent=round(float(total) * 100, 1)))
@@ -150,7 +150,7 @@ def true_false(
     return {"type": "true_false", "options": options}
 
 
-def short_text(answers: Iterable[Answer]) -> Form:
+def short_text(answers: Iterable[BankAnswer]) -> Form:
     keys = [key({"text": tidy(each.text)}, each) for each in answers if each.text]
     return {"type": "short_text", "answers": keys}
 
@@ -164,12 +164,12 @@ def matching(pairs: Sequence[tuple[str, str]]) -> Form:
     }
 
 
-def key(accepted: Form, answer: Answer) -> Form:
+def key(accepted: Form, answer: BankAnswer) -> Form:
     """A typed answer's key, with its credit and feedback."""
     return _credited(accepted, answer._replace(credit=max(answer.credit, ZERO)), answer.credit != 1)
 
 
-def _credited(part: Form, answer: Answer, has_credit: bool) -> Form:
+def _credited(part: Form, answer: BankAnswer, has_credit: bool) -> Form:
     return part | {
         "credit": answer.credit if has_credit else None,
         "feedback": answer.feedback or None,
@@ -177,7 +177,7 @@ def _credited(part: Form, answer: Answer, has_credit: bool) -> Form:
 
 
 def number(written: str, *, point_may_group: bool = False) -> Decimal:
-    """A key as authors write it. One that could be read in two ways is refused, not guessed."""
+    """Read a number as authors write it. Raise Unreadable if it could be read in two ways."""
     value = read_number(written, "en")
     if value is None:
         raise Unreadable(

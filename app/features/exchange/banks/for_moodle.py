@@ -46,7 +46,7 @@ WEIGHTS_CHANGED = Message(
 )
 
 
-class ForMoodle:
+class MoodleVersion:
     """`form` is to be written, `originals` undoes the changes, and `notes` are for the teacher."""
 
     def __init__(self, question: Form) -> None:
@@ -74,27 +74,27 @@ class ForMoodle:
         if self.form.get("first_match") or not order_matters(self.form):
             return
         self.originals.order = best_first(self.form["answers"])
-        self.form["answers"] = [self.form["answers"][place] for place in self.originals.order]
+        self.form["answers"] = [self.form["answers"][index] for index in self.originals.order]
         if has_better_pattern_later(self.form["answers"]):
             self.notes.append(FIRST_PATTERN)
 
     def _hide_arrows(self) -> None:
-        """Moodle reads several keys with an arrow as matching, and has no escape for it."""
+        """Rewrite `->` in keys. Moodle would read them as matching pairs, and has no escape."""
         keys = self.form["answers"]
-        for place, key in enumerate(keys if len(keys) > 1 else ()):
+        for index, key in enumerate(keys if len(keys) > 1 else ()):
             feedback = key.get("feedback", "")
             if "text" in key and "->" in feedback and re.search("[`$]", feedback):
                 self.notes.append(ARROW_IN_FEEDBACK)
             if "->" in (text := key.get("text", "")):
                 key["text"] = text.replace("->", "-*>")
-                self.originals.keys[place] = (key["text"], text)
+                self.originals.keys[index] = (key["text"], text)
                 self.notes.append(ARROW_IN_KEY.format(key=quoted(text)))
 
     def _round_credits(self) -> None:
-        for place, part in enumerate(self.form.get("answers") or parts_of(self.form)):
+        for index, part in enumerate(self.form.get("answers") or parts_of(self.form)):
             credit = part.get("credit", 0)
             if credit > 0 and not part.get("correct") and _nearest(credit) != credit:
-                self._set_credit(place, part, _nearest(credit))
+                self._set_credit(index, part, _nearest(credit))
                 self.notes.append(
                     CREDIT_ROUNDED.format(
                         percent=round(credit * 100.0, 5), nearest=round(part["credit"] * 100, 5)
@@ -108,15 +108,15 @@ class ForMoodle:
         if round(sum(weight for weight in weights if weight > 0), 2) != 1:
             shares = iter(_even_shares(sum(weight > 0 for weight in weights)))
             weights = [next(shares) if weight > 0 else weight for weight in weights]
-        for place, option in enumerate(options):
-            if weights[place] != wanted[place] and self.form["scheme"] == "weighted":
-                self._set_credit(place, option, weights[place])
-            option["credit"] = weights[place]
+        for index, option in enumerate(options):
+            if weights[index] != wanted[index] and self.form["scheme"] == "weighted":
+                self._set_credit(index, option, weights[index])
+            option["credit"] = weights[index]
         if weights != wanted:
             self.notes.append(WEIGHTS_CHANGED)
 
-    def _set_credit(self, place: int, part: Form, credit: float) -> None:
-        self.originals.credits[place] = (credit, part.get("credit"))
+    def _set_credit(self, index: int, part: Form, credit: float) -> None:
+        self.originals.credits[index] = (credit, part.get("credit"))
         part["credit"] = credit
 
 
@@ -128,7 +128,7 @@ def _weight(option: Form, question: Form) -> float:
 
 
 def _nearest(credit: float) -> float:
-    """Partial credit stays partial: it never becomes a key, or a wrong answer."""
+    """The nearest credit that Moodle allows. Partial credit never becomes 0 or 1."""
     if credit < 0:
         return -_nearest(-credit)
     nearest = min(PARTIAL_CREDITS, key=lambda allowed: abs(allowed - credit))
@@ -139,7 +139,7 @@ def _even_shares(count: int) -> list[float]:
     """Weights from Moodle's list that add up to 1, or to more for over twenty options."""
     if count <= 10:
         return [round(1 / count, 7) for _ in range(count)]
-    return [0.1 if place < 20 - count else 0.05 for place in range(count)]
+    return [0.1 if index < 20 - count else 0.05 for index in range(count)]
 
 
 def _not_in_gift(question: Form) -> Iterator[Message]:

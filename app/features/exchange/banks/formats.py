@@ -9,7 +9,7 @@ from app.base.files.kinds import kind_of, refuse_latex
 from app.base.files.tables.web_page import is_whole_page
 from app.core.errors import Invalid
 from app.features.exchange.banks.aiken import read_aiken
-from app.features.exchange.banks.bank import Bank, Destination, gather
+from app.features.exchange.banks.bank import Bank, Destination, build_bank
 from app.features.exchange.banks.entries import Entry
 from app.features.exchange.banks.gift import read_gift
 from app.features.exchange.banks.moodle_xml import read_moodle_xml
@@ -32,7 +32,7 @@ FORMATS = {
 }
 XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|quiz|!--|!DOCTYPE)")
 HTML = re.compile(rb"(?:(?!<quiz\b).)*?<(?:html|table)\b", re.IGNORECASE | re.DOTALL)
-SIGNS = {
+SIGNATURES = {
     "gift": re.compile(
         r"\{\s*+(?:[=~#]|(?:T|F|TRUE|FALSE)\s*+[#}]|\})|^\$CATEGORY|^::", re.M | re.I
     ),
@@ -63,11 +63,11 @@ def read_bank(
             found = read_moodle_xml(data, limits)
         case _:
             found = read_sheet(data, limits, to.locale)
-    return gather(found, to, limits)
+    return build_bank(found, to, limits)
 
 
 def _format_of(data: bytes, filename: str, format: str | None) -> str:
-    """Moodle gives both GIFT and Aiken files the ending .txt, so the content has to tell."""
+    """Detect the format. The name is not enough: GIFT and Aiken files both end in .txt."""
     named = _named(format) if format else None
     if kind_of(data) != "text":
         return "sheet"
@@ -75,7 +75,7 @@ def _format_of(data: bytes, filename: str, format: str | None) -> str:
         return named or ("sheet" if HTML.match(data, endpos=2000) else "xml")
     named = named or _by_ending(filename)
     text = text_of(data)[:100_000]
-    counts = {name: len(sign.findall(text)) for name, sign in SIGNS.items()}
+    counts = {name: len(pattern.findall(text)) for name, pattern in SIGNATURES.items()}
     if named == "sheet" or (not named and (is_whole_page(text) or not any(counts.values()))):
         return "sheet"
     refuse_latex(text, other_signs=len(KEYS.findall(text)))

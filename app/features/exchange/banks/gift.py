@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 from app.base.files.basics import Unreadable, quoted, text_of
 from app.features.exchange.banks import entries, gift_extras
-from app.features.exchange.banks.entries import ONE, ZERO, Answer, Entry, Form, at_line
+from app.features.exchange.banks.entries import ONE, ZERO, BankAnswer, Entry, Form, at_line
 from app.features.exchange.banks.gift_syntax import (
     CATEGORY,
     STYLE,
     WEIGHT,
     Block,
     blocks,
-    hide_escapes,
-    reveal,
+    mask_escapes,
     split_answers,
     split_marked,
+    unmask,
 )
 from app.features.exchange.banks.markup import Markup, Style
 from engines.messages import Message
@@ -42,7 +42,7 @@ def read_gift(data: bytes) -> Iterator[Entry]:
     category: tuple[str, ...] = ()
     for block in blocks(text_of(data)):
         if heading := CATEGORY.match(block.lines[0]):
-            category = entries.category_path(reveal(block.lines[0][heading.end() :]))
+            category = entries.category_path(unmask(block.lines[0][heading.end() :]))
         else:
             yield Entry(at_line(block.line), partial(_question, block), category)
 
@@ -57,13 +57,13 @@ def _question(block: Block, entry: Entry, markup: Markup) -> Form:
     entry.first_match = "first_match" not in extras  # An export says so where it matters.
     reader = AnswerReader(entry, markup, style, stem)
     labels = [
-        (kind, reveal(hide_escapes(label.replace("\\]", "]"))))
+        (kind, unmask(mask_escapes(label.replace("\\]", "]"))))
         for comment in block.comments
         if not gift_extras.COMMENT.match(comment)
         for kind, label in LABEL.findall(comment)
     ]
     entry.source_id = dict(labels).get("id", "")
-    name = reveal(title[1]) if title else ""
+    name = unmask(title[1]) if title else ""
     form = reader.form(answers.strip()) | {
         "title": name,
         "text": markup.markdown(stem, style) or markup.markdown(name, "plain"),
@@ -75,32 +75,32 @@ def _question(block: Block, entry: Entry, markup: Markup) -> Form:
 
 def _styled(text: str, inherited: Style) -> tuple[str, Style]:
     if named := STYLE.match(text):
-        return reveal(text[named.end() :]), STYLES[named[1].lower()]
-    return reveal(text), inherited
+        return unmask(text[named.end() :]), STYLES[named[1].lower()]
+    return unmask(text), inherited
 
 
-class Written(NamedTuple):
+class GiftAnswer(NamedTuple):
     """One answer, taken apart but not yet converted."""
 
-    mark: str
+    marker: str
     weight: Decimal | None
     text: str
     feedback: str
 
     @classmethod
-    def of(cls, answer: str) -> "Written":
-        mark = answer[0] if answer.startswith(("=", "~")) else ""
-        weight = WEIGHT.match(answer, len(mark))
-        text, _, feedback = answer[weight.end() if weight else len(mark) :].partition("#")
-        return cls(mark, entries.percent(weight[1]) if weight else None, text, feedback)
+    def of(cls, answer: str) -> "GiftAnswer":
+        marker = answer[0] if answer.startswith(("=", "~")) else ""
+        weight = WEIGHT.match(answer, len(marker))
+        text, _, feedback = answer[weight.end() if weight else len(marker) :].partition("#")
+        return cls(marker, entries.percent(weight[1]) if weight else None, text, feedback)
 
     @property
     def credit(self) -> Decimal:
-        return self.weight if self.weight is not None else ZERO if self.mark == "~" else ONE
+        return self.weight if self.weight is not None else ZERO if self.marker == "~" else ONE
 
 
 class AnswerReader:
-    """Reads what stands in the braces. Its texts are in the question's style unless they say."""
+    """Reads the answers in the braces. A text has the question's style unless it names its own."""
 
     def __init__(self, entry: Entry, markup: Markup, style: Style, stem: str) -> None:
         self._entry, self._markup, self._style = entry, markup, style
@@ -110,7 +110,7 @@ class AnswerReader:
         if not answers:
             return {"type": "essay"}
         if answers.startswith("#"):
-            keys = [self._numeric(Written.of(each)) for each in split_marked(answers[1:])]
+            keys = [self._numeric(GiftAnswer.of(each)) for each in split_marked(answers[1:])]
             return {"type": "numeric", "answers": keys}
         verdict, *feedback = answers.split("#", 2)
         if (is_true := VERDICTS.get(verdict.strip().upper())) is not None:
@@ -119,9 +119,9 @@ class AnswerReader:
                 is_true, (if_right, if_wrong) if is_true else (if_wrong, if_right)
             )
         parts = split_marked(answers)
-        written = [Written.of(part) for part in parts]
-        if len(written) > 1 and not written[0].mark:
-            raise Unreadable(UNMARKED_ANSWER.format(answer=quoted(reveal(parts[0]))))
+        written = [GiftAnswer.of(part) for part in parts]
+        if len(written) > 1 and not written[0].marker:
+            raise Unreadable(UNMARKED_ANSWER.format(answer=quoted(unmask(parts[0]))))
         if "~" in answers:
             return self._choice(written)
         if len(written) > 1 and any("->" in each.text for each in written):
@@ -137,30 +137,30 @@ class AnswerReader:
     def _typed(self, text: str) -> str:
         return self._entry.typed_key(self._markup, *_styled(text, self._key_style))
 
-    def _answer(self, written: Written, text: str) -> Answer:
-        return Answer(text, written.credit, self.feedback(written.feedback))
+    def _answer(self, written: GiftAnswer, text: str) -> BankAnswer:
+        return BankAnswer(text, written.credit, self.feedback(written.feedback))
 
-    def _choice(self, written: list[Written]) -> Form:
+    def _choice(self, written: list[GiftAnswer]) -> Form:
         """Moodle passes over an empty option, such as the first `~` of `{~=right ~wrong}`."""
         filled = [each for each in written if each.text.strip() or each.credit > 0]
         options = [self._answer(each, self._text(each.text)) for each in filled]
-        has_one_key = any(each.mark == "=" and each.credit == 1 for each in written)
+        has_one_key = any(each.marker == "=" and each.credit == 1 for each in written)
         return entries.choice(options, self._entry, several=not has_one_key)
 
     def _pair(self, pair: str) -> tuple[str, str]:
         prompt, arrow, match = pair.partition("->")
         if not arrow:
-            raise Unreadable(PAIR_WITHOUT_ARROW.format(pair=quoted(reveal(pair))))
+            raise Unreadable(PAIR_WITHOUT_ARROW.format(pair=quoted(unmask(pair))))
         # Moodle shows the matches in a drop-down list, so they are never HTML.
         style: Style = "markdown" if self._style == "markdown" else "plain"
         return self._text(prompt), self._markup.markdown(*_styled(match, style))
 
-    def _numeric(self, written: Written) -> Form:
-        text = reveal(written.text)
+    def _numeric(self, written: GiftAnswer) -> Form:
+        text = unmask(written.text)
         low, dots, high = text.partition("..")
         value, _, tolerance = text.partition(":")
         accepted: Form
-        if value == "*" or (not text and written.mark == "~"):
+        if value == "*" or (not text and written.marker == "~"):
             accepted = entries.ANY_NUMBER
         elif dots:
             accepted = {"min": entries.number(low), "max": entries.number(high)}

@@ -1,6 +1,6 @@
-"""What GIFT has no syntax for, carried in a comment that other programs pass over.
+"""Carries the fields that GIFT has no syntax for, in a comment that other programs ignore.
 
-Whatever is edited in the question itself holds.
+If someone edits the question itself, the edit takes priority over the comment.
 """
 
 import json
@@ -31,27 +31,27 @@ DAMAGED = Message("gift_comment_damaged", "Its `// quizloop:` comment is damaged
 
 
 class Originals(msgspec.Struct, omit_defaults=True):
-    """What was changed for Moodle's sake: each pair is as it was written, and as it was before."""
+    """What the export changed for Moodle. Each pair is (exported value, original value)."""
 
     tags: tuple[list[str], list[str]] | None = None
     credits: dict[int, tuple[float, float | None]] = {}
-    """By place in the file, as are `keys`."""
+    """By index in the file, like `keys`."""
     keys: dict[int, tuple[str, str]] = {}
     order: list[int] = []
-    """The place that each key had."""
+    """The original index of each key."""
 
     def restore(self, form: Form) -> None:
-        """Undo each change that the file still has as it was written."""
+        """Undo each change, unless the value has been edited in the file since the export."""
         if self.tags and form["tags"] == self.tags[0]:
             form["tags"] = self.tags[1]
-        for place, part in enumerate(form.get("answers") or parts_of(form)):
-            if (credit := self.credits.get(place)) and float(part.get("credit") or 0) == credit[0]:
+        for index, part in enumerate(form.get("answers") or parts_of(form)):
+            if (credit := self.credits.get(index)) and float(part.get("credit") or 0) == credit[0]:
                 part["credit"] = credit[1]
-            if (key := self.keys.get(place)) and part.get("text") == key[0]:
+            if (key := self.keys.get(index)) and part.get("text") == key[0]:
                 part["text"] = key[1]
         if self.order and sorted(self.order) == list(range(len(form.get("answers", ())))):
-            by_place = dict(zip(self.order, form["answers"], strict=True))
-            form["answers"] = [by_place[place] for place in sorted(by_place)]
+            by_index = dict(zip(self.order, form["answers"], strict=True))
+            form["answers"] = [by_index[index] for index in sorted(by_index)]
 
 
 def comment(extras: Form) -> str:
@@ -71,7 +71,7 @@ def read(comments: Iterable[str]) -> Form:
 
 
 def apply(extras: Form, form: Form) -> Form:
-    """The question that was exported, from its nearest GIFT type and its extras."""
+    """Rebuild the exported question from its nearest GIFT type and its extras."""
     try:
         msgspec.convert(extras.get("originals", {}), Originals, str_keys=True).restore(form)
     except msgspec.ValidationError:
@@ -87,9 +87,9 @@ def apply(extras: Form, form: Form) -> Form:
             {
                 "text": pair["prompt"],
                 "correct": pair["match"],
-                "feedback": remarks.get(str(place)) if isinstance(remarks, dict) else None,
+                "feedback": remarks.get(str(index)) if isinstance(remarks, dict) else None,
             }
-            for place, pair in enumerate(form.pop("pairs"), 1)
+            for index, pair in enumerate(form.pop("pairs"), 1)
         ]
         form |= {"type": kind, "statements": statements}
         del form["distractors"]

@@ -9,10 +9,10 @@ from app.base.files.basics import Unreadable
 from app.features.exchange.banks.maths import MATHS
 from engines.messages import Message
 
-# While a question is taken apart, each escaped character is one that Unicode keeps out of texts.
+# While a question is parsed, each escape is masked by a character that Unicode bars from texts.
 ESCAPED = "\\:#={}~>n"
-STAND_INS = {f"\\{mark}": chr(0xFDE0 + index) for index, mark in enumerate(ESCAPED)}
-REVEALED = str.maketrans({new: old[1].replace("n", "\n") for old, new in STAND_INS.items()})
+MASKS = {f"\\{mark}": chr(0xFDE0 + index) for index, mark in enumerate(ESCAPED)}
+UNMASKED = str.maketrans({new: old[1].replace("n", "\n") for old, new in MASKS.items()})
 # In a hand-typed formula, \neq is not a line break followed by "eq".
 N_COMMANDS = r"(?:eq?|abla|otin|ot|u|leq|geq|mid|earrow)\b"
 ESCAPE = re.compile(
@@ -24,7 +24,7 @@ CATEGORY = re.compile(r"\$CATEGORY\s*:", re.IGNORECASE)
 STYLE = re.compile(r"\s*\[(html|markdown|plain|moodle)\]", re.IGNORECASE | re.ASCII)
 WEIGHT = re.compile(r"\s*%(-?\d+(?:[.,]\d*)?)%")
 # An = after a space, or the = of `~=right`, but not that of the options `~=` and `~==`.
-CLEAR_MARK = re.compile(r"~|(?<=\s)=(?=\S)|(?<=~)=(?=\s*+[^=~#<>])")
+CLEAR_MARKER = re.compile(r"~|(?<=\s)=(?=\S)|(?<=~)=(?=\s*+[^=~#<>])")
 
 ONLY_A_DESCRIPTION = Message(
     "gift_description", "It has no answers in braces, so it is a description, not a question."
@@ -73,12 +73,12 @@ class Block:
         return self.answered or not (only_a_title or line.startswith("{"))
 
 
-def hide_escapes(text: str) -> str:
-    return ESCAPE.sub(lambda escape: STAND_INS[escape[0]], text)
+def mask_escapes(text: str) -> str:
+    return ESCAPE.sub(lambda escape: MASKS[escape[0]], text)
 
 
-def reveal(text: str) -> str:
-    return text.translate(REVEALED).strip()
+def unmask(text: str) -> str:
+    return text.translate(UNMASKED).strip()
 
 
 def escaped(text: str) -> str:
@@ -88,7 +88,7 @@ def escaped(text: str) -> str:
 
 
 def blocks(text: str) -> Iterator[Block]:
-    """Each question or category, with its escapes hidden and the comments that lead up to it."""
+    """Yield each question or category, with its escapes masked and the comments before it."""
     block, after_blank = Block(), False
     comments: list[str] = []
     for number, written in enumerate(text.split("\n"), 1):
@@ -105,7 +105,7 @@ def blocks(text: str) -> Iterator[Block]:
                 yield block
                 block = Block()
             block.comments += comments
-            block.add(number, hide_escapes(written.rstrip() if block.lines else line))
+            block.add(number, mask_escapes(written.rstrip() if block.lines else line))
             comments, after_blank = [], False
     if block.lines:
         block.comments += [] if after_blank else comments
@@ -150,13 +150,13 @@ def split_marked(answers: str) -> list[str]:
     the others are text; where it does not, every one starts an answer, as in Moodle.
     """
     answers = answers.strip()
-    marks = [mark.start() for mark in re.finditer("[=~]", answers)]
-    if len(marks) > 1000:
+    markers = [mark.start() for mark in re.finditer("[=~]", answers)]
+    if len(markers) > 1000:
         raise Unreadable(Message("gift_too_many_answers", "It has too many answers."))
     leading = {mark.end() - 1 for mark in re.finditer(r"(?m)^[^\S\n]*[=~]", answers)}
-    clear = leading | {mark.start() for mark in CLEAR_MARK.finditer(answers)}
+    clear = leading | {mark.start() for mark in CLEAR_MARKER.finditer(answers)}
     has_key = any(answers[at] == "=" or answers.startswith("%", at + 1) for at in clear)
     if has_key and (len(leading) > 1 or "~" in answers):
-        marks = sorted(clear)
-    edges = sorted({0, *marks, len(answers)})
+        markers = sorted(clear)
+    edges = sorted({0, *markers, len(answers)})
     return [answers[start:end].strip() for start, end in pairwise(edges)]

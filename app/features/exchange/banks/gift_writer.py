@@ -13,7 +13,7 @@ from app.base.files.basics import MEGABYTE, Remark, megabytes
 from app.core.errors import TooLarge
 from app.features.exchange.banks import gift_extras
 from app.features.exchange.banks.entries import ANY_NUMBER, BANK_TYPES, Form
-from app.features.exchange.banks.for_moodle import ForMoodle
+from app.features.exchange.banks.for_moodle import MoodleVersion
 from app.features.exchange.banks.gift_syntax import STYLE, WEIGHT, escaped
 from app.features.exchange.banks.images import Image
 from app.features.exchange.banks.key_order import order_matters
@@ -38,7 +38,7 @@ TYPE_LEFT_OUT = Message(
 class Gift(NamedTuple):
     text: str
     notes: list[Remark]
-    """What Moodle will not read as it is here. The text starts with these, as comments."""
+    """What will be different in Moodle. The text starts with these notes, as comments."""
 
 
 def write_gift(
@@ -57,7 +57,7 @@ def write_gift(
             name = " ".join(skill.split()).replace("\\", "\\\\").replace("/", "//")
             paragraphs.append(f"$CATEGORY: $course$/top/{name}")
             category = skill
-        adapted = ForMoodle(with_agreeing_credits(question))
+        adapted = MoodleVersion(with_agreeing_credits(question))
         written = _question(adapted.form)
         paragraphs.append(f"{_comments(question, adapted)}\n{written}")
         reasons = dict.fromkeys([*adapted.notes, *_notes_on_text(written, images)])
@@ -105,7 +105,7 @@ def _with_images(gift: str, images: Mapping[str, Image]) -> str:
     return IMAGE.sub(lambda reference: embedded.get(unquote(reference[1]), reference[0]), gift)
 
 
-def _comments(question: Form, adapted: ForMoodle) -> str:
+def _comments(question: Form, adapted: MoodleVersion) -> str:
     labels = [("id", question["id"]), *(("tag", tag) for tag in adapted.form.get("tags", ()))]
     line = "// " + " ".join(f"[{kind}:{_label(text)}]" for kind, text in labels)
     extras = _extras(question)

@@ -1,4 +1,4 @@
-"""The HTML of a rich-text editor as Markdown, losing looks but never meaning."""
+"""Converts the HTML of a rich-text editor to Markdown. Styling may be lost, but not meaning."""
 
 import re
 from collections.abc import Callable
@@ -21,12 +21,12 @@ ANGLE = re.compile(rf"{TAG}|<(?![!?])")
 NEEDS_NO_END = {"br", "hr", "img", "p", "li", "td", "th", "tr", "col", "wbr", "mspace"}
 WRAPPER = re.compile(r"</?(?:(?P<block>p|div)|(?P<line>br)|span|font|o:p)(?:\s[^<>]*)?/?>", re.I)
 STARS = {"b": 2, "strong": 2, "u": 2, "i": 1, "em": 1}
-STRESSED = re.compile(rf"<({'|'.join(STARS)})>([^\W_][^<>]*+(?<=[^\W_]))</\1>")
+EMPHASIS = re.compile(rf"<({'|'.join(STARS)})>([^\W_][^<>]*+(?<=[^\W_]))</\1>")
 STAR = "\ufdd2"  # stands for a star that is markup, while the text around it is escaped
 # Editors split a run of bold or of code at will, and `**a****b**` is not Markdown. So the ends of
 # each run are flagged until the whole text is converted, and runs that touch are then joined.
 RUN_START, RUN_END = "\ufdd3", "\ufdd4"
-SEAM = re.compile(rf"(?<![*~])(\*+|~~){RUN_END}{RUN_START}\1(?![*~])")
+TOUCHING_RUNS = re.compile(rf"(?<![*~])(\*+|~~){RUN_END}{RUN_START}\1(?![*~])")
 CODE_START, CODE_END = "\ufdd5", "\ufdd6"
 CODE_RUN = re.compile(f"{CODE_START}([^{CODE_START}{CODE_END}]*+){CODE_END}")
 FORMATTING = {*STARS, "p", "div", "br", "span", "font", "sub", "sup", "code"}
@@ -43,27 +43,27 @@ ATTACHED_FILE = Message(
 
 
 def with_text_escaped(html: str) -> str:
-    """In `a<b and c>d` or `List<String>` there is no tag, and a parser would swallow the text."""
+    """Escape each < that starts no tag, as in `a<b and c>d`, or a parser would drop the text."""
     ended = {name.lower() for name in re.findall(r"</([\w:-]+)", html)} | NEEDS_NO_END
 
-    def judge(angle: re.Match[str]) -> str:
+    def escape_unless_tag(angle: re.Match[str]) -> str:
         is_tag = angle["tag"] and (
             angle["tag"].lower() in ended or '="' in angle["rest"] or angle[0].endswith("/>")
         )
         return angle[0] if is_tag else angle[0].replace("<", "&lt;")
 
-    return ANGLE.sub(judge, re.sub(r"&(?=#\d{9})", "&amp;", html))
+    return ANGLE.sub(escape_unless_tag, re.sub(r"&(?=#\d{9})", "&amp;", html))
 
 
 def only_paragraphs(html: str) -> str | None:
-    """The lines of HTML that has only paragraphs and stressed words, as most has.
+    """The text of HTML that has only paragraphs and emphasis, or None for any other HTML.
 
-    Such HTML needs no parser, which would take most of an import's time.
+    Most HTML is this simple, and parsing it would take most of an import's time.
     """
     if DECORATED.search(html) and "style" in html:
         return None
     if "*" not in html and "\\" not in html:
-        html = STRESSED.sub(_starred, html)
+        html = EMPHASIS.sub(_starred, html)
     text = WRAPPER.sub(
         lambda tag: "\n\n" if tag["block"] else "\n" if tag["line"] else "", " ".join(html.split())
     )
@@ -92,14 +92,14 @@ def without_formatting(html: str) -> str:
     return " ".join(unescape(text).split()) or html
 
 
-class Converter(MarkdownConverter):
-    """`address` gives an image's place, and `hold` keeps a formula from being escaped."""
+class HtmlConverter(MarkdownConverter):
+    """`address` gives an image's address, and `protect` keeps a formula from being escaped."""
 
-    def __init__(self, address: Callable[[str], str], hold: Callable[[str], str]) -> None:
+    def __init__(self, address: Callable[[str], str], protect: Callable[[str], str]) -> None:
         super().__init__(
             heading_style="atx", bullets="-", table_infer_header=True, wrap=True, wrap_width=None
         )
-        self._address, self._hold = address, hold
+        self._address, self._protect = address, protect
 
     def markdown(self, html: str, max_depth: int) -> str:
         soup = BeautifulSoup(f"<div>{html}</div>", "lxml")
@@ -108,13 +108,13 @@ class Converter(MarkdownConverter):
             depth = depths[id(element)] = depths.get(id(element.parent), 0) + 1
             if depth > max_depth:
                 raise Unreadable(TOO_DEEP.format(most=max_depth))
-            # markdownify counts with these, whatever they hold.
+            # markdownify uses these as numbers without checking them.
             for count, digits in (("colspan", "[0-9]{1,2}"), ("start", "[0-9]{1,6}")):
                 if not re.fullmatch(digits, str(element.get(count, "1"))):
                     del element[count]
             if element.name in ("audio", "video", "iframe", "object", "embed", "svg"):
                 raise Unreadable(EMBEDS_MEDIA.format(name=element.name))
-        text = _unflagged(SEAM.sub("", self.convert_soup(soup)))
+        text = _unflagged(TOUCHING_RUNS.sub("", self.convert_soup(soup)))
         text = CODE_RUN.sub(self._code_span, text.replace(CODE_END + CODE_START, ""))
         return text.replace("\xa0", " ")
 
@@ -168,7 +168,7 @@ class Converter(MarkdownConverter):
 
     def convert_math(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         tex = " ".join(tex_of(el).split())
-        return self._hold(f"${tex}$") if tex else ""
+        return self._protect(f"${tex}$") if tex else ""
 
     def convert_img(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         alt = re.sub(r"[\[\]\\|\s]+", " ", str(el.get("alt", ""))).strip()
@@ -186,8 +186,8 @@ class Converter(MarkdownConverter):
     def convert_li(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         """Questions refer to "statement b", so a lettered list keeps its letters."""
         style = str(el.parent.get("type", "")) if el.parent else ""
-        if style in ("a", "A") and (place := len(el.find_previous_siblings("li", limit=26))) < 26:
-            return f"{chr(ord(style) + place)}. {text.strip()}  \n"
+        if style in ("a", "A") and (index := len(el.find_previous_siblings("li", limit=26))) < 26:
+            return f"{chr(ord(style) + index)}. {text.strip()}  \n"
         item: str = super().convert_li(el, text, parent_tags)  # type: ignore[misc]
         return item
 

@@ -33,7 +33,7 @@ IMAGE_TOO_LARGE = Message("markup_image_too_large", "{image} is larger than {siz
 IMAGE_UNKNOWN = Message("markup_image_unknown", "{image} is not a PNG, JPEG, GIF, WebP or SVG.")
 
 
-class Album:
+class ImageStore:
     """Images are named by their content, so two called `1.png` never replace one another."""
 
     def __init__(self, limits: ImportLimits) -> None:

@@ -17,7 +17,7 @@ from engines.messages import Message
 
 
 def graded_in_order(question: Form, entry: Entry) -> Form:
-    """A valid question from Moodle, with `first_match` if that changes any score."""
+    """Set `first_match` on a valid question from Moodle, if that changes any score."""
     if not order_matters(question):
         return question
     question = question | {"first_match": True}
@@ -52,17 +52,17 @@ def order_matters(question: Form) -> bool:
 
 
 def has_better_pattern_later(keys: Sequence[Form]) -> bool:
-    """A pattern without credit does not count: here too, it bars the patterns after it."""
+    """Whether a later pattern earns more. One with no credit blocks later ones here as well."""
     credits = [_credit(key) for key in keys if _is_pattern(key) and _credit(key)]
     return credits != sorted(credits, reverse=True)
 
 
 def best_first(keys: Sequence[Form]) -> list[int]:
-    """The places of the keys, in the order in which quizloop prefers them."""
-    bars = list(accumulate((_is_pattern(key) and not _credit(key) for key in keys), initial=0))
+    """The indexes of the keys, in the order in which quizloop prefers them."""
+    barriers = list(accumulate((_is_pattern(key) and not _credit(key) for key in keys), initial=0))
 
-    def rank(place: int) -> tuple[int, float]:
-        return (1 + bars[place] if _is_pattern(keys[place]) else 0), -_credit(keys[place])
+    def rank(index: int) -> tuple[int, float]:
+        return (1 + barriers[index] if _is_pattern(keys[index]) else 0), -_credit(keys[index])
 
     return sorted(range(len(keys)), key=rank)
 

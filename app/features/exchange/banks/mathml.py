@@ -23,7 +23,7 @@ ROWS = dict.fromkeys(GROUPS, "%s") | {"mspace": r"\ %s", "msqrt": r"\sqrt{%s}"}
 
 
 def tex_of(element: Tag) -> str:
-    """Flattened to its text, a half would read as 12; so what is not known here is refused."""
+    """Convert an element. An unknown one is an error, since as plain text ½ would read as 12."""
     name, children = element.name, element.find_all(True, recursive=False)
     if name in ("mi", "mn", "mo", "mtext"):
         text = re.sub(r"[{}%#&_$]", r"\\\g<0>", element.get_text().replace("\\", "∖"))

@@ -7,7 +7,7 @@ TEX = (
     r"(?<!\\)(?:\\\((?P<inline>(?:(?!\\\().)+?)\\\)"
     r"|\\\[(?P<display>(?:(?!\\\[).)+?)\\\]"
     r"|\$\$(?P<double>(?:[^$]|\$(?!\$))+?)\$\$"
-    # "$5 and $10" is money. A pair of dollars is maths if it hugs its text or holds a command.
+    # "$5 and $10" is money. A pair of dollars is maths if it touches its text or has a command.
     r"|\$(?:(?P<command>(?=[^$\n]*\\[a-zA-Z]))|(?=\S))(?P<single>(?:(?!</|<br|\n\n)[^$])+?)"
     r"(?<!\\)(?(command)|(?<!\s))\$(?!\d))"
 )

@@ -14,7 +14,7 @@ from app.base.files.basics import ImportLimits, Unreadable, quoted, text_of
 from app.base.files.tables.archive import Element
 from app.core.errors import Invalid, TooLarge
 from app.features.exchange.banks import entries
-from app.features.exchange.banks.entries import Answer, Entry, Form, at_line
+from app.features.exchange.banks.entries import BankAnswer, Entry, Form, at_line
 from app.features.exchange.banks.markup import Markup, Style
 from engines.messages import Message
 
@@ -25,7 +25,7 @@ STYLES: dict[str, Style] = {
     "moodle_auto_format": "auto",
 }
 YES = ("1", "true")
-# What Moodle puts in every new question says no more than the score does.
+# Moodle's default feedback only repeats the score, so it is dropped.
 STOCK_FEEDBACK = re.compile(
     r"(?:Your answer is (?:in|partially )?correct|Votre réponse est (?:in|partiellement )?correcte"
     r"|Câu trả lời của bạn (?:là )?(?:đúng|sai|đúng một phần|(?:không )?chính xác))\.?"
@@ -34,7 +34,7 @@ STOCK_FEEDBACK = re.compile(
 MOST_COPIED = 10
 LATE_DECLARATION = re.compile(rb"\A(?:\xef\xbb\xbf)?(\s++)(<\?xml[^>]*>)")
 # No entity is expanded and nothing is fetched. The size limit stands in for libxml2's own.
-SAFELY: dict[str, Any] = {
+SAFE_PARSING: dict[str, Any] = {
     "resolve_entities": False,
     "no_network": True,
     "load_dtd": False,
@@ -65,7 +65,7 @@ def read_moodle_xml(data: bytes, limits: ImportLimits) -> Iterator[Entry]:
         if element.get("type") == "category":
             category = entries.category_path(_inner(element.find("category")))
             continue
-        # Until its turn a question is kept as text, a tenth of the size of its tree.
+        # Until it is converted, a question is kept as text, a tenth of the size of its tree.
         source = etree.tostring(element, encoding="utf-8", with_tail=False)
         read, source_id = partial(_question, source), _value(element, "idnumber")
         yield Entry(_where(element), read, category, source_id, first_match=True)
@@ -86,7 +86,7 @@ def _events(data: bytes) -> etree.iterparse:
     file = io.BytesIO(LATE_DECLARATION.sub(rb"\2\1", data))
     encoding = "utf-8" if is_wide else None
     return etree.iterparse(
-        file, ("start", "end"), remove_comments=True, encoding=encoding, **SAFELY
+        file, ("start", "end"), remove_comments=True, encoding=encoding, **SAFE_PARSING
     )
 
 
@@ -127,12 +127,12 @@ def _value(parent: Element, name: str, default: str = "") -> str:
     return (parent.findtext(name) or "").strip() or default
 
 
-def _inner(holder: Element | None) -> str:
+def _inner(parent: Element | None) -> str:
     """The content of a holder's <text>. Hand-written files leave out that element, or the CDATA."""
-    if holder is None:
+    if parent is None:
         return ""
-    if (text := holder.find("text")) is None:
-        return (holder.text or "").strip()
+    if (text := parent.find("text")) is None:
+        return (parent.text or "").strip()
     if len(text) == 0:
         return (text.text or "").strip()
     children = (etree.tostring(child, encoding="unicode") for child in text)
@@ -140,11 +140,11 @@ def _inner(holder: Element | None) -> str:
 
 
 def _question(source: bytes, entry: Entry, markup: Markup) -> Form:
-    element = etree.fromstring(source, etree.XMLParser(**SAFELY))
+    element = etree.fromstring(source, etree.XMLParser(**SAFE_PARSING))
     kind = element.get("type", "")
     if kind not in TYPES:
         raise Unreadable(UNKNOWN_TYPE.format(type=quoted(kind)))
-    question = Question(element, entry, markup, len(source))
+    question = MoodleQuestion(element, entry, markup, len(source))
     if any(_inner(hint) for hint in element.iterfind("hint")):
         entry.notes.append(Message("xml_hints_left_out", "Its hints were left out."))
     if not (points := entries.number(_value(element, "defaultgrade", "1"))):
@@ -162,13 +162,13 @@ def _question(source: bytes, entry: Entry, markup: Markup) -> Form:
     }
 
 
-def _outcome(option: Answer) -> str:
+def _outcome(option: BankAnswer) -> str:
     if option.credit == 1:
         return "correct"
     return "partiallycorrect" if option.credit > 0 else "incorrect"
 
 
-class Question:
+class MoodleQuestion:
     def __init__(self, element: Element, entry: Entry, markup: Markup, size: int) -> None:
         self._element, self._entry, self._markup, self._size = element, entry, markup, size
         stem = element.find("questiontext")
@@ -180,27 +180,27 @@ class Question:
             if (text := self.feedback(element.find(f"{outcome}feedback")))
             and not STOCK_FEEDBACK.fullmatch(text)
         }
-        """Feedback by outcome, until a place is found for it."""
+        """Feedback by outcome that has not been copied to any option."""
 
-    def text(self, holder: Element | None, style: Style | None = None) -> str:
-        if holder is None:
+    def text(self, parent: Element | None, style: Style | None = None) -> str:
+        if parent is None:
             return ""
-        text, own_style, attached = self._source(holder)
+        text, own_style, attached = self._source(parent)
         return self._markup.markdown(text, style or own_style, attached)
 
-    def feedback(self, holder: Element | None) -> str:
-        return "" if holder is None else self._entry.feedback(self._markup, *self._source(holder))
+    def feedback(self, parent: Element | None) -> str:
+        return "" if parent is None else self._entry.feedback(self._markup, *self._source(parent))
 
-    def _source(self, holder: Element) -> tuple[str, Style, dict[str, str]]:
+    def _source(self, parent: Element) -> tuple[str, Style, dict[str, str]]:
         attached = {
             (file.get("path", "/") + file.get("name", "")).lstrip("/"): file.text or ""
-            for file in holder.iterchildren("file")
+            for file in parent.iterchildren("file")
         }
-        return _inner(holder), STYLES.get(holder.get("format", ""), self._style), attached
+        return _inner(parent), STYLES.get(parent.get("format", ""), self._style), attached
 
-    def _answers(self, text: Callable[[Element], str]) -> list[Answer]:
+    def _answers(self, text: Callable[[Element], str]) -> list[BankAnswer]:
         return [
-            Answer(
+            BankAnswer(
                 text(answer),
                 entries.percent(answer.get("fraction") or "0"),
                 self.feedback(answer.find("feedback")),
@@ -208,8 +208,8 @@ class Question:
             for answer in self._element.iterchildren("answer")
         ]
 
-    def _options(self) -> list[Answer]:
-        """Without the rows of Moodle's form that were left empty."""
+    def _options(self) -> list[BankAnswer]:
+        """The options, without the rows of Moodle's form that were left empty."""
         return [each for each in self._answers(self.text) if each.text or each.credit > 0]
 
     def _shuffle(self) -> Form:
@@ -223,7 +223,7 @@ class Question:
             options = self._with_overall_feedback(options)
         return entries.choice(options, self._entry, several=several) | self._shuffle()
 
-    def _with_overall_feedback(self, options: list[Answer]) -> list[Answer]:
+    def _with_overall_feedback(self, options: list[BankAnswer]) -> list[BankAnswer]:
         copies = [self.overall.get(_outcome(option), "") for option in options]
         if sum(map(len, copies)) > MOST_COPIED * self._size:
             return options
@@ -237,7 +237,7 @@ class Question:
         text, style, _ = self._source(answer)
         return text if self._asks_for_html else self._entry.typed_key(self._markup, text, style)
 
-    def ticks(self, scheme: str) -> Form:
+    def checkboxes(self, scheme: str) -> Form:
         options = [
             {"text": each.text, "correct": each.credit > 0, "feedback": each.feedback or None}
             for each in self._options()
@@ -277,7 +277,7 @@ class Question:
         return entries.matching(pairs)
 
     def ordering(self) -> Form:
-        """Here an answer's fraction is its place."""
+        """In this type, an answer's fraction is its position."""
         items = [each.text for each in sorted(self._options(), key=lambda each: each.credit)]
         strict = _value(self._element, "gradingtype") == "ALL_OR_NOTHING"
         scheme = "all_or_nothing" if strict else "proportional"
@@ -291,16 +291,16 @@ class Question:
         return {"type": "essay", "guidance": self.feedback(self._element.find("graderinfo"))}
 
 
-TYPES: dict[str, Callable[[Question], Form]] = {
-    "multichoice": Question.multichoice,
-    "multichoiceset": partial(Question.ticks, scheme="all_or_nothing"),
-    "oumultiresponse": partial(Question.ticks, scheme="proportional"),
-    "truefalse": Question.truefalse,
-    "shortanswer": Question.shortanswer,
-    "numerical": Question.numerical,
-    "matching": partial(Question.matching, style="auto"),
-    "match": partial(Question.matching, style="auto"),
-    "ddmatch": partial(Question.matching, style="html"),
-    "ordering": Question.ordering,
-    "essay": Question.essay,
+TYPES: dict[str, Callable[[MoodleQuestion], Form]] = {
+    "multichoice": MoodleQuestion.multichoice,
+    "multichoiceset": partial(MoodleQuestion.checkboxes, scheme="all_or_nothing"),
+    "oumultiresponse": partial(MoodleQuestion.checkboxes, scheme="proportional"),
+    "truefalse": MoodleQuestion.truefalse,
+    "shortanswer": MoodleQuestion.shortanswer,
+    "numerical": MoodleQuestion.numerical,
+    "matching": partial(MoodleQuestion.matching, style="auto"),
+    "match": partial(MoodleQuestion.matching, style="auto"),
+    "ddmatch": partial(MoodleQuestion.matching, style="html"),
+    "ordering": MoodleQuestion.ordering,
+    "essay": MoodleQuestion.essay,
 }

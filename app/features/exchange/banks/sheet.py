@@ -7,15 +7,15 @@ from functools import partial
 
 from app.base.files.basics import ImportLimits, Remark, Unreadable, quoted
 from app.base.files.tables.cells import Row
-from app.base.files.tables.layout import bare
+from app.base.files.tables.layout import slug
 from app.base.files.tables.reading import read_tables
 from app.base.files.tables.shown_numbers import shown_numeral, stored_numeral
 from app.features.exchange.banks import entries
-from app.features.exchange.banks.entries import ONE, Answer, Entry, Form
+from app.features.exchange.banks.entries import ONE, BankAnswer, Entry, Form
 from app.features.exchange.banks.markup import Markup
 from app.features.exchange.banks.sheet_answers import AnswerCell, is_true, is_vietnamese_verdict
 from app.features.exchange.banks.sheet_layout import LAYOUT, LETTERS, TYPES
-from app.features.exchange.ids import same
+from app.features.exchange.ids import caseless
 from engines.grading.numerals import read_number
 from engines.messages import Message
 
@@ -46,10 +46,10 @@ PAIR_WITHOUT_ARROW = Message(
 def read_sheet(data: bytes, limits: ImportLimits, locale: str) -> Iterator[Entry | Remark]:
     for table in read_tables(data, LAYOUT, limits):
         yield from table.notes + table.left_out
-        is_vietnamese = bare(table.headings["question"]).startswith(("cauhoi", "noidung"))
+        is_vietnamese = slug(table.headings["question"]).startswith(("cauhoi", "noidung"))
         point_may_group = is_vietnamese or read_number("1.000", locale) != 1
         for row in table.rows:
-            if same(row.cell("question").text[:60]) == "text of the question (required)":
+            if caseless(row.cell("question").text[:60]) == "text of the question (required)":
                 yield Remark(row.where, INSTRUCTIONS)
             else:
                 yield Entry(row.where, partial(_question, row, is_vietnamese, point_may_group))
@@ -102,7 +102,7 @@ class RowReader:
         return self._text(text)
 
     def setting(self, column: str) -> str:
-        """Points, a tolerance or a credit, which a narrow format must not round."""
+        """Read points, a tolerance or a credit in full, even if the cell shows it rounded."""
         return self._row[column] and stored_numeral(self._row.cell(column))
 
     def form(self) -> Form:
@@ -132,12 +132,12 @@ class RowReader:
         if written := self._row["type"]:
             if written.lower() == "multiple_choice":
                 return "multiple_choice"
-            if bare(written) not in TYPES:
+            if slug(written) not in TYPES:
                 raise Unreadable(UNKNOWN_TYPE.format(type=quoted(written)))
-            return TYPES[bare(written)]
+            return TYPES[slug(written)]
         if self._options:
             return "statements" if self._answer.has_verdicts() else "choice"
-        if same(self._key) in ("true", "false", "đúng", "sai"):
+        if caseless(self._key) in ("true", "false", "đúng", "sai"):
             return "true_false"
         self._answer.refuse_if_options_are_missing()
         is_code_or_list = re.match(r"0\d", self._key) or ", " in self._key
@@ -215,4 +215,4 @@ def _alternatives(answer: str) -> list[str]:
 
 def _short_text(keys: Iterable[str]) -> Form:
     # In a sheet a star is a times sign, not a wildcard.
-    return entries.short_text(Answer(key.replace("*", r"\*"), ONE) for key in keys)
+    return entries.short_text(BankAnswer(key.replace("*", r"\*"), ONE) for key in keys)

@@ -4,9 +4,9 @@ import re
 
 from app.base.files.basics import Unreadable, quoted, tidy
 from app.base.files.tables.cells import Row
-from app.base.files.tables.layout import bare, bare_heading
+from app.base.files.tables.layout import heading_slug, slug
 from app.features.exchange.banks.sheet_layout import LETTERS, VERDICTS
-from app.features.exchange.ids import same
+from app.features.exchange.ids import caseless
 from engines.messages import Message
 
 LIST = re.compile(r"\s(?:and|và)\s|[\s,;|&)]+|(?<=[^\W\d])[-/.]", re.IGNORECASE)
@@ -41,14 +41,14 @@ class AnswerCell:
     def __init__(self, row: Row, options: dict[str, str]) -> None:
         """`options` are the row's filled ones, by letter."""
         self._row, self._options, self._key = row, options, row["answer"]
-        self._numbered = bare_heading(row.headings.get("option A", "")).endswith("1")
+        self._numbered = heading_slug(row.headings.get("option A", "")).endswith("1")
         time = row.headings.get("time", "").lower()
-        self._is_always_a_place = self._numbered and time.startswith(QUIZ_GAME)
+        self._is_always_a_position = self._numbered and time.startswith(QUIZ_GAME)
 
     def named(self) -> list[str]:
         """The letters of the options that it names, by label or by their text."""
         by_label, by_text = self.labelled(), self._by_text()
-        if by_label and self._is_always_a_place:
+        if by_label and self._is_always_a_position:
             return by_label
         # Under lettered headings, a lone letter is a label even if an option reads "a".
         is_label = len(self._key) == 1 and self._key.isupper() and not self._numbered
@@ -63,7 +63,7 @@ class AnswerCell:
 
     def labelled(self) -> list[str]:
         key = re.sub(r"(?i)^(?:option|choice|đáp án|phương án)\s*", "", self._key)
-        if self._is_always_a_place:  # Where the comma is a decimal mark, 1,3 is stored as 1.3.
+        if self._is_always_a_position:  # Where the comma is a decimal mark, 1,3 is stored as 1.3.
             key = key.replace(".", ",")
         labels = [label.upper() for label in LIST.split(key) if label]
         if len(labels) == 1 and key.isupper() and len(set(labels[0])) == len(labels[0]):
@@ -78,16 +78,16 @@ class AnswerCell:
         if len(self._options) < 2 or self.labelled() or self._by_text():
             return False
         words = self._verdict_words()
-        return len(words) == len(self._options) and all(bare(word) in VERDICTS for word in words)
+        return len(words) == len(self._options) and all(slug(word) in VERDICTS for word in words)
 
     def verdicts(self) -> list[str]:
-        """Its word for each option."""
+        """The answer's true or false word for each option."""
         if len(words := self._verdict_words()) != len(self._options):
             raise Unreadable(VERDICTS_MISSING)
         return words
 
     def refuse_if_options_are_missing(self) -> None:
-        """Beside options under headings that are not known, the answer 2 is no number."""
+        """Reject an answer such as 2 if it may name an option under an unknown heading."""
         if len(self._key) == 1 and self._key in LETTERS:
             raise Unreadable(LETTER_WITHOUT_OPTIONS.format(key=self._key))
         options = self._possible_options()[: len(LETTERS)]
@@ -109,7 +109,7 @@ class AnswerCell:
         values = {letter: self._row.cell(f"option {letter}").value for letter in self._options}
         return (
             [letter for letter, text in options if text == self._key]
-            or [letter for letter, text in options if same(text) == same(self._key)]
+            or [letter for letter, text in options if caseless(text) == caseless(self._key)]
             or [letter for letter in values if value is not None and values[letter] == value]
         )
 
@@ -119,14 +119,14 @@ class AnswerCell:
         if labels in (LETTERS[: len(self._options)], "123456789"[: len(self._options)]):
             key = STATEMENT_LABEL.sub(" ", key)
         words = [word for word in LIST.split(key) if word]
-        return list(words[0]) if len(words) == 1 and bare(key) not in VERDICTS else words
+        return list(words[0]) if len(words) == 1 and slug(key) not in VERDICTS else words
 
 
 def is_true(word: str) -> bool:
-    if bare(word) not in VERDICTS:
+    if slug(word) not in VERDICTS:
         raise Unreadable(NOT_A_VERDICT.format(word=quoted(word)))
-    return VERDICTS[bare(word)] == "true"
+    return VERDICTS[slug(word)] == "true"
 
 
 def is_vietnamese_verdict(word: str) -> bool:
-    return bare(word) in ("dung", "d", "sai", "s")
+    return slug(word) in ("dung", "d", "sai", "s")

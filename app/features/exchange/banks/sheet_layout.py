@@ -1,6 +1,6 @@
 """The columns of a question sheet, the words that its cells may hold, and its template."""
 
-from app.base.files.tables.layout import ROW_NUMBER, Layout, bare
+from app.base.files.tables.layout import ROW_NUMBER, Layout, slug
 
 LETTERS = "ABCDEFGHIJ"
 
@@ -43,7 +43,7 @@ LAYOUT = Layout(HEADINGS | UNUSED, required=[["question"], ["answer", "type"]], 
 
 
 def _by_word(meanings: dict[str, str]) -> dict[str, str]:
-    return {bare(word): kind for kind, words in meanings.items() for word in words.split(",")}
+    return {slug(word): kind for kind, words in meanings.items() for word in words.split(",")}
 
 
 TYPES = _by_word(
