@@ -1,7 +1,7 @@
-"""The regrade workflow. It goes in short pieces, each of which leaves its learners consistent.
+"""The regrade workflow. It runs in short batches, and each batch leaves its learners consistent.
 
-It need not chase hand-ins that arrive while it runs: from the moment it was asked for, the grade
-step itself brings their papers up to `Quiz.regraded_paper_id`.
+It can ignore submissions that arrive while it runs. From the moment a regrade is requested, the
+grade step uses the versions in `Quiz.regraded_paper_id` for them.
 """
 
 import time
@@ -24,10 +24,10 @@ from app.features.marking.models import ScoreChange
 from app.features.marking.settings import RegradeSettings
 from app.pipeline.steps import POST_QUIZ
 
-SMALLEST_PIECE = 10
-# By student, so that someone with many attempts is replayed once and not in every piece.
-IN_TURN = (Submission.student_id, Submission.attempt_number)
-UNDER_WAY = (
+SMALLEST_BATCH = 10
+# By student, so that someone with many attempts is replayed once and not in every batch.
+BATCH_ORDER = (Submission.student_id, Submission.attempt_number)
+LIVE_WORK = (
     select(Workflow.id)
     .where(has_status(Status.PENDING, Status.RUNNING), Workflow.workflow_type == POST_QUIZ.name)
     .limit(1)
@@ -35,42 +35,40 @@ UNDER_WAY = (
 
 
 def find_submissions(db: Db, run: Run) -> Outcome:
-    """It notes the papers to pass over: an overlapping regrade may yet make other outdated ones."""
+    """Count the work. It lists papers to skip, as another regrade may add outdated ones later."""
     if not run.input["dry_run"]:
         restart_cancelled(db, _never_graded(db, run), "Started again by a regrade.")
     papers = select(Submission.paper_id, func.count()).filter_by(quiz_id=run.trigger_id)
-    counts, newest = (
-        dict(db.execute(papers.group_by(Submission.paper_id)).all()),
-        run.input["paper_id"],
-    )
+    counts = dict(db.execute(papers.group_by(Submission.paper_id)).all())
+    newest = run.input["paper_id"]
     current = {newest, *(id for id in counts if renewed_paper(db, id, newest).id == id)}
     progress = {"done": 0, "total": sum(counts[id] for id in counts.keys() - current), "changed": 0}
-    size = min(SMALLEST_PIECE, db.settings.of(RegradeSettings).regrade_largest_piece)
+    size = min(SMALLEST_BATCH, db.settings.of(RegradeSettings).regrade_largest_piece)
     context = {"current_papers": sorted(current), CURSOR: [""], "size": size}
     summary = f"Submissions to regrade: {progress['total']}."
     return Outcome(summary, context=context | {"progress": progress})
 
 
-def give_way(runtime: Runtime, run: Run) -> None:
-    """Let the hand-ins that are under way finish, or each of their steps would wait for a piece."""
-    patience = runtime.settings.of(RegradeSettings).regrade_gives_way_seconds
-    deadline = time.monotonic() + patience
-    ahead = UNDER_WAY.where(Workflow.id < new_id(POST_QUIZ.id_prefix))
+def wait_for_live_work(runtime: Runtime, run: Run) -> None:
+    """Let live submissions finish first, or each of their steps would wait for a whole batch."""
+    longest_wait = runtime.settings.of(RegradeSettings).regrade_gives_way_seconds
+    deadline = time.monotonic() + longest_wait
+    ahead = LIVE_WORK.where(Workflow.id < new_id(POST_QUIZ.id_prefix))
     with runtime.reading(EVERY_ORGANIZATION) as db:
         while db.scalar(ahead) and time.monotonic() < deadline:
-            time.sleep(patience / 20)
+            time.sleep(longest_wait / 20)
 
 
 def regrade_a_piece(db: Db, run: Run) -> Outcome:
     began, size, progress = time.thread_time(), run.context["size"], dict(run.context["progress"])
-    piece = _next_piece(db, run)
-    progress["changed"] += _regrade(db, run, [row.id for row in piece])
-    progress["done"] += len(piece)
-    # The count was only a forecast: hand-ins and other regrades go on meanwhile.
+    batch = _next_batch(db, run)
+    progress["changed"] += _regrade(db, run, [row.id for row in batch])
+    progress["done"] += len(batch)
+    # The count was only an estimate, because submissions and other regrades go on.
     progress["total"] = max(progress["total"], progress["done"])
-    if len(piece) >= size:
-        size = _next_size(len(piece), time.thread_time() - began, db.settings.of(RegradeSettings))
-        context = {"progress": progress, CURSOR: list(piece[-1][1:]), "size": size}
+    if len(batch) >= size:
+        size = _next_size(len(batch), time.thread_time() - began, db.settings.of(RegradeSettings))
+        context = {"progress": progress, CURSOR: list(batch[-1][1:]), "size": size}
         return Outcome(context=context, then=Then.AGAIN)
     progress["total"] = progress["done"]
     output = {
@@ -95,7 +93,7 @@ REGRADE = WorkflowType(
             "Regrade Submissions",
             "regrade.rescore",
             each(regrade_a_piece),
-            prepare=give_way,
+            prepare=wait_for_live_work,
             timeout=60,
         ),
     ),
@@ -109,20 +107,20 @@ def _never_graded(db: Db, run: Run) -> Sequence[str]:
     return db.scalars(ungraded).all()
 
 
-def _next_piece(db: Db, run: Run) -> Sequence[Row[str, str, int]]:
-    """It runs on to its last student's last attempt, since half a student costs a whole replay."""
-    rows = select(Submission.id, *IN_TURN).filter_by(quiz_id=run.trigger_id)
+def _next_batch(db: Db, run: Run) -> Sequence[Row[str, str, int]]:
+    """The next submissions. A batch avoids splitting a student, who would be replayed twice."""
+    rows = select(Submission.id, *BATCH_ORDER).filter_by(quiz_id=run.trigger_id)
     rows = rows.where(Submission.paper_id.not_in(run.context["current_papers"]))
     after = tuple(run.context[CURSOR])
-    rows = rows.where(tuple_(*IN_TURN[: len(after)]) > after)
+    rows = rows.where(tuple_(*BATCH_ORDER[: len(after)]) > after)
     most, size = db.settings.of(RegradeSettings).regrade_largest_piece, run.context["size"]
-    found = db.execute(rows.order_by(*IN_TURN).limit(max(most, size))).all()
+    found = db.execute(rows.order_by(*BATCH_ORDER).limit(max(most, size))).all()
     students = {row.student_id for row in found[:size]}
     return [row for row in found if row.student_id in students]
 
 
 def _regrade(db: Db, run: Run, submission_ids: list[str]) -> int:
-    """Returns how many scores changed."""
+    """Regrade these submissions, and return how many scores changed."""
     steps = rescoring.hold(db, submission_ids)
     scores = select(Submission.id, Submission.score, Submission.max_score)
     before = {row.id: row for row in db.execute(scores.where(in_list(Submission.id, steps)))}
@@ -140,9 +138,9 @@ def _regrade(db: Db, run: Run, submission_ids: list[str]) -> int:
 
 
 def _next_size(size: int, seconds: float, settings: RegradeSettings) -> int:
-    """A submission costs as much as its learner's whole history, which only trying can tell.
+    """Size the next batch by the last one's cost, which depends on its learners' histories.
 
-    The seconds are this thread's own: on a busy machine the clock would shrink pieces to nothing.
+    `seconds` is this thread's CPU time. On a busy machine, elapsed time would make batches tiny.
     """
     fitting = int(size * settings.regrade_piece_seconds / max(seconds, 0.001))
-    return min(max(fitting, SMALLEST_PIECE), size * 3, settings.regrade_largest_piece)
+    return min(max(fitting, SMALLEST_BATCH), size * 3, settings.regrade_largest_piece)
