@@ -5,7 +5,7 @@ import os
 import signal
 import socket
 import subprocess
-import time
+from contextlib import suppress
 
 import pytest
 import requests
@@ -24,6 +24,14 @@ def flower(port, path, **options):
     with requests.Session() as http:
         http.trust_env = False
         return http.get(f"http://127.0.0.1:{port}{path}", timeout=20, **options)
+
+
+def takes_new_requests(site):
+    """A server that is stopping refuses a new connection, or leaves it unanswered."""
+    with requests.Session() as http, suppress(requests.ConnectionError, requests.Timeout):
+        http.trust_env = False
+        return http.get(f"http://127.0.0.1:{site.port}/healthz", timeout=1).ok
+    return False
 
 
 def test_the_scaled_roles_log_json_show_their_tasks_in_flower_and_stop_cleanly(new_site, redis):
@@ -76,7 +84,7 @@ def test_a_request_that_has_begun_is_answered_before_the_exit(new_site, redis, r
         line.sendall(f"{head}Content-Length: {len(body)}\r\nExpect: 100-continue\r\n\r\n".encode())
         assert b" 100 " in line.recv(1000)
         process.terminate()
-        time.sleep(1.2)
+        until(lambda: not takes_new_requests(site), "the start of the shutdown")
         line.sendall(body.encode())
         assert b" 202 " in line.recv(1000)
     assert (process.wait(60), school.count("lrn_submissions")) == (0, 1)
