@@ -1,13 +1,12 @@
 """The `quizloop` command. Each subcommand is imported when it is called, so `--help` is quick."""
 
-import atexit
-import gc
 from importlib import import_module
 from typing import Any
 
 import click
 
 from app.core.errors import OperatorError, RequestError
+from app.hosting.memory import tune_gc_for_command
 
 # Each is the `command` of the module with its name in this package.
 COMMANDS = {
@@ -45,16 +44,13 @@ class LazyGroup(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
-        # A command is mostly imports and bulk rows, and with Python's defaults the collector would
-        # walk them again and again, and once more at the exit.
-        gc.set_threshold(50_000)
-        atexit.register(gc.freeze)
+        tune_gc_for_command()
         try:
             return super().invoke(ctx)
         except (OperatorError, RequestError) as error:
             raise click.ClickException(str(error)) from None
         except Exception as error:
-            # By name, since most commands' start-up should not pay for importing SQLAlchemy.
+            # The class is checked by name, so that commands start without importing SQLAlchemy.
             if type(error).__module__ != "sqlalchemy.exc" or not hasattr(error, "orig"):
                 raise
             hint = "Check DATABASE_URL, and that `quizloop db upgrade` has been run."

@@ -20,12 +20,12 @@ def command(port: int | None, once: bool) -> None:
     with TemporaryDirectory(prefix="quizloop-demo-", ignore_cleanup_errors=True) as folder:
         # Whatever real database the environment names, the demo stays out of it.
         os.environ.update(QUIZLOOP_DATA_DIR=folder, DATABASE_URL="")
-        embedded.forget_redis()
+        embedded.disable_redis()
         runtime = start()
         with embedded.running(runtime, HOST, _default_port() if port is None else port) as address:
             tour = Tour(address, school.build(runtime))
             tour.submit_a_quiz()
-            tour.show_the_way_in()
+            tour.show_logins()
             if not once:
                 click.echo("\nServing. Ctrl-C stops it and deletes the sample school.")
                 embedded.wait_for_a_signal()

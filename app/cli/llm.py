@@ -3,11 +3,11 @@ from pathlib import Path
 
 import click
 
-from app.base.llm.client import Call, Model
+from app.base.llm.client import CallRecord, Model
 from app.base.llm.faults import ModelFault
 from app.base.llm.prompting import BUILT_IN
 from app.base.llm.replies import Reply
-from app.base.llm.settings import Endpoint, LlmSettings, Role
+from app.base.llm.settings import LlmSettings, ModelEndpoint, Role
 from app.core.fields import Text
 from app.core.settings import Settings
 
@@ -29,7 +29,7 @@ def check() -> None:
     settings = Settings.load().of(LlmSettings)
     timeout = min(settings.llm_timeout_seconds, CHECK_TIMEOUT_SECONDS)
     settings = replace(settings, llm_timeout_seconds=timeout)
-    roles: dict[Endpoint | None, list[Role]] = {}
+    roles: dict[ModelEndpoint | None, list[Role]] = {}
     for role in Role:
         roles.setdefault(settings.endpoint(role), []).append(role)
     if list(roles) == [None]:
@@ -58,13 +58,13 @@ def prompts(folder: Path) -> None:
     click.echo(f"To use them, set QUIZLOOP_LLM_PROMPTS_DIR={folder.absolute()}")
 
 
-def _works(endpoint: Endpoint | None, roles: list[Role], settings: LlmSettings) -> bool:
+def _works(endpoint: ModelEndpoint | None, roles: list[Role], settings: LlmSettings) -> bool:
     click.echo(f"{', '.join(roles)}: ", nl=False)
     if endpoint is None:
         click.echo("no model")
         return True
     click.echo(f"{endpoint.model} at {endpoint.host}")
-    calls: list[Call] = []
+    calls: list[CallRecord] = []
     try:
         Model(roles[0], endpoint, settings, calls.append).ask("check", {}, Greeting())
     except ModelFault as fault:

@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 def command(host: str, port: int) -> None:
     """Run web, worker and beat in one process. Migrates the database first."""
     exit_on_signal()
-    embedded.forget_redis()
+    embedded.disable_redis()
     with embedded.running(start(), host, port) as address:
         log.info("quizloop is serving at %s", address)
         embedded.wait_for_a_signal()

@@ -14,13 +14,13 @@ from engines.messages import Message
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-PATIENCE_SECONDS = 25
+TIMEOUT_SECONDS = 25
 IDLE_SECONDS = 30
-CROWD = 3
+BUSY_BATCH_SIZE = 3
 
 
 class Waiter(Generic[Item, Result]):
-    """A bare lock wakes a thread for a fraction of what a `Future` takes."""
+    """A caller that waits for its result. A plain lock wakes it much faster than a `Future`."""
 
     outcome: Result | Exception
 
@@ -30,12 +30,11 @@ class Waiter(Generic[Item, Result]):
 
 
 class Batcher(Generic[Item, Result]):
-    """Call it with one item; `work` gets that and whatever else is waiting.
-
-    After a batch that was a crowd, it lets the next one gather for `pause` seconds.
+    """Call it with one item. `work` gets a list of that item and all others that are waiting.
 
     `work` returns a result, or an exception to raise, for each item. If it raises, each item is
-    tried again alone, so it must be all or nothing: items that differ in `apart` never share it.
+    tried again alone, so it must be atomic. Items with different `apart` keys never share a batch.
+    After a busy batch, the batcher waits `pause` seconds so that the next one can fill.
     """
 
     def __init__(
@@ -53,7 +52,7 @@ class Batcher(Generic[Item, Result]):
         self._waiting.put(waiter)
         if self._serving.acquire(blocking=False):
             threading.Thread(target=self._serve, name="batcher", daemon=True).start()
-        if not waiter.unsettled.acquire(timeout=PATIENCE_SECONDS):
+        if not waiter.unsettled.acquire(timeout=TIMEOUT_SECONDS):
             raise Unavailable(
                 Message("database_not_answering", "The database is not answering. Try again.")
             )
@@ -64,7 +63,7 @@ class Batcher(Generic[Item, Result]):
     def _serve(self) -> None:
         batch: list[Waiter[Item, Result]] = []
         while True:
-            if len(batch) >= CROWD:
+            if len(batch) >= BUSY_BATCH_SIZE:
                 time.sleep(self._pause)
             try:
                 batch = [self._waiting.get(timeout=IDLE_SECONDS)]
@@ -76,15 +75,15 @@ class Batcher(Generic[Item, Result]):
                 continue
             batch += [self._waiting.get() for _ in range(self._waiting.qsize())]
             for together in grouped(batch, lambda waiter: self._apart(waiter.item)).values():
-                self._settle(together)
+                self._run_batch(together)
 
-    def _settle(self, batch: list[Waiter[Item, Result]]) -> None:
+    def _run_batch(self, batch: list[Waiter[Item, Result]]) -> None:
         try:
             results = self._work([waiter.item for waiter in batch])
         except Exception as error:
             if len(batch) > 1 and not is_outage(error):
                 for alone in batch:
-                    self._settle([alone])
+                    self._run_batch([alone])
                 return
             results = [error] * len(batch)
         for waiter, result in zip(batch, results, strict=True):

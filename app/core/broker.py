@@ -1,4 +1,4 @@
-"""The broker is a doorbell: a message that is lost delays work, and never loses it."""
+"""Notifies workers of work that is stored in SQL. A lost message only delays that work."""
 
 import logging
 import time
@@ -34,13 +34,13 @@ class Broker:
         url = settings.redis_url
         self.redis = Redis.from_url(url, retry=Retry(NoBackoff(), 0), **TIMEOUTS) if url else None
         self.flags = RedisFlags(self.redis) if self.redis else LocalFlags()
-        self._sender = ThreadPoolExecutor(1, "doorbell")
+        self._sender = ThreadPoolExecutor(1, "broker-sender")
         self._unsent: set[str] = set()
 
     def later(self, key: str, send: Callable[[], None], after_flag: str | None = None) -> None:
         """Send from another thread, so that no caller waits for Redis. Equal keys are sent once.
 
-        With `after_flag`, not before that flag has expired.
+        With `after_flag`, the message is held back until that flag has expired.
         """
         if key not in self._unsent:
             self._unsent.add(key)

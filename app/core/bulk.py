@@ -68,7 +68,7 @@ def _sql(
         shape = ", ".join(f'"{name}" {kind(name)}' for name in own)
         source = f"FROM json_to_recordset(%(rows)s::json) AS given({shape})"
     else:
-        value = {name: f"?{place}" for place, name in enumerate((*own, *shared), 1)}
+        value = {name: f"?{index}" for index, name in enumerate((*own, *shared), 1)}
         source = ""
     key = [column.name for column in table.primary_key]
     others = [name for name in changed if name not in (*key, "organization_id")]

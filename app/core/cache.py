@@ -12,7 +12,7 @@ Load = TypeVar("Load", bound=Callable[..., Any])
 
 
 def immutable(capacity: int, size: Callable[[Any], int] = lambda _: 1) -> Callable[[Load], Load]:
-    """Caches `load(db, *key)`. Nothing is ever invalidated, so no process can hold a stale one."""
+    """Cache `load(db, *key)`. The value for a key must never change, so it is never stale."""
 
     def key(db: Db, *parts: Hashable) -> Hashable:
         return (db.organization_id, *parts)

@@ -16,10 +16,10 @@ def latest_believable_time() -> datetime:
 
 
 def new_id(prefix: str, at: datetime | None = None, *, after: str | None = None) -> str:
-    """Ids of one prefix sort by when they were made, so an id is also a place in a history.
+    """Ids of one prefix sort by when they were made, so they also order a history.
 
-    Give the history's latest id as `after`, and the new one follows it even if the clock was set
-    back, or is another host's.
+    With `after`, the new id sorts after that one, even if the clock has been set back or the
+    earlier id came from a host whose clock is ahead.
     """
     start = earliest_id(prefix, at or now())
     if after and after >= start:
@@ -29,5 +29,5 @@ def new_id(prefix: str, at: datetime | None = None, *, after: str | None = None)
 
 
 def earliest_id(prefix: str, at: datetime) -> str:
-    """Sorts after every id made before `at`, and before every other."""
+    """A bound that sorts after every id made before `at`, and before every later id."""
     return f"{prefix}_{round(at.timestamp() * 1e6):013x}"

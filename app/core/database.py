@@ -28,7 +28,7 @@ POSTGRES_SESSION = """
 
 
 class Database:
-    """Two pools: `reader` commits nothing and saves the round trips of a transaction."""
+    """Two connection pools. `reader` uses no transactions, which saves their round trips."""
 
     def __init__(self, address: str) -> None:
         self.url = _parse(address)
@@ -45,7 +45,7 @@ class Database:
 
 
 def is_outage(error: BaseException) -> bool:
-    """A connection that is lost, refused or not to be had, as opposed to an error on a live one."""
+    """Whether the connection was lost, refused or unavailable, rather than a statement failing."""
     if isinstance(error, NoConnectionFree):
         return True
     return isinstance(error, DBAPIError) and (
@@ -69,7 +69,7 @@ def _postgres(url: URL, writes: bool) -> Engine:
     engine = create_engine(
         url,
         isolation_level="READ COMMITTED" if writes else "AUTOCOMMIT",
-        # No overflow: those connections are closed after each use, and a new one is dear.
+        # No overflow: those connections are closed after each use, and a new one is slow to open.
         pool_size=10,
         max_overflow=0,
         pool_timeout=10,
@@ -83,15 +83,15 @@ def _postgres(url: URL, writes: bool) -> Engine:
         connection.execute(POSTGRES_SESSION + f"SET default_transaction_read_only = {not writes}")
         connection.commit()
 
-    event.listen(engine, "checkout", _refuse_if_hung_up)
+    event.listen(engine, "checkout", _discard_if_closed)
     event.listen(engine, "handle_error", _abandon_interrupted_statement)
     return engine
 
 
-def _refuse_if_hung_up(connection: Any, *_: Any) -> None:
-    """An idle connection has something to read only if the server has said goodbye.
+def _discard_if_closed(connection: Any, *_: Any) -> None:
+    """Make the pool replace a connection that the server has closed.
 
-    The pool then makes another. A ping would tell the same, for a round trip on every use.
+    Only then is an idle connection readable. A ping would cost a round trip on every use.
     """
     watch = select.poll()
     watch.register(connection.fileno(), select.POLLIN)
@@ -100,9 +100,9 @@ def _refuse_if_hung_up(connection: Any, *_: Any) -> None:
 
 
 def _abandon_interrupted_statement(context: ExceptionContext) -> None:
-    """A task's time limit raises in mid-statement, and the server would go on, holding its locks.
+    """Cancel a statement that a task's time limit interrupted, and drop its connection.
 
-    The connection could not even roll back, which would read as an outage and use no retry.
+    Otherwise it keeps its locks, and the failed rollback looks like an outage and uses no retry.
     """
     if context.connection is None or context.connection.invalidated:
         return

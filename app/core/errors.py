@@ -12,7 +12,7 @@ class OperatorError(Exception):
 
 
 class RequestError(Exception):
-    """Something that the caller can mend. The message names the cause."""
+    """Something that the caller can fix. The message names the cause."""
 
     status = 400
     code = "bad_request"
@@ -42,7 +42,7 @@ class Forbidden(RequestError):
 
 
 class NotFound(RequestError):
-    """Also someone else's thing: whether it exists is none of the caller's business."""
+    """Also raised for what belongs to someone else, so the caller cannot learn that it exists."""
 
     status = 404
     code = "not_found"

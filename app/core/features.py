@@ -8,7 +8,7 @@ from types import ModuleType
 import app
 from app.core.settings import Settings
 
-# Their files of these names are something else.
+# These packages have files with the same names, such as `settings.py`, for other purposes.
 NOT_FEATURES = {"cli", "core"}
 
 

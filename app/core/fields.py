@@ -1,7 +1,6 @@
 """Marshmallow fields that let through only what both databases can store."""
 
 import re
-from collections.abc import Mapping
 from datetime import UTC, date, datetime
 from functools import cached_property
 from typing import Any
@@ -51,9 +50,7 @@ class Text(fields.String):
         super().__init__(metadata=limits | options.pop("metadata", {}), **options)
         self.min_length, self.max_length = min_length, max_length
 
-    def _deserialize(
-        self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **kwargs: Any
-    ) -> str:
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
         if type(value) in (int, float):
             value = str(value)
         if not isinstance(value, str):
@@ -83,7 +80,7 @@ class Id(Text):
 
 
 def check_new_id(id: str, path: str = "id") -> None:
-    """For the id of something that is being created. `Id` still takes any id that is stored."""
+    """Refuse "." and ".." as a new id. `Id` accepts them, since older rows may have them."""
     if id in DOT_SEGMENTS:
         raise Invalid.field(path, DOTS_AS_ID)
 
@@ -91,10 +88,8 @@ def check_new_id(id: str, path: str = "id") -> None:
 class Locale(Text):
     """A locale such as `en`, `vi` or `en-GB`, kept in Babel's spelling."""
 
-    def _deserialize(
-        self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **kwargs: Any
-    ) -> str:
-        name = super()._deserialize(value, attr, data, **kwargs)
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
+        name = super()._deserialize(value, *args, **kwargs)
         try:
             return str(babel.Locale.parse(name.replace("-", "_")))
         except (ValueError, babel.UnknownLocaleError):
@@ -104,9 +99,7 @@ class Locale(Text):
 class Time(fields.DateTime):
     """ISO 8601, in UTC unless it says otherwise."""
 
-    def _deserialize(
-        self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **kwargs: Any
-    ) -> datetime:
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> datetime:
         text = value.isoformat() if isinstance(value, date) else value
         try:
             time = datetime.fromisoformat(text)
@@ -124,14 +117,14 @@ class Time(fields.DateTime):
 class WholeNumber(fields.Integer):
     """Takes digits as text, which is how YAML and forms give them, but never rounds a fraction."""
 
-    def _format_num(self, value: Any) -> int:
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> int:
         if isinstance(value, float) and not value.is_integer():
-            raise ValueError(value)
-        return int(value)
+            raise self.make_error("invalid")
+        return super()._deserialize(value, *args, **kwargs)
 
 
 def count(least: int = 0, most: int = 1_000_000, **options: Any) -> fields.Integer:
-    """Bounded, so that it fits its column."""
+    """A whole number, bounded so that it fits its column."""
     return WholeNumber(validate=validate.Range(least, most), **options)
 
 
@@ -142,20 +135,18 @@ class Many(fields.List[Any]):
         super().__init__(item, metadata={"maxItems": most}, **options)
         self.most = most
 
-    def _deserialize(
-        self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **kwargs: Any
-    ) -> list[Any]:
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> list[Any]:
         if not isinstance(value, list):
             raise self.make_error("invalid")
         if len(value) > self.most:
             raise ValidationError(TOO_MANY_ITEMS.format(most=self.most))
-        return super()._deserialize(value, attr, data, **kwargs)
+        return super()._deserialize(value, *args, **kwargs)
 
 
 class Sparse(fields.Nested):
-    """An object that gives few of its many optional fields, and costs only what it gives.
+    """A faster `Nested` for objects with many optional fields: it visits only those given.
 
-    For a schema with no hooks or defaults. Whatever is wrong is left to `Nested` to explain.
+    The schema must have no hooks or defaults. Invalid input goes to `Nested` for its errors.
     """
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
@@ -174,7 +165,7 @@ class Sparse(fields.Nested):
 
 
 class Records(fields.List[Any]):
-    """Dataclasses that have just the schema's fields. msgspec writes them many times faster."""
+    """A list of dataclasses with exactly the schema's fields, left for msgspec to write."""
 
     def __init__(self, shape: type[Schema], **options: Any) -> None:
         super().__init__(fields.Nested(shape), **options)

@@ -1,4 +1,4 @@
-"""Flags that expire. They only spare messages, so one that cannot be moved is no error."""
+"""Flags that expire. They only avoid needless messages, so failed writes are ignored."""
 
 import threading
 import time
@@ -8,13 +8,13 @@ from redis import Redis, RedisError
 
 
 class RedisFlags:
-    """Shared by every process."""
+    """Flags that every process shares."""
 
     def __init__(self, redis: Redis) -> None:
         self.redis = redis
 
     def set(self, name: str, seconds: float) -> bool:
-        """False if it was already up."""
+        """Set the flag for `seconds`. Returns False if it was already set."""
         lifetime = int(seconds * 1000)
         with suppress(RedisError):
             return bool(self.redis.set(f"quizloop:{name}", lifetime, nx=True, px=lifetime))
@@ -25,7 +25,7 @@ class RedisFlags:
             self.redis.delete(f"quizloop:{name}")
 
     def seconds_left(self, name: str) -> float:
-        """Redis goes by its wall clock, so a flag would outlive its time if that were set back."""
+        """Time until the flag expires. It is cleared if Redis's clock was set back meanwhile."""
         key = f"quizloop:{name}"
         both = self.redis.pipeline()
         both.get(key)
@@ -38,7 +38,7 @@ class RedisFlags:
 
 
 class LocalFlags:
-    """The same, within one process."""
+    """Flags within one process, for running without Redis."""
 
     def __init__(self) -> None:
         self._until: dict[str, float] = {}

@@ -15,14 +15,14 @@ import msgspec
 from app.core.settings import Settings
 
 # What the current request or task is about. Every line that it logs carries this.
-SUBJECT: ContextVar[dict[str, Any] | None] = ContextVar("subject", default=None)
+LOG_CONTEXT: ContextVar[dict[str, Any] | None] = ContextVar("log_context", default=None)
 
 # No line is meant to hold one of these, but a library's error may quote a header or a URL.
 SECRETS = re.compile(
     r"(\bql_(?=[\w-]{32})|\bwhsec_|\bBearer |/login/link/)[\w+/=.~-]+|(://[^\s:/@]*:)[^\s/]+(?=@)"
 )
 NOT_EXTRA = {*vars(logging.makeLogRecord({})), "message", "asctime", "data"}
-OURS = ("app", "tasks")
+OUR_LOGGERS = ("app", "tasks")
 
 
 @dataclass(frozen=True)
@@ -42,25 +42,25 @@ def configure_logging(settings: Settings) -> None:
     libraries = logging.INFO if level == logging.DEBUG else max(level, logging.WARNING)
     logging.basicConfig(level=libraries, handlers=[output])
     logging.captureWarnings(True)
-    for name in OURS:
+    for name in OUR_LOGGERS:
         logging.getLogger(name).setLevel(level)
-    # It would log whole URLs, and a receiver's or a model's may hold a key.
+    # httpx2 would log whole URLs, and a webhook's or a model's URL may hold a key.
     logging.getLogger("httpx2").setLevel(max(level, logging.WARNING))
 
 
 @contextmanager
-def about(**subject: Any) -> Iterator[None]:
-    token = SUBJECT.set(subject)
+def about(**context: Any) -> Iterator[None]:
+    token = LOG_CONTEXT.set(context)
     try:
         yield
     finally:
-        SUBJECT.reset(token)
+        LOG_CONTEXT.reset(token)
 
 
 def mention(**more: Any) -> None:
-    """Adds to the subject of the current request or task."""
-    if (subject := SUBJECT.get()) is not None:
-        subject.update(more)
+    """Add fields to every later log line of the current request or task."""
+    if (context := LOG_CONTEXT.get()) is not None:
+        context.update(more)
 
 
 class JsonLines(logging.Formatter):
@@ -75,7 +75,7 @@ class JsonLines(logging.Formatter):
             "logger": record.name,
             "pid": record.process,
             "message": record.getMessage(),
-            **(SUBJECT.get() or {}),
+            **(LOG_CONTEXT.get() or {}),
             **extra,
         }
         if record.exc_info:

@@ -1,4 +1,4 @@
-"""Lists come a page at a time, after a cursor, so that a page costs the same wherever it lies."""
+"""Lists come a page at a time, after a cursor, so that every page costs the same."""
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Callable, Mapping

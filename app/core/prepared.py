@@ -18,7 +18,7 @@ IN_SCOPE = with_loader_criteria(
 
 
 class Prepared:
-    """Run it with `db.run`, giving its `bindparam`s by name. It gives named tuples."""
+    """A statement to run with `db.run`, which takes its parameters and returns named tuples."""
 
     def __init__(self, statement: Any) -> None:
         self.statement = statement
@@ -29,7 +29,7 @@ class Prepared:
 
 
 def columns_of(model: type[TenantRow]) -> list[Any]:
-    """What a prepared statement selects in place of a model."""
+    """What a prepared statement selects in index of a model."""
     return [getattr(model, column.name) for column in model.__table__.columns]
 
 
@@ -58,16 +58,16 @@ class _Compiled:
             self.readers = self._readers(connection.dialect, cursor.description)
         if rows and self.readers:
             columns: list[Any] = list(zip(*rows, strict=True))
-            for place, read in self.readers.items():
-                columns[place] = map(read, columns[place])
+            for index, read in self.readers.items():
+                columns[index] = map(read, columns[index])
             rows = zip(*columns, strict=True)
         return list(map(self.row._make, rows))
 
     def _readers(self, dialect: Dialect, described: Any) -> dict[int, Convert]:
-        """For the columns that need converting, which depends on what the driver gives."""
+        """Converters by column index. Which columns need one depends on the driver's types."""
         return {
-            place: read
-            for place, (column, given) in enumerate(zip(self.columns, described, strict=True))
+            index: read
+            for index, (column, given) in enumerate(zip(self.columns, described, strict=True))
             if (read := column.type.dialect_impl(dialect).result_processor(dialect, given[1]))
         }
 

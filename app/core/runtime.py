@@ -3,7 +3,6 @@
 A session sees one organisation. Services and steps get one as `db`.
 """
 
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property, wraps
@@ -89,7 +88,7 @@ def _scope(execution: ORMExecuteState) -> None:
 
 
 @event.listens_for(Db, "before_attach")
-def _stamp(db: Db, row: object) -> None:
+def _set_organization(db: Db, row: object) -> None:
     if isinstance(row, TenantRow) and row.organization_id is None:
         assert db.organization_id != EVERY_ORGANIZATION
         row.organization_id = db.organization_id
@@ -111,7 +110,7 @@ class Runtime:
         return Broker(self.settings)
 
     def reading(self, organization_id: str) -> Db:
-        """Use it in a `with`. It cannot write, and each statement sees the latest commit."""
+        """A read-only session, for use in a `with`. Each statement sees the latest commit."""
         return Db(self.database.reader, self, organization_id)
 
     @contextmanager
@@ -125,17 +124,14 @@ class Runtime:
 
 
 def per_runtime(make: Callable[[Runtime], Shared]) -> Callable[[Runtime], Shared]:
-    """Make the decorated function run once for each runtime. All threads share what it returns."""
-    lock = threading.Lock()
+    """Make the decorated function return one object for each runtime, shared by all threads."""
 
     @wraps(make)
     def get(runtime: Runtime) -> Shared:
         if make not in runtime.shared:
-            with lock:
-                if make not in runtime.shared:
-                    runtime.shared[make] = make(runtime)
-        shared: Shared = runtime.shared[make]
-        return shared
+            # Two threads may both make one, but only the first is ever handed out.
+            runtime.shared.setdefault(make, make(runtime))
+        return cast(Shared, runtime.shared[make])
 
     return get
 

@@ -21,11 +21,6 @@ def install() -> None:
         "type": NOT_AN_OBJECT,
         "unknown": Message("field_unknown", "Unknown field."),
     }
-    _install_for_fields()
-    _install_for_validators()
-
-
-def _install_for_fields() -> None:
     fields.Field.default_error_messages.update(
         required=REQUIRED,
         null=Message("field_null", "This field needs a value."),
@@ -49,10 +44,7 @@ def _install_for_fields() -> None:
     )
     fields.Mapping.default_error_messages.update(invalid=NOT_AN_OBJECT)
     fields.Nested.default_error_messages.update(type=NOT_AN_OBJECT)
-
-
-def _install_for_validators() -> None:
-    """A `Range` with an exclusive bound needs an `error` of its own."""
+    # A `Range` with an exclusive bound needs an `error` of its own.
     validate.Range.message_min = Message("field_below_least", "Must be at least {min}.")
     validate.Range.message_max = Message("field_above_most", "Must be at most {max}.")
     validate.Range.message_all = Message("field_out_of_range", "Must be from {min} to {max}.")

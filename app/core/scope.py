@@ -1,7 +1,7 @@
 """Keeps every query inside one organisation.
 
-The condition is added to each statement, and then the SQL itself is checked, so that a form of
-query which the first misses fails loudly instead of reading another school's rows.
+The condition is added to each statement, and then the finished SQL is checked for it. So a query
+that was missed raises an error instead of reading another school's rows.
 """
 
 import re

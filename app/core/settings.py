@@ -59,7 +59,7 @@ class Settings:
 
     @cached_property
     def data_dir(self) -> Path:
-        """Made on first use, for its owner alone: it holds learners' work and the secret key."""
+        """The data folder. Only its owner may read it: it holds learners' work and secrets."""
         folder = Path(self._variables.get("QUIZLOOP_DATA_DIR", "quizloop-data")).absolute()
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return folder
@@ -90,7 +90,7 @@ class Settings:
         return self.kept_secret("secret_key")
 
     def kept_secret(self, name: str) -> str:
-        """Made on first use, and kept in the data folder under this name."""
+        """A secret that is generated on first use, and kept in the data folder under this name."""
         kept = self.data_dir / name
         if not kept.exists() or not kept.stat().st_size:
             kept.touch(mode=0o600)

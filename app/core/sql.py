@@ -54,16 +54,16 @@ class _Elements(GenericFunction[Any]):
     inherit_cache = True
 
 
-def _spell(construct: type, dialect: str, template: str) -> None:
+def _compile_as(construct: type, dialect: str, template: str) -> None:
     @compiles(construct, dialect)
     def compile_(element: FunctionElement[Any], compiler: SQLCompiler, **options: Any) -> str:
         return template.format(*(compiler.process(part, **options) for part in element.clauses))
 
 
 # `= ANY(ARRAY(…))` makes PostgreSQL look each key up, where `IN` would let it plan a join.
-_spell(_InValues, "postgresql", "{} = ANY(ARRAY(SELECT json_array_elements_text({}::json)))")
-_spell(_InValues, "sqlite", "{} IN (SELECT value FROM json_each({}))")
-_spell(_InRows, "postgresql", "{} = ANY(ARRAY{})")
-_spell(_InRows, "sqlite", "{} IN {}")
-_spell(_Elements, "postgresql", "json_array_elements({}::json)")
-_spell(_Elements, "sqlite", "json_each({})")
+_compile_as(_InValues, "postgresql", "{} = ANY(ARRAY(SELECT json_array_elements_text({}::json)))")
+_compile_as(_InValues, "sqlite", "{} IN (SELECT value FROM json_each({}))")
+_compile_as(_InRows, "postgresql", "{} = ANY(ARRAY{})")
+_compile_as(_InRows, "sqlite", "{} IN {}")
+_compile_as(_Elements, "postgresql", "json_array_elements({}::json)")
+_compile_as(_Elements, "sqlite", "json_each({})")

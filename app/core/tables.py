@@ -80,8 +80,8 @@ class TenantRow(Base):
 class TenantKeyedRow(TenantRow):
     """A row keyed by ids that clients choose, which are unique only within an organisation.
 
-    The organisation comes last in every key. Were it first, PostgreSQL would use it alone on a
-    table that has no statistics yet, and read all of a school's rows to find one.
+    The organisation comes last in every key. If it came first, PostgreSQL would search by it
+    alone in a table that has no statistics yet, and read all of a school's rows to find one.
     """
 
     __abstract__ = True

@@ -59,7 +59,7 @@ def build(runtime: Runtime) -> DemoSchool:
         save_users(db, people)
         save_course(db, operator, COURSE_ID, course)
         save_class(db, operator, CLASS_ID, room | {"teacher_ids": ["teacher"]})
-        # Something for the volunteer to review, unless that would run up a model's bill unasked.
+        # Something for the volunteer to review, unless that would call a paid model.
         if not any(map(runtime.settings.of(LlmSettings).endpoint, ModelRole)):
             produce(db, operator, "kp_frac")
         issued = {one.user_id: one.token for one in tokens.issue(db, list(passwords))}
@@ -70,32 +70,32 @@ def build(runtime: Runtime) -> DemoSchool:
 
 
 def _history(runtime: Runtime, organization_id: str) -> list[SubmissionRequest]:
-    """Each student is sound except on one skill at most, and on whatever rests on it."""
-    dice, handins = random.Random(6), []
+    """Invent past submissions. A student is weak in at most one skill and what builds on it."""
+    rng, requests = random.Random(6), []
     with runtime.reading(organization_id) as db:
         syllabus = syllabus_of(db, COURSE_ID)
         for quiz_id in (f"qz_{skill}_{number}" for skill in TAUGHT for number in (1, 2)):
             questions = load_paper(db, syllabus.quizzes[quiz_id].paper_id).questions.values()
             skill_id = f"sk_{quiz_id.split('_')[1]}"
             needs = {skill_id, *syllabus.graph.beneath([skill_id])}
-            for place, student_id in enumerate(STUDENT_IDS):
+            for index, student_id in enumerate(STUDENT_IDS):
                 if student_id == "student" and not quiz_id.startswith(TAKEN_BY_THE_VISITOR):
                     continue  # Left for whoever tries the demo.
-                chance = 0.25 if WEAK_SPOTS[place % len(WEAK_SPOTS)] in needs else 0.93
-                answers = [answer(one, dice.random() < chance, dice) for one in questions]
+                chance = 0.25 if WEAK_SPOTS[index % len(WEAK_SPOTS)] in needs else 0.93
+                answers = [answer(one, rng.random() < chance, rng) for one in questions]
                 student = Actor(organization_id, student_id, Role.STUDENT)
-                handins.append(
+                requests.append(
                     SubmissionRequest.of(student, {"quiz_id": quiz_id, "answers": answers})
                 )
-    return handins
+    return requests
 
 
-def answer(question: Question, knows: bool, dice: random.Random) -> dict[str, Any]:
+def answer(question: Question, knows: bool, rng: random.Random) -> dict[str, Any]:
     given = {name: value for name, value in question.key().items() if name in RESPONSE_FIELDS}
     if not knows and "selected_option_id" in given:
         options = [option["id"] for option in question.for_student()["options"]]
         options.remove(given["selected_option_id"])
-        given = {"selected_option_id": dice.choice(options)}
+        given = {"selected_option_id": rng.choice(options)}
     elif not knows:
-        given = {"answer_text": str(dice.randint(101, 104))} if question.type == "numeric" else {}
-    return {"question_id": question.id, "time_spent_seconds": dice.randint(8, 60), **given}
+        given = {"answer_text": str(rng.randint(101, 104))} if question.type == "numeric" else {}
+    return {"question_id": question.id, "time_spent_seconds": rng.randint(8, 60), **given}

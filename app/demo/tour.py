@@ -19,7 +19,7 @@ SUBMISSION = {
         {"question_id": "q_222", "selected_option_id": "opt_222_c"},
     ],
 }
-PATIENCE_SECONDS = 60
+TIMEOUT_SECONDS = 60
 
 
 class Tour:
@@ -38,7 +38,7 @@ class Tour:
             self.console.print(f"  {step['step_name']:<24} {step['status']}")
         self._show(self._call("student", accepted["urls"]["results"]))
 
-    def show_the_way_in(self) -> None:
+    def show_logins(self) -> None:
         say = self.console.print
         say(f"\n[bold]Console[/]  {self.address}    [bold]API docs[/]  {self.address}/api/docs")
         logins = Table("Login", "Password", "API token", box=None)
@@ -63,12 +63,12 @@ class Tour:
             blocks = ", ".join(names[skill_id] for skill_id in gap["blocks"])
             about = f"{names[gap['skill_id']]}: {gap['mastery']:.2f}"
             say(f"[bold]{label:<16}[/]{about}" + (f", which blocks {blocks}" if blocks else ""))
-        if advice := results["recommendation"]:
-            say(f"[bold]Recommendation[/]  {advice['title']} ({advice['type']})")
-            say(f"{'':<16}{advice['reason']}")
+        if recommendation := results["recommendation"]:
+            say(f"[bold]Recommendation[/]  {recommendation['title']} ({recommendation['type']})")
+            say(f"{'':<16}{recommendation['reason']}")
 
     def _wait_until_idle(self) -> None:
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.monotonic() + TIMEOUT_SECONDS
         busy = "/api/workflows?type=evidence_processing&limit=1&status="
         while any(self._call("admin", busy + status)["total"] for status in ("pending", "running")):
             if time.monotonic() > deadline:

@@ -1,4 +1,4 @@
-"""Reaches the Celery app by name, as the `celery` command does: `app` never imports `tasks`."""
+"""Loads the Celery app by name, as the `celery` command does, so `app` never imports `tasks`."""
 
 from pkgutil import resolve_name
 

@@ -1,4 +1,4 @@
-"""Web, workers and beat as threads of one process. The workers are real; only the broker is not."""
+"""Runs web, Celery workers and beat as threads of one process, with an in-memory broker."""
 
 import logging
 import os
@@ -19,34 +19,35 @@ from app.core.runtime import Runtime
 from app.core.settings import Settings
 from app.courses.schemas import MAX_COURSE_BYTES
 from app.hosting.celery_app import QUIET, load_celery
-from app.hosting.memory import calm_the_collector, share_one_heap
+from app.hosting.memory import share_one_heap, tune_gc_for_server
 from app.hosting.migrations import upgrade
 from app.hosting.ports import listening_on
 from app.hosting.settings import HostingSettings
 from app.hosting.signals import exit_on_signal, exit_within
 
 
-def forget_redis() -> None:
+def disable_redis() -> None:
     """Call it before the runtime is made: these workers share a process, and need no Redis."""
     os.environ["REDIS_URL"] = ""
 
 
 @contextmanager
 def running(runtime: Runtime, host: str, port: int) -> Iterator[str]:
-    """Yields its address. Work that an exit cuts short goes on at the next start."""
+    """Run every role, and yield the server's URL. Interrupted work resumes at the next start."""
     share_one_heap()
     upgrade(runtime)
-    server = _listen(runtime, host, port)
+    sockets: dict[int, Any] = {}
+    server = _listen(runtime, host, port, sockets)
     for queue in Queue:
         _in_background(_worker(runtime.settings, queue).start, f"worker-{queue}")
     celery = load_celery(runtime.settings)
     EmbeddedService(celery, thread=True, scheduler_cls=celery.conf.beat_scheduler).start()
-    calm_the_collector()
+    tune_gc_for_server()
     _in_background(server.run, "web")
     try:
         yield f"http://{host}:{getattr(server, 'effective_port', port)}"
     finally:
-        _shut_down(server, runtime.settings.of(HostingSettings).shutdown_seconds)
+        _shut_down(sockets, runtime.settings.of(HostingSettings).shutdown_seconds)
 
 
 def wait_for_a_signal() -> None:
@@ -55,11 +56,10 @@ def wait_for_a_signal() -> None:
         threading.Event().wait()
 
 
-def _shut_down(server: Any, seconds: float) -> None:
+def _shut_down(sockets: dict[int, Any], seconds: float) -> None:
     """Answers the requests that have come in, and lets the steps that are running commit."""
     deadline = time.monotonic() + seconds
     exit_within(seconds + 1)
-    sockets = getattr(server, "map", None) or server._map
     for socket in list(sockets.values()):
         socket.accepting = False
     worker_state.should_stop = 0
@@ -67,7 +67,7 @@ def _shut_down(server: Any, seconds: float) -> None:
         worker_state.active_requests or any(map(_is_answering, list(sockets.values())))
     ):
         time.sleep(0.02)
-    # An idle worker's thread may yet take a message that it cannot run. That loses nothing.
+    # An idle worker's thread may still take a message and log an error. No work is lost by that.
     logging.getLogger("celery").setLevel(logging.CRITICAL + 1)
 
 
@@ -77,11 +77,12 @@ def _is_answering(socket: Any) -> bool:
     )
 
 
-def _listen(runtime: Runtime, host: str, port: int) -> Any:
+def _listen(runtime: Runtime, host: str, port: int, sockets: dict[int, Any]) -> Any:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     with listening_on(host, port):
         return create_server(
             create_app(runtime),
+            map=sockets,  # Waitress keeps its listeners and connections here.
             host=host,
             port=port,
             threads=runtime.settings.of(HostingSettings).web_threads,

@@ -23,7 +23,7 @@ def upgrade(runtime: Runtime) -> None:
 
 
 def is_migrated(connection: Connection) -> bool:
-    """A newer schema than this code knows will do: that is how it stands during an upgrade."""
+    """Whether the schema is current. A newer one also counts, as happens during an upgrade."""
     if not inspect(connection).has_table("alembic_version"):
         return False
     revision = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()

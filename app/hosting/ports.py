@@ -6,7 +6,7 @@ from app.core.errors import OperatorError
 
 @contextmanager
 def listening_on(host: str, port: int) -> Iterator[None]:
-    """Says so plainly if the block cannot have this address."""
+    """Turn a failure to bind this address into a clear message for the operator."""
     try:
         yield
     except (OSError, ValueError) as error:

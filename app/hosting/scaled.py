@@ -9,6 +9,7 @@ import time
 from collections.abc import Sequence
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 from typing import Any
 
 from celery.signals import after_task_publish, heartbeat_sent, worker_process_init
@@ -17,8 +18,7 @@ from app.core.broker import Broker
 from app.core.queues import Queue
 from app.core.runtime import Runtime
 from app.hosting.celery_app import QUIET, load_celery
-from app.hosting.heartbeat import touch_on
-from app.hosting.memory import calm_the_collector, share_one_heap
+from app.hosting.memory import share_one_heap, tune_gc_for_server
 from app.hosting.settings import HostingSettings
 from app.hosting.signals import end_with_parent
 from app.hosting.task_events import are_task_events_wanted
@@ -27,18 +27,18 @@ log = logging.getLogger(__name__)
 
 
 def run_beat(runtime: Runtime) -> None:
-    touch_on(after_task_publish, runtime.settings)
+    _heartbeat_on(after_task_publish, runtime)
     log.info("Beat is running.")
     load_celery(runtime.settings).Beat(quiet=True).run()
 
 
 def run_workers(runtime: Runtime, queues: Sequence[Queue], concurrency: int) -> int:
-    """One Celery worker for each queue. If one ends, all do, for the supervisor to start again."""
+    """Run a Celery worker for each queue. If one ends, stop all, so the supervisor restarts us."""
     celery, fork = load_celery(runtime.settings), multiprocessing.get_context("fork")
     workers = [
         fork.Process(target=_work, args=(runtime, celery, queue, concurrency)) for queue in queues
     ]
-    calm_the_collector()
+    tune_gc_for_server()
     try:
         for worker in workers:
             worker.start()
@@ -64,11 +64,11 @@ def _stop(workers: Sequence[BaseProcess], settings: HostingSettings) -> None:
 def _work(runtime: Runtime, celery: Any, queue: Queue, concurrency: int) -> None:
     share_one_heap()
     end_with_parent()
-    touch_on(heartbeat_sent, runtime.settings)
-    worker_process_init.connect(_leave_stopping_to_the_worker)
-    # Celery announces its shutdown there, in plain text.
+    _heartbeat_on(heartbeat_sent, runtime)
+    worker_process_init.connect(_block_sigterm)
+    # Discard standard output, where Celery announces its shutdown in plain text.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    # Grading is CPU and gets processes. The others mostly wait, and get threads.
+    # Grading is CPU-bound, so it gets processes. The other queues mostly wait, and get threads.
     if queue is not Queue.GRADING:
         concurrency = runtime.settings.of(HostingSettings).threads_for(queue)
     celery.Worker(
@@ -81,6 +81,12 @@ def _work(runtime: Runtime, celery: Any, queue: Queue, concurrency: int) -> None
     ).start()
 
 
-def _leave_stopping_to_the_worker(**_: object) -> None:
-    """systemd and honcho signal every process. One of the pool would die in mid-step."""
+def _heartbeat_on(celery_signal: Any, runtime: Runtime) -> None:
+    """Touch the heartbeat file at each signal, since workers and beat have no port to probe."""
+    if file := runtime.settings.of(HostingSettings).heartbeat_file:
+        celery_signal.connect(lambda **_: Path(file).touch(), weak=False)
+
+
+def _block_sigterm(**_: object) -> None:
+    """systemd and honcho signal every process, which would kill a pool process during a step."""
     signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM})

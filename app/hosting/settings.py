@@ -12,9 +12,9 @@ class HostingSettings:
     model_threads: AtLeastOne = 4
     # Receivers that are called at one time. A thread is made only when one is needed.
     webhook_threads: AtLeastOne = 100
-    # After SIGTERM, work in hand gets this long. What is cut short goes on from its checkpoint.
+    # After SIGTERM, running work gets this long. Interrupted work resumes from its checkpoint.
     shutdown_seconds: float = 8
-    # A file that a worker or beat touches every few seconds while it is well.
+    # A file that a worker or beat touches every few seconds while it is healthy.
     heartbeat_file: str = ""
 
     def threads_for(self, queue: Queue) -> int:
@@ -29,7 +29,7 @@ class HostingSettings:
 @dataclass(frozen=True)
 class FlowerSettings:
     flower_user: str = "operator"
-    # Unset, one is made and kept in the data folder.
+    # If this is not set, a password is generated and kept in the data folder.
     flower_password: str = field(default="", repr=False)
     flower_max_tasks: int = 10_000
 

@@ -1,4 +1,4 @@
-"""Being asked to stop is no failure: every role tidies up and exits with 0."""
+"""Stopping on a signal. It is not a failure, so every role cleans up and exits with 0."""
 
 import multiprocessing
 import os
@@ -14,14 +14,14 @@ def exit_on_signal() -> None:
 
 
 def exit_within(seconds: float) -> None:
-    """At its exit Python waits for pools' threads, and one may be in a call that takes minutes."""
+    """Force an exit after `seconds`. Python would wait for pool threads, which can take minutes."""
     timer = threading.Timer(seconds, os._exit, [0])
     timer.daemon = True
     timer.start()
 
 
 def end_with_parent() -> None:
-    """An orphan would go on taking work beside whatever the supervisor starts next."""
+    """Stop when the parent process dies, so that no orphan keeps taking work."""
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():
@@ -32,7 +32,7 @@ def end_with_parent() -> None:
 
 
 def _exit(*_: object) -> None:
-    # A supervisor may signal both a process and its group. The second must not cut the tidying.
+    # A supervisor may signal a process and its group. The second signal must not stop the clean-up.
     for number in STOPPING:
         signal.signal(number, signal.SIG_IGN)
     raise SystemExit(0)

@@ -1,4 +1,4 @@
-"""Reporting its tasks takes a tenth of a worker's time, so it does that only once Flower runs."""
+"""Task events cost a tenth of a worker's time, so they are turned on only once Flower runs."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,7 +14,7 @@ A_YEAR = 365 * 24 * 3600
 
 @contextmanager
 def asking_for_task_events(broker: Broker) -> Iterator[None]:
-    """Tells the workers that run, and leaves word for those that start. Flower asks again too."""
+    """Turn events on in the running workers, and set a flag for workers that start later."""
     broker.flags.set(WATCHED, A_YEAR)
     with suppress(OperationalError, RedisError):
         broker.celery.control.enable_events()

@@ -15,7 +15,7 @@ from werkzeug.wsgi import get_content_length
 from app.base.web.factory import create_app
 from app.core.logs import configure_logging
 from app.core.runtime import Runtime, process_runtime
-from app.hosting.memory import calm_the_collector, share_one_heap
+from app.hosting.memory import share_one_heap, tune_gc_for_server
 from app.hosting.ports import listening_on
 from app.hosting.settings import HostingSettings
 from app.hosting.signals import end_with_parent
@@ -28,7 +28,7 @@ MOST_WAITING = 10_000
 
 def run_web(runtime: Runtime, host: str, port: int, processes: int) -> None:
     settings = runtime.settings.of(HostingSettings)
-    _ = runtime.settings.secret_key  # Its absence is told once, here, and not by each process.
+    _ = runtime.settings.secret_key  # If it is missing, fail once here, not in each process.
     address, port = _free_address(host, port)
     log.info("Listening on %s:%d.", host, port)
     Granian(
@@ -52,7 +52,7 @@ def run_web(runtime: Runtime, host: str, port: int, processes: int) -> None:
 
 
 def load() -> WSGIApplication:
-    """Runs in each of the server's processes."""
+    """Make the application. Granian calls this in each of its processes."""
     share_one_heap()
     runtime = process_runtime()
     configure_logging(runtime.settings)
@@ -60,17 +60,17 @@ def load() -> WSGIApplication:
     try:
         web = create_app(runtime)
     except Exception:
-        # Left to `multiprocessing`, the trace would be plain text in a log of JSON.
+        # Otherwise `multiprocessing` would print the trace as plain text in a log of JSON.
         log.exception("A web process could not start.")
         sys.exit(1)
-    calm_the_collector()
-    return _refusing_cut_bodies(web)
+    tune_gc_for_server()
+    return _rejecting_truncated_bodies(web)
 
 
-def _refusing_cut_bodies(application: WSGIApplication) -> WSGIApplication:
-    """Granian vouches for where a body ends, yet gives one that broke off as if it were whole.
+def _rejecting_truncated_bodies(application: WSGIApplication) -> WSGIApplication:
+    """Make Werkzeug check each body against its Content-Length.
 
-    Without that word, Werkzeug holds a body to its Content-Length.
+    Granian sets `wsgi.input_terminated`, which turns that check off, even for a truncated body.
     """
 
     def counted(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
@@ -82,7 +82,7 @@ def _refusing_cut_bodies(application: WSGIApplication) -> WSGIApplication:
 
 
 def _free_address(host: str, port: int) -> tuple[str, int]:
-    """Granian would share the port with another quizloop, and each get half of the requests."""
+    """Check that the port is free. Granian would silently share it with another server."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     with listening_on(host, port), socket.create_server((host, port), family=family) as probe:
         address, port, *_ = probe.getsockname()

@@ -19,7 +19,7 @@ from app.hosting.migrations import upgrade
 
 
 def back_up(runtime: Runtime, file: Path) -> None:
-    """One instant's state, while writers go on. The file appears only when whole and checked."""
+    """Copy the database while it is in use. The file appears only when complete and checked."""
     source = _embedded_file(runtime, "PostgreSQL is backed up with pg_dump.")
     if file.exists():
         raise OperatorError(f"{file} exists. A backup never replaces a file: give a new name.")
@@ -29,7 +29,7 @@ def back_up(runtime: Runtime, file: Path) -> None:
             closing(sqlite3.connect(source, timeout=20)) as live,
         ):
             draft = Path(folder, file.name)
-            # Rows, not pages: free pages may still hold what a learner asked to have erased.
+            # Copy rows, not pages: free pages may still hold a learner's erased data.
             live.execute("VACUUM INTO ?", [str(draft)])
             with closing(sqlite3.connect(draft)) as copy:
                 verdict = copy.execute("PRAGMA quick_check").fetchone()[0]
@@ -43,13 +43,13 @@ def back_up(runtime: Runtime, file: Path) -> None:
 
 
 def move(runtime: Runtime, url: str) -> int:
-    """All of it in one transaction, or nothing. Returns how many rows there were."""
+    """Copy every table into PostgreSQL in one transaction. Returns the number of rows."""
     file = _embedded_file(runtime, "Unset it, and give PostgreSQL's URL as the argument.")
     if not url.startswith(("postgres://", "postgresql://", "postgresql+psycopg://")):
         raise BadSetting("The database to move into must be given as postgresql://…")
     target = Runtime(runtime.settings.but(DATABASE_URL=url))
     upgrade(target)
-    with _alone_with(file) as source, target.database.writer.begin() as connection:
+    with _exclusive_connection(file) as source, target.database.writer.begin() as connection:
         _check_both_ends(source, connection)
         connection.exec_driver_sql("SET LOCAL statement_timeout = 0")
         rows = sum(_copy(source, connection, table) for table in Base.metadata.sorted_tables)
@@ -69,8 +69,8 @@ def _embedded_file(runtime: Runtime, otherwise: str) -> Path:
 
 
 @contextmanager
-def _alone_with(file: Path) -> Iterator[sqlite3.Connection]:
-    """A server that is still running would accept work that the copy lacks."""
+def _exclusive_connection(file: Path) -> Iterator[sqlite3.Connection]:
+    """Lock the database, since a running server would accept work that the copy lacks."""
     with closing(sqlite3.connect(file, timeout=1)) as source:
         try:
             source.execute("PRAGMA locking_mode = EXCLUSIVE")

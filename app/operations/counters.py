@@ -1,7 +1,7 @@
 """Counters that are right across processes and restarts, and cost the work they count nothing.
 
-Rows with ids that sort by time are counted afterwards. A job folds the settled ones into a tally,
-so a scrape counts only the last few minutes' rows, and a counter outlives the rows themselves.
+Rows with ids that sort by time are counted afterwards. A job adds the older ones to stored totals.
+So a scrape counts only the last few minutes' rows, and a counter outlives the rows themselves.
 """
 
 from collections import Counter
@@ -19,14 +19,14 @@ from app.base.llm.models import LlmCall
 from app.base.workflows.models import WorkflowLog
 from app.core.clock import earliest_id, now
 from app.core.runtime import EVERY_ORGANIZATION, Db, Runtime
-from app.operations.models import Count, Tally
+from app.operations.models import Count, CounterTotals
 
 EVERY_SECONDS = 30
 # A transaction that made an id this long ago has committed or has been ended by the database.
 SETTLED = timedelta(minutes=2)
-THE_TALLY = "all"
+TOTALS_ID = "all"
 # The span of time that an id can hold.
-DAWN, DUSK = datetime(1970, 1, 1, tzinfo=UTC), datetime(2112, 1, 1, tzinfo=UTC)
+EARLIEST, LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(2112, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ COUNTERS = (
     _logged(
         "recoveries",
         "Workflows taken up again after a worker or a message was lost.",
-        *(WARNING, WorkflowLog.trace.is_(None)),
+        WARNING & WorkflowLog.trace.is_(None),
     ),
     _logged("workflow_failures", "Workflows that failed.", WorkflowLog.level == "error"),
     _called("model_calls", "Calls to a model.", func.count(), LlmCall.outcome),
@@ -70,31 +70,31 @@ COUNTERS = (
 
 
 def totals(db: Db) -> list[Count]:
-    """Of the organisation that `db` sees, or of all."""
-    tally = db.get(Tally, THE_TALLY)
+    """Every counter's value, for the organisation that `db` sees or for all of them."""
+    stored = db.get(CounterTotals, TOTALS_ID)
     earlier = [
         count
-        for count in (tally.counts if tally else [])
+        for count in (stored.counts if stored else [])
         if db.organization_id in (count.organization_id, EVERY_ORGANIZATION)
     ]
-    return _summed([*earlier, *_between(db, tally.through if tally else DAWN, DUSK)])
+    return _summed([*earlier, *_between(db, stored.through if stored else EARLIEST, LATEST)])
 
 
 def advance(runtime: Runtime, through: datetime | None = None) -> None:
-    """Of two that run at once, one changes nothing."""
+    """Add older rows to the stored totals. If two calls run at once, only one takes effect."""
     through = through or now() - SETTLED
     with runtime.reading(EVERY_ORGANIZATION) as db:
-        tally = db.get(Tally, THE_TALLY)
-        since, earlier = (tally.through, tally.counts) if tally else (DAWN, [])
+        stored = db.get(CounterTotals, TOTALS_ID)
+        since, earlier = (stored.through, stored.counts) if stored else (EARLIEST, [])
         fresh = list(_between(db, since, through))
     if not fresh:
         return
     values = {"through": through, "counts": _summed([*earlier, *fresh])}
     with suppress(IntegrityError), runtime.writing(EVERY_ORGANIZATION) as db:
-        if tally:
-            db.execute(update(Tally).filter_by(id=THE_TALLY, through=since).values(values))
+        if stored:
+            db.execute(update(CounterTotals).filter_by(id=TOTALS_ID, through=since).values(values))
         else:
-            db.add(Tally(id=THE_TALLY, **values))
+            db.add(CounterTotals(id=TOTALS_ID, **values))
 
 
 def _between(db: Db, start: datetime, end: datetime) -> Iterator[Count]:

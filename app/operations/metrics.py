@@ -89,9 +89,9 @@ def _steps(db: Db) -> Iterator[Metric]:
 
 def _recent_tasks(db: Db, kind: WorkflowType) -> Sequence[Any]:
     settings, key = db.settings.of(MetricsSettings), WorkflowStep.workflow_id
-    first, after = (earliest_id(kind.id_prefix, time) for time in (counters.DAWN, counters.DUSK))
+    first, after = (earliest_id(kind.id_prefix, at) for at in (counters.EARLIEST, counters.LATEST))
     newest = select(key).where(key >= first, key < after).order_by(key.desc())
-    # Across organisations, or a small one's sample would be sought through all of a large one's.
+    # Look across organisations, or a small school's sample would mean scanning a large one's rows.
     with db.runtime.reading(EVERY_ORGANIZATION) as everyone:
         first = everyone.scalar(newest.offset(settings.metrics_sample_steps).limit(1)) or first
     times = WorkflowStep.started_at, WorkflowStep.completed_at

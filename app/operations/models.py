@@ -13,7 +13,7 @@ class Count(NamedTuple):
     value: int
 
 
-class Tally(Base):
+class CounterTotals(Base):
     """One row for the whole installation: what had been counted by `through`."""
 
     __tablename__ = "ops_tallies"

@@ -1,4 +1,4 @@
-"""Deletes what has served its time, in transactions too small to hold up a submission.
+"""Deletes expired rows, in transactions too small to hold up a submission.
 
 A workflow's own row stays, since results are read through it. A failed workflow keeps everything:
 it can still be resumed.
@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 BATCH = 1000
 PAUSE_SECONDS = 0.02
 # What is left after this long waits for the next sweep.
-SHIFT_SECONDS = 30
+TIME_LIMIT_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -43,9 +43,9 @@ class Expired:
 
 
 def sweep(runtime: Runtime) -> None:
-    shift_ends, deleted = time.monotonic() + SHIFT_SECONDS, 0
+    deadline, deleted = time.monotonic() + TIME_LIMIT_SECONDS, 0
     for expired in _expired(runtime.settings.of(RetentionSettings)):
-        while time.monotonic() < shift_ends and (batch := _delete_a_batch(runtime, expired)):
+        while time.monotonic() < deadline and (batch := _delete_a_batch(runtime, expired)):
             deleted += batch
             time.sleep(PAUSE_SECONDS)
     if deleted:
@@ -66,7 +66,7 @@ def _expired(settings: RetentionSettings) -> Iterator[Expired]:
         cutoff = now() - timedelta(days)
         for kind in workflow_types().values():
             for key in (m.workflow_id for m in (WorkflowStep, WorkflowLog, WorkflowContext)):
-                # Led by the rows that are left, so that workflows swept before cost nothing.
+                # Start from the remaining rows, so that workflows swept earlier cost nothing.
                 ended = select(Workflow.completed_at).where(Workflow.id == key).scalar_subquery()
                 old = (key > f"{kind.id_prefix}_") & (key < earliest_id(kind.id_prefix, cutoff))
                 yield Expired(key, old & (ended < cutoff), key)

@@ -3,7 +3,7 @@ import hmac
 from flask import Blueprint, Response
 
 from app.base.identity.actor import ADMINS
-from app.base.web.api import admit, bearer_token, json_response, runtime
+from app.base.web.api import authorize, bearer_token, json_response, runtime
 from app.core.runtime import EVERY_ORGANIZATION
 from app.operations import health
 from app.operations.settings import MetricsSettings
@@ -18,7 +18,7 @@ def healthz() -> dict[str, str]:
 
 @monitoring.get("/readyz")
 def readyz() -> Response:
-    """Work is accepted without the broker, so its state is told but decides nothing."""
+    """Work is accepted without the broker, so its state is reported but never causes a 503."""
     database = health.database_state(runtime())
     broker = "ok" if health.broker_is_up(runtime()) else "down"
     status = "unavailable" if database != "ok" else "ok" if broker == "ok" else "degraded"
@@ -39,7 +39,7 @@ def metrics() -> Response:
     if operators and hmac.compare_digest(bearer_token().encode(), operators.encode()):
         scope = EVERY_ORGANIZATION
     else:
-        scope = admit(ADMINS).organization_id
+        scope = authorize(ADMINS).organization_id
     return Response(
         generate_latest(Scrape(runtime(), scope)), content_type=CONTENT_TYPE_PLAIN_0_0_4
     )

@@ -90,7 +90,8 @@ class ScriptedServer(ThreadingHTTPServer):
 
     def model(self, role, **settings):
         given = {"llm_base_url": self.url, "llm_model": "scripted", "llm_api_key": API_KEY}
-        return Model.playing(role, LlmSettings(**given | settings), self.calls.append)
+        chosen = LlmSettings(**given | settings)
+        return Model(role, chosen.endpoint(role), chosen, self.calls.append)
 
     def reply_to(self, request):
         self.requests.append(request)

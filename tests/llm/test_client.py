@@ -220,6 +220,8 @@ def test_a_missing_prompts_folder_is_not_passed_over(provider, tmp_path):
 
 
 def test_the_sdk_is_not_imported_until_a_call_is_made():
-    script = "import sys, app.content.generator, app.cli.llm; sys.exit('openai' in sys.modules)"
+    script = (
+        "import sys, app.features.content.generator, app.cli.llm; sys.exit('openai' in sys.modules)"
+    )
 
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

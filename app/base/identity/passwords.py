@@ -12,7 +12,7 @@ _ARGON2 = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 
 
 def composed(password: str) -> str:
-    """One keyboard sends "ậ" as a letter, and another as a letter and its marks."""
+    """Normalise to NFC: one keyboard sends "ậ" as one character, and another as several."""
     return normalize("NFC", password)
 
 
@@ -21,13 +21,13 @@ def hash_password(password: str) -> str:
 
 
 def is_password(password_hash: str | None, password: str) -> bool:
-    """Takes as long when there is no hash, so that its time does not tell who has an account."""
+    """Check a password. It is as slow without a hash, so timing does not reveal who has one."""
     try:
-        return _ARGON2.verify(password_hash or _nobodys_hash(), composed(password))
+        return _ARGON2.verify(password_hash or _dummy_hash(), composed(password))
     except VerificationError:
         return False
 
 
 @cache
-def _nobodys_hash() -> str:
+def _dummy_hash() -> str:
     return hash_password(secrets.token_hex())

@@ -41,7 +41,7 @@ class IssuedToken:
     expires_at: datetime | None
 
 
-HOLDERS = Prepared(
+ACTORS_BY_DIGEST = Prepared(
     select(Token.digest, User.organization_id, User.id, User.role, User.name, User.locale)
     .join_from(Token, User)
     .where(in_list(Token.digest, "digests"), Token.purpose == bindparam("purpose"), ~User.retired)
@@ -53,10 +53,10 @@ def issue(
     db: Db, user_ids: Sequence[str], seconds: float | None = None, purpose: Purpose = Purpose.API
 ) -> list[IssuedToken]:
     known = set(db.scalars(select(User.id).where(in_list(User.id, user_ids), ~User.retired)))
-    for place, user_id in enumerate(user_ids):
+    for index, user_id in enumerate(user_ids):
         if user_id not in known:
             problem = Message("no_active_user", "There is no active user {id!r}.", id=user_id)
-            raise Invalid.field(f"user_ids.{place}", problem)
+            raise Invalid.field(f"user_ids.{index}", problem)
     expires_at = None if seconds is None else now() + timedelta(seconds=seconds)
     issued = [
         IssuedToken(new_id("tok"), user_id, f"ql_{secrets.token_urlsafe(24)}", expires_at)
@@ -70,10 +70,10 @@ def issue(
 def holders(
     runtime: Runtime, given: Sequence[str], purpose: Purpose = Purpose.API
 ) -> list[Actor | Exception]:
-    """Looked up on every request, so that revoking a token takes effect at once."""
+    """The user behind each secret. It is never cached, so revoking a token takes effect at once."""
     digests = [_digest(secret) for secret in given]
     with runtime.reading(EVERY_ORGANIZATION) as db:
-        rows = db.run(HOLDERS, digests=digests, purpose=purpose.value, now=now())
+        rows = db.run(ACTORS_BY_DIGEST, digests=digests, purpose=purpose.value, now=now())
         actors = {
             digest: Actor(organization_id, id, Role(role), name, locale)
             for digest, organization_id, id, role, name, locale in rows
@@ -88,7 +88,7 @@ def authenticator(runtime: Runtime) -> Batcher[str, Actor]:
 
 
 def spend(db: Db, secret: str) -> bool:
-    """Revoke by the secret itself. Of two who spend one login link at once, one gets True."""
+    """Revoke a token by its secret. If two requests use one login link, only one gets True."""
     gone = db.scalar(delete(Token).where(Token.digest == _digest(secret)).returning(Token.id))
     return gone is not None
 
@@ -100,6 +100,11 @@ def revoke(db: Db, token_id: str) -> None:
 def revoke_all(db: Db, user_ids: Sequence[str], *purposes: Purpose) -> None:
     kinds = [purpose.value for purpose in purposes or Purpose]
     db.execute(delete(Token).where(in_list(Token.user_id, user_ids), in_list(Token.purpose, kinds)))
+
+
+def delete_expired(db: Db, user_id: str, purpose: Purpose) -> None:
+    own = delete(Token).filter_by(user_id=user_id, purpose=purpose)
+    db.execute(own.where(Token.expires_at < now()))
 
 
 def list_tokens(db: Db, query: Mapping[str, Any]) -> Page[Token]:

@@ -11,7 +11,7 @@ from marshmallow import Schema
 from app.base.llm.faults import ModelFault, PermanentFault, fault_for_status, quote, without_key
 from app.base.llm.prompting import instructions
 from app.base.llm.replies import read_reply, strict_json_schema
-from app.base.llm.settings import Endpoint, LlmSettings, Role
+from app.base.llm.settings import LlmSettings, ModelEndpoint, Role
 from app.base.llm.transport import Completion, Usage, complete
 from engines.messages import Message
 
@@ -24,7 +24,7 @@ CUT_OFF = Message(
 
 
 @dataclass(frozen=True)
-class Call:
+class CallRecord:
     """What one call cost. A failed one is paid for too."""
 
     role: Role
@@ -38,7 +38,7 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Answer:
+class ModelAnswer:
     value: Any
     model: str
     """As the server names it, which is often more exact than the name that was asked for."""
@@ -47,29 +47,22 @@ class Answer:
 @dataclass(frozen=True)
 class Model:
     role: Role
-    endpoint: Endpoint
+    endpoint: ModelEndpoint
     settings: LlmSettings
-    record: Callable[[Call], None]
+    record: Callable[[CallRecord], None]
 
-    @classmethod
-    def playing(
-        cls, role: Role, settings: LlmSettings, record: Callable[[Call], None]
-    ) -> "Model | None":
-        endpoint = settings.endpoint(role)
-        return cls(role, endpoint, settings, record) if endpoint else None
-
-    def ask(self, prompt: str, material: Mapping[str, Any], reply: Schema) -> Answer:
+    def ask(self, prompt: str, material: Mapping[str, Any], reply: Schema) -> ModelAnswer:
         """One attempt, which raises a `ModelFault` if it fails. Retrying is the workflow's job."""
         request = self._request(prompt, material, strict_json_schema(reply))
-        started, completion = time.monotonic(), Completion()
+        began, completion = time.monotonic(), Completion()
         try:
             completion = complete(self.endpoint, request, self.settings.llm_timeout_seconds)
             value = read_reply(self._content(completion), reply)
         except ModelFault as fault:
-            self.record(self._call(prompt, completion, fault.kind, started))
+            self.record(self._call(prompt, completion, fault.kind, began))
             raise
-        self.record(call := self._call(prompt, completion, "ok", started))
-        return Answer(value, call.model)
+        self.record(call := self._call(prompt, completion, "ok", began))
+        return ModelAnswer(value, call.model)
 
     def _request(
         self, prompt: str, material: Mapping[str, Any], schema: dict[str, Any]
@@ -112,18 +105,18 @@ class Model:
             raise ModelFault("malformed_reply", f"The model ended ({reason}) with no full answer.")
         return without_key(message.content, key)
 
-    def _call(self, prompt: str, completion: Completion, outcome: str, started: float) -> Call:
+    def _call(self, prompt: str, completion: Completion, outcome: str, began: float) -> CallRecord:
         usage = completion.usage or Usage()
-        return Call(
+        return CallRecord(
             role=self.role,
             prompt=prompt,
             model=quote(completion.model or self.endpoint.model, self.endpoint.api_key),
             outcome=outcome,
-            prompt_tokens=_believable(usage.prompt_tokens),
-            completion_tokens=_believable(usage.completion_tokens),
-            seconds=time.monotonic() - started,
+            prompt_tokens=_plausible(usage.prompt_tokens),
+            completion_tokens=_plausible(usage.completion_tokens),
+            seconds=time.monotonic() - began,
         )
 
 
-def _believable(tokens: int | None) -> int | None:
+def _plausible(tokens: int | None) -> int | None:
     return tokens if tokens is not None and 0 <= tokens <= LARGEST_TOKEN_COUNT else None

@@ -1,6 +1,7 @@
 """What can go wrong with a call, sorted by whether trying again can help."""
 
 import math
+from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any
@@ -12,9 +13,6 @@ LONGEST_QUOTE = 300
 
 class ModelFault(Exception):
     """A failed call. Unless it is one of the subclasses, the step retries it with backoff."""
-
-    kind: str
-    message: str
 
     def __init__(self, kind: str, message: str) -> None:
         Exception.__init__(self, message)
@@ -44,22 +42,22 @@ def fault_for_status(status: int, body: Any, retry_after: str | None, api_key: s
     if status == 404:
         return PermanentFault("not_found", f"Check the model's name and the base URL. {said}")
     if status == 429:
-        return _passing("rate_limited", f"The endpoint is limiting calls. {said}", retry_after)
+        return _temporary("rate_limited", f"The endpoint is limiting calls. {said}", retry_after)
     if status >= 500 or status in (408, 409):
-        return _passing("server_error", f"The endpoint failed. {said}", retry_after)
+        return _temporary("server_error", f"The endpoint failed. {said}", retry_after)
     if "max_tokens" in said or "max_completion_tokens" in said:
         said += " See QUIZLOOP_LLM_TOKEN_LIMIT and QUIZLOOP_LLM_TOKEN_LIMIT_FIELD."
     return PermanentFault("bad_request", f"The endpoint refused the request. {said}")
 
 
 def quote(words: object, api_key: str) -> str:
-    """A provider's words, fit to store and show: one short line that does not hold the key."""
+    """A provider's text, made safe to store and show: one short line without the API key."""
     line = without_key(str(words), api_key)[:LONGEST_QUOTE]
     return " ".join("".join(each if each.isprintable() else " " for each in line).split())
 
 
 def without_key(text: str, api_key: str) -> str:
-    """A very short key is a local server's placeholder, like `none`, and an ordinary word too."""
+    """Hide the key, unless it is a short placeholder such as `none`, which is also a word."""
     return text.replace(api_key, "[key]") if len(api_key) >= 8 else text
 
 
@@ -71,7 +69,7 @@ def _error_in(body: Any) -> dict[str, Any]:
     return {"message": body} | body if isinstance(body, dict) else {"message": body}
 
 
-def _passing(kind: str, message: str, retry_after: str | None) -> ModelFault:
+def _temporary(kind: str, message: str, retry_after: str | None) -> ModelFault:
     seconds = _seconds_until(retry_after or "")
     if not 0 < seconds < math.inf:
         return ModelFault(kind, message)
@@ -80,11 +78,8 @@ def _passing(kind: str, message: str, retry_after: str | None) -> ModelFault:
 
 def _seconds_until(retry_after: str) -> float:
     """The header is a number of seconds or a date."""
-    try:
+    with suppress(ValueError):
         return float(retry_after)
-    except ValueError:
-        pass
-    try:
+    with suppress(TypeError, ValueError):
         return (parsedate_to_datetime(retry_after) - datetime.now(UTC)).total_seconds()
-    except (TypeError, ValueError):
-        return 0
+    return 0

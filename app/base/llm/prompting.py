@@ -1,4 +1,4 @@
-"""A model's instructions are files. Nothing is pasted into them: the material travels apart."""
+"""Reads a model's instructions from files. The material is sent as a separate message."""
 
 from pathlib import Path
 

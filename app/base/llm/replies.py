@@ -26,7 +26,7 @@ class Reply(Schema):
 
 
 def strict_json_schema(schema: Schema) -> dict[str, Any]:
-    """Only what every server takes. They ignore or refuse bounds, so marshmallow checks those."""
+    """A JSON Schema that every server accepts. It has no bounds, so marshmallow checks those."""
     properties = {name: _described(field) for name, field in schema.fields.items()}
     return {
         "type": "object",

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from sqlalchemy import func, select
 
-from app.base.llm.client import Call, Model
+from app.base.llm.client import CallRecord, Model
 from app.base.llm.models import LlmCall
 from app.base.llm.settings import LlmSettings, Role
 from app.base.workflows.definition import Run
@@ -13,13 +13,15 @@ from app.core.runtime import Db, Runtime
 
 
 def model_for(runtime: Runtime, run: Run, role: Role) -> Model | None:
-    """For a step's `prepare`. Each call is written down at once, since the step may yet fail."""
+    """The model for a step's `prepare`. Each call is recorded at once, as the step may fail."""
 
-    def record(call: Call) -> None:
+    def record(call: CallRecord) -> None:
         with runtime.writing(run.organization_id) as db:
             db.add(LlmCall(id=new_id("llm"), workflow_id=run.id, **asdict(call)))
 
-    return Model.playing(role, runtime.settings.of(LlmSettings), record)
+    settings = runtime.settings.of(LlmSettings)
+    endpoint = settings.endpoint(role)
+    return Model(role, endpoint, settings, record) if endpoint else None
 
 
 def tokens_used(db: Db, workflow_id: str) -> int:

@@ -19,7 +19,7 @@ class Role(StrEnum):
 
 
 @dataclass(frozen=True)
-class Endpoint:
+class ModelEndpoint:
     base_url: str = field(repr=False)
     model: str
     api_key: str = field(repr=False)
@@ -57,11 +57,11 @@ class LlmSettings:
     llm_evolver_token_limit_field: TokenLimitField | None = None
 
     def __post_init__(self) -> None:
-        """Half a configuration stops the process at its start, and is not taken for none."""
+        """Stop the process at its start if a model is only partly configured."""
         for role in Role:
             self.endpoint(role)
 
-    def endpoint(self, role: Role) -> Endpoint | None:
+    def endpoint(self, role: Role) -> ModelEndpoint | None:
         """None when no model plays this role. There is no default provider to send lessons to."""
         base_url = (getattr(self, f"llm_{role}_base_url") or self.llm_base_url).strip()
         model = (getattr(self, f"llm_{role}_model") or self.llm_model).strip()
@@ -75,7 +75,7 @@ class LlmSettings:
                 "address such as http://localhost:11434/v1."
             )
         limit_field = getattr(self, f"llm_{role}_token_limit_field") or self.llm_token_limit_field
-        return Endpoint(base_url, model, self._api_key(role, base_url), limit_field)
+        return ModelEndpoint(base_url, model, self._api_key(role, base_url), limit_field)
 
     def _api_key(self, role: Role, base_url: str) -> str:
         """The shared key belongs to the shared endpoint: another provider must never be sent it."""

@@ -7,19 +7,19 @@ from typing import Any
 import msgspec
 
 from app.base.llm.faults import ModelFault, fault_for_status, quote
-from app.base.llm.settings import Endpoint
+from app.base.llm.settings import ModelEndpoint
 
 LARGEST_REPLY_BYTES = 4_000_000
 CONNECT_SECONDS = 10
 
 
-class Message(msgspec.Struct):
+class CompletionMessage(msgspec.Struct):
     content: str | None = None
     refusal: str | None = None
 
 
-class Choice(msgspec.Struct):
-    message: Message | None = None
+class CompletionChoice(msgspec.Struct):
+    message: CompletionMessage | None = None
     finish_reason: str | None = None
 
 
@@ -29,15 +29,15 @@ class Usage(msgspec.Struct):
 
 
 class Completion(msgspec.Struct):
-    """The SDK's own type is filled in unchecked, whatever a server sends. This one is checked."""
+    """A validated reply. The SDK's own type accepts whatever a server sends."""
 
     model: str | None = None
-    choices: list[Choice] | None = None
+    choices: list[CompletionChoice] | None = None
     usage: Usage | None = None
     error: Any = None
 
 
-def complete(endpoint: Endpoint, request: dict[str, Any], timeout: float) -> Completion:
+def complete(endpoint: ModelEndpoint, request: dict[str, Any], timeout: float) -> Completion:
     body = _post(endpoint, request, timeout)
     if isinstance(body, ModelFault):
         raise body
@@ -48,8 +48,8 @@ def complete(endpoint: Endpoint, request: dict[str, Any], timeout: float) -> Com
         raise ModelFault("malformed_reply", message) from None
 
 
-def _post(endpoint: Endpoint, request: dict[str, Any], timeout: float) -> bytes | ModelFault:
-    """Returns its fault, since raising here would chain the SDK's error, which can hold the key."""
+def _post(endpoint: ModelEndpoint, request: dict[str, Any], timeout: float) -> bytes | ModelFault:
+    """Send the request. A fault is returned: raising would chain an error that may hold the key."""
     # The SDK takes over a second to import, and most processes never call a model.
     import httpx2
     import openai
@@ -81,7 +81,7 @@ def _post(endpoint: Endpoint, request: dict[str, Any], timeout: float) -> bytes 
 
 
 def _read(chunks: Iterable[bytes], deadline: float) -> bytes | ModelFault:
-    """The SDK times each read, not the whole, and some gateways send spaces while they wait."""
+    """Read a body by a deadline. The SDK times only each read, and gateways may send padding."""
     body = bytearray()
     for chunk in chunks:
         body += chunk

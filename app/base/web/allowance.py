@@ -1,4 +1,4 @@
-"""Limits how often a student may write. A request never waits for Redis to learn its answer.
+"""Limits how often a student may write. A request never waits for Redis.
 
 Each process counts for itself, and a thread adds its counts to those in Redis and brings back the
 sums. So a student who is spread over several processes may get a few writes more than the limit,
@@ -28,11 +28,11 @@ WINDOW_SECONDS = 60
 SHARE_SECONDS = 0.25
 ADD = """
 local sums = {}
-for place, key in ipairs(KEYS) do
-    local writes = tonumber(ARGV[place + 1])
+for index, key in ipairs(KEYS) do
+    local writes = tonumber(ARGV[index + 1])
     local sum = redis.call('INCRBY', key, writes)
     if sum == writes then redis.call('EXPIRE', key, ARGV[1]) end
-    sums[place] = {sum, redis.call('PTTL', key)}
+    sums[index] = {sum, redis.call('PTTL', key)}
 end
 return sums
 """
@@ -71,12 +71,12 @@ class WriteAllowance:
                 raise TooManyRequests(message, wait)
             window.writes += 1
             if self._redis:
-                self._note(key, window)
+                self._queue_for_sharing(key, window)
 
     def share(self) -> None:
         assert self._redis
         with self._lock:
-            # Never sent twice: a call that timed out may still have been counted.
+            # Counts are never sent twice, since a call that timed out may still have been counted.
             sent, self._unshared = self._unshared, {}
         if not sent:
             return
@@ -97,7 +97,7 @@ class WriteAllowance:
             window = self._windows[key] = WriteWindow(at + WINDOW_SECONDS)
         return window
 
-    def _note(self, key: str, window: WriteWindow) -> None:
+    def _queue_for_sharing(self, key: str, window: WriteWindow) -> None:
         self._unshared[key] = self._unshared.get(key, 0) + 1
         if window.writes > self._per_minute / 4:
             self._urgent.set()

@@ -41,7 +41,7 @@ def bearer_token() -> str:
     return str(secret.strip())
 
 
-def admit(roles: Collection[Role]) -> Actor:
+def authorize(roles: Collection[Role]) -> Actor:
     current = runtime()
     g.actor = actor = authenticator(current)(bearer_token())
     if actor.role not in roles:
@@ -84,7 +84,7 @@ class Operation:
     parse: Callable[[], Any] | None = None
 
     def __call__(self, **path: str) -> Response:
-        with Call(admit(self.roles)) as call:
+        with Call(authorize(self.roles)) as call:
             request.max_content_length = self.max_bytes
             if self.query:
                 filled_in = {name: value for name, value in request.args.items() if value}
@@ -134,7 +134,7 @@ class Api(Blueprint):
 
 
 def is_chunked() -> bool:
-    """Such a body is silently cut at the limit, and may have broken off unseen."""
+    """Whether the body has no stated length. Such a body can be truncated without any error."""
     return request.content_length is None and "Transfer-Encoding" in request.headers
 
 
@@ -151,6 +151,6 @@ def json_body() -> Any:
 
 
 def json_response(data: Any, status: int) -> Response:
-    """Passed through as a list, which the server sends in one piece."""
+    """A JSON response whose body the server sends in one piece."""
     body = _ENCODER.encode(data)
     return Response(body, status, content_type="application/json", direct_passthrough=True)

@@ -37,32 +37,32 @@ def as_refusal(error: Exception) -> RequestError:
     if isinstance(error, HTTPException):
         status = error.code or 400
         message = HTTP_ERRORS.get(status, UNREADABLE_REQUEST)
-        refusal = RequestError(message, code=error.name.lower().replace(" ", "_"))
-        refusal.status = status
-        return refusal
+        failure = RequestError(message, code=error.name.lower().replace(" ", "_"))
+        failure.status = status
+        return failure
     if is_outage(error) or isinstance(error, exc.OperationalError):
         log.warning("The database is unavailable: %s", error)
         return Unavailable(SERVER_BUSY)
     if getattr(getattr(error, "orig", None), "sqlstate", None) == UNIQUE_VIOLATION:
         return Conflict(MADE_TWICE)
     log.error("%s %r failed", request.method, request.path, exc_info=error)
-    refusal = RequestError(INTERNAL_ERROR, code="internal_error")
-    refusal.status = 500
-    return refusal
+    failure = RequestError(INTERNAL_ERROR, code="internal_error")
+    failure.status = 500
+    return failure
 
 
 def json_error(error: Exception) -> Response:
-    refusal = as_refusal(error)
+    failure = as_refusal(error)
     body = {
-        "code": refusal.code,
-        **_described(refusal.message),
-        "details": refusal.details,
-        "problems": [{"path": path, **_described(one)} for path, one in refusal.problems()],
+        "code": failure.code,
+        **_described(failure.message),
+        "details": failure.details,
+        "problems": [{"path": path, **_described(one)} for path, one in failure.problems()],
     }
-    response = json_response({"error": body}, refusal.status)
-    if refusal.retry_after is not None:
-        response.headers["Retry-After"] = str(refusal.retry_after)
-    if refusal.status == 401:
+    response = json_response({"error": body}, failure.status)
+    if failure.retry_after is not None:
+        response.headers["Retry-After"] = str(failure.retry_after)
+    if failure.status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     if methods := getattr(error, "valid_methods", None):
         response.headers["Allow"] = ", ".join(methods)

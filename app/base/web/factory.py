@@ -31,17 +31,15 @@ def create_app(runtime: Runtime) -> Flask:
     web = Flask("quizloop", static_folder=None)
     web.config.update(SECRET_KEY=runtime.settings.secret_key, MAX_CONTENT_LENGTH=MEGABYTE)
     web.extensions["runtime"] = runtime
-    web.extensions["allowance"] = write_allowance(runtime)
+    write_allowance(runtime)  # Made now, so that a bad Redis URL stops the server at its start.
     web.url_map.converters["default"] = IdConverter
     web.register_error_handler(Exception, json_error)
     for routes in feature_modules("routes"):
         for value in vars(routes).values():
             if isinstance(value, Blueprint):
                 web.register_blueprint(value)
-        if hasattr(routes, "install"):
-            routes.install(web)
     _serve_docs(web)
-    _face_the_network(web, runtime.settings.of(WebSettings))
+    _add_cors_and_proxies(web, runtime.settings.of(WebSettings))
     web.wsgi_app = with_request_ids(web.wsgi_app)  # type: ignore[assignment, method-assign]
     return web
 
@@ -58,7 +56,7 @@ def _serve_docs(web: Flask) -> None:
     web.add_url_rule("/api/docs", "swagger_ui.show")
 
 
-def _face_the_network(web: Flask, settings: WebSettings) -> None:
+def _add_cors_and_proxies(web: Flask, settings: WebSettings) -> None:
     if settings.cors_origins:
         exact = [re.compile(re.escape(o.rstrip("/")) + r"\Z") for o in settings.cors_origins]
         CORS(web, resources="/api/*", origins=exact, expose_headers="Retry-After", max_age=3600)

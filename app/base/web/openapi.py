@@ -14,7 +14,7 @@ from werkzeug.routing import Rule
 
 from app.base.web.api import Operation
 
-REFUSALS = (400, 401, 403, 404, 409, 413, 422, 429, 503)
+ERROR_STATUSES = (400, 401, 403, 404, 409, 413, 422, 429, 503)
 PATH_ID = {"type": "string", "minLength": 1, "maxLength": 128}
 
 
@@ -66,7 +66,7 @@ def _describe(rule: Rule, operation: Operation) -> dict[str, Any]:
     ]
     if operation.query:
         parameters.append({"in": "query", "schema": operation.query})
-    responses = {status: _response(status, ErrorSchema) for status in REFUSALS}
+    responses = {status: _response(status, ErrorSchema) for status in ERROR_STATUSES}
     if operation.reply:
         responses[operation.status] = _response(operation.status, operation.reply)
     elif "responses" not in operation.doc:

@@ -1,1 +1,1 @@
-"""Signed notices to other systems, written in the transaction of the event they tell of."""
+"""Signed HTTP calls that tell other systems about events."""

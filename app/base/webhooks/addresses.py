@@ -18,9 +18,9 @@ class PrivateAddress(Exception):
 
 
 def address_to_call(host: str, settings: WebhookSettings) -> str:
-    """Connect to this and not to the name, which could resolve to something else a moment later.
+    """The checked address of `host`. Raises OSError if the name does not resolve.
 
-    Raises OSError if the name does not resolve.
+    Connect to this address, because the name could resolve to another a moment later.
     """
     from requests_hardened.ip_filter import InvalidIPAddress, get_ip_address
 

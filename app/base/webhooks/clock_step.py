@@ -12,7 +12,7 @@ from app.core.runtime import EVERY_ORGANIZATION, Db, Runtime
 
 
 def move_times_back(runtime: Runtime) -> None:
-    """Writes nothing unless some time is too far ahead."""
+    """Correct the times that are too far ahead. If there are none, nothing is written."""
     with runtime.reading(EVERY_ORGANIZATION) as db:
         organizations = {
             *db.scalars(select(Endpoint.organization_id).where(_endpoint_is_ahead(db))),
@@ -25,7 +25,7 @@ def move_times_back(runtime: Runtime) -> None:
 
 
 def _move_endpoints_back(db: Db) -> None:
-    for condition, longest in _longest_holds(db):
+    for condition, longest in _longest_waits(db):
         ahead = Endpoint.free_at > latest_believable_time() + longest
         db.execute(update(Endpoint).where(condition, ahead).values(free_at=now() + longest))
 
@@ -33,12 +33,12 @@ def _move_endpoints_back(db: Db) -> None:
 def _endpoint_is_ahead(db: Db) -> ColumnElement[bool]:
     limit = latest_believable_time()
     return or_(
-        *(kind & (Endpoint.free_at > limit + longest) for kind, longest in _longest_holds(db))
+        *(kind & (Endpoint.free_at > limit + longest) for kind, longest in _longest_waits(db))
     )
 
 
-def _longest_holds(db: Db) -> list[tuple[ColumnElement[bool], timedelta]]:
-    """How far ahead `free_at` can rightly be: for a leased, a resting and an idle endpoint."""
+def _longest_waits(db: Db) -> list[tuple[ColumnElement[bool], timedelta]]:
+    """How far ahead `free_at` can rightly be: for a leased, a paused and an idle endpoint."""
     settings = db.settings.of(WebhookSettings)
     lease = settings.webhook_timeout_seconds + LEASE_MARGIN_SECONDS
     not_leased = Endpoint.lease_token.is_(None)

@@ -1,7 +1,7 @@
-"""Carries deliveries to their endpoints, at least once each.
+"""Sends deliveries to their endpoints, at least once each.
 
-An endpoint has one courier at a time, so a receiver that hangs ties up one thread however long
-its backlog is. Calls are made outside any transaction.
+One worker at a time holds an endpoint's lease, so a receiver that hangs blocks only one thread,
+however long its backlog is. Calls are made outside any transaction.
 """
 
 import logging
@@ -9,6 +9,7 @@ import secrets
 import time
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from http import HTTPStatus
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import select, update
@@ -20,17 +21,17 @@ from app.core.clock import now
 from app.core.runtime import EVERY_ORGANIZATION, Db, Runtime
 
 if TYPE_CHECKING:
-    from app.base.webhooks.sending import Reply
+    from app.base.webhooks.sending import Outcome
 
 log = logging.getLogger(__name__)
 
-# A courier goes to the back of the queue after this long, which also lets its worker shut down.
-SHIFT_SECONDS = 1
+# After this long a task queues itself again and ends, which also lets its worker shut down.
+TIME_SLICE_SECONDS = 1
 LEASE_MARGIN_SECONDS = 5
 
 
 def dispatch(runtime: Runtime) -> None:
-    """Rings for whatever is due: retries, and deliveries whose own ring was lost."""
+    """Notify workers of whatever is due: retries, and deliveries whose notification was lost."""
     with runtime.reading(EVERY_ORGANIZATION) as db:
         waiting = db.execute(select(Endpoint.organization_id, Endpoint.id).where(*_ready())).all()
     for organization_id, endpoint_id in waiting:
@@ -38,9 +39,9 @@ def dispatch(runtime: Runtime) -> None:
 
 
 def deliver(runtime: Runtime, organization_id: str, endpoint_id: str) -> None:
-    shift_ends = time.monotonic() + SHIFT_SECONDS
-    while _make_a_round(runtime, organization_id, endpoint_id):
-        if time.monotonic() > shift_ends:
+    deadline = time.monotonic() + TIME_SLICE_SECONDS
+    while _send_batch(runtime, organization_id, endpoint_id):
+        if time.monotonic() > deadline:
             notify(runtime, organization_id, endpoint_id)
             return
 
@@ -54,7 +55,7 @@ def _due() -> list[Any]:
     return [IS_PENDING, Delivery.due_at <= now()]
 
 
-def _make_a_round(runtime: Runtime, organization_id: str, endpoint_id: str) -> bool:
+def _send_batch(runtime: Runtime, organization_id: str, endpoint_id: str) -> bool:
     from app.base.webhooks.sending import send
 
     settings = runtime.settings.of(WebhookSettings)
@@ -64,13 +65,13 @@ def _make_a_round(runtime: Runtime, organization_id: str, endpoint_id: str) -> b
         due = select(Delivery).filter_by(endpoint_id=endpoint_id).where(*_due())
         oldest = due.order_by(Delivery.due_at).limit(settings.webhook_concurrency)
         deliveries = db.scalars(oldest).all()
-    replies = send(endpoint, deliveries, settings)
+    outcomes = send(endpoint, deliveries, settings)
     with runtime.writing(organization_id) as db:
-        if not _release(db, endpoint, replies, settings):
+        if not _release(db, endpoint, outcomes, settings):
             return False
-        rows = [_attempt(*pair, settings) for pair in zip(deliveries, replies, strict=True)]
+        rows = [_updated_row(*pair, settings) for pair in zip(deliveries, outcomes, strict=True)]
         db.update_many(Delivery, rows, attempted_at=now())
-    if errors := [reply.error for reply in replies if reply.error]:
+    if errors := [outcome.error for outcome in outcomes if outcome.error]:
         log.warning("%d call(s) to webhook %s failed. %s", len(errors), endpoint_id, errors[0])
     return True
 
@@ -84,23 +85,25 @@ def _lease(db: Db, endpoint_id: str, settings: WebhookSettings) -> Endpoint | No
 
 
 def _release(
-    db: Db, endpoint: Endpoint, replies: Sequence["Reply"], settings: WebhookSettings
+    db: Db, endpoint: Endpoint, outcomes: Sequence["Outcome"], settings: WebhookSettings
 ) -> bool:
-    """False if the lease has passed to another courier, who sends these again."""
-    rounds_down, rest = 0, 0.0
-    if replies and all(reply.is_down for reply in replies):
+    """Release the lease. False if another worker has taken it, and will send these again."""
+    rounds_down, pause = 0, 0.0
+    if outcomes and all(outcome.is_down for outcome in outcomes):
         rounds_down = endpoint.rounds_down + 1
-        rest = min(settings.webhook_backoff_seconds * rounds_down, settings.webhook_rest_seconds)
+        pause = min(settings.webhook_backoff_seconds * rounds_down, settings.webhook_rest_seconds)
     changes: dict[str, Any] = {"lease_token": None, "rounds_down": rounds_down}
-    if any(reply.is_gone for reply in replies):
+    if any(outcome.status == HTTPStatus.GONE for outcome in outcomes):
         changes["enabled"] = False
     held = update(Endpoint).filter_by(id=endpoint.id, lease_token=endpoint.lease_token)
-    return bool(db.scalar(held.values(free_at=_after(rest), **changes).returning(Endpoint.id)))
+    return bool(db.scalar(held.values(free_at=_after(pause), **changes).returning(Endpoint.id)))
 
 
-def _attempt(delivery: Delivery, reply: "Reply", settings: WebhookSettings) -> dict[str, Any]:
-    status, due_at = DeliveryStatus.FAILED if reply.error else DeliveryStatus.DELIVERED, None
-    if reply.error and delivery.attempts + 1 < settings.webhook_attempts:
+def _updated_row(
+    delivery: Delivery, outcome: "Outcome", settings: WebhookSettings
+) -> dict[str, Any]:
+    status, due_at = DeliveryStatus.FAILED if outcome.error else DeliveryStatus.DELIVERED, None
+    if outcome.error and delivery.attempts + 1 < settings.webhook_attempts:
         status = DeliveryStatus.PENDING
         due_at = _after(settings.webhook_backoff_seconds * 4 ** min(delivery.attempts, 7))
     return {
@@ -108,8 +111,8 @@ def _attempt(delivery: Delivery, reply: "Reply", settings: WebhookSettings) -> d
         "status": status.value,
         "attempts": delivery.attempts + 1,
         "due_at": due_at,
-        "response_status": reply.status,
-        "error": reply.error,
+        "response_status": outcome.status,
+        "error": outcome.error,
     }
 
 

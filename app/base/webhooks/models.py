@@ -35,7 +35,7 @@ class Endpoint(TenantRow):
     # Kept as it is, unlike a token: signing needs the secret itself.
     secret: Mapped[str]
     enabled: Mapped[bool] = mapped_column(default=True)
-    # One courier at a time serves an endpoint. Until `free_at` it is held, or it rests.
+    # One worker at a time serves an endpoint. Until `free_at` it is leased, or paused.
     lease_token: Mapped[str | None]
     free_at: Mapped[datetime] = mapped_column(default=now)
     rounds_down: Mapped[int] = mapped_column(default=0)
@@ -55,7 +55,7 @@ class Delivery(TenantRow):
     )
 
     id: Mapped[str] = mapped_column(primary_key=True)
-    # No foreign key, so that deleting an endpoint can never fail a step that is announcing to it.
+    # No foreign key, so that deleting an endpoint can never fail a step that emits an event.
     endpoint_id: Mapped[str]
     event: Mapped[str]
     data: Mapped[dict[str, Any]]

@@ -17,7 +17,7 @@ LISTENING = Prepared(select(Endpoint.id, Endpoint.events).where(Endpoint.enabled
 
 
 def emit(db: Db, event: str, payloads: Iterable[Mapping[str, Any]]) -> None:
-    """With nobody listening this is one statement, and a generator of payloads is never run."""
+    """Queue the event for each subscribed endpoint. If there is none, `payloads` is never read."""
     if listeners := [id for id, events in db.run(LISTENING) if event in events]:
         enqueue(db, listeners, event, payloads)
 

@@ -5,7 +5,6 @@ import ssl
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from http import HTTPStatus
 
 import httpx2
 import msgspec
@@ -20,31 +19,27 @@ OVERLOADED = (429, 502, 503, 504)
 
 
 @dataclass(frozen=True)
-class Reply:
-    """Its body is never read: it could be endless, or something that the admin should not see."""
+class Outcome:
+    """How a call ended. The reply's body is never read: it could be endless, or confidential."""
 
     status: int | None
     error: str | None = None
 
     @property
     def is_down(self) -> bool:
-        """The trouble is the receiver's as a whole, and not this message's."""
+        """Whether the whole receiver is unavailable, rather than refusing this one message."""
         return self.status is None or self.status in OVERLOADED
-
-    @property
-    def is_gone(self) -> bool:
-        return self.status == HTTPStatus.GONE
 
 
 def send(
     endpoint: Endpoint, deliveries: Sequence[Delivery], settings: WebhookSettings
-) -> list[Reply]:
+) -> list[Outcome]:
     try:
         url = httpx2.URL(endpoint.url)
         host = url.raw_host.decode()
         pinned = url.copy_with(host=address_to_call(host, settings))
     except (PrivateAddress, OSError, httpx2.InvalidURL) as error:
-        return [Reply(None, str(error))] * len(deliveries)
+        return [Outcome(None, str(error))] * len(deliveries)
     requests = [
         httpx2.Request(
             "POST",
@@ -81,7 +76,7 @@ def _headers(endpoint: Endpoint, id: str, body: bytes) -> dict[str, str]:
     }
 
 
-async def _post_all(requests: Sequence[httpx2.Request], seconds: float) -> list[Reply]:
+async def _post_all(requests: Sequence[httpx2.Request], seconds: float) -> list[Outcome]:
     # A bare transport follows no redirect and uses no proxy; either would go round the guard.
     async with httpx2.AsyncHTTPTransport(verify=_certificates()) as transport:
         return await asyncio.gather(*(_post(transport, request, seconds) for request in requests))
@@ -89,20 +84,20 @@ async def _post_all(requests: Sequence[httpx2.Request], seconds: float) -> list[
 
 async def _post(
     transport: httpx2.AsyncHTTPTransport, request: httpx2.Request, seconds: float
-) -> Reply:
+) -> Outcome:
     try:
-        # A deadline for the whole call. One for each read would let a receiver drip for ever.
+        # A deadline for the whole call. One for each read would let a slow reply last for ever.
         async with asyncio.timeout(seconds):
             response = await transport.handle_async_request(request)
             await response.aclose()
     except TimeoutError:
-        return Reply(None, f"No reply within {seconds:g} s.")
+        return Outcome(None, f"No reply within {seconds:g} s.")
     except httpx2.ConnectError as error:
-        return Reply(None, f"Could not connect: {error}")
+        return Outcome(None, f"Could not connect: {error}")
     except (httpx2.TransportError, OSError) as error:
-        return Reply(None, f"The connection broke off ({type(error).__name__}).")
+        return Outcome(None, f"The connection broke off ({type(error).__name__}).")
     status = response.status_code
-    return Reply(status, None if response.is_success else f"The receiver answered {status}.")
+    return Outcome(status, None if response.is_success else f"The receiver answered {status}.")
 
 
 @cache

@@ -50,7 +50,7 @@ def get_endpoint(db: Db, endpoint_id: str, *, lock: bool = False) -> Endpoint:
 def change_endpoint(db: Db, endpoint_id: str, changes: Mapping[str, Any]) -> Endpoint:
     if "url" in changes:
         _check_url(db, changes["url"])
-    endpoint = _wake(db, endpoint_id)
+    endpoint = _unpause(db, endpoint_id)
     for name, value in changes.items():
         setattr(endpoint, name, value)
     return endpoint
@@ -61,12 +61,12 @@ def rotate_secret(db: Db, endpoint_id: str) -> Endpoint:
 
 
 def delete_endpoint(db: Db, endpoint_id: str) -> None:
-    """Its deliveries, which may be millions, are out of reach at once and go with retention."""
+    """Delete the endpoint. Its deliveries may be millions, so retention deletes them later."""
     db.delete(get_endpoint(db, endpoint_id, lock=True))
 
 
 def ping(db: Db, endpoint_id: str) -> Delivery:
-    _require_enabled(_wake(db, endpoint_id))
+    _require_enabled(_unpause(db, endpoint_id))
     [delivery_id] = outbox.enqueue(db, [endpoint_id], "webhook.ping", [{"webhook_id": endpoint_id}])
     return get_delivery(db, endpoint_id, delivery_id)
 
@@ -94,7 +94,7 @@ def resend_undelivered(db: Db, endpoint_id: str) -> int:
 
 
 def _send_again(db: Db, endpoint_id: str, which: ColumnElement[bool]) -> int:
-    _require_enabled(_wake(db, endpoint_id))
+    _require_enabled(_unpause(db, endpoint_id))
     fresh = {"status": DeliveryStatus.PENDING.value, "attempts": 0, "due_at": now()}
     done: Any = db.execute(
         update(Delivery).where(Delivery.endpoint_id == endpoint_id, which).values(fresh)
@@ -102,8 +102,8 @@ def _send_again(db: Db, endpoint_id: str, which: ColumnElement[bool]) -> int:
     return int(done.rowcount)
 
 
-def _wake(db: Db, endpoint_id: str) -> Endpoint:
-    """An admin who touches an endpoint has probably mended its receiver, so its rest is over."""
+def _unpause(db: Db, endpoint_id: str) -> Endpoint:
+    """End the endpoint's pause: an admin who acts on it has probably fixed its receiver."""
     endpoint = get_endpoint(db, endpoint_id, lock=True)
     if endpoint.lease_token is None:
         endpoint.free_at = now()
@@ -129,8 +129,8 @@ def _check_url(db: Db, given: str) -> None:
         address_to_call(url.raw_host.decode(), db.settings.of(WebhookSettings))
     except (httpx2.InvalidURL, UnicodeError):
         raise Invalid.field("url", NOT_A_URL) from None
-    except PrivateAddress as refusal:
-        raise Invalid.field("url", refusal.message) from None
+    except PrivateAddress as error:
+        raise Invalid.field("url", error.message) from None
     except OSError:
         # The name may not exist yet. Its address is checked before every call in any case.
         return

@@ -15,7 +15,7 @@ class WebhookSettings:
     webhook_attempts: int = 9
     # The wait after the first failure. Each later one is four times as long.
     webhook_backoff_seconds: float = 5
-    # The longest that a receiver which is down is left alone.
+    # The longest pause between calls to a receiver that is down.
     webhook_rest_seconds: float = 60
     webhook_poll_seconds: float = 2
 

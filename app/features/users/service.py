@@ -70,7 +70,7 @@ def save_users(db: Db, users: Sequence[Mapping[str, Any]]) -> SavedUsers:
             check_new_id(user["id"])
     rows = [DEFAULTS | before.get(user["id"], {}) | user for user in given]
     db.upsert_many(User, rows)
-    _withdraw_what_changed(db, [(before[row["id"]], row) for row in rows if row["id"] in before])
+    _revoke_outdated_access(db, [(before[row["id"]], row) for row in rows if row["id"] in before])
     return SavedUsers(created=len(rows) - len(before), updated=len(before))
 
 
@@ -89,7 +89,7 @@ def list_users(db: Db, query: Mapping[str, Any]) -> Page[User]:
 
 
 def others_with_email(db: Db, user: User) -> Sequence[User]:
-    """It is allowed, since brothers and sisters may share a parent's address."""
+    """Other users with this e-mail address. Brothers and sisters may share a parent's."""
     if not user.email:
         return []
     same = func.lower(User.email) == user.email.lower()
@@ -105,7 +105,7 @@ def _with_password_hashed(user: Mapping[str, Any]) -> dict[str, Any]:
     return row
 
 
-def _withdraw_what_changed(db: Db, changes: list[tuple[dict[str, Any], dict[str, Any]]]) -> None:
+def _revoke_outdated_access(db: Db, changes: list[tuple[dict[str, Any], dict[str, Any]]]) -> None:
     def whose(field: str) -> list[str]:
         return [new["id"] for old, new in changes if old[field] != new[field]]
 
@@ -120,7 +120,7 @@ def _withdraw_what_changed(db: Db, changes: list[tuple[dict[str, Any], dict[str,
 
 
 def _keep_an_admin(db: Db) -> None:
-    """Under the organisation's lock, or two admins could each count on the other."""
+    """Refuse to remove the last admin. The lock stops two admins removing each other at once."""
     organization = select(Organization.id).filter_by(id=db.organization_id)
     db.execute(organization.with_for_update(key_share=True))
     if db.scalar(select(User.id).where(User.role == Role.ADMIN, ~User.retired).limit(1)) is None:
