@@ -7,6 +7,7 @@ from sqlalchemy import delete, select
 
 from app.base.identity.actor import Actor, Role
 from app.core.runtime import Db
+from app.core.sql import in_list
 from app.courses.classes.admissions import admit
 from app.courses.classes.models import ClassMember, SchoolClass
 
@@ -37,3 +38,7 @@ def remove_members(db: Db, class_id: str, role: Role, *, only: str | None = None
     """Remove every member with this role, or `only` the one with that id."""
     members = delete(ClassMember).filter_by(class_id=class_id, role=role)
     db.execute(members if only is None else members.filter_by(user_id=only))
+
+
+def remove_from_all_classes(db: Db, user_ids: Sequence[str]) -> None:
+    db.execute(delete(ClassMember).where(in_list(ClassMember.user_id, user_ids)))
