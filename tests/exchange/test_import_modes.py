@@ -22,9 +22,10 @@ def modes(client):
     return [quiz.get("mode") for quiz in client.get("/api/courses/course")["quizzes"]]
 
 
-def test_an_import_with_no_options_is_a_draft_that_no_student_can_open(people):
+@pytest.mark.parametrize("options", [{}, {"show_answers": "never"}])
+def test_an_import_with_no_mode_times_or_limit_is_a_draft_that_no_student_can_open(people, options):
     teacher, student = people
-    reply = bring(teacher, BANK)
+    reply = bring(teacher, BANK, **options)
     [quiz] = reply["quizzes"]
     student.refused(404, "GET", f"/api/quizzes/{quiz['id']}")
     assert [quiz["mode"]] == modes(teacher) == ["draft"]
@@ -45,7 +46,7 @@ def test_an_import_with_an_opening_time_is_an_exam_that_shows_no_keys(sqlite_sch
         ({"mode": "practice"}, "practice"),
         ({"mode": "homework", "max_attempts": 2}, "homework"),
         ({"max_attempts": 2}, "exam"),
-        ({"show_answers": "never"}, "exam"),
+        ({"show_answers": "never"}, "draft"),
         ({"show_answers": "always"}, "draft"),
     ],
 )

@@ -125,6 +125,7 @@ class Placement:
 
     def _quiz_columns(self) -> Iterator[Form]:
         title = self.quiz.title if self.quiz else self._title
+        blank = QuizPolicy(id="", course_id=self._course_id, title="", paper_id="")
         for number, id in enumerate(_series(self.quiz_id), 1):
             if before := self._quizzes.get(id):
                 columns: Form = {"id": id, "title": before.title} | self._settings
@@ -133,7 +134,7 @@ class Placement:
             else:
                 numbered = f"{title[:490]} ({number})" if number > 1 else title
                 columns = {"id": id, "title": numbered} | self._new_settings()
-            after = replace(before or self._blank(), **columns)
+            after = replace(before or blank, **columns)
             require_times_in_order([PolicyChange(before, after)])
             yield columns | {"mode": after.mode}
 
@@ -152,12 +153,9 @@ class Placement:
             return inherited | {"named_mode": Mode.DRAFT} if is_for_some else inherited
         if self._mode:
             return self._settings | {"named_mode": self._mode}
-        # Practice shows its keys, so a file becomes practice only when the teacher says so.
-        would_be_practice = replace(self._blank(), **self._settings).is_practice
-        return self._settings | {"default_mode": Mode.DRAFT if would_be_practice else Mode.PRACTICE}
-
-    def _blank(self) -> QuizPolicy:
-        return QuizPolicy(id="", course_id=self._course_id, title="", paper_id="")
+        # Students see nothing of an import until the teacher gives a mode, times or a limit.
+        is_exam = any(map(self._settings.get, ("opens_at", "closes_at", "max_attempts")))
+        return self._settings | {"default_mode": Mode.PRACTICE if is_exam else Mode.DRAFT}
 
 
 def _series(first_id: str) -> Iterator[str]:
