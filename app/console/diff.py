@@ -30,7 +30,7 @@ def _reworded(old: str, new: str) -> Iterator[Markup]:
 
 
 def _runs(old: list[str], new: list[str]) -> Iterator[tuple[bool, str, str]]:
-    """Each is whether it is unchanged, its old text and its new."""
+    """Yield (is unchanged, old text, new text) for each stretch."""
     start = _shared_start(old, new)
     end = _shared_start(old[start:][::-1], new[start:][::-1])
     head, tail = "".join(old[:start]), "".join(old[len(old) - end :])

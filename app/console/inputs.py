@@ -1,4 +1,4 @@
-"""What a form or an address gives, read for the API's schemas."""
+"""Reads a form or a query string into the shape that the API's schemas load."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ def typed(*names: str) -> dict[str, str]:
 
 
 def retyped(name: str, old: Any) -> Any:
-    """What was there, if only the white space at its ends differs: that is no new version."""
+    """The field's text, or `old` if only outer white space differs, to avoid a new version."""
     text = typed(name).get(name)
     return old if old is not None and text == tidy(str(old)) else text
 
@@ -26,7 +26,7 @@ def ticked(*names: str) -> dict[str, bool]:
 
 
 def asked_for(query: type[Schema] = PageQuery, **fixed: Any) -> dict[str, Any]:
-    """The filters and the cursor that the address gives. It cannot change what is `fixed`."""
+    """Load the filters and the cursor from the query string. Values in `fixed` override it."""
     given = {name: text for name, text in request.args.items() if text}
     return load(query(unknown=EXCLUDE), given | fixed)
 

@@ -9,7 +9,7 @@ ROLE_NAMES = {
     "admin": lazy_gettext("Admin"),
 }
 
-# Each with the tone of its badge.
+# Each status has a label and the colour class of its badge.
 STATUSES = {
     "pending": (lazy_gettext("Pending"), ""),
     "running": (lazy_gettext("Running"), "info"),

@@ -26,12 +26,12 @@ def remember_choice(response: Response) -> Response:
 
 
 def forget_choice(response: Response) -> None:
-    """The account's language then applies on this device too."""
+    """Forget the language chosen on this device, so that the account's language applies."""
     response.delete_cookie("language")
 
 
 def of_account(locale: str | None) -> AbstractContextManager[None]:
-    """Within this, text is in the language that an account with this locale gets."""
+    """Inside this block, translate text as for an account with this locale."""
     forced: AbstractContextManager[None] = force_locale(_first_known((locale or "")[:2]))
     return forced
 
@@ -52,9 +52,9 @@ def _language() -> str:
     return _first_known(request.args.get("lang"), request.cookies.get("language"), account[:2])
 
 
-def _first_known(*wishes: str | None) -> str:
+def _first_known(*preferred: str | None) -> str:
     browser = [tag.partition("-")[0] for tag in request.accept_languages.values()]
-    return next((wish for wish in (*wishes, *browser) if wish in LANGUAGES), "en")
+    return next((language for language in (*preferred, *browser) if language in LANGUAGES), "en")
 
 
 def _time_zone() -> tzinfo:

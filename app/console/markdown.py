@@ -19,11 +19,11 @@ from markupsafe import Markup, escape
 from app.console.maths import to_mathml
 
 _CACHED_CHARACTERS = 8_000_000
-# The addresses that references stand for may come to this many times the length of their text.
+# The addresses that link references expand to may total this many times the text's length.
 _MOST_REPEATED = 10
 
-# A lone dollar is money unless it hugs a formula on both sides: "$5 and $6", "5$ or 6$" and
-# "$5 (see $x$)" hold no formula between their first two.
+# Single dollar signs enclose a formula only if both touch it. Otherwise they are money: there is
+# no formula between the first two in "$5 and $6", "5$ or 6$" or "$5 (see $x$)".
 _FORMULA = re.compile(
     r"""
       \$\$ (?P<display> (?:\\.|[^$\\])+ ) \$\$
@@ -39,14 +39,14 @@ _TIMES = re.compile(r"(?<=[^\W_]|\))\*(?=[^\W_]|\(|-\d)")
 
 
 def render(text: str | None, course_id: str | None = None, inline: bool = False) -> Markup:
-    """`image:NAME` is the course's. `inline` is for an option, where "- 5" is no list."""
+    """Render to HTML. `image:NAME` is a course image. With `inline`, "- 5" is not a list."""
     return _render(str(text or ""), course_id, inline).html
 
 
 class _Rendered(NamedTuple):
     html: Markup
     size: int
-    """What the cache holds for it: the text is its key."""
+    """Roughly its size in the cache, including the source text, which is its key."""
 
 
 @cached(LRUCache(_CACHED_CHARACTERS, getsizeof=lambda rendered: rendered.size), lock=Lock())
@@ -119,7 +119,7 @@ def _read_formula(state: StateInline, silent: bool) -> bool:
 
 
 def _read_times(state: StateInline, silent: bool) -> bool:
-    """As emphasis, `2*3*4` would read 234."""
+    """Read the stars in `2*3*4` as text. As emphasis, they would leave 234."""
     return _read_as("*", _TIMES, state, silent)
 
 
@@ -138,7 +138,7 @@ def _read_as(text: str, pattern: re.Pattern[str], state: StateInline, silent: bo
 
 
 def _read_fenced_formula(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Between two lines of `$$`, a line that starts with a minus is no list."""
+    """Between two lines of `$$`, a line that starts with a minus is not a list item."""
 
     def is_fence(line: int) -> bool:
         return state.src[state.bMarks[line] : state.eMarks[line]].strip() == "$$"

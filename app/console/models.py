@@ -10,7 +10,7 @@ from app.core.tables import Base, Document, TenantRow, refers
 class LoginTry(Base):
     """A password that was wrong, or is being checked. It belongs to no organisation yet.
 
-    What was typed and the address are keyed digests: people type passwords into the wrong box.
+    Only keyed digests are stored, because people sometimes type their password as their login.
     """
 
     __tablename__ = "iam_login_tries"

@@ -14,7 +14,7 @@ class Link:
 
     @property
     def is_current(self) -> bool:
-        """A link stands for every page of its area, and of areas like `classes_reports`."""
+        """True on every page of the link's area. `classes` also covers `classes_roster`."""
         return self.endpoint.rpartition(".")[0] == (request.blueprint or "").partition("_")[0]
 
 

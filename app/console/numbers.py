@@ -37,18 +37,18 @@ def may_be_misread(typed: str, locale: str) -> bool:
 
 
 def reading_to_check(typed: str, locale: str) -> Message:
-    """For an answer that can still be changed. It depends on no question, so it tells no key."""
+    """Say how an answer will be read. This uses no question, so it cannot reveal a key."""
     number, meant = read_number(typed, locale), read_number(typed, _page_language())
     if meant is None or meant == number:
         return NOT_READ if number is None else READ_AS.format(number=_on_page(number))
-    advice = {"meant": _on_page(meant), "spelling": _with_decimal_mark(_numeral(meant), locale)}
+    suggestion = {"meant": _on_page(meant), "spelling": _with_decimal_mark(_numeral(meant), locale)}
     if number is None:
-        return NOT_READ_AS_MEANT.format(**advice)
-    return READ_OTHERWISE.format(number=_on_page(number), **advice)
+        return NOT_READ_AS_MEANT.format(**suggestion)
+    return READ_OTHERWISE.format(number=_on_page(number), **suggestion)
 
 
 def reading_graded(typed: str, locale: str) -> Message | None:
-    """For an answer that was handed in. None if it would only repeat what was typed."""
+    """Say how a submitted answer was read, or None if that would only repeat what was typed."""
     number = read_number(typed, locale)
     if number is None:
         return NOT_READ
@@ -64,7 +64,7 @@ def _on_page(number: Decimal | Fraction) -> str:
 
 
 def _numeral(number: Decimal | Fraction) -> str:
-    """With no grouping and no zeros at the end of its decimals, so that it reads one way only."""
+    """Write it without grouping or trailing zeros, so that it can be read in only one way."""
     if isinstance(number, Fraction):
         return str(number)
     style = "e" if abs(number.adjusted()) > LARGEST_WRITTEN_OUT else "f"

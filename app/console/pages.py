@@ -8,9 +8,9 @@
     @area.page("POST /users/new", ADMINS, form=new)
     def create(call: Call) -> Response: ...
 
-A view takes the API's `Call`. When a POST is refused nothing is stored, and its `form` is shown
-again with the cause, what was typed, and each field's problem. A button with no fields needs no
-`form`: it returns to its page with the cause. `forms/` protects every POST.
+A view takes the same `Call` as an API route. When a POST fails, nothing is stored, and its `form`
+page is shown again with the error, what was typed, and each field's problem. A button with no
+fields needs no `form`: it returns to its page with the error. `forms/` protects every POST.
 """
 
 from collections.abc import Callable, Collection
@@ -26,10 +26,10 @@ from app.base.identity.actor import Role
 from app.base.web.allowance import write_allowance
 from app.base.web.api import MEGABYTE, Call, runtime
 from app.console import sessions
+from app.console.errors import in_words, problems_of
 from app.console.forms import receipts, sending, tickets, unsent
 from app.console.forms.refill import Refill
 from app.console.forms.tickets import Ticket
-from app.console.refusals import in_words, problems_of
 from app.core.errors import Conflict, Forbidden, NotFound, RequestError
 from app.core.fields import NOT_STORABLE, UNSTORABLE
 from app.core.runtime import Db
@@ -37,13 +37,13 @@ from engines.messages import Message
 
 View = TypeVar("View", bound=Callable[..., Any])
 
-# A function, where it depends on a setting.
+# A number of bytes, or a function that reads it from the settings.
 Size = int | Callable[[], int]
 
-# In place of roles, for the pages by which one signs in or out. Their views take no `Call`.
+# Given instead of roles, for the pages that sign a user in or out. Their views take no `Call`.
 PUBLIC = None
 
-ANOTHER_ROLES = Message("page_for_another_role", "This page is for another role.")
+WRONG_ROLE = Message("page_for_another_role", "This page is for another role.")
 GONE = Message("form_target_gone", "That is no longer there. It may have been removed already.")
 
 PathValues = dict[str, Any]
@@ -67,13 +67,13 @@ class ConsolePage:
             if not g.viewer:
                 return self._without_a_session()
             if g.viewer.role not in self.roles:
-                raise Forbidden(ANOTHER_ROLES)
+                raise Forbidden(WRONG_ROLE)
         return self._post(path) if request.method == "POST" else self._get(path)
 
     def _get(self, path: PathValues) -> Response:
-        _check_text()
+        _require_storable_text()
         if self.roles is not PUBLIC and (unsent_id := request.args.get(unsent.PARAMETER)):
-            g.refill = unsent.bring_back(g.viewer, unsent_id)
+            g.refill = unsent.restore(g.viewer, unsent_id)
             if g.refill:
                 request.form = g.refill.values()
         return self._show(self.view, path)
@@ -82,7 +82,7 @@ class ConsolePage:
         ticket = None
         try:
             ticket = sending.check_sender(self.any_owner)
-            _check_text()
+            _require_storable_text()
             return self._send(ticket, path)
         except Exception as error:
             # Even an error page shows what was typed.
@@ -106,21 +106,21 @@ class ConsolePage:
         with runtime().writing(g.viewer.organization_id) as db:
             return act(db)
 
-    def _explain(self, refusal: RequestError, ticket: Ticket | None, path: PathValues) -> Response:
-        """Returns to the form's page, which says why it was refused."""
-        if isinstance(refusal, NotFound):
+    def _explain(self, error: RequestError, ticket: Ticket | None, path: PathValues) -> Response:
+        """Return to the form's page, and show the error there."""
+        if isinstance(error, NotFound):
             if not ticket:
-                raise refusal
-            refusal = Conflict(GONE)
+                raise error
+            error = Conflict(GONE)
         if self.form:
-            g.refusal, g.problems = refusal, problems_of(refusal)
+            g.error, g.problems = error, problems_of(error)
             try:
-                return refused(self._show(self.form, path), refusal)
+                return with_error_status(self._show(self.form, path), error)
             finally:
-                del g.refusal  # If that page is refused too, the error page gives its own cause.
+                del g.error  # If that page fails too, the error page shows the new error.
         if not ticket:
-            raise refusal
-        flash(in_words(refusal), "bad")
+            raise error
+        flash(in_words(error), "bad")
         return go(ticket.form.page)
 
     def _show(self, view: Callable[..., Any], path: PathValues) -> Response:
@@ -130,7 +130,7 @@ class ConsolePage:
             return _call(view, db, path)
 
     def _address(self, path: PathValues) -> str:
-        """Of this page, or for a POST, of the page that its form is on."""
+        """The address of this page or, for a POST, of the page that its form is on."""
         page = self.form if request.method == "POST" else self.view
         if page is None:
             return f"{request.script_root}/"
@@ -179,16 +179,16 @@ class Area(Blueprint):
 
 
 def go(url: str, message: str | None = None) -> Response:
-    """Ends a POST that worked."""
+    """Redirect after a POST that worked, with a message to show on the next page."""
     if message:
         flash(message, "good")
     return make_response(redirect(url, 303))
 
 
-def refused(response: Response, refusal: RequestError) -> Response:
-    response.status_code = refusal.status
-    if refusal.retry_after is not None:
-        response.headers["Retry-After"] = str(refusal.retry_after)
+def with_error_status(response: Response, error: RequestError) -> Response:
+    response.status_code = error.status
+    if error.retry_after is not None:
+        response.headers["Retry-After"] = str(error.retry_after)
     return response
 
 
@@ -202,6 +202,6 @@ def _to_login(back: str | None) -> Response:
     return go(url_for("console.login.form", next=back if back != "/" else None))
 
 
-def _check_text() -> None:
+def _require_storable_text() -> None:
     if any(UNSTORABLE.search(text) for texts in request.values.listvalues() for text in texts):
         raise RequestError(NOT_STORABLE)

@@ -11,7 +11,7 @@ from flask_wtf.csrf import generate_csrf
 from app.base.web.errors import as_refusal, json_error
 from app.console import account, admin, student, teacher, volunteer
 from app.console.forms.rendering import render_form
-from app.console.pages import refused
+from app.console.pages import with_error_status
 from app.console.sessions import ConsoleCookie
 from app.console.shell import add_security_headers, make_shell
 
@@ -36,10 +36,10 @@ def _configure(state: BlueprintSetupState) -> None:
 
 @console.errorhandler(Exception)
 def _error_page(error: Exception) -> Response:
-    refusal = as_refusal(error)
+    shown = as_refusal(error)
     session.pop("_flashes", None)  # The view may have said "Saved" before its commit failed.
-    page = make_response(render_template("console/error.html", refusal=refusal))
-    return add_security_headers(refused(page, refusal))
+    page = make_response(render_template("console/error.html", error=shown))
+    return add_security_headers(with_error_status(page, shown))
 
 
 @console.app_errorhandler(404)

@@ -8,8 +8,8 @@ from flask_babel import get_locale, get_timezone
 
 from app.console import labels, language, markdown, navigation
 from app.console.charts.levels import LEVEL_NAMES, percent
+from app.console.errors import in_words
 from app.console.forms import unsent
-from app.console.refusals import in_words
 from app.core.catalogue import LANGUAGES
 
 CONTENT_SECURITY_POLICY = (
@@ -18,7 +18,7 @@ CONTENT_SECURITY_POLICY = (
 )
 
 
-def make_shell(_app: object = None) -> Blueprint:
+def make_shell() -> Blueprint:
     """Make the blueprint that the pages' own blueprints are nested in."""
     shell = Blueprint(
         "console",

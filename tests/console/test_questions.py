@@ -19,7 +19,7 @@ BUILT |= {spec["type"]: build_question(spec) for spec in QUESTIONS}
 def shell_app():
     """The layout and the filters that the questions use, with no database."""
     app = Flask(__name__)
-    shell = make_shell(app)
+    shell = make_shell()
     shell.register_blueprint(area)
     app.register_blueprint(shell)
     return app

@@ -1,1 +1,1 @@
-"""The pages by which anyone signs in, and their own account."""
+"""The pages for signing in, and for a user's own account."""

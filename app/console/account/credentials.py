@@ -14,8 +14,8 @@ from app.core.errors import Invalid
 from app.core.runtime import EVERY_ORGANIZATION, Db
 from engines.messages import Message
 
-# Each costs a hash. Past this many schools with one login, the school's code has to be given.
-MOST_NAMESAKES = 4
+# Each account that is tried costs a hash. If more schools have a login, the school code is needed.
+MOST_CANDIDATES = 4
 
 NO_MATCH = Message("login_wrong", "That login and password do not match.")
 SEVERAL_MATCHES = Message(
@@ -27,28 +27,32 @@ SEVERAL_MATCHES = Message(
 class Credentials:
     login: str
     password: str = field(repr=False)
-    # As it was typed, and may be empty.
+    # The school code that was typed, which may be empty.
     school: str
-    # Where this browser last signed in.
+    # The school that this browser last signed in to.
     usual_school: str
     address: str
 
 
 def count_schools(db: Db) -> int:
-    return len(list_organizations(db, MOST_NAMESAKES))
+    return len(list_organizations(db, MOST_CANDIDATES))
 
 
 def identify(given: Credentials) -> User:
-    """The reply and the number of hashes are the same whether or not the login exists."""
+    """Find the user. The reply and the work done do not reveal whether the login exists."""
     with runtime().reading(EVERY_ORGANIZATION) as db:
-        namesakes = users_with_login(
-            db, given.login, only_in=given.school, first_in=given.usual_school, limit=MOST_NAMESAKES
+        candidates = users_with_login(
+            db,
+            given.login,
+            only_in=given.school,
+            first_in=given.usual_school,
+            limit=MOST_CANDIDATES,
         )
         hashes = 1 if given.school else count_schools(db)
     try:
-        return _check(given, f"login/{given.login.lower()}", namesakes, hashes)
+        return _check(given, f"login/{given.login.lower()}", candidates, hashes)
     except TooManyTries as locked:
-        for user in namesakes:
+        for user in candidates:
             if counter := _own_counter(user, locked.since):
                 return _check(given, counter, [user], hashes=1)
         raise
@@ -57,10 +61,10 @@ def identify(given: Credentials) -> User:
 def _own_counter(user: User, locked_since: datetime) -> str | None:
     """While a login is locked, its owner's devices and a new password have tries of their own.
 
-    Such a try is checked against that one account, so it is of no use against a namesake.
+    Such a try is checked against that one account, so it cannot test another with that login.
     """
-    if mark := devices.mark_of(user):
-        return f"device/{mark}"
+    if signature := devices.signature_of(user):
+        return f"device/{signature}"
     if user.password_set_at and user.password_set_at > locked_since:
         return f"reset/{user.password_hash}"
     return None

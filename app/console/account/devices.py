@@ -1,7 +1,7 @@
-"""Which accounts have signed in from this browser, so that a guesser cannot lock their owners out.
+"""Remembers which accounts have signed in from this browser, so a guesser cannot lock them out.
 
-The cookie holds a random id, then a mark for each account. Only the server can make a mark, and
-a new password makes the old marks useless.
+The cookie holds a random id, then a signature for each account. Only the server can make a
+signature, and a new password makes the old ones invalid.
 """
 
 import hmac
@@ -15,32 +15,35 @@ from app.console.language import A_YEAR
 
 COOKIE = "device"
 MOST_ACCOUNTS = 50
-MARK_DIGITS = 16
+SIGNATURE_DIGITS = 16
 
 
 def remember(response: Response, user: User) -> None:
-    device_id, marks = _read_cookie()
-    mark = _mark(device_id, user)
-    latest = [mark, *(other for other in marks if other != mark)][:MOST_ACCOUNTS]
-    value = ".".join([device_id, *latest])
-    response.set_cookie(
-        COOKIE, value, A_YEAR, secure=request.is_secure, httponly=True, samesite="Lax"
-    )
+    device_id, signatures = _read_cookie()
+    signature = _sign(device_id, user)
+    latest = [signature, *(other for other in signatures if other != signature)][:MOST_ACCOUNTS]
+    set_cookie(response, COOKIE, ".".join([device_id, *latest]))
 
 
-def mark_of(user: User) -> str | None:
-    """This browser's mark for the user, if they have signed in here with their current password."""
-    device_id, marks = _read_cookie()
-    mark = _mark(device_id, user)
-    return mark if any(hmac.compare_digest(mark.encode(), one.encode()) for one in marks) else None
+def set_cookie(response: Response, name: str, value: str) -> None:
+    is_https = request.is_secure
+    response.set_cookie(name, value, A_YEAR, secure=is_https, httponly=True, samesite="Lax")
+
+
+def signature_of(user: User) -> str | None:
+    """The user's signature, if they have signed in on this browser with their current password."""
+    device_id, signatures = _read_cookie()
+    signature = _sign(device_id, user)
+    is_known = any(hmac.compare_digest(signature.encode(), one.encode()) for one in signatures)
+    return signature if is_known else None
 
 
 def _read_cookie() -> tuple[str, list[str]]:
-    device_id, *marks = request.cookies.get(COOKIE, "").split(".")
-    return device_id or secrets.token_hex(8), marks
+    device_id, *signatures = request.cookies.get(COOKIE, "").split(".")
+    return device_id or secrets.token_hex(8), signatures
 
 
-def _mark(device_id: str, user: User) -> str:
+def _sign(device_id: str, user: User) -> str:
     text = f"device/{device_id}/{user.organization_id}/{user.id}/{user.password_hash}"
     key = runtime().settings.secret_key.encode()
-    return hmac.digest(key, text.encode(), "sha256").hex()[:MARK_DIGITS]
+    return hmac.digest(key, text.encode(), "sha256").hex()[:SIGNATURE_DIGITS]

@@ -12,7 +12,6 @@ from app.base.web.api import runtime
 from app.console import sessions
 from app.console.account import credentials, devices
 from app.console.forms import unsent
-from app.console.language import A_YEAR
 from app.console.pages import PUBLIC, Area, go
 from app.core.errors import Invalid, RequestError
 from app.core.fields import load
@@ -26,7 +25,7 @@ area = Area("login")
 OWN_PAGE = re.compile(r"/(?![/\\])[^\x00-\x20]*")
 
 
-class DeadLink(RequestError):
+class ExpiredLinkError(RequestError):
     status = 410
 
     def __init__(self) -> None:
@@ -56,12 +55,12 @@ def sign_in() -> Response:
     )
     user = credentials.identify(given)
     with runtime().writing(user.organization_id) as db:
-        return _welcome(db, user)
+        return _start_session(db, user)
 
 
 @area.page("GET /login/link/<secret>", PUBLIC)
 def link(secret: str) -> str:
-    """Spends nothing: chat apps and mail scanners open every link that they see."""
+    """Opening a link does not use it up, because chat apps and mail scanners open every link."""
     return render_template("console/account/link.html", invited=_invited(secret))
 
 
@@ -69,19 +68,19 @@ def link(secret: str) -> str:
 def accept_link(secret: str) -> Response:
     try:
         return _choose_password(secret)
-    except DeadLink as dead:
+    except ExpiredLinkError as expired:
         if "login" not in request.form:
             raise
-        # After a double click, the first click has spent the link and saved this very password.
+        # After a double click, the first click has used the link and saved this same password.
         try:
             return sign_in()
         except Invalid:
-            raise dead from None
+            raise expired from None
 
 
 @area.page("POST /logout", PUBLIC, any_owner=True)
 def sign_out() -> Response:
-    """From any tab, however old: nobody at a shared computer may be kept from signing out."""
+    """Works from any tab, however old, so that nobody stays signed in at a shared computer."""
     sessions.sign_out()
     return go(url_for(".form"))
 
@@ -91,25 +90,22 @@ def _choose_password(secret: str) -> Response:
     change = load(UserChangeSchema(), {"password": request.form.get("password", "")})
     with runtime().writing(invited.organization_id) as db:
         if not tokens.spend(db, secret):
-            raise DeadLink
+            raise ExpiredLinkError
         save_users(db, [{"id": invited.id, **change}])
-        return _welcome(db, get_user(db, invited.id))
+        return _start_session(db, get_user(db, invited.id))
 
 
 def _invited(secret: str) -> Actor:
     if invited := sessions.holder(secret, tokens.Purpose.LOGIN_LINK):
         return invited
-    raise DeadLink
+    raise ExpiredLinkError
 
 
-def _welcome(db: Db, user: User) -> Response:
-    """Starts the session. It leads first to a form that the end of the last one interrupted."""
+def _start_session(db: Db, user: User) -> Response:
+    """Start a session. If the last one ended while a form was being filled in, go to that form."""
     sessions.sign_in(db, user.id)
     wanted = unsent.waiting_page(db, user.id) or request.args.get("next", "")
     response = go(wanted if OWN_PAGE.fullmatch(wanted) else url_for("console.account.home"))
-    school = user.organization_id
-    response.set_cookie(
-        "school", school, A_YEAR, secure=request.is_secure, httponly=True, samesite="Lax"
-    )
+    devices.set_cookie(response, "school", user.organization_id)
     devices.remember(response, user)
     return response

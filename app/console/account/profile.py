@@ -40,7 +40,7 @@ def show(call: Call) -> str:
 
 @area.page("POST /account", EVERYONE, form=show)
 def change_password(call: Call) -> Response:
-    """It ends every other session."""
+    """Changing the password ends the user's other sessions."""
     actor, current = call.actor, request.form.get("current", "")
     change = load(UserChangeSchema(), {"password": request.form.get("password", "")})
     with runtime().reading(actor.organization_id) as db:

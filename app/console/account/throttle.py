@@ -19,7 +19,7 @@ from app.core.errors import Invalid, TooManyRequests
 from app.core.runtime import EVERY_ORGANIZATION, Runtime
 from engines.messages import Message
 
-# Of a password's digest. So few that a copy of the table cannot tell which password it was.
+# Only this much of a password's digest is stored, too little to tell which password it was.
 PASSWORD_DIGITS = 4
 
 Limit = tuple[ColumnElement[bool], int]
@@ -42,11 +42,11 @@ class TooManyTries(TooManyRequests):
 
 @contextmanager
 def counted_try(runtime: Runtime, counter: str, password: str, address: str) -> Iterator[None]:
-    """A try counts unless the block succeeds. `counter` names what is tried, such as a login.
+    """Count a try unless the block succeeds. `counter` names what is tried, such as a login.
 
-    Against its counter it counts before the password is checked, so guesses sent all at once gain
-    nothing. Success takes back only its own: another school's "admin" must not wipe this one's.
-    Against its password it counts only once it is wrong, since a class may have been given one.
+    It is added to the counter before the password is checked, so parallel guesses gain nothing.
+    Success removes only this try, or one school's "admin" could reset the count of another's.
+    It is counted against the password only if it is wrong, since a class may share a password.
     """
     settings, key = runtime.settings.of(ConsoleSettings), runtime.settings.secret_key.encode()
     counter, password, address = (

@@ -70,7 +70,7 @@ def retire(call: Call, user_id: str) -> Response:
 
 @area.page("POST /admin/users/<user_id>/link", ADMINS, form=show)
 def issue_link(call: Call, user_id: str) -> str:
-    """An earlier link stops working: it may have gone to the wrong person."""
+    """Issue a link and revoke earlier ones, which may have gone to the wrong person."""
     user = service.get_user(call.db, user_id)
     tokens.revoke_all(call.db, [user_id], Purpose.LOGIN_LINK)
     seconds = call.db.settings.of(ConsoleSettings).reset_link_seconds

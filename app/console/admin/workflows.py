@@ -2,13 +2,11 @@
 
 from flask import Response, render_template, url_for
 from flask_babel import gettext, ngettext
-from sqlalchemy import func, select
 
 from app.base.identity.actor import ADMINS
 from app.base.web.api import Call
 from app.base.workflows import service
-from app.base.workflows.models import Workflow
-from app.base.workflows.states import BACKLOG, UNFINISHED, has_status
+from app.base.workflows.states import BACKLOG, UNFINISHED
 from app.console.admin import names
 from app.console.inputs import asked_for, typed
 from app.console.pages import Area, go
@@ -21,18 +19,12 @@ from app.pipeline.monitoring.subjects import subjects_of
 
 area = Area("workflows")
 
-OPEN = (
-    select(Workflow.status, func.count(), func.min(Workflow.created_at))
-    .where(has_status(*UNFINISHED))
-    .group_by(Workflow.status)
-)
-
 
 @area.page("GET /admin/workflows", ADMINS)
 def index(call: Call) -> str:
     query = asked_for(WorkflowQuery, limit=25)
-    of_type = OPEN.where(Workflow.workflow_type == query["type"]) if "type" in query else OPEN
-    rows, page = call.db.execute(of_type).all(), lookup.list_workflows(call.db, call.actor, query)
+    rows = lookup.count_unfinished(call.db, query.get("type"))
+    page = lookup.list_workflows(call.db, call.actor, query)
     oldest = min((since for status, _, since in rows if status in BACKLOG), default=None)
     return render_template(
         "console/admin/workflows.html",

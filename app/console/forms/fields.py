@@ -1,4 +1,4 @@
-"""Reads a form's fields from its HTML, so that a field counts however its template wrote it."""
+"""Reads a form's fields from its HTML, so that all are found however a template wrote them."""
 
 import hashlib
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ from lxml import html
 from app.console.inputs import tidy
 
 CONTROLS = "//*[self::input or self::select or self::textarea][@name][not(@disabled)]"
-TICKS = ("checkbox", "radio")
+CHECKABLE = ("checkbox", "radio")
 
 
 class Kind(StrEnum):
@@ -29,7 +29,7 @@ KINDS = {
     "password": Kind.PRIVATE,
     "file": Kind.PRIVATE,
     "select": Kind.CHOICE,
-    **dict.fromkeys(TICKS, Kind.CHOICE),
+    **dict.fromkeys(CHECKABLE, Kind.CHOICE),
 }
 
 
@@ -62,7 +62,7 @@ class Field:
         first = self.elements[0]
         if _type(first) == "select":
             return ", ".join(first.xpath(".//option[@selected]/text()"))
-        if _type(first) not in TICKS:
+        if _type(first) not in CHECKABLE:
             return tidy("\n".join(self.values))
         if len(self.elements) == 1:
             return str(gettext("ticked") if self.values else gettext("not ticked"))
@@ -79,7 +79,7 @@ def read_fields(content: str) -> dict[str, Field]:
 
 
 def digest(values: Iterable[str]) -> str:
-    """Short, and the same for values that differ only in white space at their ends."""
+    """A short hash of a field's values. White space at their ends makes no difference."""
     given = sorted(filter(None, map(tidy, values)))
     return hashlib.blake2b(repr(given).encode(), digest_size=6).hexdigest() if given else ""
 

@@ -1,4 +1,4 @@
-"""The reply to a form, kept so that sending the form twice does nothing twice.
+"""A receipt stores the reply to a form, so that a form sent twice takes effect only once.
 
 A reply can hold secrets, such as login links. It is encrypted with the ticket's key, which only
 the sender's page holds.
@@ -21,14 +21,14 @@ from app.core.clock import now
 from app.core.runtime import Db
 
 
-class Receipt(msgspec.Struct, frozen=True):
+class StoredReply(msgspec.Struct, frozen=True):
     content_digest: str
     status: int
     headers: list[tuple[str, str]]
     body: bytes
-    # Written as the session writes them, which tells markup from text.
+    # Serialised as in the session, which keeps markup apart from plain text.
     flashes: str
-    # If the form replaced the sender's session, as a new password does.
+    # Set if the form replaced the sender's session, as a new password does.
     session_token: str | None
 
     def has_same_content(self, ticket: Ticket) -> bool:
@@ -42,17 +42,17 @@ class Receipt(msgspec.Struct, frozen=True):
         return Response(self.body, self.status, self.headers)
 
 
-def leave_none() -> None:
-    """For a POST that stores nothing and has a large reply, such as a file's preview."""
-    g.leaves_no_receipt = True
+def skip() -> None:
+    """Store no receipt. For a POST that changes nothing and has a large reply, like a preview."""
+    g.skips_receipt = True
 
 
 def record(db: Db, ticket: Ticket, response: Response, session_token: str | None) -> None:
-    """Raises `IntegrityError` if the form has a receipt, also one from a request under way."""
-    if g.get("leaves_no_receipt"):
+    """Raises `IntegrityError` if the form has a receipt, even from a request still running."""
+    if g.get("skips_receipt"):
         return
     response.direct_passthrough = False  # A download is read like any other reply.
-    receipt = Receipt(
+    receipt = StoredReply(
         content_digest=_content_digest(ticket),
         status=response.status_code,
         headers=list(response.headers),
@@ -71,23 +71,23 @@ def record(db: Db, ticket: Ticket, response: Response, session_token: str | None
     db.flush()
 
 
-def find(ticket: Ticket) -> Receipt | None:
+def find(ticket: Ticket) -> StoredReply | None:
     assert ticket.owner.organization_id
     with runtime().reading(ticket.owner.organization_id) as db:
         row = db.find(FormReceipt, _id(ticket))
     if row is None:
         return None
     packed = Fernet(ticket.key).decrypt(row.encrypted)
-    return msgspec.msgpack.decode(zlib.decompress(packed), type=Receipt)
+    return msgspec.msgpack.decode(zlib.decompress(packed), type=StoredReply)
 
 
 def _id(ticket: Ticket) -> str:
-    """With the path, since each of a form's buttons can have its own."""
+    """The path is part of the id, because each of a form's buttons can post to its own path."""
     return hashlib.sha256(f"{ticket.key}{request.path}".encode()).hexdigest()
 
 
 def _content_digest(ticket: Ticket) -> str:
-    """Without hidden fields: a script's timer differs between the clicks of a double click."""
+    """Hidden fields are left out, because a timer's value changes during a double click."""
     hidden = {"csrf_token", *ticket.form.names(Kind.HIDDEN)}
     fields = [(name, values) for name, values in request.form.lists() if name not in hidden]
     content = hashlib.sha256(msgspec.json.encode(sorted(fields)))

@@ -14,7 +14,7 @@ from app.console.forms.tickets import ShownForm
 
 @dataclass
 class Refill:
-    """While a page is rendered with one of these in `g.refill`, it looks for the sent form."""
+    """A form that was sent. While it is in `g.refill`, rendering a page fills that form in."""
 
     form: ShownForm
     # Only the fields that the sender changed.
@@ -29,11 +29,15 @@ class Refill:
     def from_request(cls, ticket: tickets.Ticket, only_compares: bool = False) -> "Refill":
         form = ticket.form
         sent = {name: request.form.getlist(name) for name in form.names(*EDITABLE, Kind.HIDDEN)}
-        typed = {name: values for name, values in sent.items() if digest(values) != form.held(name)}
+        typed = {
+            name: values
+            for name, values in sent.items()
+            if digest(values) != form.shown_digest(name)
+        }
         return cls(form, typed, ticket.unsent_id, only_compares)
 
     def values(self) -> "ImmutableMultiDict[str, str]":
-        """What templates read as `request.form`. It is never empty: that means "not sent"."""
+        """What templates read as `request.form`. It is never empty, which would mean "not sent"."""
         stored = {name: field.values for name, field in self.current.items()}
         return ImmutableMultiDict(stored | self.typed | {tickets.FIELD: [""]})
 
@@ -47,7 +51,7 @@ class Refill:
             if field.kind in EDITABLE and digest(field.values) not in self._known_values(name)
         ]
         removed = set(self.form.names(*EDITABLE)) - set(self.current)
-        if any(map(self.form.held, removed)):
+        if any(map(self.form.shown_digest, removed)):
             changed.append(("", gettext("A part was removed.")))
         return changed
 
@@ -56,6 +60,6 @@ class Refill:
         return [text for name in names for text in self.typed.get(name, ()) if text.strip()]
 
     def _known_values(self, name: str) -> set[str]:
-        """A change is no conflict if the sender has made the same one."""
-        held = self.form.held(name)
-        return {held, digest(self.typed[name])} if name in self.typed else {held}
+        """The digests that are no conflict: what the form showed, and what the sender typed."""
+        shown = self.form.shown_digest(name)
+        return {shown, digest(self.typed[name])} if name in self.typed else {shown}

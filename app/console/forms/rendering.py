@@ -12,7 +12,7 @@ from werkzeug.datastructures import ImmutableMultiDict
 from app.console.forms import tickets
 from app.console.forms.fields import Field, digest, read_fields
 from app.console.forms.refill import Refill
-from app.console.forms.tickets import HeldValue, ShownForm
+from app.console.forms.tickets import ShownField, ShownForm
 
 Content = Callable[[], Markup]
 
@@ -53,7 +53,7 @@ def _describe(action: str | None, fields: dict[str, Field], shows_stored_values:
     return ShownForm(
         page=g.get("page_address", "/"),
         action=unquote(urlsplit(action).path) if action else request.script_root + request.path,
-        fields={name: HeldValue(one.kind, digest(one.values)) for name, one in fields.items()},
+        fields={name: ShownField(one.kind, digest(one.values)) for name, one in fields.items()},
         shows_stored_values=shows_stored_values,
     )
 

@@ -1,4 +1,4 @@
-"""Takes a form that was sent: from its owner, once, and without undoing another's change."""
+"""Accepts a form only from its owner, only once, and only if it undoes nobody else's change."""
 
 from collections.abc import Callable
 from copy import deepcopy
@@ -17,7 +17,7 @@ from app.core.errors import Conflict, Forbidden, RequestError
 from app.core.runtime import Db
 from engines.messages import Message
 
-ANOTHER_USERS = Message(
+WRONG_USER = Message(
     "form_of_another_user",
     "That page was opened by someone else, who is no longer signed in here. Nothing was saved.",
 )
@@ -41,7 +41,7 @@ def check_sender(any_owner: bool) -> Ticket | None:
         return None
     request.form = ImmutableMultiDict()  # It may be someone else's, so no page may show it.
     if ticket and g.get("viewer"):
-        raise Forbidden(ANOTHER_USERS)
+        raise Forbidden(WRONG_USER)
     raise RequestError(OUT_OF_DATE)
 
 
@@ -62,7 +62,7 @@ def send_once(
     except Exception as error:
         session.clear()
         session.update(session_before)
-        # Whatever went wrong, the cause may be that a second click has just overtaken this one.
+        # Whatever went wrong, the cause may be that a second click has just finished first.
         if (receipt := receipts.find(ticket)) and receipt.has_same_content(ticket):
             return receipt.repeat()
         if receipt and isinstance(error, IntegrityError):
@@ -73,10 +73,10 @@ def send_once(
 def _commit(
     ticket: Ticket, act: Callable[[Db], Response], render_page: Callable[[], object] | None
 ) -> Response:
-    """The checks come after the view, for two reasons.
+    """Run the view, then check that the form is not stale, then commit.
 
-    By then its writes hold their locks, so no other change can come between check and commit.
-    And a view may hash a password or hand in a quiz before any transaction has begun.
+    The check comes second so that the view's writes hold their locks until the commit, and so that
+    a view can hash a password or submit a quiz before any transaction has begun.
     """
     token_before = session["token"]
     with runtime().writing(g.viewer.organization_id) as db:

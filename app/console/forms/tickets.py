@@ -1,4 +1,4 @@
-"""The signed ticket in every form: whose form it is, and what its fields held when it was shown."""
+"""Every form carries a ticket: a signed record of its owner and of the values that it showed."""
 
 import secrets
 from collections.abc import Mapping
@@ -24,7 +24,7 @@ class Owner(msgspec.Struct, frozen=True, array_like=True):
     id: str
 
 
-class HeldValue(msgspec.Struct, frozen=True, array_like=True):
+class ShownField(msgspec.Struct, frozen=True, array_like=True):
     kind: Kind
     digest: str
 
@@ -32,16 +32,16 @@ class HeldValue(msgspec.Struct, frozen=True, array_like=True):
 class ShownForm(msgspec.Struct, frozen=True, array_like=True):
     page: str
     action: str
-    fields: dict[str, HeldValue]
+    fields: dict[str, ShownField]
     # False on a page that a POST made, such as a preview, whose fields repeat what was typed.
     shows_stored_values: bool
 
-    def held(self, name: str) -> str:
+    def shown_digest(self, name: str) -> str:
         """The digest of the stored value that this field showed."""
         return self.fields[name].digest if self.shows_stored_values and name in self.fields else ""
 
     def names(self, *kinds: Kind) -> list[str]:
-        return [name for name, held in self.fields.items() if held.kind in kinds]
+        return [name for name, field in self.fields.items() if field.kind in kinds]
 
     @property
     def can_be_stale(self) -> bool:
@@ -59,12 +59,12 @@ class ShownForm(msgspec.Struct, frozen=True, array_like=True):
 
 
 class Ticket(msgspec.Struct, frozen=True, array_like=True):
-    # New for each form that is shown. It names and encrypts the receipt, and is never stored.
+    # Random for each form shown. The receipt is found and encrypted with it. It is never stored.
     key: str
     owner: Owner
     issued_at: datetime
     form: ShownForm
-    # Of the `UnsentForm` whose text the form was filled with.
+    # The id of the `UnsentForm` that this form was filled from, if any.
     unsent_id: str | None
 
     @property
@@ -89,6 +89,16 @@ def sent_ticket() -> Ticket | None:
         return msgspec.convert(_signer().loads(request.form.get(FIELD, "")), Ticket)
     except (BadData, msgspec.ValidationError):
         return None
+
+
+def signed_value(name: str) -> str | None:
+    """Return a hidden field's value, if this server wrote it into this user's form."""
+    ticket, value = sent_ticket(), request.form.get(name, "")
+    if not ticket or ticket.owner != current_owner():
+        return None
+    is_this_form = ticket.form.action == request.script_root + request.path
+    written = ticket.form.fields.get(name)
+    return value if is_this_form and written and written.digest == digest([value]) else None
 
 
 def _signer() -> URLSafeSerializer:

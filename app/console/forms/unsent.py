@@ -1,6 +1,6 @@
 """Keeps a form that was sent after its owner's session had ended, until they sign in again.
 
-It is shown to them, never sent for them: anyone at their computer could have typed it.
+It is only shown to them, and not submitted, because anyone at their computer could have typed it.
 """
 
 import hashlib
@@ -50,7 +50,7 @@ def waiting_page(db: Db, user_id: str) -> str | None:
     return None
 
 
-def bring_back(viewer: Actor, id: str) -> Refill | None:
+def restore(viewer: Actor, id: str) -> Refill | None:
     with runtime().writing(viewer.organization_id) as db:
         row = db.scalar(select(UnsentForm).filter_by(id=id, user_id=viewer.id))
         if row is None:

@@ -1,7 +1,7 @@
 // Tells the server how an activity went: start, hint and dropout. Its form sends "complete".
 //
-// A page that is going away cannot tell a reload from a goodbye, so it always sends "dropout".
-// If the same page then comes back in this tab, its "start" names that visit and withdraws it.
+// A page that is going away cannot tell whether it is being reloaded or closed, so it always
+// sends "dropout". If it then comes back in this tab, its "start" replaces that event.
 import { stopwatch } from "./stopwatch.js";
 
 const form = document.querySelector("form[data-telemetry]");

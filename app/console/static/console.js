@@ -9,7 +9,7 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) {
     event.preventDefault();
   } else if ("signOut" in event.target.dataset) {
-    // The next student at this computer must not find these answers, and keeps their own.
+    // Remove this user's saved answers, so that the next one cannot read them. Others' stay.
     const own = Object.keys(localStorage).filter((key) => key.startsWith(`${document.body.dataset.user}/`));
     for (const key of own) localStorage.removeItem(key);
   }

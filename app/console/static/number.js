@@ -16,7 +16,7 @@ function follow(box) {
     output.value = "";
     if (!typed) return;
     const reading = await readingOf(box.dataset.numberReading, typed);
-    if (typed !== asked) return; // A later question is on its way.
+    if (typed !== asked) return; // A newer request has been sent.
     if (reading) [output.value, seen.value] = [reading, typed];
     else asked = null;
   }
@@ -32,7 +32,7 @@ function follow(box) {
   show();
 }
 
-// Null when offline or signed out. Hand in then asks about a number that may be misread.
+// Null when offline or signed out. The server then asks about an unclear number on submission.
 async function readingOf(address, typed) {
   const url = new URL(address, location.href);
   url.searchParams.set("typed", typed);

@@ -27,7 +27,7 @@ function keep(form) {
   if (!changed.length) return;
   const data = new FormData(form);
   const values = Object.fromEntries(changed.map(({ name }) => [name, data.getAll(name)]));
-  // With its ticket, by which the server tells whether someone else has changed it meanwhile.
+  // Keep the ticket too: the server uses it to detect someone else's change in the meantime.
   sessionStorage.setItem(keyOf(form), JSON.stringify({ values, ticket: data.get("form_ticket") }));
 }
 

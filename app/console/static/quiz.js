@@ -41,8 +41,8 @@ function showProgress() {
   else delete form.dataset.confirm;
 }
 
-// Reading comes before touching, so the time since the last touch belongs to the question
-// that is touched next.
+// A student reads a question before answering it, so the time since the last key or click
+// counts towards the question that is used next.
 const elapsed = stopwatch();
 let counted = 0;
 function time(event) {

@@ -1,10 +1,10 @@
 // Counts only the time during which the page can be seen.
 export function stopwatch() {
-  let banked = 0;
+  let earlierSeconds = 0;
   let since = document.hidden ? null : performance.now();
-  const read = () => banked + (since === null ? 0 : (performance.now() - since) / 1000);
+  const read = () => earlierSeconds + (since === null ? 0 : (performance.now() - since) / 1000);
   document.addEventListener("visibilitychange", () => {
-    banked = read();
+    earlierSeconds = read();
     since = document.hidden ? null : performance.now();
   });
   return read;

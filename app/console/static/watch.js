@@ -1,6 +1,6 @@
-// Refreshes the element marked data-watch from the server, until it comes back without the mark.
+// Refreshes the element that has data-watch, until the server sends it without that attribute.
 // The element itself stays, so that a screen reader announces what changes inside it.
-// The mark's value is the page's address: after a refused form, the browser's is the form's.
+// The attribute holds the page's address, because after a failed POST the browser is at the form's.
 
 const watched = document.querySelector("[data-watch]");
 const address = watched?.dataset.watch || location.href;
@@ -19,7 +19,7 @@ async function refresh() {
   watched.toggleAttribute("data-watch", fresh.hasAttribute("data-watch"));
 }
 
-// Ever more slowly: a whole school may be waiting at once.
+// Poll less and less often, because a whole school may be waiting at once.
 for (let wait = 300; watched?.hasAttribute("data-watch"); wait = Math.min(wait * 1.5, 10_000)) {
   await new Promise((resolve) => setTimeout(resolve, wait));
   if (!document.hidden) await refresh().catch(() => {}); // Offline: the next round tries again.

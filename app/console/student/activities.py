@@ -23,7 +23,7 @@ area = Area("study_activities")
 def show(call: Call, activity_id: str) -> str | Response:
     found = need_activity(call.db, call.actor, activity_id)
     if found.quiz_id:
-        return go(url_for("console.practice.sit", quiz_id=found.quiz_id, activity=found.id))
+        return go(url_for("console.practice.take", quiz_id=found.quiz_id, activity=found.id))
     return render_template(
         "console/student/activity.html",
         activity=found,
@@ -34,7 +34,7 @@ def show(call: Call, activity_id: str) -> str | Response:
 
 @area.page("POST /study/activities/<activity_id>", STUDENTS)
 def finish(call: Call, activity_id: str) -> Response:
-    """Also one that was retired while they read it."""
+    """Complete an activity, even one that was retired while the student read it."""
     report(call, activity_id, "complete")
     course_id = call.db.need(Activity, activity_id, "activity").course_id
     said = gettext("Well done. Here is what comes next.")
@@ -43,7 +43,7 @@ def finish(call: Call, activity_id: str) -> Response:
 
 @area.page("POST /study/activities/<activity_id>/events", STUDENTS)
 def event(call: Call, activity_id: str) -> Response:
-    """A dropout has its visit's id. The start of a reloaded page names it too, to withdraw it."""
+    """Record an event. After a reload, `start` has the id of the `dropout`, and replaces it."""
     event_type, visit = request.form.get("event_type", ""), request.form.get("visit")
     given = _event(activity_id, event_type, id=visit)
     if visit and event_type == "start":
@@ -54,7 +54,7 @@ def event(call: Call, activity_id: str) -> Response:
 
 
 def report(call: Call, activity_id: str, event_type: str) -> None:
-    """Passes on what an activity's own form says happened."""
+    """Record an event, with the time spent that the form gives."""
     record_events(call.db, call.actor, [_event(activity_id, event_type)])
 
 

@@ -15,7 +15,7 @@ from app.learners.service import mastery
 
 
 def in_chosen_course(view: Callable[[Call, Course], str]) -> Callable[[Call], str]:
-    """The view gets the course that they chose last. `g.course` and `g.courses` fill the tabs."""
+    """Pass the view the course that the student chose last, and set `g.courses` for the tabs."""
 
     @wraps(view)
     def page(call: Call) -> str:
@@ -33,13 +33,15 @@ def in_chosen_course(view: Callable[[Call, Course], str]) -> Callable[[Call], st
 
 def own_skills(call: Call, course_id: str) -> dict[str, MappedSkill]:
     syllabus, scale = syllabus_of(call.db, course_id), scale_of(call.db.settings)
-    known = mastery(call.db, call.actor, call.actor.id, {"course_id": course_id}).items
-    standing = {one.skill_id: one for one in known}
+    page = mastery(call.db, call.actor, call.actor.id, {"course_id": course_id})
+    known = {one.skill_id: one for one in page.items}
     return {
         id: MappedSkill(
-            *(id, name, syllabus.graph.prerequisites[id]),
-            level=scale.level_of(standing[id]) if id in standing else "unseen",
-            mastery=standing[id].mastery if id in standing else None,
+            id=id,
+            name=name,
+            prerequisites=syllabus.graph.prerequisites[id],
+            level=scale.level_of(known[id]) if id in known else "unseen",
+            mastery=known[id].mastery if id in known else None,
             url=url_for("console.progress.skill", skill_id=id),
         )
         for id, name in syllabus.skill_names.items()

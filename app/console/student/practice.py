@@ -1,4 +1,4 @@
-"""A student's quizzes: the list, and sitting one."""
+"""A student's quizzes: the list, and taking one."""
 
 import hashlib
 from contextlib import suppress
@@ -12,7 +12,7 @@ from app.attempts.submission_request import SubmissionRequest
 from app.base.identity.actor import STUDENTS, Actor
 from app.base.web.api import MEGABYTE, Call, runtime
 from app.console.answers import read_answers, require_clear_answers
-from app.console.forms.hidden import signed_value
+from app.console.forms.tickets import signed_value
 from app.console.inputs import asked_for
 from app.console.pages import Area, go
 from app.console.student.activities import report
@@ -26,8 +26,8 @@ from app.courses.curriculum.models import Course
 from app.courses.materials.activities import need_activity
 from app.courses.quizzes.policy import Mode
 from app.courses.syllabus import syllabus_of
+from app.pipeline.intake import hand_in
 from app.pipeline.results import list_submissions
-from app.pipeline.routes import hand_in
 from app.pipeline.schemas import HandInSchema
 from engines.messages import Message
 
@@ -55,32 +55,33 @@ def index(call: Call, course: Course) -> str:
 
 
 @area.page("GET /study/quizzes/<quiz_id>", STUDENTS)
-def sit(call: Call, quiz_id: str) -> str:
+def take(call: Call, quiz_id: str) -> str:
     quiz, _ = _quiz_being_answered(call.db, call.actor, quiz_id)
     attempt = (quiz.attempts_used or 0) + 1
-    if isinstance(g.get("refusal"), Unavailable):  # It may have been stored all the same.
+    if isinstance(g.get("error"), Unavailable):  # The attempt may have been stored anyway.
         attempt = request.form.get("attempt", attempt, type=int)
     latest = {"student_id": call.actor.id, "quiz_id": quiz_id, "limit": 1}
-    handed_in = next(iter(list_submissions(call.db, call.actor, latest).items), None)
+    last_submission = next(iter(list_submissions(call.db, call.actor, latest).items), None)
     return render_template(
         "console/student/quiz.html",
         quiz=quiz,
-        handed_in=handed_in,
-        handed_in_kept_as=handed_in and kept_as(call.actor, quiz_id, handed_in.attempt_number),
+        last_submission=last_submission,
+        last_storage_key=last_submission
+        and storage_key(call.actor, quiz_id, last_submission.attempt_number),
         attempt=attempt,
         activity=_activity_of(call, quiz_id),
-        edition=_edition(quiz),
-        kept_as=kept_as(call.actor, quiz_id, attempt),
+        edition=_questions_digest(quiz),
+        storage_key=storage_key(call.actor, quiz_id, attempt),
         now=now(),
     )
 
 
-@area.page("POST /study/quizzes/<quiz_id>", STUDENTS, form=sit, max_bytes=4 * MEGABYTE)
+@area.page("POST /study/quizzes/<quiz_id>", STUDENTS, form=take, max_bytes=4 * MEGABYTE)
 def submit(call: Call, quiz_id: str) -> Response:
     with runtime().reading(call.actor.organization_id) as db:
         quiz, is_withdrawn = _quiz_being_answered(db, call.actor, quiz_id)
         locale = grading_locale(db, call.actor, quiz.course_id)
-    if request.form.get("edition") != _edition(quiz):
+    if request.form.get("edition") != _questions_digest(quiz):
         raise Conflict(QUIZ_CHANGED)
     questions = quiz.questions or []
     require_clear_answers(questions, request.form, locale)
@@ -88,14 +89,16 @@ def submit(call: Call, quiz_id: str) -> Response:
     body = load(HandInSchema(), {"quiz_id": quiz_id, "answers": answers})
     # One key for one attempt: neither a double click nor a stale tab uses up another.
     key = f"console/{request.form.get('attempt', '')[:9]}/{quiz_id}"
-    handin = SubmissionRequest.of(call.actor, body, key)
-    receipt = hand_in(replace(handin, withdrawn_paper_id=quiz.paper_id) if is_withdrawn else handin)
+    submission = SubmissionRequest.of(call.actor, body, key)
+    if is_withdrawn:
+        submission = replace(submission, withdrawn_paper_id=quiz.paper_id)
+    receipt = hand_in(runtime(), submission)
     if activity_id := _activity_of(call, quiz_id):
         report(call, activity_id, "complete")
     return go(url_for("console.practice_results.show", submission_id=receipt.submission_id))
 
 
-def kept_as(student: Actor, quiz_id: str, attempt: int) -> str:
+def storage_key(student: Actor, quiz_id: str, attempt: int) -> str:
     """The name under which the browser keeps an attempt's answers."""
     return f"{student.organization_id}/{student.id}/{quiz_id}/{attempt}"
 
@@ -111,7 +114,7 @@ def _quiz_being_answered(db: Db, student: Actor, quiz_id: str) -> tuple[QuizView
 
 
 def _activity_of(call: Call, quiz_id: str) -> str | None:
-    """The activity that led to this quiz, if one did and it is still there."""
+    """The id of the activity that led to this quiz, if there is one and it is still active."""
     if wanted := request.args.get("activity"):
         with suppress(NotFound):
             return wanted if need_activity(call.db, call.actor, wanted).quiz_id == quiz_id else None
@@ -123,10 +126,10 @@ def _is_set(quiz: QuizView) -> bool:
 
 
 def _urgency(quiz: QuizView) -> tuple[bool, float]:
-    """What is still to do comes first, the nearest close first."""
+    """Sort the quizzes that are still to do first, and then by closing time."""
     return bool(quiz.attempts_used), quiz.closes_at.timestamp() if quiz.closes_at else float("inf")
 
 
-def _edition(quiz: QuizView) -> str:
-    """Changes with what a student sees, but not with a mended key."""
+def _questions_digest(quiz: QuizView) -> str:
+    """A hash of the questions as a student sees them. Fixing a key does not change it."""
     return hashlib.blake2b(msgspec.json.encode(quiz.questions), digest_size=8).hexdigest()

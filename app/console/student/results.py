@@ -11,7 +11,7 @@ from app.console.charts.levels import scale_of
 from app.console.inputs import asked_for
 from app.console.pages import Area
 from app.console.student.own_courses import in_chosen_course
-from app.console.student.practice import kept_as
+from app.console.student.practice import storage_key
 from app.courses.curriculum.models import Course
 from app.courses.quizzes.papers import load_paper
 from app.courses.syllabus import syllabus_of
@@ -35,18 +35,19 @@ def index(call: Call, course: Course) -> str:
 @area.page("GET /study/results/<submission_id>", STUDENTS)
 def show(call: Call, submission_id: str) -> str:
     found = results.results(call.db, call.actor, submission_id)
-    submission, advice = found.submission, found.recommendation
+    submission, recommendation = found.submission, found.recommendation
+    is_open = recommendation and is_still_open(call.db, call.actor, recommendation)
     syllabus = syllabus_of(call.db, submission.course_id)
     asked = load_paper(call.db, submission.paper_id).questions
     return render_template(
         "console/student/result.html",
         found=found,
         submission=submission,
-        advice=advice if advice and is_still_open(call.db, call.actor, advice) else None,
+        recommendation=recommendation if is_open else None,
         quiz=syllabus.quizzes[submission.quiz_id],
         skill_names=syllabus.skill_names,
         answers=[(asked[one.question_id].for_student(), asdict(one)) for one in found.answers],
         is_working=found.workflow_status in BACKLOG,
-        kept_as=kept_as(call.actor, submission.quiz_id, submission.attempt_number),
+        storage_key=storage_key(call.actor, submission.quiz_id, submission.attempt_number),
         scale=scale_of(call.db.settings),
     )

@@ -1,4 +1,4 @@
-"""A class's scores, and the late work that waits to be let in."""
+"""A class's scores, and the late work that waits to be accepted."""
 
 from collections.abc import Callable
 from functools import cache
@@ -66,7 +66,7 @@ def accept_all(call: Call, class_id: str) -> Response:
 
 
 def _cells_under(quizzes: list[Column]) -> Callable[[Line], Markup]:
-    """A year's work has thousands of cells, which a template loop is too slow for."""
+    """Make a function that renders a row. A template loop is too slow for thousands of cells."""
     number = cache(format_decimal)
     address = url_for("console.marking.submission", submission_id="")
     late, pending, seen = (

@@ -9,7 +9,7 @@ from app.base.web.api import Call
 from app.console.inputs import typed
 from app.console.pages import Area, go
 from app.console.teacher.times import typed_times
-from app.console.teacher.uploads import carried, is_preview, largest_upload, sent_file
+from app.console.teacher.uploads import fields_to_resend, is_preview, largest_upload, sent_file
 from app.core.fields import load
 from app.courses.classes.access import need_course
 from app.courses.syllabus import syllabus_of
@@ -48,7 +48,7 @@ def questions(call: Call, course_id: str) -> str | Response:
         questions=[build_question(form) for form in forms[:QUESTIONS_PREVIEWED]],
         total=len(forms),
         skill_names=_skill_names(call, course_id, bank.skills),
-        again=carried(file) | given | typed(*TIMES),
+        again=fields_to_resend(file) | given | typed(*TIMES),
     )
 
 
@@ -66,7 +66,7 @@ def skills(call: Call, course_id: str) -> str | Response:
         course=need_course(call.db, call.actor, course_id),
         sheet=sheet,
         skill_names=_skill_names(call, course_id, sheet.skills),
-        again=carried(file),
+        again=fields_to_resend(file),
     )
 
 

@@ -19,7 +19,7 @@ from app.pipeline.results import list_submissions
 
 area = Area("classes_learner")
 
-# The lines show a student's first so many submissions; the figures beside them are always today's.
+# The charts show at most this many submissions. The figures beside them are always current.
 LONGEST_HISTORY = 5000
 
 
@@ -41,7 +41,7 @@ def show(call: Call, class_id: str, student_id: str) -> str | Response:
         student=student,
         label=student_labels(call.db, class_id).get(student_id, student.name),
         syllabus=syllabus_of(call.db, room.course_id),
-        advice=service.recommendation(*asked, course),
+        recommendation=service.recommendation(*asked, course),
         roots=[gap for gap in service.gaps(*asked, course).items if gap.is_root],
         skills=service.mastery(*asked, course).items,
         sparklines={id: sparkline(line, scale.mastered_at) for id, line in lines.items()},

@@ -55,7 +55,7 @@ def submission(call: Call, submission_id: str) -> str:
 
 @area.page("POST /submissions/<submission_id>", STAFF, form=submission)
 def mark(call: Call, submission_id: str) -> Response:
-    """The queue's forms come here too: only this page can show a mark that a colleague gave."""
+    """The queue's forms post here too, since only this page can show a colleague's mark."""
     if "withdraw" in request.form:
         service.mark(call.db, call.actor, submission_id, request.form["question_id"], None)
     else:

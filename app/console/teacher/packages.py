@@ -87,8 +87,8 @@ def _save(call: Call, before: dict[str, Any]) -> Response:
 
 
 def _typed_list(name: str, before: dict[str, Any]) -> list[tuple[Any, str]]:
-    """(what was there, its text now). Each old entry has a field, and new ones a line each."""
-    fields = {f"{name}.{place}": old for place, old in enumerate(before.get(name) or ())}
+    """Read a list as (old entry, new text). Old entries have a field each, new ones a line each."""
+    fields = {f"{name}.{number}": old for number, old in enumerate(before.get(name) or ())}
     kept = [(old, text) for field, old in fields.items() if (text := retyped(field, old))]
     added = filter(None, map(str.strip, request.form.get(name, "").splitlines()))
     return kept + [(None, line) for line in added]

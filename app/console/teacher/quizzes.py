@@ -33,7 +33,7 @@ def show(call: Call, quiz_id: str) -> str:
     quiz = need_part(call.db, call.actor, Quiz, quiz_id, "quiz")
     query = asked_for(AnalysisQuery)
     analysis = analyse_quiz(call.db, call.actor, quiz_id, query)
-    suspects_first = sorted(
+    flagged_first = sorted(
         enumerate(analysis.items, 1), key=lambda item: "suspect_key" not in item[1].flags
     )
     left_out = {"quiz_id": quiz_id, "retired": True, "limit": 1000}
@@ -44,7 +44,7 @@ def show(call: Call, quiz_id: str) -> str:
         quiz=quiz,
         analysis=analysis,
         left_out=list_questions(call.db, call.actor, left_out).items,
-        page=paged(suspects_first, 50, lambda item: item[1].question_id),
+        page=paged(flagged_first, 50, lambda item: item[1].question_id),
         questions=load_paper(call.db, quiz.paper_id or "").questions,
         syllabus=syllabus_of(call.db, quiz.course_id),
         classes=list_classes(call.db, call.actor, {"course_id": quiz.course_id, "limit": 1000}),

@@ -23,7 +23,7 @@ def start(call: Call, quiz_id: str) -> Response:
 
 @area.page("GET /regrades/<workflow_id>", STAFF)
 def show(call: Call, workflow_id: str) -> str:
-    # The status first: one that says "completed" must not stand above half of the changes.
+    # Read the status first, or the page could say "completed" and list only some of the changes.
     report = reports.status(call.db, call.actor, workflow_id)
     changes = list_changes(call.db, call.actor, workflow_id, asked_for())
     quiz = need_part(call.db, call.actor, Quiz, report.workflow.trigger_id or "", "quiz")

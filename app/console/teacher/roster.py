@@ -16,10 +16,9 @@ from app.base.web.api import Call
 from app.console.inputs import asked_for, typed
 from app.console.pages import Area, go
 from app.console.teacher.lists import register
-from app.console.teacher.uploads import carried, is_preview, largest_upload, sent_file
+from app.console.teacher.uploads import fields_to_resend, is_preview, largest_upload, sent_file
 from app.core.fields import load
 from app.courses.classes.access import need_class
-from app.courses.classes.admissions import former_students
 from app.courses.classes.names import in_register_order
 from app.courses.classes.register import student_names, students_in
 from app.courses.classes.schemas import NamedStudentSchema
@@ -31,7 +30,7 @@ from app.pipeline.results import list_submissions
 area = Area("classes_roster")
 
 STUDENTS_A_PAGE = 250
-# A code takes over a millisecond to draw. A whole school's links are for a mail merge anyway.
+# A QR code takes over a millisecond to draw, and a longer list is usually mailed, not printed.
 MOST_QR_CODES = 100
 
 
@@ -46,25 +45,28 @@ class Slip:
 @area.page("GET /classes/<class_id>/students", STAFF)
 def show(call: Call, class_id: str) -> str:
     room = need_class(call.db, call.actor, class_id)
-    former = call.db.scalars(former_students(class_id).filter_by(retired=False))
     return render_template(
         "console/teacher/roster.html",
         room=room,
         page=register(students_in(call.db, class_id), STUDENTS_A_PAGE),
-        former=in_register_order(former, attrgetter("id", "name")),
+        former=in_register_order(
+            members.former_students(call.db, class_id), attrgetter("id", "name")
+        ),
         awaited=login_links.awaiting_first_login(call.db, call.actor, class_id),
     )
 
 
 @area.page("POST /classes/<class_id>/students", STAFF, form=show, max_bytes=largest_upload)
-def bring_in(call: Call, class_id: str) -> str:
+def import_students(call: Call, class_id: str) -> str:
     from app.features.exchange.roster_import import import_roster
 
     file, preview = sent_file(), is_preview()
     result = import_roster(call.db, call.actor, class_id, file, request.url_root, preview=preview)
     shown = {"room": need_class(call.db, call.actor, class_id), "result": result}
     if preview:
-        return render_template("console/teacher/roster_preview.html", again=carried(file), **shown)
+        return render_template(
+            "console/teacher/roster_preview.html", again=fields_to_resend(file), **shown
+        )
     slips = [
         Slip(student.id, student.name, student.login_url, student.login_expires_at)
         for student in result.students
@@ -103,7 +105,7 @@ def remove(call: Call, class_id: str, student_id: str) -> Response:
 
 @area.page("GET /classes/<class_id>/former-students/<student_id>", STAFF)
 def former(call: Call, class_id: str, student_id: str) -> str | Response:
-    """Only what they handed in to this class. Their later work belongs to other classes."""
+    """Show only the work that they submitted in this class. Later work belongs to other classes."""
     student = members.need_past_or_present_student(call.db, call.actor, class_id, student_id)
     if not members.has_left(call.db, class_id, student_id):
         return go(url_for("console.classes_learner.show", class_id=class_id, student_id=student_id))
@@ -147,7 +149,7 @@ def _qr_code(url: str) -> Markup:
 
 
 def _sheet(slips: Sequence[Slip]) -> str:
-    """As a `data:` address, since the links are kept nowhere that a download could ask."""
+    """The links as a CSV file in a `data:` address, since they are not stored for a download."""
     from app.base.files.tables.writing import write_csv
 
     rows = [(slip.id, slip.name, slip.login_url) for slip in slips]

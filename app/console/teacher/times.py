@@ -9,7 +9,7 @@ from app.console.inputs import typed
 
 
 def typed_times(*names: str) -> dict[str, str | None]:
-    """In UTC, and None where blank. What is no time is passed on, for a schema to refuse."""
+    """Read times in UTC, or None if blank. Any other text is left for a schema to refuse."""
     times = typed(*names)
     for name, text in times.items():
         with suppress(ValueError, OverflowError):

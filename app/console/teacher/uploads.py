@@ -1,4 +1,4 @@
-"""A file is sent twice: first for a preview, then from the preview's own form, for good.
+"""A file is sent twice: first for a preview, and then by the preview's form to be imported.
 
 So nothing is kept on the server in between, and what is imported is what was previewed.
 """
@@ -18,7 +18,7 @@ INCOMPLETE = Message("upload_incomplete", "The file did not arrive whole. Choose
 
 
 def largest_upload() -> int:
-    """Base64 is a third longer."""
+    """The largest request, allowing for Base64, which makes a file a third longer."""
     return runtime().settings.of(ImportLimits).import_max_bytes * 4 // 3 + MEGABYTE
 
 
@@ -35,7 +35,7 @@ def sent_file() -> File:
         raise Invalid(INCOMPLETE) from None
 
 
-def carried(file: File) -> dict[str, str]:
+def fields_to_resend(file: File) -> dict[str, str]:
     """The hidden fields that send the file again."""
-    receipts.leave_none()
+    receipts.skip()
     return {"file_name": file.name, "previewed": base64.b64encode(file.data).decode()}

@@ -1,4 +1,4 @@
-"""Drafts against the live lessons that they would replace."""
+"""Compares drafts with the live lessons that they would replace."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -9,20 +9,20 @@ from markupsafe import Markup
 from app.console.diff import text_diff
 from app.features.content.reviews import Desk, DraftView, LiveActivity
 
-# They name and file things. A reader of the text has no use for them.
-_UNREAD = ("id", "type", "skill_id", "indicator_id")
+# Fields that only identify things, and are of no use to a reader of the text.
+_NOT_COMPARED = ("id", "type", "skill_id", "indicator_id")
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Differences:
     # By draft id. A draft that replaces nothing has no entry, and an unchanged one has None.
     drafts: dict[str, Markup | None]
     unmatched: list[LiveActivity]
     package: Markup | None
 
 
-def compare(desk: Desk) -> Comparison:
-    """A draft meets the live lesson of its type and title, or else the next of its type."""
+def compare(desk: Desk) -> Differences:
+    """Pair each draft with the live lesson of its type and title, or else the next of its type."""
     left, pairs = list(desk.replaces), {}
     kept = [draft for draft in desk.items if draft.status != "discarded"]
     for by_title in (True, False):
@@ -37,7 +37,7 @@ def compare(desk: Desk) -> Comparison:
                 pairs[draft.id] = _difference(_content(live), _content(draft))
     is_proposal = desk.version.version_number > desk.live_version.version_number
     package = _difference(desk.live_version.content, desk.version.content) if is_proposal else None
-    return Comparison(pairs, left, package)
+    return Differences(pairs, left, package)
 
 
 def _content(lesson: DraftView | LiveActivity) -> dict[str, Any]:
@@ -57,7 +57,7 @@ def _lines(content: Any) -> Iterator[str]:
             yield from _lines(content.get("feedback"))
         else:
             leading = sorted(content, key=lambda name: (name not in ("title", "text"), name))
-            yield from _lines([content[name] for name in leading if name not in _UNREAD])
+            yield from _lines([content[name] for name in leading if name not in _NOT_COMPARED])
     elif isinstance(content, list):
         for part in content:
             yield from _lines(part)

@@ -1,4 +1,4 @@
-"""Editing one draft. Fields are named as the API's edit names them, so refusals find them."""
+"""Editing one draft. Its fields have the API's names, so an error finds the field it is about."""
 
 import re
 from typing import Any
@@ -53,9 +53,9 @@ def save(call: Call, workflow_id: str, draft_id: str) -> Response:
     kept = _typed_questions(draft)
     try:
         _apply(call, desk, draft_id, change | {"questions": list(kept.values())})
-    except InvalidFields as refusal:
-        raise _as_in_the_form(refusal, draft, list(kept)) from None
-    removed = [place for place in range(len(draft.questions or ())) if place not in kept]
+    except InvalidFields as error:
+        raise _renumbered(error, draft, list(kept)) from None
+    removed = [index for index in range(len(draft.questions or ())) if index not in kept]
     return _saved(workflow_id, removed=len(removed))
 
 
@@ -73,16 +73,16 @@ def _draft(desk: Desk, draft_id: str) -> DraftView:
 
 
 def _questions(draft: DraftView) -> list[tuple[str, Form]]:
-    """Each with the prefix of its fields, and a blank one at the end."""
+    """Each question with the prefix of its fields' names, and a blank question at the end."""
     forms = [*(draft.questions or ()), NEW_QUESTION] if draft.type == "quiz" else []
-    return [(f"{FIELD}questions.{place}.", form) for place, form in enumerate(forms)]
+    return [(f"{FIELD}questions.{index}.", form) for index, form in enumerate(forms)]
 
 
 def _typed_questions(draft: DraftView) -> dict[int, Form]:
-    """By place in the form. Emptying a question's text removes it, but a new one needs a text."""
+    """The questions by their index in the form. An old one whose text was emptied is left out."""
     typed_forms = [form | typed_changes(form, prefix) for prefix, form in _questions(draft)]
     *old, new = typed_forms
-    kept = {place: form for place, form in enumerate(old) if form["text"]}
+    kept = {index: form for index, form in enumerate(old) if form["text"]}
     if new["text"] or new["options"] or new["feedback"]:
         kept[len(old)] = new
     if not kept:
@@ -90,16 +90,16 @@ def _typed_questions(draft: DraftView) -> dict[int, Form]:
     return kept
 
 
-def _as_in_the_form(refusal: InvalidFields, draft: DraftView, places: list[int]) -> Invalid:
-    """A refusal counts only the questions that were kept. The form still shows the removed ones."""
+def _renumbered(error: InvalidFields, draft: DraftView, indexes: list[int]) -> Invalid:
+    """Renumber an error's questions: it counts those kept, but the form still shows them all."""
     details: dict[str, list[Message]] = {}
     sentences: list[Message] = []
-    for path, problem in refusal.problems():
+    for path, problem in error.problems():
         if found := IN_A_QUESTION.fullmatch(path):
-            place = places[int(found["number"])]
-            prefix, form = _questions(draft)[place]
+            index = indexes[int(found["number"])]
+            prefix, form = _questions(draft)[index]
             details.setdefault(path_in_form(form, found["rest"], prefix), []).append(problem)
-            sentences.append(IN_QUESTION.format(number=place + 1, problem=problem))
+            sentences.append(IN_QUESTION.format(number=index + 1, problem=problem))
         else:
             details.setdefault(path, []).append(problem)
             sentences.append(problem)

@@ -1,4 +1,4 @@
-"""A refusal as a person reads it: in their language, and beside the field that it is about."""
+"""Words a request's error in the reader's language, and finds the field that it is about."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -23,45 +23,49 @@ NUMBERED_PARTS = {
 }
 
 
-def in_words(refusal: RequestError) -> str:
-    """What is shown above the form."""
-    if not isinstance(refusal, InvalidFields):
-        return translated(refusal.message)
-    sentences = list(dict.fromkeys(_with_place(path, one) for path, one in refusal.problems()))
+def in_words(error: RequestError) -> str:
+    """The text to show above the form."""
+    if not isinstance(error, InvalidFields):
+        return translated(error.message)
+    sentences = list(dict.fromkeys(_with_location(path, one) for path, one in error.problems()))
     if (more := len(sentences) - MOST_PROBLEMS_SHOWN) > 0:
         rest = Message("problems_not_shown", "Problems not shown: {count:,}.", count=more)
         sentences[MOST_PROBLEMS_SHOWN:] = [translated(rest)]
     return " ".join(sentences)
 
 
-def problems_of(refusal: RequestError) -> dict[str, str]:
-    """What is shown beside each field, by the field's name."""
+def problems_of(error: RequestError) -> dict[str, str]:
+    """The text to show beside each field, by the field's name."""
     found: dict[str, list[str]] = {}
-    for path, problem in refusal.problems():
+    for path, problem in error.problems():
         found.setdefault(_field_at(path), []).append(translated(problem))
     return {name: " ".join(dict.fromkeys(problems)) for name, problems in found.items()}
 
 
 def _field_at(path: str) -> str:
-    """A problem with one value of a field, such as `teacher_ids.2`, marks that field."""
+    """A problem with one value of a field, such as `teacher_ids.2`, is shown beside that field."""
     name, _, index = path.rpartition(".")
     is_one_value = index.isdecimal() and name in request.form and path not in request.form
     return name if is_one_value else path
 
 
-def _with_place(path: str, problem: Message) -> str:
-    """A form marks its own fields, but a place in an uploaded file has to be named."""
+def _with_location(path: str, problem: Message) -> str:
+    """Prefix a problem in an uploaded file with where it is. A form's fields need no prefix."""
     if isinstance(path, Message):
-        place = translated(path)
+        location = translated(path)
     elif any(request.files.values()) and path not in (*request.form, *request.files, "body"):
-        place = ", ".join(_place_in_file(path.split(".")))
+        location = ", ".join(_location_in_file(path.split(".")))
     else:
-        place = ""
-    return f"{place[0].upper()}{place[1:]}: {translated(problem)}" if place else translated(problem)
+        location = ""
+    return (
+        f"{location[0].upper()}{location[1:]}: {translated(problem)}"
+        if location
+        else translated(problem)
+    )
 
 
-def _place_in_file(steps: list[str]) -> Iterator[str]:
-    """The parts, counted from 1, and then the key as the file's author wrote it."""
+def _location_in_file(steps: list[str]) -> Iterator[str]:
+    """Name each step of a path into a course file, such as "quiz 2". Numbers start at 1."""
     for key, index in pairwise([*steps, ""]):
         if key in NUMBERED_PARTS and index.isdecimal():
             yield translated(NUMBERED_PARTS[key].format(number=int(index) + 1))
