@@ -1,13 +1,12 @@
 """What every type of question shares."""
 
-import dataclasses
 from abc import ABC, abstractmethod
 from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from decimal import Decimal
 from typing import Any, ClassVar
 
-from engines.grading.remarks import VOIDED, followed_by
+from engines.grading.remarks import VOIDED, WITH_FEEDBACK
 from engines.grading.scores import ONE, SCORE_PLACES, ZERO, exact
 from engines.messages import Message
 
@@ -48,7 +47,7 @@ class InvalidResponse(ValueError):
         self.message = message
 
 
-RESPONSE_FIELDS = tuple(field.name for field in dataclasses.fields(Response))
+RESPONSE_FIELDS = tuple(field.name for field in fields(Response))
 
 TYPES: dict[str, type["Question"]] = {}
 
@@ -118,7 +117,9 @@ class Question(ABC):
 
     def _unreadable(self, remark: Message) -> Grade:
         """No points, with the reason why the response could not be compared with the key."""
-        return Grade(ZERO, followed_by(remark, self.feedback))
+        if self.feedback:
+            remark = WITH_FEEDBACK.format(remark=remark, feedback=self.feedback)
+        return Grade(ZERO, remark)
 
     def _require_known(
         self, field: str, problem: Message, ids: Iterable[str], known: Container[str]

@@ -8,12 +8,5 @@ NOT_A_NUMBER = Message(
     "This is not a number that can be graded. Write it like 12, -0.5, 3/4 or 2e-3, with no unit.",
 )
 TOO_LONG = Message("remark_too_long", "This is too long for a short answer.")
-
-
-def followed_by(remark: Message, feedback: str | None) -> Message:
-    """The remark and then the author's own feedback, as one text that can still be translated."""
-    if not feedback:
-        return remark
-    return Message(
-        "remark_and_feedback", "{remark}\n\n{feedback}", remark=remark, feedback=feedback
-    )
+# A remark and then the author's own feedback, as one text that can still be translated.
+WITH_FEEDBACK = Message("remark_and_feedback", "{remark}\n\n{feedback}")
