@@ -1,6 +1,5 @@
 import gzip
 import json
-import time
 
 import pytest
 
@@ -34,15 +33,21 @@ def mastery(student):
     return student.get(f"/api/learners/{student.id}/mastery")["items"][0]["mastery"]
 
 
-def test_beat_calibrates_a_course_once_for_each_lot_of_new_evidence(new_site, database):
-    site = new_site(database, QUIZLOOP_CALIBRATION_INTERVAL_SECONDS=0.2)
-    site.start("serve")
-    school = site.new_school()
+def calibrated_twice(school):
     teacher, [student] = school.open_class(ladder())
     for version, sheet in ((1, picks(0, "aaba")), (2, picks(1, "aaaa"))):
         student.take(f"quiz{version - 1}", sheet)
         until(lambda v=version: teacher.get(CALIBRATION)["version"] == v, f"version {version}")
-    time.sleep(0.7)
+    return teacher
+
+
+def test_beat_calibrates_a_course_once_for_each_lot_of_new_evidence(new_site, database):
+    site = new_site(database, QUIZLOOP_CALIBRATION_INTERVAL_SECONDS=0.2)
+    site.start("serve")
+    school = site.new_school()
+    teacher = calibrated_twice(school)
+    # Once another school has been calibrated twice, beat has looked at this one an interval later.
+    calibrated_twice(site.new_school())
     assert school.count("ops_workflows", "workflow_type = 'model_update'") == 2
     assert (teacher.get(CALIBRATION)["answers"], hardest_first(teacher)[0]) == (8, "q0_2")
 
