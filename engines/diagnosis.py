@@ -1,20 +1,22 @@
-"""Which of a learner's weak skills hold up the others.
+"""Finds a learner's gaps: the weak skills that hold up their goals.
 
 From each goal we walk down its prerequisites. The walk stops at a cleared skill, and passes
-through one with too little evidence to judge.
+through one with too little evidence to judge. `diagnose` gives the gaps that people are shown,
+and `by_priority` the order in which to work on them.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from itertools import compress
-
-from msgspec import Struct
+from itertools import compress, filterfalse
 
 from engines.learner import LearnerState
 from engines.mastery import MasteryRules
 from engines.skill_graph import SkillGraph
 
 _DIGITS_AS_FLAGS = bytes.maketrans(b"01", b"\0\1")
+
+# A set of skills, with one bit for each. A walk joins thousands of them, so it must be cheap.
+SkillSet = int
 
 
 @dataclass(slots=True)
@@ -26,42 +28,23 @@ class Gap:
 
 
 @dataclass(slots=True)
-class Survey:
-    """The weak skills found beneath some goals. Sets of them are bit masks, as they can be many."""
+class Findings:
+    """The goals, and the gaps beneath them, in course order. Bit n of a set is `skill_ids[n]`."""
 
-    bit: dict[str, int]
-    # For each skill that the walk found, the goals included: those found above it.
-    above: dict[str, int]
-    # The skills that have another beneath them.
-    blocked: int
-
-
-class Findings(Struct, array_like=True, gc=False):
-    """Gaps in the form that is stored. Spelled out, a chain of them grows with its square."""
-
-    # In course order, and each list by the same places. A goal that is no gap is among them.
     skill_ids: list[str]
     masteries: list[float]
-    # Sets of places, as bit masks in hexadecimal: those above each skill, the gaps, the blocked.
-    above: list[str]
-    weak: str
-    blocked: str
-
-    def count(self) -> int:
-        return int(self.weak, 16).bit_count()
+    above: list[SkillSet]
+    weak: SkillSet
+    # The skills that have a gap beneath them.
+    blocked: SkillSet
 
     def gaps(self) -> list[Gap]:
-        """Roots first, and among them those that block most."""
-        names, weak, blocked = self.skill_ids, int(self.weak, 16), int(self.blocked, 16)
+        """List the gaps: roots first, and among them those that block the most."""
+        names, weak, blocked = self.skill_ids, self.weak, self.blocked
         gaps = [
-            Gap(
-                name,
-                self.masteries[place],
-                not blocked >> place & 1,
-                _named(int(self.above[place], 16) & weak, names),
-            )
-            for place, name in enumerate(names)
-            if weak >> place & 1
+            Gap(name, self.masteries[n], not blocked >> n & 1, _named(self.above[n] & weak, names))
+            for n, name in enumerate(names)
+            if weak >> n & 1
         ]
         return sorted(gaps, key=lambda gap: (not gap.is_root, -len(gap.blocks), gap.mastery))
 
@@ -71,40 +54,92 @@ def diagnose(state: LearnerState, graph: SkillGraph, rules: MasteryRules) -> lis
 
 
 def examine(state: LearnerState, graph: SkillGraph, rules: MasteryRules) -> Findings:
-    """A skill with too little evidence is no gap, and does not keep a gap from being a root."""
-    skills, cleared = state.skills, state.cleared(rules)
-    weak = {
-        name
-        for name, skill in skills.items()
-        if skill.mastery < rules.mastery_threshold and name in graph.rank and skill.is_known(rules)
-    }
-    found = survey(state, state.goals, weak - cleared, cleared, graph)
-    above = found.above
+    """Find the gaps. An unknown skill is not a gap, and does not keep one from being a root."""
+    skills = state.skills
+    weak = {name for name in _below_threshold(state, graph, rules) if skills[name].is_known(rules)}
+    blockers = {name for name in weak if not skills[name].is_cleared(rules)}
+    bit, above, blocked = _walk_down(
+        state, graph, state.goals, blockers, lambda name: skills[name].is_cleared(rules)
+    )
     return Findings(
-        list(found.bit),
-        [skills[name].mastery for name in found.bit],
-        [hex(above.get(name, 0)) for name in found.bit],
-        hex(sum([found.bit[name] for name in above if name in weak])),
-        hex(found.blocked),
+        skill_ids=list(bit),
+        masteries=[skills[name].mastery for name in bit],
+        above=[above.get(name, 0) for name in bit],
+        weak=sum([bit[name] for name in above if name in weak]),
+        blocked=blocked,
     )
 
 
-def survey(
+def by_priority(
+    state: LearnerState, graph: SkillGraph, rules: MasteryRules, passable: set[str], urgent: float
+) -> Iterator[tuple[str, str]]:
+    """Yield each skill to work on, with the goal that it serves: latest goal first, roots first.
+
+    These are not quite the gaps of `diagnose`. The walk stops at every `passable` skill, and an
+    unknown goal counts as a gap, unless it has too few questions ever to be known.
+    """
+    skills, rank = state.skills, graph.rank
+    goals = {goal: at for goal, at in state.goals.items() if goal not in passable and goal in rank}
+    # A perfect retake never sends anyone backwards, even one too short to clear the skill.
+    failed = {goal for goal in goals if skills[goal].last_quiz_score < 1}
+    blockers = {
+        name
+        for name in (_below_threshold(state, graph, rules) if failed else ())
+        if name not in passable
+        and (skills[name].is_known(rules) or (name in goals and can_be_known(name, graph, rules)))
+    }
+    bit, above, blocked = _walk_down(state, graph, failed, blockers, passable.__contains__)
+    waiting = dict.fromkeys(goals, 0) | above
+
+    def priority(name: str) -> tuple[bool, int, float, int]:
+        mastery = skills[name].mastery
+        return mastery >= urgent, -waiting[name].bit_count(), mastery, rank[name]
+
+    by_time: dict[float, list[str]] = {}
+    for goal, at in goals.items():
+        by_time.setdefault(at, []).append(goal)
+    for at in sorted(by_time, reverse=True):
+        latest = sorted(by_time[at], key=rank.__getitem__, reverse=True)
+        mask = sum(bit[goal] for goal in latest if goal in failed)
+        under = [name for name, upper in waiting.items() if upper & mask or goals.get(name) == at]
+        roots = {name for name in under if not blocked & bit.get(name, 0)}
+        # The others are seldom needed, so they are sorted only if the caller asks for more.
+        for tier in (roots, filterfalse(roots.__contains__, under)):
+            for name in sorted(tier, key=priority):
+                upper = waiting.pop(name)
+                yield name, next((goal for goal in latest if upper & bit.get(goal, 0)), name)
+
+
+def can_be_known(skill_id: str, graph: SkillGraph, rules: MasteryRules) -> bool:
+    """Whether the course has enough questions on the skill. If not, the skill blocks nothing."""
+    return graph.question_counts[skill_id] >= rules.mastery_min_answers
+
+
+def _below_threshold(state: LearnerState, graph: SkillGraph, rules: MasteryRules) -> list[str]:
+    least, rank = rules.mastery_threshold, graph.rank
+    return [name for name, skill in state.skills.items() if skill.mastery < least and name in rank]
+
+
+def _walk_down(
     state: LearnerState,
+    graph: SkillGraph,
     goals: Collection[str],
     blockers: set[str],
-    cleared: set[str],
-    graph: SkillGraph,
-) -> Survey:
-    """Walk down from `goals` to find `blockers`, in one sweep that visits no skill twice."""
+    stops_at: Callable[[str], bool],
+) -> tuple[dict[str, SkillSet], dict[str, SkillSet], SkillSet]:
+    """Find the `blockers` that lie beneath `goals`, in one sweep that visits no skill twice.
+
+    Returns each skill's own bit; for each goal and each blocker found, those found above it; and
+    those that have a blocker beneath them.
+    """
     rank, needs, by_rank = graph.rank, graph.prerequisite_ranks, graph.by_rank
     sources = [goal for goal in goals if goal in rank]
     blockers = blockers if sources else set()
-    marked = sorted(blockers.union(sources), key=graph.place.__getitem__)
-    bit = {name: 1 << place for place, name in enumerate(marked)}
-    found = Survey(bit, dict.fromkeys(sources, 0), 0)
+    in_course_order = sorted(blockers.union(sources), key=graph.position.__getitem__)
+    bit = {name: 1 << n for n, name in enumerate(in_course_order)}
+    found, blocked = dict.fromkeys(sources, 0), 0
     if not blockers:
-        return found
+        return bit, found, blocked
 
     highest = max(map(rank.__getitem__, sources))
     above = [0] * highest
@@ -112,27 +147,25 @@ def survey(
         for need in needs[rank[goal]]:
             above[need] |= bit[goal]
     # Beneath the lowest skill that could block, there is nothing to find.
-    lowest, met = min(map(rank.__getitem__, blockers)), state.skills
-    span = slice(lowest, highest)
-    # Each mask is read after every skill that could add to it.
+    span, met = slice(min(map(rank.__getitem__, blockers)), highest), state.skills
+    # Each set is read after every skill that could add to it.
     sweep = zip(reversed(by_rank[span]), reversed(needs[span]), reversed(above), strict=False)
-    for name, its_needs, mask in sweep:
-        if not mask:
+    for name, its_needs, upper in sweep:
+        if not upper:
             continue
-        if name in met:
-            if name in cleared:
-                continue
-            if name in blockers:
-                found.above[name] = mask
-                found.blocked |= mask
-                mask |= bit[name]
+        if name in blockers:
+            found[name] = upper
+            blocked |= upper
+            upper |= bit[name]
+        elif name in met and stops_at(name):
+            continue
         for need in its_needs:
-            above[need] |= mask
-    return found
+            above[need] |= upper
+    return bit, found, blocked
 
 
-def _named(mask: int, names: list[str]) -> list[str]:
-    if not mask:
+def _named(skills: SkillSet, names: list[str]) -> list[str]:
+    if not skills:
         return []
-    lowest_bit_first = bin(mask)[:1:-1].encode().translate(_DIGITS_AS_FLAGS)
+    lowest_bit_first = bin(skills)[:1:-1].encode().translate(_DIGITS_AS_FLAGS)
     return list(compress(names, lowest_bit_first))

@@ -1,4 +1,4 @@
-"""How well the learner model foresees answers that it has not seen."""
+"""How well the learner model predicts answers that it has not seen."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -39,9 +39,9 @@ def forecast(
     calibration: Calibration,
     rules: MasteryRules,
 ) -> Forecasts:
-    """Predict each of `answers`, then fold it in as a submission would be.
+    """Predict each of `answers`, then apply it as a submission would be.
 
-    `earlier` is what the same learners did before: it is folded in, and not scored.
+    `earlier` is what the same learners did before: it is applied, but not scored.
     """
     states: defaultdict[str, LearnerState] = defaultdict(LearnerState)
     averages: defaultdict[tuple[str, str], float] = defaultdict(lambda: 0.5)

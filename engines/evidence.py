@@ -9,7 +9,7 @@ class EvidenceRules:
     too_fast_weight: float = 0.2
     repeat_window_hours: float = 24.0
     repeat_weight: float = 0.3
-    # An answer whose key the learner has seen has no weight for so many days, and then this much.
+    # If the learner has seen the key, an answer has no weight for this many days, then a low one.
     key_remembered_days: float = 7.0
     key_seen_weight: float = 0.2
 
@@ -53,7 +53,7 @@ def weigh(
     rules: EvidenceRules,
     days_since_key: float | None = None,
 ) -> float:
-    """A hasty answer may be a guess, a repeated one may be known by heart, and a key be copied.
+    """Return how far to trust a right answer, which may be guessed, memorised or copied.
 
     `days_since_key` is None if the learner has not been shown the question's key.
     """

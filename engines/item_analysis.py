@@ -97,16 +97,17 @@ def analyse(
 def _alpha(columns: list[list[float]], totals: list[float]) -> float | None:
     if len(columns) < 2 or not _varies(totals):
         return None
-    return len(columns) / (len(columns) - 1) * (1 - fsum(map(_spread, columns)) / _spread(totals))
+    unshared = fsum(map(_sum_of_squares, columns)) / _sum_of_squares(totals)
+    return len(columns) / (len(columns) - 1) * (1 - unshared)
 
 
-def _spread(values: list[float]) -> float:
+def _sum_of_squares(values: list[float]) -> float:
     mean = fmean(values)
     return fsum([(value - mean) ** 2 for value in values])
 
 
 def _varies(values: list[float]) -> bool:
-    """By more than the dust that subtracting floats leaves."""
+    """Whether the values differ by more than floating-point error."""
     return max(values) - min(values) > 1e-9
 
 
@@ -170,7 +171,7 @@ def _gists(question: Question, answers: list[Scored]) -> list[Hashable]:
 def _wrong_answers(
     answers: list[Scored], gists: list[Hashable], settings: AnalysisSettings
 ) -> list[WrongAnswer]:
-    """The commonest, each in its commonest spelling."""
+    """List the commonest wrong answers, each in its commonest spelling."""
     spellings: dict[Hashable, Counter[str]] = {}
     for answer, gist in zip(answers, gists, strict=True):
         if gist not in (None, RIGHT) and (typed := answer.response.answer_text):

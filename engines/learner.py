@@ -1,14 +1,14 @@
-"""A learner's state in one course: a fold of their attempts, in the order they were handed in.
+"""A learner's state in one course: the result of applying their attempts in order.
 
 Its size depends on the skills and quizzes met, not on the number of answers. Nothing else goes
-into it, so folding the same attempts again, at the same calibration, gives the same state.
+into it, so applying the same attempts again, at the same calibration, gives the same state.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 
-from msgspec import Struct, field, msgpack
+from msgspec import Struct, field
 
 from engines import mastery
 from engines.evidence import Evidence
@@ -19,24 +19,18 @@ from engines.prediction import Calibration, Profile, observe, predict
 TICK = 1e-6
 
 
-class QuizRecord(Struct, array_like=True, gc=False):
+class QuizRecord(Struct, gc=False):
     attempts: int
     last_at: float
 
 
-class LearnerState(Struct, array_like=True, gc=False):
-    """It is stored by position: add fields last, with a default."""
-
+class LearnerState(Struct, gc=False):
     skills: dict[str, SkillState] = {}
-    # Skills that went wrong and are not mastered since, each with when it last went wrong.
+    # Skills with a wrong answer that have not been mastered since, each with that answer's time.
     goals: dict[str, float] = {}
     quizzes: dict[str, QuizRecord] = {}
     profile: Profile = field(default_factory=Profile)
     last_quiz_at: float = 0.0
-
-    def copy(self) -> "LearnerState":
-        """A deep copy, which later folds do not change."""
-        return msgpack.decode(msgpack.encode(self), type=LearnerState)
 
     def cleared(self, rules: MasteryRules) -> set[str]:
         return {skill_id for skill_id, skill in self.skills.items() if skill.is_cleared(rules)}
@@ -63,7 +57,7 @@ class MasteryUpdate:
 def fold(
     state: LearnerState, attempt: Attempt, calibration: Calibration, rules: MasteryRules
 ) -> list[MasteryUpdate]:
-    """Add one attempt to the state, in place, and say how each of its skills moved."""
+    """Apply one attempt to the state, in place. Returns how each of its skills changed."""
     at = max(attempt.at, state.last_quiz_at + TICK)
     in_order = sorted(attempt.evidence, key=attrgetter("question_id"))
     by_skill: dict[str, list[Evidence]] = {
@@ -77,7 +71,7 @@ def fold(
         _update_skill(state, skill_id, answers, at, calibration, rules)
         for skill_id, answers in by_skill.items()
     ]
-    # The profile sets where new skills start, so neither keys nor reported times may move it.
+    # The profile sets where new skills start, so seen keys and reported times must not affect it.
     for answer in in_order:
         if not answer.key_seen:
             in_full = answer if answer.weight == 1 else replace(answer, weight=1.0)
@@ -102,9 +96,9 @@ def _update_skill(
         skill = state.skills[skill_id] = mastery.start(chance, rules)
     before, was_known = skill.mastery, skill.is_known(rules)
     mastery.record_attempt(skill, answers, at, calibration, rules)
-    if skill.is_mastered(rules):
-        state.goals.pop(skill_id, None)
-    elif skill.mastery < rules.mastery_threshold and skill.last_quiz_score < 1:
+    if skill.mastery < rules.mastery_threshold and skill.last_quiz_score < 1:
         state.goals[skill_id] = at
-    count, is_known = skill.evidence_count, skill.is_known(rules)
-    return MasteryUpdate(skill_id, before, skill.mastery, count, was_known, is_known)
+    elif skill_id in state.goals and skill.is_mastered(rules):
+        del state.goals[skill_id]
+    is_known = was_known or skill.is_known(rules)
+    return MasteryUpdate(skill_id, before, skill.mastery, skill.evidence_count, was_known, is_known)

@@ -26,7 +26,7 @@ class Activity:
 
 
 class Library:
-    """Built once for a version of a course."""
+    """The activities of each skill. It is built once for a version of a course."""
 
     def __init__(
         self, graph: SkillGraph, skill_names: Mapping[str, str], activities: Sequence[Activity]
@@ -49,7 +49,7 @@ class Library:
 
 
 @dataclass(slots=True)
-class Shelf:
+class LibraryView:
     """The library as one learner finds it: what is open to them, and what they have done."""
 
     library: Library
@@ -58,7 +58,7 @@ class Shelf:
     calibration: Calibration
     may_open: Callable[[str], bool]
 
-    def on(self, skill_id: str) -> list[Activity]:
+    def open_on(self, skill_id: str) -> list[Activity]:
         return [
             activity
             for activity in self.library.by_skill.get(skill_id, ())

@@ -19,7 +19,7 @@ FLOOR, CEILING = 0.01, 0.99
 # Answers whose keys were seen can raise mastery no nearer to the threshold than this.
 KEY_SEEN_MARGIN = 0.1
 NOT_ENOUGH_EVIDENCE = "not_enough_evidence"
-STANDINGS = ("mastered", "learning", NOT_ENOUGH_EVIDENCE)
+STATUSES = ("mastered", "learning", NOT_ENOUGH_EVIDENCE)
 
 
 @dataclass(frozen=True)
@@ -33,27 +33,27 @@ class MasteryRules:
     mastery_start_answers: float = 2.0
     mastery_min_step: float = 0.15
     mastery_difficulty_credit: float = 0.7
-    # A last quiz this good clears a skill. A short one is made up with the answers before it.
+    # A last quiz this good clears a skill, if the average of this many last answers is as good.
     cleared_score: float = 0.8
     cleared_window_answers: int = 5
     quiz_pass_score: float = 0.7
 
 
-class SkillState(Struct, array_like=True, gc=False):
-    """One learner on one skill. It is stored by position: add fields last, with a default."""
+class SkillState(Struct, gc=False):
+    """What is known about one learner on one skill."""
 
     mastery: float
     evidence_count: int = 0
     # How many of those answers were given without having seen the key.
     unaided_answers: float = 0.0
     # For each of the last few of them, its quiz's score in per cent.
-    last_outcomes: bytes = b""
+    last_outcomes: tuple[int, ...] = ()
     last_quiz_at: float = 0.0
     last_quiz_score: float = 0.0
-    # The last quiz's score, made up to `cleared_window_answers` if that makes it lower.
+    # The lower of the last quiz's score and the average of `last_outcomes`.
     recent_score: float = 0.0
     failed_quizzes_running: int = 0
-    # The different questions answered unaided so far. It is emptied once they are enough.
+    # The different questions answered unaided so far. It is emptied once there are enough.
     few_questions: tuple[str, ...] = ()
     # The learner had seen every key of the last quiz.
     last_quiz_aided: bool = False
@@ -64,20 +64,20 @@ class SkillState(Struct, array_like=True, gc=False):
     def is_mastered(self, rules: MasteryRules) -> bool:
         return self.mastery >= rules.mastery_threshold and self.is_known(rules)
 
-    def standing(self, rules: MasteryRules) -> str:
+    def status(self, rules: MasteryRules) -> str:
         if not self.is_known(rules):
             return NOT_ENOUGH_EVIDENCE
         return "mastered" if self.is_mastered(rules) else "learning"
 
     def is_cleared(self, rules: MasteryRules) -> bool:
-        """Good enough to build on. Mastery is slow to recover, and routing need not wait for it."""
+        """Whether the learner may build on it. A good quiz is enough: mastery recovers slowly."""
         return (
             self.mastery >= rules.mastery_threshold or self.recent_score >= rules.cleared_score
         ) and self.is_known(rules)
 
 
 def start(chance: float, rules: MasteryRules) -> SkillState:
-    """A skill met for the first time, by a learner with this chance on an unseen question."""
+    """The first state of a skill, for a learner who has this chance on an unseen question."""
     return SkillState(trim(min(max(chance, rules.mastery_start_min), rules.mastery_start_max)))
 
 
@@ -157,7 +157,7 @@ def _note_score(
     skill.last_quiz_aided = not unaided
     if unaided:
         own = score if len(unaided) == len(answers) else min(score, _mean_outcome(unaided))
-        percents = skill.last_outcomes + bytes([round(100 * own)]) * len(unaided)
+        percents = (*skill.last_outcomes, *[round(100 * own)] * len(unaided))
         skill.last_outcomes = window = percents[-rules.cleared_window_answers :]
         skill.recent_score = min(own, trim(sum(window) / len(window) / 100))
     else:

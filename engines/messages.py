@@ -20,15 +20,15 @@ class Message(str):
     parameters: Mapping[str, Any]
 
     def __new__(cls, code: str, template: str, /, **parameters: Any) -> Self:
-        """With no parameters, the template's places stay open for `format`."""
+        """With no parameters, the template's placeholders stay open for `format`."""
         message = super().__new__(cls, template.format(**parameters) if parameters else template)
         message.code, message.template, message.parameters = code, template, parameters
         return message
 
     def format(self, /, **parameters: Any) -> "Message":  # type: ignore[override]
-        """Fill in the places. A validation library calls this on the messages that it is given.
+        """Fill in the placeholders. A validation library calls this on the messages it is given.
 
-        Values that have no place are dropped, since one of them may be a refused password.
+        Values that have no placeholder are dropped, since one of them may be a refused password.
         """
         places = {place for _, place, _, _ in Formatter().parse(self.template)}
         placed = {name: value for name, value in parameters.items() if name in places}

@@ -21,7 +21,7 @@ LEVEL_DRIFT = 0.004
 Pair = tuple[float, float]
 
 
-class Belief(Struct, array_like=True, gc=False):
+class Belief(Struct, gc=False):
     mean: float
     variance: float
 
@@ -30,7 +30,7 @@ def unseen_question() -> Belief:
     return Belief(0.0, 1.5)
 
 
-class SkillCalibration(Struct, array_like=True, gc=False):
+class SkillCalibration(Struct, gc=False):
     easiness: Belief = field(default_factory=lambda: Belief(0.0, 0.5))
     learning_rate: Belief = field(default_factory=lambda: Belief(0.7, 0.085))
 
@@ -47,8 +47,8 @@ class Calibration(Struct, gc=False):
         return self.questions.get(question_id, _UNSEEN_QUESTION).mean
 
 
-class SkillProfile(Struct, array_like=True, gc=False):
-    """Two beliefs, laid flat: one of these is read for every skill met, on every submission."""
+class SkillProfile(Struct, gc=False):
+    """A learner's lasting level and recent form on a skill. Nested `Belief`s would be slower."""
 
     level_mean: float = 0.0
     level_variance: float = 0.5
@@ -57,7 +57,7 @@ class SkillProfile(Struct, array_like=True, gc=False):
     answers: int = 0
 
 
-class Profile(Struct, array_like=True, gc=False):
+class Profile(Struct, gc=False):
     """What one learner's answers have shown: lasting ability, today's form, and each skill."""
 
     ability: Belief = field(default_factory=lambda: Belief(0.0, 0.7))
@@ -65,14 +65,14 @@ class Profile(Struct, array_like=True, gc=False):
     skills: dict[str, SkillProfile] = {}
 
 
-# Stand-ins for what has not been met. They are read, never moved.
+# The priors for a question or a skill that has no answers yet. They are never changed.
 _UNSEEN_QUESTION = unseen_question()
 _UNSEEN_SKILL = SkillCalibration()
 _UNPRACTISED_SKILL = SkillProfile()
 
 
 def trim(value: float) -> float:
-    """To four places. A learner's state is stored as text, and more digits would be noise."""
+    """Round to four decimal places, because more digits would be noise."""
     return round(value * 1e4) / 1e4
 
 
@@ -89,7 +89,8 @@ def predict(
 
 def observe(profile: Profile, calibration: Calibration, evidence: Evidence) -> None:
     """Move the learner's beliefs by one answer. The calibration is only read."""
-    _move_learner(profile, evidence, *_surprise(profile, calibration, evidence))
+    gradient, curvature = _surprise(profile, calibration, evidence)
+    _move_learner(profile, evidence, gradient, curvature)
 
 
 def calibrate(answers: Iterable[tuple[str, Evidence]]) -> Calibration:
@@ -103,24 +104,24 @@ def calibrate(answers: Iterable[tuple[str, Evidence]]) -> Calibration:
 
 def observe_and_calibrate(profile: Profile, calibration: Calibration, evidence: Evidence) -> None:
     """Move the learner's beliefs and the course's by one answer."""
-    pull, firming = _surprise(profile, calibration, evidence)
-    _move(calibration.base, 1.0, pull, firming)
+    gradient, curvature = _surprise(profile, calibration, evidence)
+    _move(calibration.base, 1.0, gradient, curvature)
     question = calibration.questions.setdefault(evidence.question_id, unseen_question())
-    _move(question, 1.0, pull, firming)
+    _move(question, 1.0, gradient, curvature)
     for skill_id in evidence.skill_ids:
         share = 1 / len(evidence.skill_ids)
         if (skill := calibration.skills.get(skill_id)) is None:
             skill = calibration.skills[skill_id] = SkillCalibration()
         practice = log1p(profile.skills.get(skill_id, _UNPRACTISED_SKILL).answers)
-        _move(skill.easiness, share, pull, firming)
-        _move(skill.learning_rate, share * practice, pull, firming)
-    _move_learner(profile, evidence, pull, firming)
+        _move(skill.easiness, share, gradient, curvature)
+        _move(skill.learning_rate, share * practice, gradient, curvature)
+    _move_learner(profile, evidence, gradient, curvature)
 
 
 def _forecast(
     profile: Profile, calibration: Calibration, question_id: str | None, skill_ids: Sequence[str]
 ) -> Pair:
-    """The chance, and the factor by which doubt about the beliefs drew it towards a half."""
+    """Return the chance, and the factor by which uncertainty drew it towards a half."""
     base, ability, form = calibration.base, profile.ability, profile.form
     question = calibration.questions.get(question_id or "", _UNSEEN_QUESTION)
     mean = base.mean + question.mean + ability.mean + form.mean
@@ -147,38 +148,38 @@ def _forecast(
 
 
 def _surprise(profile: Profile, calibration: Calibration, evidence: Evidence) -> Pair:
-    """How far the answer pulls a belief of unit variance, and how much it firms it."""
+    """Return the gradient and the curvature of the answer's log-likelihood, in log-odds."""
     chance, damping = _forecast(profile, calibration, evidence.question_id, evidence.skill_ids)
     trust = evidence.weight * damping
     return trust * (evidence.outcome - chance), trust * damping * chance * (1 - chance)
 
 
-def _moved(mean: float, variance: float, share: float, pull: float, firming: float) -> Pair:
+def _moved(mean: float, variance: float, share: float, gradient: float, curvature: float) -> Pair:
     gain = share * variance
-    return mean + gain * pull, variance - gain * gain * firming
+    return mean + gain * gradient, variance - gain * gain * curvature
 
 
 def _faded(mean: float, variance: float, kept: float, prior_variance: float) -> Pair:
-    """Slipped back towards knowing nothing."""
+    """Move a belief part of the way back to its prior."""
     return kept * mean, prior_variance + kept * kept * (variance - prior_variance)
 
 
-def _move(belief: Belief, share: float, pull: float, firming: float) -> None:
-    belief.mean, belief.variance = _moved(belief.mean, belief.variance, share, pull, firming)
+def _move(belief: Belief, share: float, gradient: float, curvature: float) -> None:
+    belief.mean, belief.variance = _moved(belief.mean, belief.variance, share, gradient, curvature)
 
 
-def _move_learner(profile: Profile, evidence: Evidence, pull: float, firming: float) -> None:
-    _move(profile.ability, 1.0, pull, firming)
+def _move_learner(profile: Profile, evidence: Evidence, gradient: float, curvature: float) -> None:
+    _move(profile.ability, 1.0, gradient, curvature)
     form = profile.form
-    mean, variance = _moved(form.mean, form.variance, 1.0, pull, firming)
+    mean, variance = _moved(form.mean, form.variance, 1.0, gradient, curvature)
     form.mean, form.variance = _faded(mean, variance, FORM_KEPT, FORM_VARIANCE)
     for skill_id in evidence.skill_ids:
         share = 1 / len(evidence.skill_ids)
         if (own := profile.skills.get(skill_id)) is None:
             own = profile.skills[skill_id] = SkillProfile()
-        mean, variance = _moved(own.level_mean, own.level_variance, share, pull, firming)
+        mean, variance = _moved(own.level_mean, own.level_variance, share, gradient, curvature)
         own.level_mean, own.level_variance = trim(mean), trim(variance + LEVEL_DRIFT)
-        mean, variance = _moved(own.recent_mean, own.recent_variance, share, pull, firming)
+        mean, variance = _moved(own.recent_mean, own.recent_variance, share, gradient, curvature)
         mean, variance = _faded(mean, variance, RECENT_KEPT, RECENT_VARIANCE)
         own.recent_mean, own.recent_variance = trim(mean), trim(variance)
         own.answers += 1

@@ -1,4 +1,4 @@
-"""Why an activity is advised, in words for the learner."""
+"""Why an activity is recommended, in words for the learner."""
 
 from enum import Enum
 
@@ -8,7 +8,7 @@ from engines.messages import Message
 
 
 class Reason(Enum):
-    """{skill} is the skill advised; {other} is the one that it serves or follows."""
+    """{skill} is the recommended skill; {other} is the one that it serves or follows."""
 
     LEARN = Message("reason_learn", "{skill} is not secure yet. Go over it before your next quiz.")
     LEARN_FOR_GOAL = Message(
@@ -36,7 +36,7 @@ _BY_CODE = {reason.value.code: reason.value for reason in Reason}
 
 
 class Explanation(Struct, frozen=True, gc=False):
-    """A reason as it is stored: its code and the skills' names, to be worded in any language."""
+    """A reason's code and the names of its skills, which can be worded in any language."""
 
     code: str
     skill: str

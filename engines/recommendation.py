@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from engines.learner import LearnerState
-from engines.library import Activity, Library, Shelf
+from engines.library import Activity, Library, LibraryView
 from engines.mastery import MasteryRules
 from engines.prediction import Calibration
 from engines.reasons import Explanation, Reason
 from engines.routing import RecommendationRules, Route, Router
 
-__all__ = ["Activity", "Advice", "Choice", "Library", "RecommendationRules", "recommend"]
+__all__ = ["Activity", "Library", "NextStep", "RecommendationRules", "Suggestion", "recommend"]
 
 _WHEN_A_QUIZ = {Reason.LEARN: Reason.PRACTISE, Reason.LEARN_FOR_GOAL: Reason.PRACTISE_FOR_GOAL}
 # An activity that nobody has tried yet is taken to be finished about as often as most.
@@ -18,7 +18,7 @@ _USUAL_COMPLETION_RATE = 0.7
 
 
 @dataclass(slots=True)
-class Choice:
+class Suggestion:
     activity_id: str | None
     quiz_id: str | None
     type: str
@@ -26,13 +26,13 @@ class Choice:
 
 
 @dataclass(slots=True)
-class Advice:
+class NextStep:
     """`kind` is check, remediate, advance or review."""
 
     kind: str
     skill_id: str
-    top: Choice | None
-    alternatives: list[Choice]
+    top: Suggestion
+    alternatives: list[Suggestion]
     reason: Explanation
 
 
@@ -44,36 +44,36 @@ def recommend(
     may_open: Callable[[str], bool],
     rules: MasteryRules,
     policy: RecommendationRules,
-) -> Advice | None:
-    """None only when the course has nothing at all that this learner may open.
+) -> NextStep | None:
+    """Choose the learner's next step, or None if the course has nothing that they may open.
 
     `finished` says when each reading or video was last finished; `may_open` takes a quiz's id.
     """
-    shelf = Shelf(library, state, finished, calibration, may_open)
-    route = Router(shelf, rules, policy).route()
+    view = LibraryView(library, state, finished, calibration, may_open)
+    route = Router(view, rules, policy).route()
     if route is None:
         return None
-    ranked = _rank(route, shelf, policy)[: 1 + policy.recommended_alternatives]
-    top, *alternatives = (Choice(each.id, each.quiz_id, each.type, each.title) for each in ranked)
+    ranked = _rank(route, view, policy)[: 1 + policy.recommended_alternatives]
+    top, *alternatives = (Suggestion(one.id, one.quiz_id, one.type, one.title) for one in ranked)
     reason = _WHEN_A_QUIZ.get(route.reason, route.reason) if top.quiz_id else route.reason
     skill, other = library.name(route.skill_id), library.name(route.other_skill_id)
     explanation = Explanation(reason.value.code, skill, other)
-    return Advice(route.kind, route.skill_id, top, alternatives, explanation)
+    return NextStep(route.kind, route.skill_id, top, alternatives, explanation)
 
 
-def _rank(route: Route, shelf: Shelf, policy: RecommendationRules) -> list[Activity]:
-    last_active_at = shelf.last_active_at()
+def _rank(route: Route, view: LibraryView, policy: RecommendationRules) -> list[Activity]:
+    last_active_at = view.last_active_at()
     quizzes_compete = sum(activity.quiz_id is not None for activity in route.activities) > 1
 
     def order(activity: Activity) -> tuple[bool, bool, float, float]:
-        done_at, is_lesson = shelf.done_at(activity), activity.quiz_id is None
+        done_at, is_lesson = view.done_at(activity), activity.quiz_id is None
         rate = activity.completion_rate
         fit = policy.recommended_completion_weight * (
             _USUAL_COMPLETION_RATE if rate is None else rate
         )
         if quizzes_compete and not is_lesson:
-            fit -= abs(shelf.chance(activity) - policy.recommended_success_chance)
-        # What was never done has the earliest time of all; the rest take turns.
+            fit -= abs(view.chance(activity) - policy.recommended_success_chance)
+        # What was never done comes first, and then what was done longest ago.
         return done_at >= last_active_at, is_lesson != route.lesson_first, done_at, -fit
 
     return sorted(route.activities, key=order)

@@ -6,7 +6,7 @@ from itertools import compress
 
 
 def find_cycle(prerequisites: Mapping[str, Sequence[str]]) -> list[str] | None:
-    """Skills of which each needs the next, ending with the first again; None if there are none."""
+    """Return a cycle, if any: each skill needs the next, and the last is the first again."""
     try:
         TopologicalSorter(prerequisites).prepare()
     except CycleError as error:
@@ -24,10 +24,11 @@ class SkillGraph:
         self, prerequisites: Mapping[str, Sequence[str]], question_counts: Mapping[str, int]
     ) -> None:
         self.skills = tuple(prerequisites)
-        self.place = {skill: place for place, skill in enumerate(self.skills)}
+        self.position = {skill: position for position, skill in enumerate(self.skills)}
+        self.place = self.position
         self.question_counts = {skill: question_counts.get(skill, 0) for skill in self.skills}
         self.prerequisites = {
-            skill: tuple(need for need in dict.fromkeys(needs) if need in self.place)
+            skill: tuple(need for need in dict.fromkeys(needs) if need in self.position)
             for skill, needs in prerequisites.items()
         }
         self.dependents: dict[str, list[str]] = {skill: [] for skill in self.skills}
@@ -44,7 +45,7 @@ class SkillGraph:
         )
 
     def __contains__(self, skill: str) -> bool:
-        return skill in self.place
+        return skill in self.position
 
     def beneath(self, skills: Iterable[str]) -> set[str]:
         """Everything that these skills need, directly or not."""
@@ -63,7 +64,7 @@ class SkillGraph:
     def leads_up_to(self, skill: str, tops: Set[str], dead_ends: set[str]) -> bool:
         """Whether one of `tops` needs this skill, by a path that avoids `dead_ends`.
 
-        A search that fails adds all it met to `dead_ends`, so that the next need not meet them.
+        A search that fails adds the skills it visited to `dead_ends`, so the next can skip them.
         """
         stack, seen = [skill], {skill}
         while stack:

@@ -70,12 +70,12 @@ def _backing(bands: list[Band], answer: Hashable) -> float:
 
 
 def _log_likelihood(bands: list[Band], key: Hashable, choices: int) -> float:
-    """Of the class's answers if `key` is right, averaged over the questions it might be."""
-    tallies = [(band.ability, band.answers[key], band.answers.total()) for band in bands]
+    """The log-likelihood of the answers if `key` is right, averaged over item parameters."""
+    counts = [(band.ability, band.answers[key], band.answers.total()) for band in bands]
     fits = []
     for slope, difficulty, guess in product(SLOPES, DIFFICULTIES, (0.3 / choices, 1 / choices)):
         fit = -(((difficulty - USUAL_DIFFICULTY) / DIFFICULTY_SPREAD) ** 2) / 2
-        for ability, right, asked in tallies:
+        for ability, right, asked in counts:
             chance = guess + (1 - SLIP - guess) / (1 + exp(slope * (difficulty - ability)))
             fit += right * log(chance) + (asked - right) * log(1 - chance)
         fits.append(fit)

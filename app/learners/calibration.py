@@ -16,12 +16,13 @@ from app.core.clock import now
 from app.core.collections import grouped
 from app.core.runtime import Db
 from app.courses.curriculum.models import Course
-from app.courses.quizzes.models import Question
+from app.courses.syllabus import question_skills
+from app.learners.documents import pack_calibration
 from app.learners.evidence import evidence_of
 from app.learners.folding import REPLAYED_AT_ONCE
 from app.learners.models import CalibrationVersion, ImportedHistory, ResponseImport, SkillStates
 from app.learners.settings import CalibrationSettings
-from app.learners.store import folded, students_with_evidence
+from app.learners.store import applied_submissions, students_with_evidence
 from engines.evidence import Evidence
 from engines.prediction import Calibration, Profile, observe_and_calibrate
 
@@ -37,10 +38,10 @@ class Learned:
 
 
 def learn(db: Db, course_id: str) -> Learned:
-    """One pass, a few learners at a time. It takes no lock: give it a read-only `db`."""
+    """Calibrate a course in one pass over its evidence. It takes no lock: use a read-only `db`."""
     saves = select(func.sum(SkillStates.saves)).where(SkillStates.course_id == course_id)
     learned = Learned(Calibration(), now(), db.scalar(saves) or 0)
-    for histories in (_imported(db, course_id), _handed_in(db, course_id)):
+    for histories in (_imported(db, course_id), _submitted(db, course_id)):
         for history in histories:
             profile = Profile()
             for evidence in history:
@@ -49,20 +50,19 @@ def learn(db: Db, course_id: str) -> Learned:
                 if learned.answers % ANSWERS_BETWEEN_PAUSES == 0:
                     # Under `quizloop serve`, grading is a thread that waits for the interpreter.
                     time.sleep(0)
-    own = set(db.scalars(select(Question.id).filter_by(course_id=course_id)))
-    questions = learned.calibration.questions
+    own, questions = question_skills(db, course_id), learned.calibration.questions
     learned.calibration.questions = {id: questions[id] for id in questions if id in own}
     return learned
 
 
 def publish(db: Db, course_id: str, learned: Learned) -> int:
-    """Returns the course's version. What was read before the current one was is dropped."""
+    """Store a new version, unless the current one read newer evidence. Returns the version."""
     course = db.need(Course, course_id, "course", lock=True)
     own = CalibrationVersion.course_id == course_id
     newest = db.scalar(select(func.max(CalibrationVersion.as_of)).where(own))
     if newest and newest > learned.as_of:
         return course.calibration_version
-    course.calibration_version = version = course.calibration_version + 1
+    version = course.next_calibration_version()
     db.add(
         CalibrationVersion(
             course_id=course_id,
@@ -70,7 +70,7 @@ def publish(db: Db, course_id: str, learned: Learned) -> int:
             as_of=learned.as_of,
             saves=learned.saves,
             answers=learned.answers,
-            calibration=learned.calibration,
+            calibration=pack_calibration(learned.calibration),
         )
     )
     # A step may have read the version's number a moment ago, and be about to load it.
@@ -80,7 +80,7 @@ def publish(db: Db, course_id: str, learned: Learned) -> int:
 
 
 def due(db: Db) -> list[tuple[str, str]]:
-    """(Organisation, course) of each course whose evidence has moved and whose turn has come."""
+    """List (organisation, course) where the evidence has changed and the interval has passed."""
     settings, at = db.settings.of(CalibrationSettings), now()
     course = SkillStates.organization_id, SkillStates.course_id
     sums = db.execute(select(*course, func.sum(SkillStates.saves)).group_by(*course))
@@ -95,8 +95,8 @@ def due(db: Db) -> list[tuple[str, str]]:
     for organization_id, course_id, created_at, as_of, seen, answers in db.execute(latest):
         intervals = 1 + (answers or 0) // settings.calibration_answers_per_interval
         waited = (at - (as_of or created_at)).total_seconds()
-        moved = saves.get((organization_id, course_id), 0) != (seen or 0)
-        if moved and waited >= intervals * settings.calibration_interval_seconds:
+        changed = saves.get((organization_id, course_id), 0) != (seen or 0)
+        if changed and waited >= intervals * settings.calibration_interval_seconds:
             found.append((organization_id, course_id))
     return found
 
@@ -119,11 +119,11 @@ def _imported(db: Db, course_id: str) -> Iterator[list[Evidence]]:
                 yield [Evidence(*answer, weight=1.0) for answer in answers]
 
 
-def _handed_in(db: Db, course_id: str) -> Iterator[list[Evidence]]:
-    """An answer whose key was seen says nothing of how hard its question is."""
+def _submitted(db: Db, course_id: str) -> Iterator[list[Evidence]]:
+    """Yield each learner's answers, except those whose key was seen: they show no difficulty."""
     after = ""
     while students := students_with_evidence(db, course_id, after, REPLAYED_AT_ONCE):
-        submissions = folded(db, {(student_id, course_id) for student_id in students})
+        submissions = applied_submissions(db, {(student_id, course_id) for student_id in students})
         evidence = evidence_of(db, (submission.id for submission in submissions))
         for own in grouped(submissions, lambda submission: submission.student_id).values():
             yield [

@@ -1,11 +1,11 @@
-"""Turns graded answers into evidence, and reads it back for the fold."""
+"""Turns graded answers into evidence, and reads it back."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import aliased
 
 from app.attempts.models import Answer, Submission
@@ -30,13 +30,12 @@ def _of_attempt_with_keys(name: str) -> Any:
     )
 
 
-SITTINGS = Prepared(
-    select(
-        *(Submission.id, Submission.course_id, Submission.paper_id, Submission.met_paper_id),
-        *(Submission.seconds_spent, Submission.started_at, Submission.submitted_at),
-        _of_attempt_with_keys("paper_id").label("keys_paper_id"),
-        _of_attempt_with_keys("submitted_at").label("keys_at"),
-    ).where(in_list(Submission.id, "ids"))
+SUBMISSIONS = Prepared(
+    select(Submission.id, Submission.course_id, Submission.paper_id, Submission.met_paper_id)
+    .add_columns(Submission.seconds_spent, Submission.started_at, Submission.submitted_at)
+    .add_columns(_of_attempt_with_keys("paper_id").label("keys_paper_id"))
+    .add_columns(_of_attempt_with_keys("submitted_at").label("keys_at"))
+    .where(in_list(Submission.id, "ids"))
 )
 SCORES = Prepared(
     select(Answer.submission_id, Answer.question_id, Answer.score).where(
@@ -58,25 +57,28 @@ class Recorded:
 
 
 def record(db: Db, submission_ids: Sequence[str]) -> dict[str, Recorded]:
-    """One record for each scored answer whose question shows a skill and is not voided."""
+    """Store each graded answer as evidence on its skill, with a weight for how far it is trusted.
+
+    An answer gives no evidence if it has no score yet, or its question is voided or has no skill.
+    """
     rules = db.settings.of(EvidenceRules)
-    sittings = db.run(SITTINGS, ids=submission_ids)
+    submissions = db.run(SUBMISSIONS, ids=submission_ids)
     scores = {(id, asked): score for id, asked, score in db.run(SCORES, ids=submission_ids)}
-    courses = course_models(db, (sitting.course_id for sitting in sittings))
+    courses = course_models(db, (submission.course_id for submission in submissions))
     tagged = {
         (course_id, paper_id): _tagged(load_paper(db, paper_id), courses[course_id].syllabus)
-        for course_id, paper_id in {(one.course_id, one.paper_id) for one in sittings}
+        for course_id, paper_id in {(one.course_id, one.paper_id) for one in submissions}
     }
     rows: list[dict[str, Any]] = []
     recorded = {}
-    for sitting in sittings:
-        id, own_times, started_at = sitting.id, sitting.seconds_spent, sitting.started_at
-        paper = load_paper(db, sitting.paper_id)
-        met = load_paper(db, sitting.met_paper_id).questions if sitting.met_paper_id else ()
-        days_since_key = _days_since_keys(db, sitting)
-        quiz_seconds = (sitting.submitted_at - started_at).total_seconds() if started_at else None
+    for submission in submissions:
+        id, own_times, started = submission.id, submission.seconds_spent, submission.started_at
+        paper = load_paper(db, submission.paper_id)
+        met = load_paper(db, submission.met_paper_id).questions if submission.met_paper_id else ()
+        days_since_key = _days_since_keys(db, submission)
+        quiz_seconds = (submission.submitted_at - started).total_seconds() if started else None
         recorded[id] = result = Recorded()
-        for position, question_id, skill_id in tagged[sitting.course_id, paper.id]:
+        for position, question_id, skill_id in tagged[submission.course_id, paper.id]:
             if (score := scores.get((id, question_id))) is None:
                 continue
             own = own_times.get(question_id) if own_times else None
@@ -103,6 +105,12 @@ def record(db: Db, submission_ids: Sequence[str]) -> dict[str, Recorded]:
     return recorded
 
 
+def record_again(db: Db, submission_ids: Sequence[str]) -> None:
+    """Replace the evidence of submissions whose scores have changed."""
+    db.execute(delete(EvidenceRecord).where(in_list(EvidenceRecord.submission_id, submission_ids)))
+    record(db, submission_ids)
+
+
 def evidence_of(db: Db, submission_ids: Iterable[str]) -> dict[str, list[Evidence]]:
     """Each submission's evidence, in the order its questions were asked."""
     found: dict[str, list[Evidence]] = {id: [] for id in submission_ids}
@@ -121,9 +129,9 @@ def _tagged(paper: Paper, syllabus: Syllabus) -> list[tuple[int, str, str]]:
     ]
 
 
-def _days_since_keys(db: Db, sitting: Any) -> dict[str, float]:
+def _days_since_keys(db: Db, submission: Any) -> dict[str, float]:
     """For each question whose key the student had been shown, how long ago that was."""
-    if sitting.keys_paper_id is None:
+    if submission.keys_paper_id is None:
         return {}
-    days = (sitting.submitted_at - sitting.keys_at) / timedelta(days=1)
-    return dict.fromkeys(load_paper(db, sitting.keys_paper_id).questions, days)
+    days = (submission.submitted_at - submission.keys_at) / timedelta(days=1)
+    return dict.fromkeys(load_paper(db, submission.keys_paper_id).questions, days)

@@ -1,6 +1,7 @@
-"""A learner's state is a fold of their evidence, in the order it was handed in.
+"""Keeps each learner's state equal to the result of applying their evidence, oldest first.
 
-New evidence is folded onto the stored state. Evidence that is late or changed replays the learner.
+New evidence is applied to the stored state. When evidence arrives late or is corrected, the state
+is computed again from the latest earlier snapshot. That is a replay.
 """
 
 from collections.abc import Mapping, Sequence
@@ -8,21 +9,20 @@ from typing import Any
 
 from app.core.collections import chunked
 from app.core.runtime import Db
-from app.learners import recommendations, snapshots
+from app.learners import gaps, recommendations, snapshots
 from app.learners.courses import CourseModel, course_models
 from app.learners.evidence import evidence_of
 from app.learners.models import Diagnosis, MasteryChange, SkillStates
 from app.learners.past_states import rewind
 from app.learners.store import (
+    Batch,
     Key,
     Learner,
     SubmissionRef,
-    enlist,
+    load_batch,
     load_learners,
     save_states,
-    submission_refs,
 )
-from engines.diagnosis import examine
 from engines.evidence import Evidence
 from engines.learner import fold
 from engines.mastery import MasteryRules
@@ -32,48 +32,45 @@ REPLAYED_AT_ONCE = 25
 
 
 def fold_in(db: Db, submission_ids: Sequence[str]) -> dict[str, int]:
-    """Returns how many skills each submission updated. One that is withheld is left out."""
-    submissions = submission_refs(db, submission_ids)
-    counted = [submission for submission in submissions if not submission.evidence_withheld]
-    evidence = evidence_of(db, (submission.id for submission in counted))
-    keys = {submission.learner for submission in submissions}
-    enlist(db, keys)
-    learners = load_learners(db, keys, lock=True)
-    changes, late = fold_onto(db, learners, counted, evidence)
-    changes += [_no_change(s, left_out=True) for s in submissions if s.evidence_withheld]
+    """Update mastery from each submission's evidence. Returns how many skills each one updated.
+
+    The evidence of an exam whose results are withheld is left out until they are released.
+    """
+    batch = load_batch(db, submission_ids, create=True)
+    counted = [one for one in batch.submissions if not one.evidence_withheld]
+    evidence = evidence_of(db, (one.id for one in counted))
+    changes, late = apply_evidence(db, batch._replace(submissions=counted), evidence)
+    changes += [_no_change(s, left_out=True) for s in batch.submissions if s.evidence_withheld]
     db.insert_many(MasteryChange, changes)
     replay(db, late)
-    return {s.id: len({e.skill_ids for e in evidence.get(s.id, ())}) for s in submissions}
+    return {s.id: len({e.skill_ids for e in evidence.get(s.id, ())}) for s in batch.submissions}
 
 
-def fold_onto(
-    db: Db,
-    learners: Mapping[Key, Learner],
-    submissions: Sequence[SubmissionRef],
-    evidence: Mapping[str, list[Evidence]],
+def apply_evidence(
+    db: Db, batch: Batch, evidence: Mapping[str, list[Evidence]]
 ) -> tuple[list[dict[str, Any]], dict[Key, str]]:
-    """Add submissions to the states of locked learners, and save the states.
+    """Apply the batch's submissions to the states of its locked learners, and save the states.
 
     Returns each submission's `MasteryChange`, and each learner's first submission that is older
     than their state. The caller stores the changes, and then passes the late ones to `replay`.
     """
     rules = db.settings.of(MasteryRules)
-    courses = course_models(db, (submission.course_id for submission in submissions))
+    submissions, learners, courses = batch
     changes: list[dict[str, Any]] = []
     late: dict[Key, str] = {}
     for submission in submissions:
         learner, course = learners[submission.learner], courses[submission.course_id]
-        if submission.id < learner.folded_through:
+        if submission.id < learner.last_submission_id:
             late.setdefault(submission.learner, submission.id)
             changes.append(_no_change(submission, left_out=False))
         else:
-            changes.append(_fold_one(learner, submission, evidence[submission.id], course, rules))
+            changes.append(_apply_one(learner, submission, evidence[submission.id], course, rules))
     save_states(db, learners.values())
     return changes, late
 
 
 def replay(db: Db, since: Mapping[Key, str]) -> None:
-    """Fold these learners again from their last sound milestone, and renew their current advice.
+    """Compute these learners' states again, and correct their current recommendations.
 
     `since` holds each one's first submission whose mastery changes and gaps are to be written
     again, or "" for all. A submission whose mastery step has not committed is left out.
@@ -91,32 +88,31 @@ def _replay(db: Db, since: Mapping[Key, str]) -> None:
     changes, diagnoses = [], []
     for submission in history:
         learner, course = learners[submission.learner], courses[submission.course_id]
-        change = _fold_one(learner, submission, evidence[submission.id], course, rules)
+        change = _apply_one(learner, submission, evidence[submission.id], course, rules)
         if submission.id >= since[submission.learner]:
-            findings = examine(learner.state, course.syllabus.graph, rules)
             changes.append(change)
-            diagnoses.append({"submission_id": submission.id, "findings": findings})
+            diagnoses.append(gaps.row(submission.id, learner, course, rules))
     db.update_many(MasteryChange, changes)
     db.update_many(Diagnosis, diagnoses)
-    replayed = [learner for learner in learners.values() if learner.folded_through]
+    replayed = [learner for learner in learners.values() if learner.last_submission_id]
     save_states(db, replayed)
     whole = [{"student_id": key[0], "course_id": key[1]} for key in since if not since[key]]
     db.update_many(SkillStates, whole, outdated=False)
-    recommendations.mend_current(db, replayed)
+    recommendations.fix_current(db, replayed)
 
 
-def _fold_one(
+def _apply_one(
     learner: Learner,
     submission: SubmissionRef,
     evidence: list[Evidence],
     course: CourseModel,
     rules: MasteryRules,
 ) -> dict[str, Any]:
-    """Returns the submission's `MasteryChange`."""
+    """Apply a submission to its learner's state, and return its `MasteryChange`."""
     updates = fold(learner.state, submission.attempt(evidence), course.calibration, rules)
-    learner.folded_through = submission.id
-    milestone = snapshots.to_keep(learner.state)
-    return _no_change(submission, left_out=False) | {"updates": updates, "milestone": milestone}
+    learner.last_submission_id = submission.id
+    snapshot = snapshots.take_if_due(learner.state)
+    return _no_change(submission, left_out=False) | {"updates": updates, "milestone": snapshot}
 
 
 def _no_change(submission: SubmissionRef, *, left_out: bool) -> dict[str, Any]:

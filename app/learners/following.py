@@ -1,4 +1,4 @@
-"""Keeps advice current between submissions."""
+"""Keeps recommendations current between submissions."""
 
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -10,25 +10,25 @@ from app.learners import recommendations
 from app.learners.models import LearnerModel, Recommendation
 from app.learners.store import Key, enlist, load_learners
 
-# A device whose clock is this far behind ours still finishes what it was just advised to do.
+# An activity still counts as following its recommendation if the device's clock is this far behind.
 CLOCK_ALLOWANCE = timedelta(minutes=10)
 
 
 def finish_activities(db: Db, finished: Sequence[tuple[str, str, str, datetime]]) -> None:
-    """Takes (student id, course id, activity id, when). Marks advice followed, and moves it on.
+    """Record each (student id, course id, activity id, time), and renew the recommendations.
 
-    Finishing a quiz's activity changes nothing: it is the submission that follows such advice.
+    Only a lesson's recommendation is marked as followed here. A quiz's is marked by a submission.
     """
     keys = {(student_id, course_id) for student_id, course_id, _, _ in finished}
     if not keys:
         return
     enlist(db, keys)
-    learners, standing = load_learners(db, keys, lock=True), recommendations.current(db, keys)
+    learners, current = load_learners(db, keys, lock=True), recommendations.current(db, keys)
     latest = now()
     for student_id, course_id, activity_id, at in finished:
-        at, advised = min(at, latest), standing.get((student_id, course_id))
-        if advised and _follows(advised, activity_id, at):
-            at = advised.followed_at = max(at, advised.as_of)
+        at, given = min(at, latest), current.get((student_id, course_id))
+        if given and _follows(given, activity_id, at):
+            at = given.followed_at = max(at, given.as_of)
         times = learners[student_id, course_id].finished
         times[activity_id] = max(at.timestamp(), times.get(activity_id, 0))
     rows = [
@@ -36,17 +36,18 @@ def finish_activities(db: Db, finished: Sequence[tuple[str, str, str, datetime]]
         for one in learners.values()
     ]
     db.update_many(LearnerModel, rows)
-    recommendations.renew(db, learners.values(), standing)
+    recommendations.renew(db, learners.values(), current)
 
 
-def up_to_date(db: Db, key: Key) -> Recommendation:
-    """The current advice, renewed first if there is none yet or the course has moved under it.
+def current_or_renewed(db: Db, key: Key) -> Recommendation:
+    """Return the current recommendation, first renewing it if it is missing or no longer valid.
 
-    Only a renewal writes. With a read-only `db`, it does so in a transaction of its own.
+    A renewal writes, even during a GET, in a transaction of its own. What a learner was shown, and
+    when, must be stored: it is listed in their history, and is later marked as followed.
     """
     stored = recommendations.current(db, [key]).get(key)
-    if stored and recommendations.still_stands(
-        stored, recommendations.advise(db, load_learners(db, [key]).values())[key]
+    if stored and recommendations.is_valid(
+        stored, recommendations.choose_now(db, load_learners(db, [key]).values())[key]
     ):
         return stored
     writable = db.bind is db.runtime.database.writer
@@ -57,8 +58,6 @@ def up_to_date(db: Db, key: Key) -> Recommendation:
         return recommendations.current(writer, [key])[key]
 
 
-def _follows(advised: Recommendation, activity_id: str, at: datetime) -> bool:
-    open_lesson = advised.quiz_id is None and advised.followed_at is None
-    return (
-        open_lesson and advised.activity_id == activity_id and at > advised.as_of - CLOCK_ALLOWANCE
-    )
+def _follows(given: Recommendation, activity_id: str, at: datetime) -> bool:
+    open_lesson = given.quiz_id is None and given.followed_at is None
+    return open_lesson and given.activity_id == activity_id and at > given.as_of - CLOCK_ALLOWANCE

@@ -17,12 +17,12 @@ from app.learners.models import EvidenceRecord, MasteryChange
 from app.learners.service import Query, need_learner
 from engines.learner import MasteryUpdate
 
-# Text that sorts by submission and then by question: the offset gives each position as many digits.
-PLACE = (EvidenceRecord.submission_id + cast(EvidenceRecord.position + 10**6, Text)).label("place")
+# Text that sorts by submission, then by question. The offset gives all positions the same width.
+SORT_KEY = (EvidenceRecord.submission_id + cast(EvidenceRecord.position + 10**6, Text)).label("key")
 
 
 @dataclass(slots=True)
-class Moment:
+class HistoryEntry:
     submission_id: str
     quiz_id: str
     submitted_at: datetime
@@ -42,49 +42,55 @@ class CountedAnswer:
     outcome: float | None
 
 
-def history(db: Db, actor: Actor, student_id: str, query: Query) -> Page[Moment]:
+def history(db: Db, actor: Actor, student_id: str, query: Query) -> Page[HistoryEntry]:
     """What each submission did to mastery, oldest first. `query` may name a `skill_id`."""
-    _, course_id = need_learner(db, actor, student_id, query)
-    rows: Any = (
-        select(Submission.id, Submission.quiz_id, Submission.submitted_at, MasteryChange.updates)
-        .join_from(Submission, MasteryChange)
-        .where(Submission.student_id == student_id, Submission.course_id == course_id)
-        .where(~MasteryChange.left_out)
-    )
+    rows = _applied(*need_learner(db, actor, student_id, query)).add_columns(MasteryChange.updates)
     if skill_id := query.get("skill_id"):
         shown = select(EvidenceRecord.skill_id).filter_by(skill_id=skill_id)
         rows = rows.where(shown.where(EvidenceRecord.submission_id == Submission.id).exists())
 
-    def moment(row: Any) -> Moment:
+    def entry(row: Any) -> HistoryEntry:
         updates = [update for update in row.updates if skill_id in (None, update.skill_id)]
-        return Moment(row.id, row.quiz_id, row.submitted_at, updates)
+        return HistoryEntry(row.id, row.quiz_id, row.submitted_at, updates)
 
-    return paginate(db, rows, Submission.id, query).map(moment)
+    return paginate(db, rows, Submission.id, query).map(entry)
 
 
 def answers_behind(db: Db, actor: Actor, student_id: str, query: Query) -> Page[CountedAnswer]:
     """The answers that mastery rests on, oldest first. `query` may name a `skill_id`."""
     _, course_id = need_learner(db, actor, student_id, query)
-    rows: Any = (
-        select(Submission.id, Submission.quiz_id, Submission.submitted_at, Submission.paper_id)
-        .add_columns(EvidenceRecord.question_id, EvidenceRecord.skill_id)
-        .add_columns(EvidenceRecord.weight, EvidenceRecord.outcome, Submission.released, PLACE)
-        .join_from(Submission, MasteryChange)
+    rows = (
+        _applied(student_id, course_id)
+        .add_columns(Submission.paper_id, Submission.released, EvidenceRecord.question_id)
+        .add_columns(EvidenceRecord.skill_id, EvidenceRecord.weight, EvidenceRecord.outcome)
+        .add_columns(SORT_KEY)
         .join_from(Submission, EvidenceRecord)
-        .where(Submission.student_id == student_id, Submission.course_id == course_id)
-        .where(~MasteryChange.left_out)
     )
     if skill_id := query.get("skill_id"):
         rows = rows.where(EvidenceRecord.skill_id == skill_id)
-    page = paginate(db, rows, PLACE, query)
+    page = paginate(db, rows, SORT_KEY, query)
     policies, at = syllabus_of(db, course_id).quizzes, now()
 
     def answer(row: Any) -> CountedAnswer:
-        text = load_paper(db, row.paper_id).questions[row.question_id].text
         is_shown = policies[row.quiz_id].disclosure(row.released, at).keys
         return CountedAnswer(
-            *(row.id, row.quiz_id, row.submitted_at, row.question_id, text, row.skill_id),
-            *(row.weight, row.outcome if is_shown or actor.role is not Role.STUDENT else None),
+            submission_id=row.id,
+            quiz_id=row.quiz_id,
+            submitted_at=row.submitted_at,
+            question_id=row.question_id,
+            question_text=load_paper(db, row.paper_id).questions[row.question_id].text,
+            skill_id=row.skill_id,
+            weight=row.weight,
+            outcome=row.outcome if is_shown or actor.role is not Role.STUDENT else None,
         )
 
     return page.map(answer)
+
+
+def _applied(student_id: str, course_id: str) -> Any:
+    return (
+        select(Submission.id, Submission.quiz_id, Submission.submitted_at)
+        .join_from(Submission, MasteryChange)
+        .where(Submission.student_id == student_id, Submission.course_id == course_id)
+        .where(~MasteryChange.left_out)
+    )

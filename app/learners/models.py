@@ -14,11 +14,11 @@ from sqlalchemy.orm import InstrumentedAttribute, Mapped, mapped_column
 from app.attempts.models import OfSubmission
 from app.core.clock import now
 from app.core.tables import Document, TenantKeyedRow, TenantRow, partial_index, refers
-from engines.diagnosis import Findings
+from app.learners.documents import StoredCalibration, StoredFindings, StoredState
 from engines.learner import LearnerState, MasteryUpdate
 from engines.prediction import Calibration
 from engines.reasons import Explanation
-from engines.recommendation import Choice
+from engines.recommendation import Suggestion
 
 # A question's id, its skills' ids, and the outcome.
 PastAnswer = tuple[str, tuple[str, ...], float]
@@ -49,20 +49,20 @@ class MasteryChange(OfSubmission):
     )
 
     updates: Mapped[list[MasteryUpdate]] = mapped_column(Document(list[MasteryUpdate]))
-    # The whole state after it, for one submission in so many; see `milestones`.
-    milestone: Mapped[LearnerState | None] = mapped_column(Document(LearnerState))
-    # Its evidence was withheld, and counts for nothing until `released` folds it in.
+    # A snapshot of the whole state after this submission, if one was due. See `snapshots`.
+    milestone: Mapped[LearnerState | None] = mapped_column(Document(StoredState))
+    # Its evidence was withheld, and counts for nothing until `released` applies it.
     left_out: Mapped[bool] = mapped_column(default=False, server_default=false())
 
 
 class Diagnosis(OfSubmission):
     __tablename__ = "evd_diagnoses"
 
-    findings: Mapped[Findings] = mapped_column(Document(Findings))
+    findings: Mapped[StoredFindings] = mapped_column(Document(StoredFindings))
 
 
 class LearnerModel(TenantKeyedRow):
-    """One student in one course. Whoever changes their state or advice locks this row first."""
+    """One student in one course. Whoever changes their state or recommendation locks it first."""
 
     __tablename__ = "evd_learner_models"
     __table_args__ = (refers("student_id", "iam_users", cascade=True),)
@@ -74,7 +74,7 @@ class LearnerModel(TenantKeyedRow):
 
 
 class SkillStates(TenantKeyedRow):
-    """The fold of a learner's evidence, as one document: a step needs all of it or none."""
+    """A learner's state. It is one document, because a step needs either all of it or none."""
 
     __tablename__ = "evd_learner_skill_states"
     __table_args__ = (
@@ -83,11 +83,11 @@ class SkillStates(TenantKeyedRow):
 
     student_id: Mapped[str] = mapped_column(primary_key=True)
     course_id: Mapped[str] = mapped_column(primary_key=True)
-    # The latest submission in the fold.
+    # The id of the latest submission that has been applied to the state.
     folded_through: Mapped[str]
-    # How often it has been written. A course's sum moves whenever its evidence does.
+    # How often it has been written. A course's sum changes whenever its evidence does.
     saves: Mapped[int]
-    state: Mapped[LearnerState] = mapped_column(Document(LearnerState))
+    state: Mapped[LearnerState] = mapped_column(Document(StoredState))
     # Set by a migration that changes the rules. Beat has the learner replayed, which clears it.
     outdated: Mapped[bool] = mapped_column(default=False, server_default=false())
 
@@ -102,7 +102,7 @@ class CalibrationVersion(TenantKeyedRow):
     as_of: Mapped[datetime]
     saves: Mapped[int] = mapped_column(BigInteger)
     answers: Mapped[int]
-    calibration: Mapped[Calibration] = mapped_column(Document(Calibration))
+    calibration: Mapped[Calibration] = mapped_column(Document(StoredCalibration))
 
 
 class ResponseImport(TenantRow):
@@ -116,14 +116,14 @@ class ResponseImport(TenantRow):
 
     id: Mapped[str] = mapped_column(primary_key=True)
     course_id: Mapped[str]
-    # Of the answers, so that a log that is sent twice does not count twice.
+    # A hash of the answers, so that a log that is sent twice does not count twice.
     digest: Mapped[str]
     name: Mapped[str]
     students: Mapped[int]
     answers: Mapped[int]
-    # Kept for what they say of their skills.
+    # These answers are kept, because they still say how hard their skills are.
     answers_to_unknown_questions: Mapped[int]
-    # Neither their question nor any of their skills is the course's.
+    # Answers whose question and skills are all unknown to the course.
     skipped: Mapped[int]
     created_at: Mapped[datetime] = mapped_column(default=now)
 
@@ -152,7 +152,7 @@ class Recommendation(TenantRow):
     submission_id: Mapped[str | None] = mapped_column(
         ForeignKey("lrn_submissions.id", ondelete="CASCADE"), unique=True
     )
-    # The latest is the current one, so new advice is dated after the last even if the clock stepped
+    # The latest row is the current one, so a new row is dated after it even if the clock stepped
     # back. An old submission that is retried keeps its own time here.
     as_of: Mapped[datetime]
     kind: Mapped[str | None]
@@ -164,5 +164,5 @@ class Recommendation(TenantRow):
     # The reason in the learner's language at the time, and in parts for any other language.
     reason: Mapped[str | None]
     explanation: Mapped[Explanation | None] = mapped_column(Document(Explanation))
-    alternatives: Mapped[list[Choice]] = mapped_column(Document(list[Choice]))
+    alternatives: Mapped[list[Suggestion]] = mapped_column(Document(list[Suggestion]))
     followed_at: Mapped[datetime | None]

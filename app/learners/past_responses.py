@@ -15,13 +15,16 @@ from app.core.fields import UNSTORABLE
 from app.core.paging import Page, paginate
 from app.core.runtime import Db
 from app.courses.classes.access import need_course
-from app.courses.quizzes.models import Question
-from app.courses.syllabus import syllabus_of
+from app.courses.syllabus import question_skills, syllabus_of
 from app.learners.models import ImportedHistory, PastAnswer, ResponseImport
 from app.learners.response_log import plain_id, read_responses
 from app.learners.settings import CalibrationSettings
 from app.learners.updates import update_course
 from engines.messages import Message
+
+OF_ANOTHER_COURSE = Message(
+    "log_of_another_course", "{name}: no item_id or skill_ids is one of the course {course!r}."
+)
 
 
 @dataclass(slots=True)
@@ -43,9 +46,12 @@ class ImportStarted:
 
 
 def read_log(db: Db, actor: Actor, course_id: str, file: IO[bytes], name: str) -> PastResponses:
-    """The slow half of an import, for a read-only `db`. The course says what a question shows."""
+    """Read a log and match it to the course. This is slow, so use a read-only `db`."""
     need_course(db, actor, course_id)
-    questions, skills = _known(db, course_id)
+    # The course's questions, each with its skill, and its skills, by their ids in a log.
+    asked = question_skills(db, course_id).items()
+    questions = {plain_id(id): (id, skill_id) for id, skill_id in asked}
+    skills = {plain_id(id): id for id in syllabus_of(db, course_id).skill_names}
     past = PastResponses(course_id, UNSTORABLE.sub("", name)[:200])
     histories: dict[str, list[PastAnswer]] = {}
     # A log repeats a few thousand different answers, so each is held once.
@@ -53,8 +59,8 @@ def read_log(db: Db, actor: Actor, course_id: str, file: IO[bytes], name: str) -
     most_lines = db.settings.of(CalibrationSettings).response_import_max_lines
     for row in read_responses(file, past.name, most_lines):
         given = row.evidence
-        question_id, shown = questions.get(given.question_id) or (given.question_id, ())
-        shown = shown or tuple(skills[id] for id in given.skill_ids if id in skills)
+        question_id, own = questions.get(given.question_id) or (given.question_id, None)
+        shown = (own,) if own else tuple(skills[id] for id in given.skill_ids if id in skills)
         if not shown:
             past.skipped += 1
             continue
@@ -62,21 +68,14 @@ def read_log(db: Db, actor: Actor, course_id: str, file: IO[bytes], name: str) -
         answer = question_id, shown, given.outcome
         histories.setdefault(row.student_id, []).append(distinct.setdefault(answer, answer))
     if not histories:
-        raise Invalid(
-            Message(
-                "log_of_another_course",
-                "{name}: no item_id or skill_ids is one of the course {course!r}.",
-                name=past.name,
-                course=course_id,
-            )
-        )
+        raise Invalid(OF_ANOTHER_COURSE.format(name=past.name, course=course_id))
     past.histories = list(histories.values())
     past.digest = hashlib.sha256(msgspec.json.encode(past.histories)).hexdigest()
     return past
 
 
 def save_import(db: Db, actor: Actor, past: PastResponses) -> ImportStarted:
-    """Stores it, unless the very same answers are stored already, and starts a calibration."""
+    """Store a log, unless the same answers are stored already, and start a calibration."""
     workflow_id = update_course(db, actor, past.course_id, calibrate=True, replay=False)
     row = {
         "id": new_id("imp"),
@@ -104,20 +103,9 @@ def list_imports(
 
 
 def remove_import(db: Db, actor: Actor, course_id: str, import_id: str) -> str:
-    """Returns the id of the workflow that calibrates the course without it."""
+    """Delete a log. Returns the id of the workflow that calibrates the course without it."""
     workflow_id = update_course(db, actor, course_id, calibrate=True, replay=False)
     removed: Any = db.execute(delete(ResponseImport).filter_by(id=import_id, course_id=course_id))
     if not removed.rowcount:
         raise NotFound("import", import_id)
     return workflow_id
-
-
-def _known(db: Db, course_id: str) -> tuple[dict[str, tuple[str, tuple[str, ...]]], dict[str, str]]:
-    """The course's questions, each with its skill, and its skills, by their ids in a log."""
-    syllabus = syllabus_of(db, course_id)
-    asked = select(Question.id, Question.skill_id, Question.indicator_id)
-    questions: dict[str, tuple[str, tuple[str, ...]]] = {}
-    for id, skill_id, indicator_id in db.execute(asked.filter_by(course_id=course_id)):
-        shown = syllabus.indicators.get(indicator_id or "", skill_id)
-        questions[plain_id(id)] = id, (shown,) if shown else ()
-    return questions, {plain_id(id): id for id in syllabus.skill_names}

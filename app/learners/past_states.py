@@ -1,15 +1,14 @@
 """A learner's state as it was at an earlier point in their history."""
 
-from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 from app.core.collections import grouped
 from app.core.runtime import Db
 from app.learners import snapshots
-from app.learners.courses import CourseModel
+from app.learners.documents import decode_state, encode_state
 from app.learners.evidence import evidence_of
-from app.learners.store import Key, Learner, SubmissionRef, folded
+from app.learners.store import Batch, Key, Learner, SubmissionRef, applied_submissions
 from engines.learner import LearnerState, fold
 from engines.mastery import MasteryRules
 
@@ -17,55 +16,43 @@ from engines.mastery import MasteryRules
 def rewind(
     db: Db, learners: Mapping[Key, Learner], before: Mapping[Key, str]
 ) -> list[SubmissionRef]:
-    """Set each learner back to their last milestone before a submission, in memory.
+    """Set each learner back to their last snapshot before a submission, in memory.
 
-    Returns the submissions that were folded after those milestones, in the order handed in.
+    Returns the submissions that were applied after those snapshots, oldest first.
     """
     starts = snapshots.last_before(db, before)
     for key, learner in learners.items():
-        learner.folded_through, learner.state = starts.get(key) or ("", LearnerState())
-    earliest = min(learner.folded_through for learner in learners.values())
+        learner.last_submission_id, learner.state = starts.get(key) or ("", LearnerState())
+    earliest = min(learner.last_submission_id for learner in learners.values())
     return [
         submission
-        for submission in folded(db, learners.keys(), after=earliest)
-        if submission.id > learners[submission.learner].folded_through
+        for submission in applied_submissions(db, learners.keys(), after=earliest)
+        if submission.id > learners[submission.learner].last_submission_id
     ]
 
 
-def learners_after(
-    db: Db,
-    submissions: Sequence[SubmissionRef],
-    learners: Mapping[Key, Learner],
-    courses: Mapping[str, CourseModel],
-) -> dict[str, Learner]:
-    """For each submission, its learner as they stood just after it.
+def learners_after(db: Db, batch: Batch) -> dict[str, Learner]:
+    """For each submission, return its learner as they were just after it.
 
-    That is the stored state, which costs nothing more, unless later work is already folded in.
+    That is the stored state, which costs nothing more, unless a later submission is in it already.
     """
-    found = {submission.id: learners[submission.learner] for submission in submissions}
-    overtaken = [one for one in submissions if one.id < found[one.id].folded_through]
-    return found | _fold_again(db, overtaken, learners, courses) if overtaken else found
+    found = {one.id: batch.learners[one.learner] for one in batch.submissions}
+    overtaken = [one for one in batch.submissions if one.id < found[one.id].last_submission_id]
+    return found | _rebuild(db, batch._replace(submissions=overtaken)) if overtaken else found
 
 
-def _fold_again(
-    db: Db,
-    submissions: Sequence[SubmissionRef],
-    learners: Mapping[Key, Learner],
-    courses: Mapping[str, CourseModel],
-) -> dict[str, Learner]:
+def _rebuild(db: Db, batch: Batch) -> dict[str, Learner]:
     rules = db.settings.of(MasteryRules)
-    wanted = grouped(submissions, lambda submission: submission.learner)
-    past = {key: replace(learners[key]) for key in wanted}
-    since = rewind(db, past, {key: own[0].id for key, own in wanted.items()})
-    needed = [one for one in since if one.id <= wanted[one.learner][-1].id]
-    evidence = evidence_of(db, (one.id for one in needed))
-    histories = grouped(needed, lambda one: one.learner)
-    found = {}
-    for key, learner in past.items():
-        history, calibration = deque(histories.get(key, ())), courses[learner.course_id].calibration
-        for submission in wanted[key]:
-            while history and history[0].id <= submission.id:
-                one = history.popleft()
-                fold(learner.state, one.attempt(evidence[one.id]), calibration, rules)
-            found[submission.id] = replace(learner, state=learner.state.copy())
+    own = grouped(batch.submissions, lambda submission: submission.learner)
+    past = {key: replace(batch.learners[key]) for key in own}
+    since = rewind(db, past, {key: submissions[0].id for key, submissions in own.items()})
+    counted = {one.id: one for one in since if one.id <= own[one.learner][-1].id}
+    evidence = evidence_of(db, counted)
+    wanted, found = {one.id: one for one in batch.submissions}, {}
+    for id, one in sorted((counted | wanted).items()):
+        learner, calibration = past[one.learner], batch.courses[one.course_id].calibration
+        if id in counted:
+            fold(learner.state, one.attempt(evidence[id]), calibration, rules)
+        if id in wanted:
+            found[id] = replace(learner, state=decode_state(encode_state(learner.state)))
     return found

@@ -1,4 +1,4 @@
-"""Asks the recommendation engine, and keeps what it says."""
+"""Makes recommendations with the engine, stores them, and keeps them valid."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import astuple
@@ -20,10 +20,10 @@ from app.courses.syllabus import Syllabus
 from app.learners.courses import CourseModel, course_models
 from app.learners.models import Recommendation
 from app.learners.past_states import learners_after
-from app.learners.store import Key, Learner, load_learners, submission_refs
+from app.learners.store import Key, Learner, load_batch
 from engines.mastery import MasteryRules
 from engines.reasons import Explanation
-from engines.recommendation import Advice, Choice, RecommendationRules, recommend
+from engines.recommendation import NextStep, RecommendationRules, Suggestion, recommend
 
 Name = TypeVar("Name")
 TICK = timedelta(microseconds=1)
@@ -38,10 +38,10 @@ def _current() -> Any:
     return select(Recommendation).where(in_list(Recommendation.id, ids))
 
 
-def _taken_on_advice() -> Any:
-    """Recommendations that stood when these submissions came in, and named their quiz."""
+def _followed() -> Any:
+    """Select the recommendations that were current at these submissions and named their quiz."""
     one = aliased(Recommendation)
-    stood = (
+    latest = (
         select(one.id)
         .where(one.student_id == Submission.student_id, one.course_id == Submission.course_id)
         .where(one.as_of < Submission.submitted_at)
@@ -51,14 +51,14 @@ def _taken_on_advice() -> Any:
     )
     return (
         select(Recommendation.id, Submission.submitted_at)
-        .join_from(Submission, Recommendation, Recommendation.id == stood.scalar_subquery())
+        .join_from(Submission, Recommendation, Recommendation.id == latest.scalar_subquery())
         .where(in_list(Submission.id, "ids"), Recommendation.quiz_id == Submission.quiz_id)
         .where(Recommendation.followed_at.is_(None))
     )
 
 
 CURRENT = _current()
-TAKEN_ON_ADVICE = Prepared(_taken_on_advice())
+FOLLOWED = Prepared(_followed())
 OF_SUBMISSIONS = Prepared(
     select(*columns_of(Recommendation)).where(in_list(Recommendation.submission_id, "ids"))
 )
@@ -69,73 +69,74 @@ def current(db: Db, keys: Iterable[Key]) -> dict[Key, Recommendation]:
     return {(row.student_id, row.course_id): row for row in rows}
 
 
-def advise(db: Db, learners: Collection[Learner]) -> dict[Key, dict[str, Any]]:
-    """What each learner should do now, as the columns of a recommendation."""
+def choose_now(db: Db, learners: Collection[Learner]) -> dict[Key, dict[str, Any]]:
+    """Choose what each learner should do now, as the columns of a `Recommendation`."""
     courses = course_models(db, (learner.course_id for learner in learners))
-    return _advise_each(db, {(one.student_id, one.course_id): one for one in learners}, courses)
+    return _choose(db, {(one.student_id, one.course_id): one for one in learners}, courses)
 
 
 def advise_after(db: Db, submission_ids: Sequence[str]) -> dict[str, str]:
-    """Exactly one recommendation for each submission. Returns their ids."""
-    submissions = submission_refs(db, submission_ids)
-    learners = load_learners(db, {submission.learner for submission in submissions}, lock=True)
-    courses = course_models(db, (submission.course_id for submission in submissions))
-    advice = _advise_each(db, learners_after(db, submissions, learners, courses), courses)
+    """Choose and store what each learner should do after their submission. Returns the new ids.
+
+    If the submission is of the quiz that was last recommended, that is marked as followed.
+    """
+    submissions, learners, courses = batch = load_batch(db, submission_ids)
+    chosen = _choose(db, learners_after(db, batch), courses)
     offered = [
         s.id for s in submissions if s.quiz_id in courses[s.course_id].syllabus.library.quiz_ids
     ]
     if offered:
-        taken = db.run(TAKEN_ON_ADVICE, ids=offered)
+        taken = db.run(FOLLOWED, ids=offered)
         db.update_many(Recommendation, [{"id": id, "followed_at": when} for id, when in taken])
     rows, at = [], now()
     for one in submissions:
         learner, as_of = learners[one.learner], one.submitted_at
-        if one.id >= learner.folded_through:
-            last_handed_in = datetime.fromtimestamp(learner.state.last_quiz_at, UTC)
-            as_of = learner.advised_at = _later_than(at, learner.advised_at, last_handed_in)
-        rows.append(_row(one.learner, as_of, advice[one.id]) | {"submission_id": one.id})
+        if one.id >= learner.last_submission_id:
+            last_submitted = datetime.fromtimestamp(learner.state.last_quiz_at, UTC)
+            as_of = learner.recommended_at = _later_than(at, learner.recommended_at, last_submitted)
+        rows.append(_row(one.learner, as_of, chosen[one.id]) | {"submission_id": one.id})
     db.insert_many(Recommendation, rows)
     return {row["submission_id"]: row["id"] for row in rows}
 
 
-def renew(db: Db, learners: Collection[Learner], standing: Mapping[Key, Recommendation]) -> None:
-    """Give new advice to each of these locked learners whose `standing` advice no longer holds."""
+def renew(db: Db, learners: Collection[Learner], latest: Mapping[Key, Recommendation]) -> None:
+    """Store a new recommendation for each locked learner whose `latest` one is no longer valid."""
     rows, at = [], now()
-    for key, fresh in advise(db, learners).items():
-        if not still_stands(stored := standing.get(key), fresh):
+    for key, fresh in choose_now(db, learners).items():
+        if not is_valid(stored := latest.get(key), fresh):
             rows.append(_row(key, _later_than(at, stored.as_of if stored else None), fresh))
     db.insert_many(Recommendation, rows)
 
 
-def still_stands(stored: Recommendation | None, fresh: Mapping[str, Any]) -> bool:
-    """Advice that has been followed never stands, and nor does any that would now be different.
+def is_valid(stored: Recommendation | None, fresh: Mapping[str, Any]) -> bool:
+    """Whether a recommendation has not been followed yet, and would be the same if made now.
 
     A new calibration may swap the top match with an alternative, which is no reason to renew it.
     """
     if stored is None or stored.followed_at:
         return False
 
-    def gist(column: Callable[[str], Any]) -> tuple[Any, ...]:
-        top = Choice(*map(column, ("activity_id", "quiz_id", "type", "title")))
+    def content(column: Callable[[str], Any]) -> tuple[Any, ...]:
+        top = Suggestion(*map(column, ("activity_id", "quiz_id", "type", "title")))
         choices = set(map(astuple, (top, *column("alternatives"))))
         return column("skill_id"), column("reason"), column("explanation"), top.type, choices
 
-    return gist(partial(getattr, stored)) == gist(fresh.__getitem__)
+    return content(partial(getattr, stored)) == content(fresh.__getitem__)
 
 
-def mend_current(db: Db, learners: Collection[Learner]) -> None:
-    """After a replay of locked learners: the current advice rested on a state that is gone."""
-    advice = advise(db, learners)
-    rows = [{"id": row.id, **advice[key]} for key, row in current(db, advice).items()]
+def fix_current(db: Db, learners: Collection[Learner]) -> None:
+    """Rewrite the current recommendations of locked learners whose states have changed."""
+    chosen = choose_now(db, learners)
+    rows = [{"id": row.id, **chosen[key]} for key, row in current(db, chosen).items()]
     db.update_many(Recommendation, rows)
 
 
-def mend_after(db: Db, learners: Mapping[str, Learner], courses: Mapping[str, CourseModel]) -> None:
-    """Rewrite the advice that came with some submissions. `learners` is from `learners_after`."""
-    advice = _advise_each(db, learners, courses)
+def fix_past(db: Db, learners: Mapping[str, Learner], courses: Mapping[str, CourseModel]) -> None:
+    """Rewrite the recommendations of some submissions. `learners` is from `learners_after`."""
+    chosen = _choose(db, learners, courses)
     rows = []
-    for stored in db.run(OF_SUBMISSIONS, ids=list(advice)):
-        fresh = advice[stored.submission_id]
+    for stored in db.run(OF_SUBMISSIONS, ids=list(chosen)):
+        fresh = chosen[stored.submission_id]
         same = (stored.activity_id, stored.quiz_id) == (fresh["activity_id"], fresh["quiz_id"])
         rows.append({"id": stored.id, "followed_at": stored.followed_at if same else None, **fresh})
     db.update_many(Recommendation, rows)
@@ -145,12 +146,13 @@ def may_open(
     syllabus: Syllabus, learner: Learner, classes: Sequence[Enrolment], at: datetime, quiz_id: str
 ) -> bool:
     """Whether the learner can take the quiz now, in one of their classes of this course."""
-    terms, taken = syllabus.quizzes[quiz_id], learner.state.quizzes.get(quiz_id)
+    policy, taken = syllabus.quizzes[quiz_id], learner.state.quizzes.get(quiz_id)
+    # The state counts the attempts applied so far. Counting submissions would cost a statement.
     used = taken.attempts if taken else 0
-    return any(terms.is_open(each.class_id, learner.student_id, used, at) for each in classes)
+    return any(policy.is_open(each.class_id, learner.student_id, used, at) for each in classes)
 
 
-def _advise_each(
+def _choose(
     db: Db, learners: Mapping[Name, Learner], courses: Mapping[str, CourseModel]
 ) -> dict[Name, dict[str, Any]]:
     classes, at = enrolments(db, (learner.student_id for learner in learners.values())), now()
@@ -159,7 +161,7 @@ def _advise_each(
     for name, learner in learners.items():
         course = courses[learner.course_id]
         own = [each for each in classes[learner.student_id] if each.course_id == learner.course_id]
-        advice = recommend(
+        step = recommend(
             learner.state,
             learner.finished,
             course.syllabus.library,
@@ -168,7 +170,7 @@ def _advise_each(
             rules=rules,
             policy=policy,
         )
-        columns[name] = _columns(advice, own[0].locale if own else course.locale)
+        columns[name] = _columns(step, own[0].locale if own else course.locale)
     return columns
 
 
@@ -177,10 +179,10 @@ def _later_than(at: datetime, *earlier: datetime | None) -> datetime:
     return max([at, *(time + TICK for time in earlier if time)])
 
 
-def _row(learner: Key, as_of: datetime, advice: Mapping[str, Any]) -> dict[str, Any]:
+def _row(learner: Key, as_of: datetime, columns: Mapping[str, Any]) -> dict[str, Any]:
     student_id, course_id = learner
     whose = {"student_id": student_id, "course_id": course_id}
-    return {"id": new_id("rec", as_of), "as_of": as_of, **whose, **advice}
+    return {"id": new_id("rec", as_of), "as_of": as_of, **whose, **columns}
 
 
 @lru_cache(maxsize=4096)
@@ -189,16 +191,15 @@ def _in_words(reason: Explanation, locale: str) -> str:
     return translate(reason.message, locale)
 
 
-def _columns(advice: Advice | None, locale: str) -> dict[str, Any]:
-    top = advice.top if advice else None
+def _columns(step: NextStep | None, locale: str) -> dict[str, Any]:
     return {
-        "kind": advice.kind if advice and top else None,
-        "skill_id": advice and advice.skill_id,
-        "reason": advice and _in_words(advice.reason, locale),
-        "explanation": advice and advice.reason,
-        "activity_id": top and top.activity_id,
-        "quiz_id": top and top.quiz_id,
-        "type": top and top.type,
-        "title": top and top.title,
-        "alternatives": advice.alternatives if advice else [],
+        "kind": step and step.kind,
+        "skill_id": step and step.skill_id,
+        "reason": step and _in_words(step.reason, locale),
+        "explanation": step and step.reason,
+        "activity_id": step and step.top.activity_id,
+        "quiz_id": step and step.top.quiz_id,
+        "type": step and step.top.type,
+        "title": step and step.top.title,
+        "alternatives": step.alternatives if step else [],
     }

@@ -45,8 +45,8 @@ def get_gaps(call: Call, student_id: str) -> Page[Gap]:
 )
 def get_recommendation(call: Call, student_id: str) -> Recommendation | Response:
     """What a learner should do next. It is `null` if the course has nothing that they may open."""
-    advice = service.recommendation(call.db, call.actor, student_id, call.query)
-    return advice or json_response(None, 200)
+    current = service.recommendation(call.db, call.actor, student_id, call.query)
+    return current or json_response(None, 200)
 
 
 @api.operation(
@@ -66,7 +66,7 @@ def list_recommendations(call: Call, student_id: str) -> Page[Recommendation]:
     query=schemas.SkillQuery,
     reply=page_of(schemas.MomentSchema),
 )
-def get_history(call: Call, student_id: str) -> Page[history.Moment]:
+def get_history(call: Call, student_id: str) -> Page[history.HistoryEntry]:
     """What each submission did to a learner's mastery, oldest first."""
     return history.history(call.db, call.actor, student_id, call.query)
 

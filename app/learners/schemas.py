@@ -2,7 +2,7 @@ from marshmallow import Schema, fields
 
 from app.core.fields import BaseSchema, Id, Time, one_of
 from app.core.paging import PageQuery
-from engines.mastery import STANDINGS
+from engines.mastery import STATUSES
 
 
 class MasteryUpdateSchema(Schema):
@@ -60,7 +60,7 @@ class SkillMasterySchema(Schema):
     name = fields.String(required=True)
     mastery = fields.Float(required=True)
     evidence_count = fields.Integer(required=True)
-    status = one_of(*STANDINGS, required=True)
+    status = one_of(*STATUSES, required=True)
     last_answered_at = Time(required=True)
 
 

@@ -1,4 +1,4 @@
-"""What a learner, or their teacher, may know of where they stand in a course."""
+"""What a learner, or their teacher, may read about their progress in a course."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,11 +13,10 @@ from app.core.clock import now
 from app.core.errors import Invalid, NotFound
 from app.core.paging import Page, paginate, paginate_list
 from app.core.runtime import Db
-from app.courses.classes.access import enrolments, need_course, need_student, sees_class
-from app.courses.classes.models import ClassMember, SchoolClass
+from app.courses.classes.access import course_ids_of_student, enrolments, need_course, need_student
 from app.courses.syllabus import syllabus_of
-from app.learners import folding
-from app.learners.following import up_to_date
+from app.learners.folding import replay
+from app.learners.following import current_or_renewed
 from app.learners.models import Recommendation
 from app.learners.recommendations import may_open
 from app.learners.store import Key, load_learners
@@ -45,12 +44,7 @@ def need_learner(db: Db, actor: Actor, student_id: str, query: Query) -> Key:
     need_student(db, actor, student_id, course_id)
     if course_id:
         return student_id, need_course(db, actor, course_id).id
-    taken = (
-        select(SchoolClass.course_id)
-        .join_from(SchoolClass, ClassMember)
-        .where(ClassMember.user_id == student_id, sees_class(actor), ~SchoolClass.retired)
-    )
-    course_ids = sorted(set(db.scalars(taken)))
+    course_ids = course_ids_of_student(db, actor, student_id)
     if not course_ids:
         raise NotFound("course for the learner", student_id)
     if len(course_ids) > 1:
@@ -65,8 +59,12 @@ def mastery(db: Db, actor: Actor, student_id: str, query: Query) -> Page[SkillMa
     skills, rules = load_learners(db, [key])[key].state.skills, db.settings.of(MasteryRules)
     items = [
         SkillMastery(
-            *(skill_id, name, skill.mastery, skill.evidence_count, skill.standing(rules)),
-            datetime.fromtimestamp(skill.last_quiz_at, UTC),
+            skill_id=skill_id,
+            name=name,
+            mastery=skill.mastery,
+            evidence_count=skill.evidence_count,
+            status=skill.status(rules),
+            last_answered_at=datetime.fromtimestamp(skill.last_quiz_at, UTC),
         )
         for skill_id, name in syllabus_of(db, course_id).skill_names.items()
         if (skill := skills.get(skill_id))
@@ -75,7 +73,7 @@ def mastery(db: Db, actor: Actor, student_id: str, query: Query) -> Page[SkillMa
 
 
 def gaps(db: Db, actor: Actor, student_id: str, query: Query) -> Page[Gap]:
-    """Roots first."""
+    """The learner's gaps as they are now, roots first."""
     _, course_id = key = need_learner(db, actor, student_id, query)
     state, graph = load_learners(db, [key])[key].state, syllabus_of(db, course_id).graph
     found = diagnose(state, graph, db.settings.of(MasteryRules))
@@ -83,13 +81,13 @@ def gaps(db: Db, actor: Actor, student_id: str, query: Query) -> Page[Gap]:
 
 
 def recommendation(db: Db, actor: Actor, student_id: str, query: Query) -> Recommendation | None:
-    """None when the course has nothing that the learner may open."""
-    current = up_to_date(db, need_learner(db, actor, student_id, query))
+    """The current recommendation, or None if the course has nothing that the learner may open."""
+    current = current_or_renewed(db, need_learner(db, actor, student_id, query))
     return current if current.kind else None
 
 
 def recommendations(db: Db, actor: Actor, student_id: str, query: Query) -> Page[Recommendation]:
-    """All that they were ever advised, newest first."""
+    """Every recommendation that the learner has been given, newest first."""
     _, course_id = need_learner(db, actor, student_id, query)
     own = select(Recommendation).filter_by(student_id=student_id, course_id=course_id)
     given = own.where(Recommendation.kind.is_not(None))
@@ -109,15 +107,15 @@ def open_activities(db: Db, student: Actor, course_id: str, skill_id: str) -> li
     ]
 
 
-def is_still_open(db: Db, student: Actor, advised: Recommendation) -> bool:
-    """Whether the student can still open all that some earlier advice names."""
-    offered = open_activities(db, student, advised.course_id, advised.skill_id or "")
-    named = {(one.activity_id, one.quiz_id) for one in advised.alternatives}
-    named.add((advised.activity_id, advised.quiz_id))
+def is_still_open(db: Db, student: Actor, given: Recommendation) -> bool:
+    """Whether the student can still open every activity of an earlier recommendation."""
+    offered = open_activities(db, student, given.course_id, given.skill_id or "")
+    named = {(one.activity_id, one.quiz_id) for one in given.alternatives}
+    named.add((given.activity_id, given.quiz_id))
     return named <= {(activity.id, activity.quiz_id) for activity in offered}
 
 
 def replay_learner(db: Db, actor: Actor, student_id: str, query: Query) -> Page[SkillMastery]:
     """Work their mastery out again from the evidence, under today's calibration and settings."""
-    folding.replay(db, {need_learner(db, actor, student_id, query): ""})
+    replay(db, {need_learner(db, actor, student_id, query): ""})
     return mastery(db, actor, student_id, {"course_id": query.get("course_id")})

@@ -1,6 +1,6 @@
-"""Every so many submissions a learner's whole state is kept, for a replay to start from.
+"""Keeps a copy of a learner's state at regular intervals, for a replay to start from.
 
-So a mark, a regrade or a late step costs what has happened since, however long the past is.
+So the cost of a mark, a regrade or a late step does not grow with the learner's earlier history.
 """
 
 from collections.abc import Mapping
@@ -14,6 +14,7 @@ from app.attempts.models import Submission
 from app.core.prepared import Prepared
 from app.core.runtime import Db
 from app.core.sql import in_list, listed
+from app.learners.documents import encode_state
 from app.learners.models import MasteryChange
 from app.learners.store import Key
 from engines.learner import LearnerState
@@ -43,13 +44,13 @@ def _last_before() -> Any:
 LAST_BEFORE = Prepared(_last_before())
 
 
-def to_keep(state: LearnerState) -> msgspec.Raw | None:
-    """Encoded at once, since the next submission may change the state before it is written."""
+def take_if_due(state: LearnerState) -> msgspec.Raw | None:
+    """Encode the state now, because the next submission may change it before it is written."""
     is_due = sum([quiz.attempts for quiz in state.quizzes.values()]) % EVERY == 0
-    return msgspec.Raw(msgspec.json.encode(state)) if is_due else None
+    return msgspec.Raw(encode_state(state)) if is_due else None
 
 
 def last_before(db: Db, since: Mapping[Key, str]) -> dict[Key, tuple[str, LearnerState]]:
-    """For each learner who has one before that submission: its submission, and the state."""
+    """Find each learner's last snapshot before a submission, as (submission id, state)."""
     rows = db.run(LAST_BEFORE, learners=[(*key, id) for key, id in since.items()])
     return {(student_id, course_id): (id, state) for student_id, course_id, id, state in rows}

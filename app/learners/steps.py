@@ -25,7 +25,7 @@ def calibrate_course(db: Db, run: Run) -> Outcome:
 
 
 def replay_learners(db: Db, run: Run) -> Outcome:
-    """A few at a time, so that no submission waits long for a learner's lock."""
+    """Replay a few learners in each run, so that no submission waits long for a learner's lock."""
     course_id, after = run.trigger_id, run.context.get("after", "")
     students = students_with_evidence(db, course_id, after, folding.REPLAYED_AT_ONCE)
     folding.replay(db, {(student_id, course_id): "" for student_id in students})

@@ -12,6 +12,8 @@ from app.core.collections import chunked
 from app.core.prepared import Prepared
 from app.core.runtime import Db
 from app.core.sql import in_list
+from app.learners.courses import CourseModel, course_models
+from app.learners.documents import pack_state
 from app.learners.models import LearnerModel, MasteryChange, Recommendation, SkillStates
 from engines.evidence import Evidence
 from engines.learner import Attempt, LearnerState
@@ -27,11 +29,12 @@ class Learner:
     student_id: str
     course_id: str
     state: LearnerState = field(default_factory=LearnerState)
-    folded_through: str = ""
+    # The latest submission that has been applied to the state.
+    last_submission_id: str = ""
     saves: int = field(default=0, compare=False)
     finished: dict[str, float] = field(default_factory=dict)
-    # The time of their current advice. It is read with their state, so it is None without one.
-    advised_at: datetime | None = field(default=None, compare=False)
+    # The time of their current recommendation. It is None until they have a stored state.
+    recommended_at: datetime | None = field(default=None, compare=False)
 
 
 class SubmissionRef(NamedTuple):
@@ -52,11 +55,19 @@ class SubmissionRef(NamedTuple):
         return Attempt(self.quiz_id, self.submitted_at.timestamp(), evidence)
 
 
+class Batch(NamedTuple):
+    """Submissions that are processed together, oldest first, with their learners and courses."""
+
+    submissions: list[SubmissionRef]
+    learners: dict[Key, Learner]
+    courses: dict[str, CourseModel]
+
+
 SUBMISSION_REFS = select(*(getattr(Submission, name) for name in SubmissionRef._fields)).order_by(
     Submission.id
 )
 REFS_BY_ID = Prepared(SUBMISSION_REFS.where(in_list(Submission.id, "ids")))
-FOLDED = Prepared(
+APPLIED = Prepared(
     SUBMISSION_REFS.join_from(Submission, MasteryChange).where(
         in_list(Submission.student_id, "students"),
         Submission.id > bindparam("after"),
@@ -71,7 +82,7 @@ _MODELS = (
 )
 MODELS = Prepared(_MODELS)
 LOCKED_MODELS = Prepared(_MODELS.with_for_update(key_share=True))
-_ADVISED_AT = (
+_RECOMMENDED_AT = (
     select(Recommendation.as_of)
     .where(Recommendation.student_id == SkillStates.student_id)
     .where(Recommendation.course_id == SkillStates.course_id)
@@ -79,27 +90,35 @@ _ADVISED_AT = (
     .limit(1)
 )
 STATES = Prepared(
-    select(
-        *(SkillStates.student_id, SkillStates.course_id),
-        *(SkillStates.state, SkillStates.folded_through, SkillStates.saves),
-        _ADVISED_AT.scalar_subquery().label("advised_at"),
-    ).where(in_list(SkillStates.student_id, "students"), in_list(SkillStates.course_id, "courses"))
+    select(SkillStates.student_id, SkillStates.course_id, SkillStates.state)
+    .add_columns(SkillStates.folded_through, SkillStates.saves, _RECOMMENDED_AT.scalar_subquery())
+    .where(in_list(SkillStates.student_id, "students"), in_list(SkillStates.course_id, "courses"))
 )
 
 
+def load_batch(db: Db, submission_ids: Iterable[str], *, create: bool = False) -> Batch:
+    """Read what a step needs, and lock the learners. With `create`, some of them may be new."""
+    submissions = submission_refs(db, submission_ids)
+    keys = {submission.learner for submission in submissions}
+    if create:
+        enlist(db, keys)
+    learners = load_learners(db, keys, lock=True)
+    return Batch(submissions, learners, course_models(db, (course_id for _, course_id in keys)))
+
+
 def submission_refs(db: Db, submission_ids: Iterable[str]) -> list[SubmissionRef]:
-    """In the order they were handed in."""
+    """Read these submissions, oldest first."""
     return [SubmissionRef(*row) for row in db.run(REFS_BY_ID, ids=list(submission_ids))]
 
 
-def folded(db: Db, keys: Collection[Key], after: str = "") -> list[SubmissionRef]:
-    """These learners' submissions that are part of their states, in the order handed in."""
-    rows = db.run(FOLDED, students=list({student_id for student_id, _ in keys}), after=after)
+def applied_submissions(db: Db, keys: Collection[Key], after: str = "") -> list[SubmissionRef]:
+    """Read the submissions that are part of these learners' states, oldest first."""
+    rows = db.run(APPLIED, students=list({student_id for student_id, _ in keys}), after=after)
     return [one for row in rows if (one := SubmissionRef(*row)).learner in keys]
 
 
 def students_with_evidence(db: Db, course_id: str, after: str, limit: int) -> list[str]:
-    """The next few, in order of id: how a long job goes through a course."""
+    """List the next students in order of id, for a long job that goes through a course."""
     own = select(SkillStates.student_id).where(
         SkillStates.course_id == course_id, SkillStates.student_id > after
     )
@@ -113,7 +132,7 @@ def enlist(db: Db, keys: Iterable[Key]) -> None:
 
 
 def load_learners(db: Db, keys: Collection[Key], *, lock: bool = False) -> dict[Key, Learner]:
-    """Locks are taken in id order, and before the states are read, so no update is lost."""
+    """Read learners. Locks are taken in id order, before the read, so that no update is lost."""
     learners = {key: Learner(*key) for key in keys}
     wanted = {
         "students": list({student for student, _ in keys}),
@@ -122,15 +141,20 @@ def load_learners(db: Db, keys: Collection[Key], *, lock: bool = False) -> dict[
     for student, course, finished in db.run(LOCKED_MODELS if lock else MODELS, **wanted):
         if finished and (learner := learners.get((student, course))):
             learner.finished = finished
-    for student, course, state, folded_through, saves, advised_at in db.run(STATES, **wanted):
+    for student, course, state, last_id, saves, recommended_at in db.run(STATES, **wanted):
         if learner := learners.get((student, course)):
-            learner.state, learner.folded_through, learner.saves = state, folded_through, saves
-            learner.advised_at = advised_at
+            learner.state, learner.last_submission_id, learner.saves = state, last_id, saves
+            learner.recommended_at = recommended_at
     return learners
 
 
+def lock_in_every_course(db: Db, student_id: str) -> None:
+    own = select(LearnerModel.course_id).filter_by(student_id=student_id)
+    db.execute(own.order_by(LearnerModel.course_id).with_for_update())
+
+
 def each_learner(db: Db, keys: Iterable[Key]) -> Iterator[Learner]:
-    """For reading any number of them, in the order given."""
+    """Read any number of learners in the order given, holding only some in memory at a time."""
     for some in chunked(list(keys), LEARNERS_AT_ONCE):
         yield from load_learners(db, some).values()
 
@@ -140,8 +164,8 @@ def save_states(db: Db, learners: Iterable[Learner]) -> None:
         {
             "student_id": learner.student_id,
             "course_id": learner.course_id,
-            "state": learner.state,
-            "folded_through": learner.folded_through,
+            "state": pack_state(learner.state),
+            "folded_through": learner.last_submission_id,
             "saves": learner.saves + 1,
         }
         for learner in learners

@@ -32,7 +32,7 @@ class CalibrationReport:
 
 
 def update_course(db: Db, actor: Actor, course_id: str, *, calibrate: bool, replay: bool) -> str:
-    """Returns the workflow's id. It starts even if another is running, which may have read less."""
+    """Start a workflow and return its id, even if one is running: that may miss new evidence."""
     need_course(db, actor, course_id)
     asked = {"calibrate": calibrate, "replay": replay}
     started = workflows.start(
@@ -53,7 +53,7 @@ def replay_what_is_outdated(runtime: Runtime) -> None:
 
 
 def current_calibration(db: Db, actor: Actor, course_id: str) -> CalibrationReport:
-    """Its questions are those that someone has answered, hardest first."""
+    """Report how hard each answered question has proved, hardest first."""
     version = need_course(db, actor, course_id).calibration_version
     stored = db.execute(
         select(
@@ -82,20 +82,20 @@ def _keep_updating(
         Workflow.organization_id, Workflow.exclusive_key, Workflow.id, Workflow.status
     )
     with runtime.reading(EVERY_ORGANIZATION) as db:
-        # Read first: a workflow that has ended by now has written what `due` goes by.
+        # Read first: a workflow that has ended by now has written what `due` reads.
         unfinished = db.execute(
             scheduled.filter_by(workflow_type=MODEL_UPDATE.name).where(has_status(*UNFINISHED))
         )
-        holders = {(row.organization_id, row.exclusive_key): row for row in unfinished}
+        existing = {(row.organization_id, row.exclusive_key): row for row in unfinished}
         courses = due(db)
     for organization_id, id in courses:
-        holder = holders.get((organization_id, id))
-        if holder and holder.status != Status.FAILED:
+        workflow = existing.get((organization_id, id))
+        if workflow and workflow.status != Status.FAILED:
             continue
         with runtime.writing(organization_id) as db:
-            if holder:
+            if workflow:
                 operator = Actor.operator(organization_id)
-                workflows.resume_all(db, operator, {"workflow_ids": [holder.id]})
+                workflows.resume_all(db, operator, {"workflow_ids": [workflow.id]})
             else:
                 workflows.start(
                     db,

@@ -1,5 +1,6 @@
 """What the order of a paper, copying and reported times can never do, for any history."""
 
+from copy import deepcopy
 from dataclasses import replace
 
 import pytest
@@ -92,7 +93,7 @@ def test_no_copied_attempt_masters_or_clears_a_skill(history, calibration, copie
         weight = weigh(None, days < 1, WEIGHTS, days)
         paper = [Evidence(id, (id[0],), 1.0, weight, key_seen=True) for id in seen]
         paper[0].outcome = first_outcome
-        before = state.copy()
+        before = deepcopy(state)
         fold(state, Attempt("quiz", state.last_quiz_at + days * 86400, paper), calibration, RULES)
         assert state.cleared(RULES) <= before.cleared(RULES)
         assert state.profile == before.profile

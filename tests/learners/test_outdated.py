@@ -1,7 +1,6 @@
 """States that were made by earlier rules are replayed with no operator."""
 
-import msgspec
-
+from app.learners.documents import encode_state
 from app.learners.updates import replay_what_is_outdated
 from engines.learner import LearnerState
 from tests.support.audit import assert_equal_to_a_replay
@@ -18,7 +17,7 @@ def test_outdated_learners_are_replayed_while_hand_ins_go_on(school):
         " WHERE organization_id = :id",
     )
     for change in with_wrong_figures:
-        school.site.sql(change, id=school.id, state=msgspec.json.encode(LearnerState()).decode())
+        school.site.sql(change, id=school.id, state=encode_state(LearnerState()).decode())
     students[0].take("quiz1", picks(1, "aaaa"))
 
     until(lambda: not school.count("evd_learner_skill_states", "outdated"), "the replay")

@@ -29,7 +29,7 @@ def heat_map(
     masteries: Mapping[str, Mapping[str, Cell]],
     scale: Scale,
 ) -> HeatMap:
-    """`masteries` is by student and skill, where there is evidence.
+    """Build the table. `masteries` is by student and skill, where there is evidence.
 
     A year group has tens of thousands of cells, which a template loop is too slow for.
     """

@@ -1,6 +1,6 @@
 """A layered layout of a prerequisite graph: every skill lies below all that it needs.
 
-Unconnected strands are laid out apart, so that a page can flow them to fit its width.
+Each connected component is laid out by itself, so that a page can wrap them to fit its width.
 """
 
 from collections import defaultdict
@@ -33,12 +33,12 @@ class Layout:
 
 def lay_out(prerequisites: Prerequisites, box_width: int, lane_width: int) -> list[Layout]:
     return [
-        _place(*_layer({skill: prerequisites[skill] for skill in strand}), box_width, lane_width)
-        for strand in _strands(prerequisites)
+        _place(*_layer({skill: prerequisites[skill] for skill in component}), box_width, lane_width)
+        for component in _components(prerequisites)
     ]
 
 
-def _strands(prerequisites: Prerequisites) -> Iterator[list[str]]:
+def _components(prerequisites: Prerequisites) -> Iterator[list[str]]:
     neighbours = {skill: list(needs) for skill, needs in prerequisites.items()}
     for skill, needs in prerequisites.items():
         for need in needs:
@@ -48,12 +48,12 @@ def _strands(prerequisites: Prerequisites) -> Iterator[list[str]]:
         if first in seen:
             continue
         seen.add(first)
-        strand = [first]
-        for skill in strand:
+        component = [first]
+        for skill in component:
             found = [other for other in dict.fromkeys(neighbours[skill]) if other not in seen]
             seen.update(found)
-            strand.extend(found)
-        yield strand
+            component.extend(found)
+        yield component
 
 
 def _layer(prerequisites: Prerequisites) -> tuple[list[list[Slot]], list[tuple[Slot, Slot]]]:
@@ -92,22 +92,22 @@ def _place(
     centres = dict.fromkeys(width, widest / 2)
     for rows, neighbours in [(layers[::-1], below), (layers, above)] * _SWEEPS:
         for row in rows:
-            wish = {s: fmean(centres[other] for other in neighbours[s] or [s]) for s in row}
-            row.sort(key=wish.__getitem__)
-            spread = _spread([wish[s] for s in row], [width[s] for s in row], widest)
+            target = {s: fmean(centres[other] for other in neighbours[s] or [s]) for s in row}
+            row.sort(key=target.__getitem__)
+            spread = _spread([target[s] for s in row], [width[s] for s in row], widest)
             centres.update(zip(row, spread, strict=True))
     return Layout(centres, links)
 
 
-def _spread(wishes: list[float], widths: list[int], room: float) -> list[float]:
-    """The centres nearest to the wishes that neither overlap nor leave the room.
+def _spread(targets: list[float], widths: list[int], room: float) -> list[float]:
+    """Find the centres nearest to the targets at which slots neither overlap nor leave the room.
 
-    Slots that would collide are pooled, and move as one by the mean of their wishes.
+    Slots that would collide are pooled, and move as one by the mean of their targets.
     """
     packed = [end - width / 2 for end, width in zip(accumulate(widths), widths, strict=True)]
-    pools: list[tuple[float, int]] = []  # The sum of its wished shifts, and its size.
-    for wish, centre in zip(wishes, packed, strict=True):
-        total, size = wish - centre, 1
+    pools: list[tuple[float, int]] = []  # Each pool's sum of wanted shifts, and its size.
+    for target, centre in zip(targets, packed, strict=True):
+        total, size = target - centre, 1
         while pools and pools[-1][0] / pools[-1][1] > total / size:
             before = pools.pop()
             total, size = total + before[0], size + before[1]

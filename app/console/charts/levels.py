@@ -21,7 +21,7 @@ LEVEL_NAMES: dict[Level, str] = {
 
 
 class Measured(Protocol):
-    """One learner on one skill, with the standing that the learner model gives it."""
+    """One learner on one skill, with the status that the learner model gives it."""
 
     mastery: float
     status: str

@@ -21,7 +21,7 @@ def trails(updates: Iterable[MasteryUpdate]) -> dict[str, list[float]]:
 
 
 def sparkline(history: Sequence[float], mastered_at: float) -> Markup:
-    """Oldest first. The scale is always 0 to 1, so that two lines can be compared by eye."""
+    """Draw masteries, oldest first. The scale is always 0 to 1, so that lines can be compared."""
     if len(history) < 2:
         return Markup()
     step = (_WIDTH - 2 * _MARGIN) / (len(history) - 1)

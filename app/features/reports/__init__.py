@@ -1,1 +1,1 @@
-"""Where a whole class stands."""
+"""Reports on the mastery and the gaps of a whole class."""

@@ -1,7 +1,7 @@
 from marshmallow import Schema, fields
 
 from app.core.fields import Records, one_of
-from engines.mastery import STANDINGS
+from engines.mastery import STATUSES
 
 
 class OfSkill(Schema):
@@ -17,7 +17,7 @@ class OfStudent(Schema):
 class CellSchema(Schema):
     mastery = fields.Float(required=True)
     evidence_count = fields.Integer(required=True)
-    status = one_of(*STANDINGS, required=True)
+    status = one_of(*STATUSES, required=True)
 
 
 class GridRowSchema(OfStudent):

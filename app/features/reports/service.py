@@ -89,7 +89,7 @@ class MissingMaterial:
     students_with_gap: int
 
 
-class Standing(NamedTuple):
+class StudentState(NamedTuple):
     student_id: str
     name: str
     state: LearnerState
@@ -108,14 +108,14 @@ def mastery_grid(
 
     Without `gaps`, which take nearly half of the time, each row's `root_gaps` is empty.
     """
-    syllabus, standings = _class(db, actor, class_id, gaps)
+    syllabus, members = _class(db, actor, class_id, gaps)
     rules, rows = db.settings.of(MasteryRules), []
     assessed: dict[str, list[float]] = {skill_id: [] for skill_id in syllabus.skill_names}
-    for student_id, name, state, found in standings:
+    for student_id, name, state, found in members:
         cells = {}
         for skill_id, skill in state.skills.items():
             if skill_id in assessed:
-                cells[skill_id] = Cell(skill.mastery, skill.evidence_count, skill.standing(rules))
+                cells[skill_id] = Cell(skill.mastery, skill.evidence_count, skill.status(rules))
                 if skill.is_known(rules):
                     assessed[skill_id].append(skill.mastery)
         rows.append(GridRow(student_id, name, cells, [g.skill_id for g in _main_roots(db, found)]))
@@ -136,9 +136,9 @@ def mastery_grid(
 
 def gap_groups(db: Db, actor: Actor, class_id: str) -> list[GapGroup]:
     """Who is stuck on what: the largest group first, and in each the weakest student first."""
-    syllabus, standings = _class(db, actor, class_id)
+    syllabus, members = _class(db, actor, class_id)
     stuck: dict[str, list[StuckStudent]] = {skill_id: [] for skill_id in syllabus.skill_names}
-    for student_id, name, _, gaps in standings:
+    for student_id, name, _, gaps in members:
         for root in _main_roots(db, gaps):
             stuck[root.skill_id].append(StuckStudent(student_id, name, root.mastery, root.blocks))
     groups = [
@@ -155,9 +155,9 @@ def gap_groups(db: Db, actor: Actor, class_id: str) -> list[GapGroup]:
 
 
 def missing_material(db: Db, actor: Actor, class_id: str) -> list[MissingMaterial]:
-    """Skills with no lesson or no quiz to advise, those that most students need first."""
-    syllabus, standings = _class(db, actor, class_id)
-    need = Counter(gap.skill_id for standing in standings for gap in standing.gaps)
+    """Skills with no lesson or no quiz to recommend, those that most students need first."""
+    syllabus, members = _class(db, actor, class_id)
+    need = Counter(gap.skill_id for member in members for gap in member.gaps)
     found = []
     for skill_id, name in syllabus.skill_names.items():
         is_quiz = {bool(each.quiz_id) for each in syllabus.library.by_skill.get(skill_id, ())}
@@ -168,19 +168,19 @@ def missing_material(db: Db, actor: Actor, class_id: str) -> list[MissingMateria
 
 
 def _main_roots(db: Db, gaps: list[Gap]) -> list[Gap]:
-    """The leading root, and any other that is urgent. A mild one is often only two slips."""
+    """Keep the leading root and any urgent one. A mild gap is often only two careless errors."""
     urgent = db.settings.of(RecommendationRules).urgent_gap_mastery
     return [gap for gap in gaps if gap.is_root and (gap is gaps[0] or gap.mastery < urgent)]
 
 
 def _class(
     db: Db, actor: Actor, class_id: str, gaps: bool = True
-) -> tuple[Syllabus, Iterator[Standing]]:
+) -> tuple[Syllabus, Iterator[StudentState]]:
     course_id = need_class(db, actor, class_id).course_id
     syllabus, rules = syllabus_of(db, course_id), db.settings.of(MasteryRules)
     names = student_names(db, class_id)
     return syllabus, (
-        Standing(
+        StudentState(
             one.student_id,
             names[one.student_id],
             one.state,
