@@ -1,5 +1,6 @@
 """How far students have got with a quiz."""
 
+from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import Integer, cast, func, select
@@ -15,9 +16,16 @@ from app.courses.quizzes.policy import QuizPolicy
 
 
 class Attempts(NamedTuple):
+    """One student's attempts at one quiz."""
+
     used: int = 0
     any_released: bool = False
     any_keys_shown: bool = False
+
+    def have_shown_keys(self, policy: QuizPolicy, at: datetime) -> bool:
+        return self.any_keys_shown or (
+            self.used > 0 and policy.disclosure(self.any_released, at).keys
+        )
 
 
 NO_ATTEMPTS = Attempts()
@@ -53,7 +61,7 @@ def count_students_shown_keys(db: Db, quiz_id: str) -> int:
 
 
 def everyone_has_finished(db: Db, policy: QuizPolicy) -> bool:
-    """Whether each student who has no close has used all of their attempts."""
+    """Whether each student who has no close has used all attempts: `attempts_left`, in SQL."""
     assert policy.attempt_limit is not None
     extra = select(Extension.extra_attempts).filter_by(quiz_id=policy.id)
     extra = extra.where(Extension.student_id == User.id).correlate(User)

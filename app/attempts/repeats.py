@@ -8,6 +8,7 @@ from sqlalchemy import select, union_all
 from sqlalchemy.orm import aliased
 
 from app.attempts.models import Submission
+from app.attempts.progress import NO_ATTEMPTS, Attempts
 from app.attempts.settings import IntakeSettings
 from app.attempts.submission_request import Receipt, SubmissionRequest
 from app.core.errors import Conflict
@@ -91,8 +92,13 @@ class History:
     def latest(self, request: SubmissionRequest) -> EarlierAttempt | None:
         return self._latest.get((request.student.id, request.quiz_id))
 
-    def attempts_used(self, request: SubmissionRequest) -> int:
-        return last.attempt_number if (last := self.latest(request)) else 0
+    def attempts(self, request: SubmissionRequest) -> Attempts:
+        """What `attempts_of` would return, worked out from the latest attempt alone."""
+        if not (last := self.latest(request)):
+            return NO_ATTEMPTS
+        return Attempts(
+            last.attempt_number, last.released, last.keys_shown or last.after_keys_shown
+        )
 
     def repeated_by(self, request: SubmissionRequest) -> EarlierAttempt | None:
         """The earlier attempt that this request sends again, if there is one."""

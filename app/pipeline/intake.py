@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import Any
 
 from app.attempts.models import Submission
+from app.attempts.progress import Attempts
 from app.attempts.quiz_access import need_course_enrolment, need_enrolment
 from app.attempts.repeats import EarlierAttempt, History
 from app.attempts.standing import Arrival, Standing, standing_of
@@ -87,13 +88,13 @@ def _submission(
     at: datetime,
 ) -> Row:
     """The submission's row, if the answers fit the paper and the student has an attempt left."""
-    last, used = history.latest(request), history.attempts_used(request)
+    last, attempts = history.latest(request), history.attempts(request)
     paper = load_paper(db, request.withdrawn_paper_id or policy.paper_id)
     request.check_against(paper)
-    if policy.attempts_left(request.student.id, used) == 0:
+    if policy.attempts_left(request.student.id, attempts.used) == 0:
         problem = Message("attempts_used_up", "All {used} attempt(s) at this quiz are used.")
-        raise Conflict(problem.format(used=used), code="attempts_used_up")
-    arrival = _arrival(request, enrolment.class_id, policy, history, at)
+        raise Conflict(problem.format(used=attempts.used), code="attempts_used_up")
+    arrival = _arrival(request, enrolment.class_id, policy, attempts, at)
     memory = timedelta(hours=db.settings.of(EvidenceRules).repeat_window_hours)
     return {
         "id": new_id("sub", at, after=history.last_id(request.student.id)),
@@ -116,19 +117,15 @@ def _submission(
 
 
 def _arrival(
-    request: SubmissionRequest, class_id: str, policy: QuizPolicy, history: History, at: datetime
+    request: SubmissionRequest, class_id: str, policy: QuizPolicy, attempts: Attempts, at: datetime
 ) -> Arrival:
     """Uses the time when the request came, so that waiting for the database makes nobody late."""
-    arrived_at, last = request.arrived_at, history.latest(request)
-    has_seen_keys = last is not None and (
-        last.after_keys_shown
-        or last.keys_shown
-        or policy.disclosure(last.released, arrived_at).keys
-    )
+    arrived_at = request.arrived_at
+    has_seen_keys = attempts.have_shown_keys(policy, arrived_at)
     return Arrival(
         student_id=request.student.id,
         class_id=class_id,
-        attempt_number=history.attempts_used(request) + 1,
+        attempt_number=attempts.used + 1,
         submitted_at=arrived_at,
         arrived_late=policy.window(class_id, request.student.id).has_closed(arrived_at),
         after_keys_shown=policy.comes_after_keys(has_seen_keys, arrived_at, now=at),

@@ -24,10 +24,6 @@ IDEMPOTENCY_KEY = {
 }
 
 
-def hand_in(submission: SubmissionRequest) -> Receipt:
-    return intake.hand_in(runtime(), submission)
-
-
 @api.operation(
     "POST /submissions",
     STUDENTS,

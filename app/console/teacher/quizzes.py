@@ -3,6 +3,7 @@
 from flask import Response, render_template, url_for
 from flask_babel import gettext
 
+from app.attempts.progress import count_students_shown_keys
 from app.attempts.release import release_quiz
 from app.base.identity.actor import STAFF
 from app.base.web.api import Call
@@ -15,6 +16,7 @@ from app.core.fields import load
 from app.courses.classes.access import need_course, need_part
 from app.courses.quizzes.models import Quiz
 from app.courses.quizzes.papers import load_paper
+from app.courses.quizzes.policy import Mode
 from app.courses.quizzes.policy_store import load_policy
 from app.courses.quizzes.schemas import QuizChangeSchema
 from app.courses.syllabus import syllabus_of
@@ -61,6 +63,7 @@ def settings(call: Call, quiz_id: str) -> str:
         course=need_course(call.db, call.actor, course_id),
         quiz=quiz,
         class_names=class_names(call.db, quiz),
+        students_shown_keys=count_students_shown_keys(call.db, quiz_id),
         now=now(),
     )
 
@@ -73,8 +76,16 @@ def change(call: Call, quiz_id: str) -> Response:
         **typed_times("opens_at", "closes_at"),
         **ticked("hold_total", "recommendable", "retired"),
     }
-    change_quiz(call.db, call.actor, quiz_id, load(QuizChangeSchema(), given))
-    return go(url_for(".settings", quiz_id=quiz_id), gettext("Saved."))
+    changes, message = load(QuizChangeSchema(), given), gettext("Saved.")
+    need_part(call.db, call.actor, Quiz, quiz_id, "quiz")
+    before = load_policy(call.db, quiz_id)
+    # The form shows the present mode as chosen. Leaving it so is not a choice of practice.
+    if changes.get("mode") == Mode.PRACTICE and before.is_practice and not before.named_mode:
+        del changes["mode"]
+    change_quiz(call.db, call.actor, quiz_id, changes)
+    if given.get("mode") == Mode.PRACTICE and not load_policy(call.db, quiz_id).is_practice:
+        message = gettext("Saved. With these rules it is an exam. You can choose another mode.")
+    return go(url_for(".settings", quiz_id=quiz_id), message)
 
 
 @area.page("POST /quizzes/<quiz_id>/release", STAFF, form=settings)

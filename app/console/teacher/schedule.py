@@ -3,6 +3,7 @@
 from flask import Response, render_template, request, url_for
 from flask_babel import gettext
 
+from app.attempts.progress import count_students_shown_keys
 from app.attempts.release import release_quiz
 from app.base.identity.actor import STAFF
 from app.base.web.api import Call
@@ -47,6 +48,7 @@ def show(call: Call, class_id: str, quiz_id: str) -> str:
         quiz=quiz,
         students=[(one.id, labels[one.id]) for one in students_in(call.db, class_id)],
         class_names=scheduling.class_names(call.db, quiz),
+        students_shown_keys=count_students_shown_keys(call.db, quiz_id),
         now=now(),
     )
 

@@ -202,6 +202,13 @@ class QuizPolicy:
         closed = not self.released and self.is_released(arrived_at)
         return closed and self.show_answers != "never"
 
+    def keys_first_shown_at(self, submitted_at: datetime, now: datetime) -> datetime:
+        """For work whose keys have been shown by `now`: at once, or at a later release."""
+        if self.show_answers == "always":
+            return submitted_at
+        release = self.keys_released_at or (None if self.is_practice else self.last_close)
+        return release if release and submitted_at < release <= now else submitted_at
+
     def needs_acceptance(
         self, *, late: bool, arrived_late: bool, after_keys_shown: bool, attempt_number: int
     ) -> bool:

@@ -157,7 +157,4 @@ def _require_later_close(policy: QuizPolicy, class_ids: list[str], until: dateti
 
 def _could_know_keys(db: Db, policy: QuizPolicy, student_id: str) -> bool:
     attempts, at = attempts_of(db, student_id, [policy.id])[policy.id], now()
-    has_seen_keys = attempts.used > 0 and (
-        attempts.any_keys_shown or policy.disclosure(attempts.any_released, at).keys
-    )
-    return policy.comes_after_keys(has_seen_keys, arrived_at=at, now=at)
+    return policy.comes_after_keys(attempts.have_shown_keys(policy, at), arrived_at=at, now=at)

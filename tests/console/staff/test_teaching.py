@@ -78,6 +78,27 @@ def test_a_quizs_settings_change_only_where_they_were_touched(room):
     assert teacher.get("/api/quizzes/quiz0") == before | {"max_attempts": None}
 
 
+def test_saving_the_settings_does_not_choose_practice_for_the_teacher(room):
+    teacher, _, reader = room
+    teacher.patch("/api/quizzes/quiz0", {"max_attempts": None})
+    press(reader, reader.get("/quizzes/quiz0/settings"), "Save", {"title": "Renamed"})
+    page = press(reader, reader.get("/quizzes/quiz0/settings"), "Save", {"max_attempts": "1"})
+    assert teacher.get("/api/quizzes/quiz0")["mode"] == "exam"
+    assert "it is an exam" in page.words
+
+    press(reader, page, "Save", {"mode": "practice"})
+    assert teacher.get("/api/quizzes/quiz0")["mode"] == "practice"
+
+
+def test_a_teacher_who_sets_an_exam_is_told_that_its_keys_were_seen_in_practice(room):
+    teacher, student, reader = room
+    teacher.patch("/api/quizzes/quiz0", {"max_attempts": None})
+    student.hand_in("quiz0", [])
+    teacher.patch("/api/quizzes/quiz0", {"mode": "exam", "closes_at": "2999-01-01"})
+    for path in ("/quizzes/quiz0/settings", "/classes/class/quizzes/quiz0"):
+        assert "1 student has already seen the right answers" in reader.get(path).words
+
+
 def test_a_cycle_of_prerequisites_is_refused(room):
     _, _, reader = room
     refused = press(reader, reader.get("/skills/k0"), "Save", {"prerequisites": "k2"}, 422)
