@@ -6,10 +6,9 @@ from typing import Any, TypeVar
 
 import click
 import msgspec
-from sqlalchemy import or_, select
 
 from app.base.identity.actor import Actor
-from app.base.identity.models import Organization
+from app.base.identity.directory import list_organizations
 from app.core.errors import NotFound, OperatorError
 from app.core.logs import configure_logging
 from app.core.runtime import EVERY_ORGANIZATION, Db, Runtime, process_runtime
@@ -44,11 +43,8 @@ def start_scaled() -> Runtime:
 
 
 def operator(org: str | None) -> Actor:
-    rows = select(Organization.id).limit(2)
-    if org:
-        rows = rows.where(or_(Organization.id == org, Organization.name == org))
     with start().reading(EVERY_ORGANIZATION) as db:
-        ids = db.scalars(rows).all()
+        ids = [one.id for one in list_organizations(db) if not org or org in (one.id, one.name)]
     if len(ids) > 1:
         raise OperatorError("Say which organisation, with --org ID. See `quizloop org list`.")
     if not ids:

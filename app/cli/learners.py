@@ -19,9 +19,7 @@ def command() -> None:
 @org_option
 def calibrate(course_id: str, replay: bool, org: str | None) -> None:
     """Learn afresh which of a course's questions are hard."""
-    with writing(org) as (db, actor):
-        workflow_id = updates.update_course(db, actor, course_id, calibrate=True, replay=replay)
-    _started(workflow_id)
+    _start_update(course_id, org, calibrate=True, replay=replay)
 
 
 @command.command()
@@ -29,15 +27,13 @@ def calibrate(course_id: str, replay: bool, org: str | None) -> None:
 @click.option("--student", metavar="ID", help="Only this one, at once.")
 @org_option
 def replay(course_id: str, student: str | None, org: str | None) -> None:
-    """Work mastery, gaps and advice out again from the evidence."""
+    """Compute mastery, gaps and recommendations again from the evidence."""
     if student:
         with writing(org) as (db, actor):
             page = service.replay_learner(db, actor, student, {"course_id": course_id})
         print_json(schemas.SkillMasterySchema(many=True).dump(page.items))
-        return
-    with writing(org) as (db, actor):
-        workflow_id = updates.update_course(db, actor, course_id, calibrate=False, replay=True)
-    _started(workflow_id)
+    else:
+        _start_update(course_id, org, calibrate=False, replay=True)
 
 
 @command.command("import")
@@ -54,5 +50,7 @@ def import_(course_id: str, log: IO[bytes], org: str | None) -> None:
     print_json(schemas.ImportStartedSchema().dump(started))
 
 
-def _started(workflow_id: str) -> None:
+def _start_update(course_id: str, org: str | None, **actions: bool) -> None:
+    with writing(org) as (db, actor):
+        workflow_id = updates.update_course(db, actor, course_id, **actions)
     click.echo(f"A worker will run it. To follow it: quizloop workflows status {workflow_id}")

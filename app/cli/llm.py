@@ -8,6 +8,7 @@ from app.base.llm.faults import ModelFault
 from app.base.llm.prompting import BUILT_IN
 from app.base.llm.replies import Reply
 from app.base.llm.settings import LlmSettings, ModelEndpoint, Role
+from app.core.collections import grouped
 from app.core.fields import Text
 from app.core.settings import Settings
 
@@ -29,9 +30,7 @@ def check() -> None:
     settings = Settings.load().of(LlmSettings)
     timeout = min(settings.llm_timeout_seconds, CHECK_TIMEOUT_SECONDS)
     settings = replace(settings, llm_timeout_seconds=timeout)
-    roles: dict[ModelEndpoint | None, list[Role]] = {}
-    for role in Role:
-        roles.setdefault(settings.endpoint(role), []).append(role)
+    roles = grouped(Role, settings.endpoint)
     if list(roles) == [None]:
         raise click.ClickException(
             "No model is configured, so drafts are assembled from each package's own text. To use "

@@ -1,7 +1,6 @@
 import click
-from sqlalchemy import select
 
-from app.base.identity.models import Organization
+from app.base.identity.directory import list_organizations
 from app.base.identity.schemas import NameSchema
 from app.cli.common import print_json, start
 from app.core.fields import load
@@ -35,5 +34,5 @@ def create(name: str, as_json: bool) -> None:
 def list_() -> None:
     """List organisations."""
     with start().reading(EVERY_ORGANIZATION) as db:
-        for organization in db.scalars(select(Organization).order_by(Organization.id)):
+        for organization in list_organizations(db):
             click.echo(f"{organization.id}  {organization.name}")

@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, date, datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import babel
 from marshmallow import Schema, ValidationError, fields, validate
@@ -36,10 +36,9 @@ class BaseSchema(Schema):
 
 def load(schema: Schema, data: Any) -> dict[str, Any]:
     try:
-        loaded: dict[str, Any] = schema.load(data)
+        return cast(dict[str, Any], schema.load(data))
     except ValidationError as error:
         raise Invalid.fields(error.messages) from None
-    return loaded
 
 
 class Text(fields.String):

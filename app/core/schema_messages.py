@@ -27,8 +27,6 @@ def install() -> None:
         validator_failed=Message("field_invalid", "Invalid value."),
     )
     fields.String.default_error_messages.update(invalid=NOT_TEXT, invalid_utf8=NOT_TEXT)
-    fields.Email.default_error_messages.update(invalid=NOT_AN_EMAIL)
-    fields.Url.default_error_messages.update(invalid=NOT_A_URL)
     fields.Number.default_error_messages.update(
         invalid=NOT_A_NUMBER, too_large=Message("field_number_too_large", "Number too large.")
     )

@@ -25,7 +25,7 @@ AtLeastOne = Annotated[int, msgspec.Meta(ge=1)]
 
 
 class BadSetting(OperatorError):
-    code = "bad_setting"
+    """A setting is missing or cannot be used. The message names it."""
 
 
 class Settings:

@@ -7,7 +7,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
@@ -63,7 +63,7 @@ def _open_work(db: Db) -> Iterator[Metric]:
         reviews += count if status == Status.WAITING_HUMAN else 0
         if status in BACKLOG:
             backlog[name,] = backlog.get((name,), 0) + count
-            waited[name,] = max(waited.get((name,), 0), _age(since))
+            waited[name,] = max(waited.get((name,), 0), (now() - since).total_seconds())
     yield _gauge("workflows", "Unfinished workflows.", counts, "type", "status")
     yield _gauge("backlog", "Workflows that are pending, running or retrying.", backlog, "type")
     meaning = "The longest that a workflow of the backlog has gone without progress."
@@ -133,7 +133,3 @@ def _gauge(name: str, meaning: str, samples: Samples, *labels: str) -> Metric:
 def _quantiles(values: list[float], *labels: str) -> Samples:
     ranked = sorted(values)
     return {(*labels, str(q)): ranked[round(q * (len(ranked) - 1))] for q in QUANTILES}
-
-
-def _age(since: datetime) -> float:
-    return max(0, (now() - since).total_seconds())

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 from flask import Blueprint, Response, current_app, g, request
@@ -28,8 +28,7 @@ _ENCODER = msgspec.json.Encoder(enc_hook=str)
 
 
 def runtime() -> Runtime:
-    found: Runtime = current_app.extensions["runtime"]
-    return found
+    return cast(Runtime, current_app.extensions["runtime"])
 
 
 def bearer_token() -> str:

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import func, select
 
-from app.base.identity import tokens
+from app.base.identity import directory, tokens
 from app.base.identity.actor import Role
 from app.base.identity.models import Organization, User
 from app.base.identity.passwords import hash_password
@@ -17,7 +17,7 @@ from app.core.fields import check_new_id
 from app.core.paging import Page, matching, paginate
 from app.core.runtime import Db, Runtime
 from app.core.sql import in_list
-from app.courses.classes.models import ClassMember
+from app.courses.classes.store import remove_from_all_classes
 from engines.messages import Message
 
 FIRST_ADMIN = "admin"
@@ -110,7 +110,7 @@ def _revoke_outdated_access(db: Db, changes: list[tuple[dict[str, Any], dict[str
         return [new["id"] for old, new in changes if old[field] != new[field]]
 
     if new_role := whose("role"):
-        db.execute(delete(ClassMember).where(in_list(ClassMember.user_id, new_role)))
+        remove_from_all_classes(db, new_role)
     if retired := whose("retired"):
         tokens.revoke_all(db, retired)
     if new_password := whose("password_hash"):
@@ -121,7 +121,6 @@ def _revoke_outdated_access(db: Db, changes: list[tuple[dict[str, Any], dict[str
 
 def _keep_an_admin(db: Db) -> None:
     """Refuse to remove the last admin. The lock stops two admins removing each other at once."""
-    organization = select(Organization.id).filter_by(id=db.organization_id)
-    db.execute(organization.with_for_update(key_share=True))
+    directory.lock_organization(db)
     if db.scalar(select(User.id).where(User.role == Role.ADMIN, ~User.retired).limit(1)) is None:
         raise Conflict(Message("last_admin", "That would leave the organisation without an admin."))
