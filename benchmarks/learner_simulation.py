@@ -69,7 +69,7 @@ def learners_with_gaps(
 ) -> Iterator[tuple[Learner, list[str], str]]:
     """Yields each learner, their syllabus and the root of their gap. A seed gives the same ones."""
     graph, rng = library.graph, random.Random(seed)
-    ancestors = {s: sorted(graph.beneath([s]), key=graph.place.__getitem__) for s in graph.skills}
+    ancestors = {s: sorted(graph.beneath([s]), key=graph.position.get) for s in graph.skills}
     targets = [skill for skill in graph.skills if len(ancestors[skill]) >= FEWEST_ANCESTORS]
     for target in rng.choices(targets, k=count):
         root = rng.choice(ancestors[target])

@@ -7,8 +7,7 @@ import random
 import time
 from collections.abc import Callable, Iterable
 
-import msgspec
-
+from app.learners.documents import decode_state, encode_state
 from benchmarks.simulated_learners import POLICY, PRIORS, RULES, build_library, layered_graph
 from engines.diagnosis import diagnose
 from engines.evidence import Evidence
@@ -59,13 +58,13 @@ def usual_course() -> None:
         "all met": state_after((s, rng.randint(2, 5)) for s in skills),
     }
     for title, state in learners.items():
-        stored = msgspec.json.encode(state)
+        stored = encode_state(state)
 
         def load_and_apply(stored: bytes = stored) -> None:
-            fold(msgspec.json.decode(stored, type=LearnerState), quiz, PRIORS, RULES)
+            fold(decode_state(stored), quiz, PRIORS, RULES)
 
         fold(state, quiz, PRIORS, RULES)
-        size = len(msgspec.json.encode(state))
+        size = len(encode_state(state))
         print(f"  {title}: load and apply {microseconds(load_and_apply):.0f} µs, {size:,} bytes")
         report(title, state, library)
 

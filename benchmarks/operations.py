@@ -57,13 +57,15 @@ def write_history(school, workflows):
         at = now() - timedelta(days=20) * max(0, 1 - (done + COHORT) / workflows)
         ids = [new_id(POST_QUIZ.id_prefix, at) for _ in range(COHORT)]
         steps = POST_QUIZ.steps if done < workflows else ()
+        completed = {"status": "completed", "completed_at": at}
+        pending = {"next_step": POST_QUIZ.steps[0].name}
         with school.writing() as db:
             db.insert_many(
                 Workflow,
                 [{"id": id} for id in ids],
                 workflow_type=POST_QUIZ.name,
                 trigger_type="submission",
-                **({"status": "completed", "completed_at": at} if steps else {}),
+                **(completed if steps else pending),
             )
             rows = [
                 {"workflow_id": id, "sequence": index, "step_name": step.name}
