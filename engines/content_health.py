@@ -1,7 +1,7 @@
 """Whether learners are giving up on an activity, and whether its revision helped.
 
 Activities are checked again and again as learners trickle in, so a bare rate would sooner or
-later pass any limit by chance. A revision is called for only when a confidence bound does.
+later pass any limit by chance. A revision is called for only when a confidence bound passes it.
 """
 
 from dataclasses import dataclass
@@ -23,8 +23,8 @@ class HealthLimits:
 
 
 @dataclass(frozen=True)
-class Tally:
-    """Learners, not events. Those still at work are in neither count."""
+class LearnerCounts:
+    """How many learners completed an activity, and how many gave up. Others are not counted."""
 
     completed: int
     dropped: int
@@ -72,26 +72,26 @@ class Comparison:
     interval: tuple[float, float] | None = None
 
 
-def assess(tally: Tally, expected_seconds: int | None, limits: HealthLimits) -> Health:
-    slow = (tally.mean_seconds or 0) > (expected_seconds or limits.default_expected_seconds)
-    lower_bound, _ = wilson_bounds(tally, NormalDist().inv_cdf(limits.content_confidence))
+def assess(counts: LearnerCounts, expected_seconds: int | None, limits: HealthLimits) -> Health:
+    slow = (counts.mean_seconds or 0) > (expected_seconds or limits.default_expected_seconds)
+    lower_bound, _ = wilson_bounds(counts, NormalDist().inv_cdf(limits.content_confidence))
 
     def passes_a_limit(dropout: float) -> bool:
         confusion = _confusion(dropout, slow)
         return dropout > limits.max_dropout_rate or confusion > limits.max_confusion_score
 
-    if tally.learners < limits.min_learners_to_judge:
+    if counts.learners < limits.min_learners_to_judge:
         verdict = Verdict.TOO_FEW
     elif passes_a_limit(lower_bound):
         verdict = Verdict.REVISE
-    elif passes_a_limit(tally.dropout_rate):
+    elif passes_a_limit(counts.dropout_rate):
         verdict = Verdict.WATCH
     else:
         verdict = Verdict.HEALTHY
-    return Health(verdict, _confusion(tally.dropout_rate, slow), lower_bound)
+    return Health(verdict, _confusion(counts.dropout_rate, slow), lower_bound)
 
 
-def compare(before: Tally, after: Tally, limits: HealthLimits) -> Comparison:
+def compare(before: LearnerCounts, after: LearnerCounts, limits: HealthLimits) -> Comparison:
     """The change in dropout, with Newcombe's two-sided interval, built from two of Wilson's."""
     if not before.learners or not after.learners:
         return Comparison(Effect.TOO_FEW)
@@ -107,13 +107,13 @@ def compare(before: Tally, after: Tally, limits: HealthLimits) -> Comparison:
     return Comparison(effect, new - old, (low, high))
 
 
-def wilson_bounds(tally: Tally, z: float) -> tuple[float, float]:
+def wilson_bounds(counts: LearnerCounts, z: float) -> tuple[float, float]:
     """Wilson's score interval for the dropout rate, `z` standard errors to either side."""
-    if not tally.learners:
+    if not counts.learners:
         return 0.0, 1.0
-    centre = tally.dropped + z * z / 2
-    margin = z * sqrt(tally.dropped * tally.completed / tally.learners + z * z / 4)
-    scale = tally.learners + z * z
+    centre = counts.dropped + z * z / 2
+    margin = z * sqrt(counts.dropped * counts.completed / counts.learners + z * z / 4)
+    scale = counts.learners + z * z
     return max(0.0, (centre - margin) / scale), min(1.0, (centre + margin) / scale)
 
 

@@ -1,7 +1,7 @@
 """Whether a drafted activity is fit to show a reviewer, and where they should look first.
 
-Scores decide. Flags only point: a rule of thumb or a disputed key is wrong too often to be a
-verdict.
+Only the scores decide whether it passes. Flags just guide the reviewer, because a rule of thumb or
+a disputed key is too often wrong.
 """
 
 import re
@@ -41,30 +41,30 @@ class Scores:
     alignment: float
 
 
-class Outcome(StrEnum):
+class GateResult(StrEnum):
     PASSED = "passed"
     FAILED = "failed"
     UNSCORED = "unscored"
 
 
 @dataclass(frozen=True)
-class Option:
+class ItemOption:
     id: str
     text: str
     correct: bool = False
 
 
 @dataclass(frozen=True)
-class Item:
+class ChoiceItem:
     """A question that is answered by choosing among options."""
 
     id: str
-    options: tuple[Option, ...]
+    options: tuple[ItemOption, ...]
 
 
 @dataclass(frozen=True)
 class Solution:
-    """What a solver that had not seen the key chose. No option means that it found none right."""
+    """The answer of a solver that had not seen the key. No option means it found none correct."""
 
     option_id: str | None
     working: str
@@ -81,31 +81,25 @@ class Flag:
     """How the critic came to its answer."""
 
 
-def judge(scores: Scores | None, limits: GateLimits, *, empty: bool = False) -> Outcome:
+def judge(scores: Scores | None, limits: GateLimits, *, empty: bool = False) -> GateResult:
     if empty:
-        return Outcome.FAILED
+        return GateResult.FAILED
     if scores is None:
-        return Outcome.UNSCORED
-    return Outcome.FAILED if shortfalls(scores, limits) else Outcome.PASSED
+        return GateResult.UNSCORED
+    return GateResult.FAILED if shortfalls(scores, limits) else GateResult.PASSED
 
 
 def shortfalls(scores: Scores, limits: GateLimits) -> list[Flag]:
-    least = Scores(
-        pedagogy=limits.min_pedagogy_score,
-        accuracy=limits.min_accuracy_score,
-        safety=limits.min_safety_score,
-        alignment=limits.min_alignment_score,
-    )
     return [
         Flag(f"low_{criterion}", f"The {criterion} score is {score:.2f}; it needs {needed:.2f}.")
         for criterion, score in asdict(scores).items()
-        if not score >= (needed := getattr(least, criterion))
+        if not score >= (needed := getattr(limits, f"min_{criterion}_score"))
     ]
 
 
-def broken_rules(item: Item, limits: GateLimits) -> Iterator[Flag]:
+def broken_rules(item: ChoiceItem, limits: GateLimits) -> Iterator[Flag]:
     """Faults of wording that give the answer away or make it ambiguous."""
-    texts = [_folded(option.text) for option in item.options]
+    texts = [_normalized(option.text) for option in item.options]
     if len(set(texts)) < len(texts):
         yield Flag("duplicate_options", "Two options say the same.", item.id)
     if any(CATCH_ALL.search(text) for text in texts):
@@ -114,8 +108,8 @@ def broken_rules(item: Item, limits: GateLimits) -> Iterator[Flag]:
         yield Flag("long_key", "The right option is much the longest.", item.id)
 
 
-def disputes(items: Sequence[Item], solutions: Mapping[str, Solution]) -> Iterator[Flag]:
-    """Where a blind solve disagrees with the key. Silence is not taken for agreement."""
+def disputes(items: Sequence[ChoiceItem], solutions: Mapping[str, Solution]) -> Iterator[Flag]:
+    """Flag each question that a solver without the key answered differently, or left out."""
     for item in items:
         solution = solutions.get(item.id)
         if solution is None:
@@ -136,7 +130,7 @@ def new_links(text: str, source: str) -> Iterator[Flag]:
         yield Flag("new_link", f"The package does not give this address: {link}", quoted=link)
 
 
-def _key_stands_out(item: Item, limits: GateLimits) -> bool:
+def _key_stands_out(item: ChoiceItem, limits: GateLimits) -> bool:
     keys = [_width(option.text) for option in item.options if option.correct]
     others = [_width(option.text) for option in item.options if not option.correct]
     if not keys or not others:
@@ -147,9 +141,9 @@ def _key_stands_out(item: Item, limits: GateLimits) -> bool:
 
 def _width(text: str) -> int:
     """Roughly the length as shown: a student sees a fraction, not the TeX that draws it."""
-    return len(TEX_COMMAND.sub("", _folded(text)))
+    return len(TEX_COMMAND.sub("", _normalized(text)))
 
 
-def _folded(text: str) -> str:
+def _normalized(text: str) -> str:
     plain = unicodedata.normalize("NFC", text).casefold().replace("$", "")
     return " ".join(plain.split()).rstrip(".")

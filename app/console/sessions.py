@@ -3,15 +3,12 @@
 from flask import Flask, request, session
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask.wrappers import Request
-from sqlalchemy import delete
 
 from app.base.identity import tokens
 from app.base.identity.actor import Actor
-from app.base.identity.models import Token
 from app.base.identity.tokens import Purpose
 from app.base.web.api import runtime
 from app.console.settings import ConsoleSettings
-from app.core.clock import now
 from app.core.runtime import Db
 
 
@@ -34,8 +31,7 @@ def viewer() -> Actor | None:
 
 
 def sign_in(db: Db, user_id: str) -> None:
-    ended = (Token.user_id == user_id, Token.purpose == Purpose.SESSION, Token.expires_at < now())
-    db.execute(delete(Token).where(*ended))
+    tokens.delete_expired(db, user_id, Purpose.SESSION)
     seconds = db.settings.of(ConsoleSettings).session_seconds
     [issued] = tokens.issue(db, [user_id], seconds, Purpose.SESSION)
     _clear()

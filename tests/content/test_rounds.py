@@ -2,10 +2,10 @@
 
 import sqlite3
 import threading
-import time
 from contextlib import closing
-from datetime import datetime
+from datetime import datetime, timedelta
 
+from app.base.workflows.models import Workflow
 from tests.content.replies import READING, question, quiz, scores
 from tests.llm.scripted import API_KEY, TRUE_NAME, completion, error
 from tests.support.servers import until
@@ -122,9 +122,14 @@ def test_a_slow_call_keeps_its_lease_and_delays_neither_grading_nor_publication(
         slow.append(model_room.produce(f"kp{n}"))
     until(lambda: len(model.asked("write_reading")) == 5)
 
+    def lease_ends():
+        with model_room.school.reading() as db:
+            return [db.need(Workflow, run.id, "workflow").lease_expires_at for run in slow]
+
     assert model_room.student.take("check", [])["status"] == "graded"
     ready.publish()
-    time.sleep(3)  # three leases
+    three_leases_later = max(lease_ends()) + timedelta(seconds=3)
+    until(lambda: min(lease_ends()) > three_leases_later, "the leases to be renewed")
     answer.set()
 
     for run in slow:

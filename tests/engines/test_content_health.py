@@ -5,43 +5,43 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from engines.content_health import HealthLimits, Tally, assess, compare
+from engines.content_health import HealthLimits, LearnerCounts, assess, compare
 
 LIMITS = HealthLimits()
 
 
 @pytest.mark.parametrize(
-    ("tally", "verdict"),
+    ("counts", "verdict"),
     [
-        (Tally(0, 0), "too_few"),
-        (Tally(0, 19), "too_few"),
-        (Tally(0, 20), "revise"),
-        (Tally(60, 40), "healthy"),
-        (Tally(55, 45), "watch"),
-        (Tally(45, 55), "revise"),
-        (Tally(100, 0, 900), "healthy"),
-        (Tally(50, 20, 301), "healthy"),
-        (Tally(70, 30, 301), "watch"),
-        (Tally(60, 40, 301), "revise"),
-        (Tally(60, 40, 300), "healthy"),
+        (LearnerCounts(0, 0), "too_few"),
+        (LearnerCounts(0, 19), "too_few"),
+        (LearnerCounts(0, 20), "revise"),
+        (LearnerCounts(60, 40), "healthy"),
+        (LearnerCounts(55, 45), "watch"),
+        (LearnerCounts(45, 55), "revise"),
+        (LearnerCounts(100, 0, 900), "healthy"),
+        (LearnerCounts(50, 20, 301), "healthy"),
+        (LearnerCounts(70, 30, 301), "watch"),
+        (LearnerCounts(60, 40, 301), "revise"),
+        (LearnerCounts(60, 40, 300), "healthy"),
     ],
 )
-def test_verdicts(tally, verdict):
-    assert assess(tally, None, LIMITS).verdict == verdict
+def test_verdicts(counts, verdict):
+    assert assess(counts, None, LIMITS).verdict == verdict
 
 
 def test_slowness_is_judged_by_the_activitys_own_expected_time():
-    tally = Tally(50, 50, 500)
+    counts = LearnerCounts(50, 50, 500)
 
-    assert assess(tally, 600, LIMITS).confusion_score == 0.35
-    assert assess(tally, 400, LIMITS).confusion_score == 0.65
+    assert assess(counts, 600, LIMITS).confusion_score == 0.35
+    assert assess(counts, 400, LIMITS).confusion_score == 0.65
 
 
 @given(st.integers(0, 500), st.integers(1, 500))
 def test_the_bound_is_wilsons(completed, dropped):
     test = binomtest(dropped, completed + dropped, alternative="greater")
 
-    bound = assess(Tally(completed, dropped), None, LIMITS).dropout_lower_bound
+    bound = assess(LearnerCounts(completed, dropped), None, LIMITS).dropout_lower_bound
 
     assert bound == pytest.approx(test.proportion_ci(0.95, "wilson").low)
 
@@ -57,7 +57,7 @@ def chance_of_ever_revising(true_dropout):
         unflagged = {
             dropped: chance
             for dropped, chance in after.items()
-            if assess(Tally(learners - dropped, dropped), None, LIMITS).verdict != "revise"
+            if assess(LearnerCounts(learners - dropped, dropped), None, LIMITS).verdict != "revise"
         }
     return 1 - sum(unflagged.values())
 
@@ -68,7 +68,7 @@ def test_repeated_checks_spare_a_sound_activity_and_catch_a_bad_one():
 
 
 def test_the_interval_of_a_change_is_newcombes():
-    result = compare(Tally(32, 48), Tally(14, 56), LIMITS)
+    result = compare(LearnerCounts(32, 48), LearnerCounts(14, 56), LIMITS)
 
     assert result.effect == "worse"
     assert result.dropout_change == pytest.approx(0.2)
@@ -78,11 +78,11 @@ def test_the_interval_of_a_change_is_newcombes():
 @pytest.mark.parametrize(
     ("after", "effect"),
     [
-        (Tally(45, 5), "better"),
-        (Tally(27, 23), "unclear"),
-        (Tally(19, 0), "too_few"),
-        (Tally(0, 0), "too_few"),
+        (LearnerCounts(45, 5), "better"),
+        (LearnerCounts(27, 23), "unclear"),
+        (LearnerCounts(19, 0), "too_few"),
+        (LearnerCounts(0, 0), "too_few"),
     ],
 )
 def test_a_revision_is_better_only_when_the_whole_interval_says_so(after, effect):
-    assert compare(Tally(22, 28), after, LIMITS).effect == effect
+    assert compare(LearnerCounts(22, 28), after, LIMITS).effect == effect

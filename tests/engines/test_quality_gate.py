@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from engines.quality_gate import (
+    ChoiceItem,
     GateLimits,
-    Item,
-    Option,
+    ItemOption,
     Scores,
     Solution,
     broken_rules,
@@ -19,7 +19,9 @@ JUST_ENOUGH = Scores(85 / 100, 90 / 100, 95 / 100, 85 / 100)
 
 
 def item(key, *others):
-    return Item("q", (Option("key", key, True), *(Option(text, text) for text in others)))
+    return ChoiceItem(
+        "q", (ItemOption("key", key, True), *(ItemOption(text, text) for text in others))
+    )
 
 
 def test_scores_on_their_limits_pass():

@@ -3,7 +3,7 @@ import pytest
 from app.base.llm.faults import ModelFault
 from app.base.llm.settings import Role
 from app.features.content.package import PackageContent
-from app.features.evolution.evolver import WeakActivity, WrongAnswer, propose
+from app.features.evolution.evolver import CommonMistake, WeakActivity, propose
 from tests.content.replies import FRACTIONS
 
 PACKAGE = PackageContent.read(FRACTIONS)
@@ -13,7 +13,7 @@ UNCHANGED = FRACTIONS | {"visual_analogy": "", "reason": "Many add the bottoms."
 def proposal(provider, **changes):
     provider.on("evolve", UNCHANGED | changes)
     weak = WeakActivity("Parts", "reading", "Fold a strip.", 40, 0.6, 410.0, 300, 1.5)
-    wrong = WrongAnswer("1/3 + 1/3?", "2/6", 0.7)
+    wrong = CommonMistake("1/3 + 1/3?", "2/6", 0.7)
     return propose(provider.model(Role.EVOLVER), PACKAGE, "en", [weak], [wrong])
 
 

@@ -23,7 +23,7 @@ IMPERSONAL = """
 
 
 def test_every_table_is_covered_or_is_known_to_name_no_student():
-    covered = {holding.table.name for holding in personal_tables()}
+    covered = {personal.table.name for personal in personal_tables()}
     assert set(Base.metadata.tables) - covered == set(IMPERSONAL.split()), (
         f"Link by one of {LINKS}."
     )
@@ -78,7 +78,7 @@ def test_an_export_holds_what_erasure_takes_and_nothing_else_is_touched(site):
     exported = json.dumps(tables, ensure_ascii=False)
     assert f"Lời giải của {leaver.id}" in exported
     assert not any(word in exported for word in (stayer.id, "argon2", "digest"))
-    unexercised = {holding.table.name for holding in personal_tables()} - set(tables)
+    unexercised = {personal.table.name for personal in personal_tables()} - set(tables)
     assert unexercised == {"ops_workflow_context", "ops_workflow_logs"}
     stayers = school.admin.get(f"/api/learners/{stayer.id}/export")["tables"]
 

@@ -7,7 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 from app.console.diff import text_diff
-from app.features.content.reviews import Desk, DraftView, LiveActivity
+from app.features.content.reviews import DraftView, LiveActivity, RunDetails
 
 # Fields that only identify things, and are of no use to a reader of the text.
 _NOT_COMPARED = ("id", "type", "skill_id", "indicator_id")
@@ -21,10 +21,10 @@ class Differences:
     package: Markup | None
 
 
-def compare(desk: Desk) -> Differences:
+def compare(details: RunDetails) -> Differences:
     """Pair each draft with the live lesson of its type and title, or else the next of its type."""
-    left, pairs = list(desk.replaces), {}
-    kept = [draft for draft in desk.items if draft.status != "discarded"]
+    left, pairs = list(details.replaces), {}
+    kept = [draft for draft in details.items if draft.status != "discarded"]
     for by_title in (True, False):
         for draft in kept:
             alike = (
@@ -35,8 +35,10 @@ def compare(desk: Desk) -> Differences:
             if draft.id not in pairs and (live := next(alike, None)):
                 left.remove(live)
                 pairs[draft.id] = _difference(_content(live), _content(draft))
-    is_proposal = desk.version.version_number > desk.live_version.version_number
-    package = _difference(desk.live_version.content, desk.version.content) if is_proposal else None
+    is_proposal = details.version.version_number > details.live_version.version_number
+    package = (
+        _difference(details.live_version.content, details.version.content) if is_proposal else None
+    )
     return Differences(pairs, left, package)
 
 

@@ -15,7 +15,7 @@ from app.core.errors import Invalid, InvalidFields, NotFound
 from app.core.fields import load
 from app.courses.quizzes.question_schemas import Form
 from app.features.content import decisions
-from app.features.content.reviews import Desk, DraftView, read_drafts
+from app.features.content.reviews import DraftView, RunDetails, read_drafts
 from app.features.content.schemas import DraftsEditSchema
 from engines.messages import Message
 
@@ -33,26 +33,26 @@ NO_QUESTIONS = Message(
 
 @area.page(f"GET {DRAFT}", REVIEWERS)
 def edit(call: Call, workflow_id: str, draft_id: str) -> str:
-    desk = read_drafts(call.db, call.actor, workflow_id)
-    draft = _draft(desk, draft_id)
+    details = read_drafts(call.db, call.actor, workflow_id)
+    draft = _draft(details, draft_id)
     editors = [(form, editor_for(form, prefix), prefix) for prefix, form in _questions(draft)]
     return render_template(
-        "console/volunteer/draft.html", run=desk.run, draft=draft, field=FIELD, editors=editors
+        "console/volunteer/draft.html", run=details.run, draft=draft, field=FIELD, editors=editors
     )
 
 
 @area.page(f"POST {DRAFT}", REVIEWERS, form=edit, max_bytes=8 * MEGABYTE)
 def save(call: Call, workflow_id: str, draft_id: str) -> Response:
-    desk = read_drafts(call.db, call.actor, workflow_id)
-    draft = _draft(desk, draft_id)
+    details = read_drafts(call.db, call.actor, workflow_id)
+    draft = _draft(details, draft_id)
     own = ("title", "body") if draft.type == "reading" else ("title",)
     change: dict[str, Any] = {name: typed(FIELD + name).get(FIELD + name, "") for name in own}
     if draft.type == "reading":
-        _apply(call, desk, draft_id, change)
+        _apply(call, details, draft_id, change)
         return _saved(workflow_id)
     kept = _typed_questions(draft)
     try:
-        _apply(call, desk, draft_id, change | {"questions": list(kept.values())})
+        _apply(call, details, draft_id, change | {"questions": list(kept.values())})
     except InvalidFields as error:
         raise _renumbered(error, draft, list(kept)) from None
     removed = [index for index in range(len(draft.questions or ())) if index not in kept]
@@ -61,13 +61,13 @@ def save(call: Call, workflow_id: str, draft_id: str) -> Response:
 
 @area.page(f"POST {DRAFT}/discard", REVIEWERS)
 def discard(call: Call, workflow_id: str, draft_id: str) -> Response:
-    desk = read_drafts(call.db, call.actor, workflow_id)
-    _apply(call, desk, draft_id, {"discarded": request.form.get("discarded")})
+    details = read_drafts(call.db, call.actor, workflow_id)
+    _apply(call, details, draft_id, {"discarded": request.form.get("discarded")})
     return _saved(workflow_id)
 
 
-def _draft(desk: Desk, draft_id: str) -> DraftView:
-    if found := next((draft for draft in desk.items if draft.id == draft_id), None):
+def _draft(details: RunDetails, draft_id: str) -> DraftView:
+    if found := next((draft for draft in details.items if draft.id == draft_id), None):
         return found
     raise NotFound("draft", draft_id)
 
@@ -92,26 +92,26 @@ def _typed_questions(draft: DraftView) -> dict[int, Form]:
 
 def _renumbered(error: InvalidFields, draft: DraftView, indexes: list[int]) -> Invalid:
     """Renumber an error's questions: it counts those kept, but the form still shows them all."""
-    details: dict[str, list[Message]] = {}
+    by_field: dict[str, list[Message]] = {}
     sentences: list[Message] = []
     for path, problem in error.problems():
         if found := IN_A_QUESTION.fullmatch(path):
             index = indexes[int(found["number"])]
             prefix, form = _questions(draft)[index]
-            details.setdefault(path_in_form(form, found["rest"], prefix), []).append(problem)
+            by_field.setdefault(path_in_form(form, found["rest"], prefix), []).append(problem)
             sentences.append(IN_QUESTION.format(number=index + 1, problem=problem))
         else:
-            details.setdefault(path, []).append(problem)
+            by_field.setdefault(path, []).append(problem)
             sentences.append(problem)
-    return Invalid(sentences[0], details)
+    return Invalid(sentences[0], by_field)
 
 
-def _apply(call: Call, desk: Desk, draft_id: str, change: dict[str, Any]) -> None:
+def _apply(call: Call, details: RunDetails, draft_id: str, change: dict[str, Any]) -> None:
     given = load(DraftsEditSchema(), {**typed("revision"), "drafts": [change | {"id": draft_id}]})
     # The form shows one draft, so another reviewer's change to a different one is no conflict.
-    if not desk.has_changed(draft_id, since_revision=given["revision"]):
-        given["revision"] = desk.run.revision
-    decisions.edit(call.db, call.actor, desk.run.id, **given)
+    if not details.has_changed(draft_id, since_revision=given["revision"]):
+        given["revision"] = details.run.revision
+    decisions.edit(call.db, call.actor, details.run.id, **given)
 
 
 def _saved(workflow_id: str, removed: int = 0) -> Response:

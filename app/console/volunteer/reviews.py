@@ -29,14 +29,14 @@ def index(call: Call) -> str:
 
 @area.page("GET /reviews/<workflow_id>", REVIEWERS)
 def show(call: Call, workflow_id: str) -> str:
-    desk = reviews.read_drafts(call.db, call.actor, workflow_id)
+    details = reviews.read_drafts(call.db, call.actor, workflow_id)
     return render_template(
         "console/volunteer/review.html",
-        desk=desk,
-        run=desk.run,
-        comparison=compare(desk),
-        hints=Hints.from_package(desk.version.content),
-        deciders=users_by_id(call.db, {decision.decided_by for decision in desk.decisions}),
+        details=details,
+        run=details.run,
+        comparison=compare(details),
+        hints=Hints.from_package(details.version.content),
+        deciders=users_by_id(call.db, {decision.decided_by for decision in details.decisions}),
         limits=call.db.settings.of(GateLimits),
         build_question=build_question,
     )

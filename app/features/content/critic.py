@@ -1,4 +1,4 @@
-"""The quality gate at work: the rules, a model's scores, and its blind solve of a quiz."""
+"""Reviews a draft: checks the rules, and has a model score it and solve it without the key."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -12,26 +12,36 @@ from app.core.fields import Text
 from app.courses.quizzes.question_schemas import LONGEST_PART, Form
 from app.features.content.drafts import Brief, Draft, is_choice, language_name
 from engines import quality_gate as gate
-from engines.quality_gate import Flag, GateLimits, Item, Option, Outcome, Scores, Solution
+from engines.quality_gate import (
+    ChoiceItem,
+    Flag,
+    GateLimits,
+    GateResult,
+    ItemOption,
+    Scores,
+    Solution,
+)
 
 
 @dataclass(frozen=True)
 class Review:
-    outcome: Outcome
+    outcome: GateResult
     flags: tuple[Flag, ...]
     scores: Scores | None = None
     feedback: str = ""
     model: str | None = None
 
-    def advice(self, draft: Draft) -> list[str]:
-        """What the next round is told. The author knows questions by number, not by id."""
-        places = {each["id"]: f"Question {n}: " for n, each in enumerate(draft.questions, start=1)}
-        flags = [places.get(flag.question_id, "") + flag.message for flag in self.flags]
+    def feedback_for_author(self, draft: Draft) -> list[str]:
+        """What the next round must fix. Questions are named by number, as the author saw them."""
+        prefixes = {
+            each["id"]: f"Question {n}: " for n, each in enumerate(draft.questions, start=1)
+        }
+        flags = [prefixes.get(flag.question_id, "") + flag.message for flag in self.flags]
         return [self.feedback, *flags] if self.feedback else flags
 
 
 def _score() -> fields.Integer:
-    """Servers enforce an enum but not a range. One that enforces neither may still answer 92."""
+    """Model servers enforce an enum but not a range. Some enforce neither, so 92 is accepted."""
     steps = {"enum": list(range(0, 101, 5))}
     return fields.Integer(
         strict=True, required=True, validate=validate.Range(0, 100), metadata=steps
@@ -78,7 +88,7 @@ def flags_after_edit(
     """The rules are run again. What the critic said stays, unless its question has changed."""
     by_rule = set(_rule_flags(brief, before, limits))
     kept = [flag for flag in flags if flag not in by_rule and flag.rule != "empty"]
-    # Questions are numbered anew, so one is known by what it says.
+    # An edit renumbers the questions, so they are matched by their content.
     new_ids = {repr(form | {"id": ""}): form["id"] for form in after.questions}
     moved = {form["id"]: new_ids.get(repr(form | {"id": ""})) for form in before.questions}
     return [
@@ -95,7 +105,7 @@ def _rule_flags(brief: Brief, draft: Draft, limits: GateLimits) -> Iterator[Flag
 
 
 def _solve_blind(model: Model, brief: Brief, draft: Draft) -> list[Flag]:
-    """A call of its own, which sees no key, no feedback and not even the package."""
+    """Have the model answer the quiz in a separate call, without keys, feedback or package."""
     questions = {
         number: question
         for number, question in enumerate(draft.questions, start=1)
@@ -120,9 +130,11 @@ def _solve_blind(model: Model, brief: Brief, draft: Draft) -> list[Flag]:
     return list(gate.disputes([_item(each) for each in questions.values()], solutions))
 
 
-def _item(question: Form) -> Item:
-    options = (Option(each["id"], each["text"], each["correct"]) for each in question["options"])
-    return Item(question["id"], tuple(options))
+def _item(question: Form) -> ChoiceItem:
+    options = (
+        ItemOption(each["id"], each["text"], each["correct"]) for each in question["options"]
+    )
+    return ChoiceItem(question["id"], tuple(options))
 
 
 def _all_text(value: Any) -> str:

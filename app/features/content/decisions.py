@@ -70,7 +70,7 @@ def edit(
 ) -> Row[Any]:
     """Each of `drafts` is as `DraftEditSchema` loads it. The run goes on waiting."""
     production = _lock_waiting(db, actor, workflow_id, revision)
-    # A draft's images are withheld from students, by a list that the course's revision keys.
+    # The list of images hidden from students is cached by the course's revision, so renew that.
     with editing(db, production.course_id):
         edits.apply(db, actor, production, drafts)
     _record(db, actor, production, Action.EDIT, draft_ids=[draft["id"] for draft in drafts])

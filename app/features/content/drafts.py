@@ -71,7 +71,7 @@ def is_choice(question: Form) -> bool:
 
 
 def choice_question(text: str, key: str, wrong: Sequence[tuple[str, str]]) -> Form:
-    """`wrong` pairs each text with its feedback. No option's place or id hints at the key."""
+    """`wrong` pairs each text with its feedback. No option's position or id hints at the key."""
     options: list[Form] = [{"text": key, "correct": True}]
     options += [{"text": option} | ({"feedback": why} if why else {}) for option, why in wrong]
     options.sort(key=lambda option: sha256(f"{text}{option['text']}".encode()).digest())
@@ -84,16 +84,13 @@ def numbered(
 ) -> tuple[Form, ...]:
     """The questions as the quiz's own, tied to its skill, and validated like any others."""
     forms, problems = [], {}
-    for place, question in enumerate(questions):
-        skill = (
-            {}
-            if question.get("skill_id") or question.get("indicator_id")
-            else {"skill_id": skill_id}
-        )
+    for index, question in enumerate(questions):
+        is_tagged = question.get("skill_id") or question.get("indicator_id")
+        skill = {} if is_tagged else {"skill_id": skill_id}
         try:
-            forms.append(load_question({**question, **skill, "id": f"{quiz_id}_q{place + 1}"}))
+            forms.append(load_question({**question, **skill, "id": f"{quiz_id}_q{index + 1}"}))
         except ValidationError as error:
-            problems[place] = error.messages
+            problems[index] = error.messages
     if problems:
         raise ValidationError(problems)
     return tuple(forms)

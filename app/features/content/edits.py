@@ -31,18 +31,18 @@ def apply(
 ) -> None:
     drafts = {draft.id: draft for draft in drafts_of(db, production.id)}
     briefs = briefs_of(db, production)
-    for place, change in enumerate(changes):
+    for index, change in enumerate(changes):
         if not (draft := drafts.get(change["id"])):
-            raise Invalid.field(f"drafts.{place}.id", NO_SUCH_DRAFT)
+            raise Invalid.field(f"drafts.{index}.id", NO_SUCH_DRAFT)
         if (name := NOT_FOR[draft.type]) in change:
-            raise Invalid.field(f"drafts.{place}.{name}", WRONG_FIELD[draft.type])
+            raise Invalid.field(f"drafts.{index}.{name}", WRONG_FIELD[draft.type])
         brief, before = briefs[draft.mini_concept_id], content_of(draft)
         for name in change.keys() & AS_GIVEN:
             setattr(draft, name, change[name])
         if "questions" in change:
-            path = f"drafts.{place}.questions"
+            path = f"drafts.{index}.questions"
             draft.questions = _validated(change["questions"], draft, brief.skill_id, path)
-            # Now, while the reviewer can mend it, and not at publication.
+            # Check now, while the reviewer can fix it, and not only at publication.
             by_path = {f"{path}.{number}.": form for number, form in enumerate(draft.questions)}
             require_skills(db, production.course_id, by_path)
         if (after := content_of(draft)) != before:

@@ -31,7 +31,7 @@ class ReadingReply(Reply):
 
 
 class QuestionReply(Reply):
-    """Named fields, not a list with an index: there is always one key and three other options."""
+    """Separate fields, and not a list, make the model give one key and three wrong options."""
 
     question = Text(LONGEST_PART, 1, required=True)
     explanation = Text(LONGEST_PART, required=True)

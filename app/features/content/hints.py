@@ -35,7 +35,7 @@ _FIRST_REVIEWED = (
     .where(Production.knowledge_package_id == Activity.knowledge_package_id)
     .correlate(Activity)
 )
-# A course file goes live as a whole, until the teacher first sends the package to a review.
+# A version from a course file is shown at once, unless it is newer than the first reviewed one.
 _FROM_A_COURSE_FILE = (
     select(func.max(Version.version_number))
     .where(Version.knowledge_package_id == Activity.knowledge_package_id)
@@ -87,7 +87,7 @@ def shown_hint_texts(db: Db, course_id: str) -> list[str]:
 
 
 def unpublished_content(db: Db, course_id: str) -> list[Any]:
-    """Every version of the course's packages and every draft. Students read none as it is here."""
+    """Every version of the course's packages and every draft. Students cannot read these."""
     drafts = select(DraftActivity.body, DraftActivity.questions).join(Production)
     rows = db.execute(drafts.where(Production.course_id == course_id))
     return [*map(list, rows), *version_contents(db, course_id)]

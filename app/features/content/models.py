@@ -10,8 +10,6 @@ from app.core.tables import Document, TenantRow, partial_index, refers
 from engines.messages import Message
 from engines.quality_gate import Flag
 
-OF_PRODUCTION = "cf_productions.id"
-
 
 class Stage(StrEnum):
     DRAFTING = "drafting"
@@ -35,7 +33,7 @@ STAGE_WORDS: dict[str, Message] = {
 
 
 class Production(TenantRow):
-    """One run of the production workflow, whose id it shares. Change it under that row's lock."""
+    """One run of the production workflow, whose id it shares. Lock that workflow to change it."""
 
     __tablename__ = "cf_productions"
     __table_args__ = (
@@ -65,7 +63,7 @@ class Production(TenantRow):
     announced_at: Mapped[datetime | None]
     published_at: Mapped[datetime | None]
     closed_at: Mapped[datetime | None]
-    # What publication took the place of, for a rollback and for the before-and-after report.
+    # What publication replaced, for a rollback and for the before-and-after report.
     replaced_version: Mapped[int | None]
     replaced_activity_ids: Mapped[list[str] | None]
 
@@ -74,7 +72,9 @@ class OfProduction(TenantRow):
     __abstract__ = True
 
     id: Mapped[str] = mapped_column(primary_key=True, sort_order=-1)
-    workflow_id: Mapped[str] = mapped_column(ForeignKey(OF_PRODUCTION), index=True, sort_order=-1)
+    workflow_id: Mapped[str] = mapped_column(
+        ForeignKey("cf_productions.id"), index=True, sort_order=-1
+    )
 
 
 class OutlineConcept(OfProduction):
@@ -90,7 +90,7 @@ class OutlineMiniConcept(TenantRow):
 
     id: Mapped[str] = mapped_column(primary_key=True)
     concept_id: Mapped[str] = mapped_column(ForeignKey("cf_concepts.id"))
-    # Its place among the topics of the package's version.
+    # Its index among the topics of the package's version.
     position: Mapped[int]
     title: Mapped[str]
 
@@ -108,9 +108,9 @@ class DraftActivity(OfProduction):
     questions: Mapped[list[dict[str, Any]]] = mapped_column(Document, default=list)
     expected_seconds: Mapped[int | None]
     model: Mapped[str | None]
-    # What the author is to mend. Empty before the first writing, and null when nothing is due.
+    # What the author must fix. Empty before the first writing, and null when nothing is due.
     to_mend: Mapped[list[str] | None]
-    # Null from each writing until the gate has seen it.
+    # Null from when the draft is written until the gate has reviewed it.
     review_id: Mapped[str | None]
     # The review's flags, kept up to date through a person's edits.
     flags: Mapped[list[Flag]] = mapped_column(Document(list[Flag]), default=list)

@@ -41,7 +41,7 @@ class PackageContent:
 
     @property
     def outline(self) -> list[Concept]:
-        """Whatever the teacher has not divided further stands as its own only part."""
+        """The concepts. An undivided package is one concept, and an undivided concept one topic."""
         return [
             replace(
                 each,
@@ -52,7 +52,7 @@ class PackageContent:
 
     @property
     def topics(self) -> list[MiniConcept]:
-        """What gets a reading and a quiz."""
+        """The mini-concepts, each of which gets a reading and a quiz."""
         return [topic for concept in self.outline for topic in concept.mini_concepts]
 
 

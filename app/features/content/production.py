@@ -9,7 +9,6 @@ from sqlalchemy import select
 from app.base.identity.actor import Actor
 from app.base.workflows import service as workflows
 from app.base.workflows.models import Workflow
-from app.base.workflows.states import Status
 from app.core.clock import new_id, now
 from app.core.errors import Conflict
 from app.core.runtime import Db
@@ -40,11 +39,11 @@ def produce(db: Db, actor: Actor, package_id: str) -> str:
     """Draft lessons from the package's current version. Returns the workflow's id."""
     package = need_part(db, actor, KnowledgePackage, package_id, "knowledge package")
     require_in_use(package)
-    cancel_if_failed(db, actor, WORKFLOW, package_id)
+    workflows.cancel_if_failed(db, actor, WORKFLOW, package_id)
     if workflow_id := open_run(db, package, "manual"):
         plan(db, actor, workflow_id, package, package.current_version)
         return workflow_id
-    other = holder_of(db, WORKFLOW, package_id)
+    other = workflows.find_unfinished(db, WORKFLOW, package_id)
     raise Conflict(
         Message("run_open", "This package already has a run that is being drafted or reviewed."),
         {"workflow_id": other and other.id},
@@ -61,7 +60,7 @@ def require_in_use(package: KnowledgePackage) -> None:
 
 
 def open_run(db: Db, package: KnowledgePackage, trigger_type: str) -> str | None:
-    """None if the package has an open run. Follow it with `plan`, in the same transaction."""
+    """Start a workflow, or return None if one is open. Call `plan` in the same transaction."""
     return workflows.start(
         db,
         WORKFLOW,
@@ -72,18 +71,6 @@ def open_run(db: Db, package: KnowledgePackage, trigger_type: str) -> str | None
     )
 
 
-def holder_of(db: Db, workflow_type: str, key: str) -> Workflow | None:
-    unfinished = select(Workflow).where(Workflow.completed_at.is_(None))
-    return db.scalar(unfinished.filter_by(workflow_type=workflow_type, exclusive_key=key))
-
-
-def cancel_if_failed(db: Db, actor: Actor, workflow_type: str, key: str) -> None:
-    """A failed run keeps its key for a resume, but gives way when a new run is asked for."""
-    holder = holder_of(db, workflow_type, key)
-    if holder and db.need(Workflow, holder.id, "workflow", lock=True).status == Status.FAILED:
-        workflows.cancel(db, actor, holder.id)
-
-
 def plan(
     db: Db,
     actor: Actor,
@@ -92,7 +79,7 @@ def plan(
     version_number: int,
     weak_activity_ids: Sequence[str] | None = None,
 ) -> None:
-    """Pin the version, and lay out a blank reading and quiz for each of its mini-concepts."""
+    """Record the run and its version, with a blank reading and quiz for each mini-concept."""
     production = Production(
         id=workflow_id,
         course_id=package.course_id,
@@ -106,18 +93,17 @@ def plan(
     db.add(production)
     concepts: list[dict[str, Any]] = []
     minis: list[dict[str, Any]] = []
-    for concept in PackageContent.read(
-        need_version(db, package.id, version_number).content
-    ).outline:
+    version = need_version(db, package.id, version_number)
+    for concept in PackageContent.read(version.content).outline:
         concepts.append({"id": (concept_id := new_id("con")), "title": concept.title})
         for topic in concept.mini_concepts:
-            place = {"concept_id": concept_id, "position": len(minis)}
-            minis.append({"id": new_id("mc"), "title": topic.title, **place})
+            where = {"concept_id": concept_id, "position": len(minis)}
+            minis.append({"id": new_id("mc"), "title": topic.title, **where})
     pairs = [(mini, type) for mini in minis for type in ("reading", "quiz")]
     drafts = [
         {"id": new_id("act"), "mini_concept_id": mini["id"], "title": mini["title"]}
-        | {"position": place, "type": type}
-        for place, (mini, type) in enumerate(pairs)
+        | {"position": index, "type": type}
+        for index, (mini, type) in enumerate(pairs)
     ]
     db.insert_many(OutlineConcept, concepts, workflow_id=workflow_id)
     db.insert_many(OutlineMiniConcept, minis)
@@ -125,7 +111,7 @@ def plan(
 
 
 def close(db: Db, production: Production, stage: Stage) -> None:
-    """End a run without publishing. A version that it proposed shares its fate."""
+    """End a run without publishing. A version that it proposed gets the same status."""
     production.stage, production.closed_at = stage.value, now()
     decide_proposal(db, production.knowledge_package_id, production.version_number, stage.value)
 
@@ -168,14 +154,14 @@ def drafts_of(db: Db, workflow_id: str, *conditions: Any) -> list[DraftActivity]
 
 
 def briefs_of(db: Db, production: Production) -> dict[str, Brief]:
-    """By mini-concept id."""
+    """Return the brief for each of the run's mini-concepts, by id."""
     version = need_version(db, production.knowledge_package_id, production.version_number)
     content, skill_id = PackageContent.read(version.content), production.skill_id
     locale, topics = db.need(Course, production.course_id, "course").locale, content.topics
-    places = select(OutlineMiniConcept.id, OutlineMiniConcept.position).join(OutlineConcept)
+    positions = select(OutlineMiniConcept.id, OutlineMiniConcept.position).join(OutlineConcept)
     return {
-        id: Brief(content, topics[place], skill_id, locale, version.evolution_reason or "")
-        for id, place in db.execute(places.where(OutlineConcept.workflow_id == production.id))
+        id: Brief(content, topics[index], skill_id, locale, version.evolution_reason or "")
+        for id, index in db.execute(positions.where(OutlineConcept.workflow_id == production.id))
     }
 
 

@@ -90,7 +90,7 @@ def roll_back(db: Db, actor: Actor, production: Production) -> None:
         drafts, package = drafts_of(db, production.id, KEPT), package_of(db, production)
         _set_status(db, production, [draft.id for draft in drafts], "retired")
         _set_status(db, production, production.replaced_activity_ids or (), "active")
-        # These go even if a teacher has set them: a rollback is the remedy for a wrong key.
+        # Retire these even if a teacher has set them, since a rollback may be for a wrong key.
         quizzes = [{"id": each.quiz_id, "retired": True} for each in drafts if each.type == "quiz"]
         save_quizzes(db, actor, package.course_id, quizzes)
         before = production.replaced_version
@@ -126,7 +126,7 @@ def _require_latest(db: Db, production: Production) -> None:
 
 
 def _approver(db: Db, production: Production) -> Actor:
-    """However the workflow got here, nothing is published without this record."""
+    """Find who approved this revision. Nothing is published without a stored approval."""
     approval = select(Decision.decided_by).filter_by(
         workflow_id=production.id, revision=production.revision, action=Action.APPROVE.value
     )

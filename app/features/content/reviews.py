@@ -58,15 +58,12 @@ FAILED_DRAFTS = (
     .where(KEPT, ~QualityReview.is_passed)
 )
 RUNS: Any = (
-    select(
-        Production.id,
-        *(Production.knowledge_package_id, Production.version_number, KnowledgePackage.title),
-        *(Production.course_id, Course.title.label("course_title"), Course.locale),
-        *(Production.stage, Production.round, Production.revision),
-        *(Production.created_at, Production.waiting_since, Production.published_at),
-        *(Workflow.status, Workflow.trigger_type, Workflow.error_message),
-        FAILED_DRAFTS.scalar_subquery().label("failed_drafts"),
-    )
+    select(Production.id, Production.knowledge_package_id, Production.version_number)
+    .add_columns(Production.course_id, Production.stage, Production.round, Production.revision)
+    .add_columns(Production.created_at, Production.waiting_since, Production.published_at)
+    .add_columns(KnowledgePackage.title, Course.title.label("course_title"), Course.locale)
+    .add_columns(Workflow.status, Workflow.trigger_type, Workflow.error_message)
+    .add_columns(FAILED_DRAFTS.scalar_subquery().label("failed_drafts"))
     .join_from(Production, KnowledgePackage)
     .join(Course, Course.id == Production.course_id)
     .join(Workflow, Workflow.id == Production.id)
@@ -116,8 +113,8 @@ class LiveActivity:
 
 
 @dataclass(frozen=True)
-class Desk:
-    """All that a decision rests on. `run` is a row as in the queue."""
+class RunDetails:
+    """Everything that a reviewer needs to decide on a run. `run` is its row in the queue."""
 
     run: Row[Any]
     items: list[DraftView]
@@ -135,7 +132,7 @@ class Desk:
 
 
 def list_reviews(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Row[Any]]:
-    """Those that wait, oldest first. With another `stage`, or "all", the history, newest first."""
+    """List waiting runs, oldest first. With another `stage`, or "all", the newest come first."""
     if query.get("course_id"):
         need_course(db, actor, query["course_id"])
     stage = query.get("stage", Stage.WAITING)
@@ -153,13 +150,13 @@ def need_run(db: Db, actor: Actor, workflow_id: str) -> Row[Any]:
     raise NotFound("production run", workflow_id)
 
 
-def read_drafts(db: Db, actor: Actor, workflow_id: str) -> Desk:
-    # The revision is read first: if an edit slips in, it is the older one, and approving fails.
+def read_drafts(db: Db, actor: Actor, workflow_id: str) -> RunDetails:
+    # Read the revision first. If an edit comes meanwhile, it is then stale and approving fails.
     run = need_run(db, actor, workflow_id)
     production = need_production(db, workflow_id)
     package, items = package_of(db, production), _drafts(db, production)
     decisions = select(Decision).filter_by(workflow_id=workflow_id)
-    return Desk(
+    return RunDetails(
         run=run,
         items=items,
         replaces=_live(db, actor, production),
@@ -232,7 +229,7 @@ def _review(review: QualityReview, flags: list[Flag]) -> ReviewView:
 
 
 def _live(db: Db, actor: Actor, production: Production) -> list[LiveActivity]:
-    """An activity may offer an exam, whose questions and keys are not for a volunteer."""
+    """The activities that the run replaces. A volunteer is not shown an exam's questions."""
     activities = replaced_by(db, production)
     shown = {each.quiz_id for each in activities if each.quiz_id}
     if actor.role is Role.VOLUNTEER:

@@ -1,7 +1,7 @@
 """The two steps of a round: write what is due, then put it through the gate.
 
-With a model, each turn of a step takes one draft and commits it. A fault then costs one draft's
-calls, each draft has its own retries, and a long run takes turns with others in the queue.
+With a model, a step handles one draft, commits it, and runs again. So a fault repeats only one
+draft's calls, each draft has its own retries, and a long run does not block others in the queue.
 """
 
 from dataclasses import asdict
@@ -34,7 +34,11 @@ from engines.messages import Message
 IN_ROUND = " - Round "
 TO_WRITE = DraftActivity.to_mend.is_not(None)
 TO_REVIEW = DraftActivity.review_id.is_(None)
-PASSED = {gate.Outcome.PASSED: True, gate.Outcome.FAILED: False, gate.Outcome.UNSCORED: None}
+PASSED = {
+    gate.GateResult.PASSED: True,
+    gate.GateResult.FAILED: False,
+    gate.GateResult.UNSCORED: None,
+}
 
 NO_GENERATOR = Message(
     "drafts_assembled", "No model was used: the drafts are assembled from the package's own text."
@@ -53,13 +57,13 @@ def write(runtime: Runtime, run: Run) -> dict[str, Draft]:
     }
 
 
-def keep_drafts(db: Db, run: Run) -> Outcome:
+def save_drafts(db: Db, run: Run) -> Outcome:
     written: dict[str, Draft] = run.prepared
     rows = [{"id": id, **asdict(draft)} for id, draft in written.items()]
     db.update_many(DraftActivity, rows, to_mend=None, review_id=None, flags=[])
     rewritten = [{"id": id} for id, draft in written.items() if draft.model]
     db.update_many(DraftActivity, rewritten, edited_by=None)
-    if _any(db, run, TO_WRITE):
+    if drafts_of(db, run.id, TO_WRITE):
         return Outcome(then=Then.AGAIN)
     models = {draft.model for draft in written.values()}
     return Outcome(
@@ -76,7 +80,7 @@ def judge(runtime: Runtime, run: Run) -> dict[str, critic.Review]:
     }
 
 
-def keep_reviews(db: Db, run: Run) -> Outcome:
+def save_reviews(db: Db, run: Run) -> Outcome:
     production = need_production(db, run.id)
     for draft_id, review in run.prepared.items():
         draft = db.need(DraftActivity, draft_id, "draft")
@@ -84,11 +88,11 @@ def keep_reviews(db: Db, run: Run) -> Outcome:
         draft.review_id, draft.flags = stored.id, list(review.flags)
         # Without a model, another round would only assemble the same draft again.
         if stored.is_passed is False and draft.model and production.round < production.last_round:
-            draft.to_mend = review.advice(content_of(draft))
-    if _any(db, run, TO_REVIEW):
+            draft.to_mend = review.feedback_for_author(content_of(draft))
+    if drafts_of(db, run.id, TO_REVIEW):
         return Outcome(then=Then.AGAIN)
-    outcome = Outcome(_verdicts(db, run), label=f"{REVIEW}{IN_ROUND}{production.round}")
-    if _any(db, run, TO_WRITE):
+    outcome = Outcome(_summary(db, run), label=f"{REVIEW}{IN_ROUND}{production.round}")
+    if drafts_of(db, run.id, TO_WRITE):
         production.round += 1
         outcome.then = GENERATE
     return outcome
@@ -101,11 +105,6 @@ def _due(
         briefs = briefs_of(db, need_production(db, run.id))
         rows = drafts_of(db, run.id, condition)
     return [(row, briefs[row.mini_concept_id]) for row in (rows[:1] if model else rows)]
-
-
-def _any(db: Db, run: Run, condition: Any) -> bool:
-    ids = select(DraftActivity.id).where(DraftActivity.workflow_id == run.id, condition)
-    return db.scalar(ids.limit(1)) is not None
 
 
 def _written(model: Model, brief: Brief, row: DraftActivity, count: int) -> Draft:
@@ -138,7 +137,7 @@ def _stored(review: critic.Review, draft: DraftActivity, round: int) -> QualityR
     )
 
 
-def _verdicts(db: Db, run: Run) -> str:
+def _summary(db: Db, run: Run) -> str:
     latest = select(QualityReview.is_passed).join(
         DraftActivity, DraftActivity.review_id == QualityReview.id
     )

@@ -62,7 +62,7 @@ def list_reviews(call: Call) -> Page[Any]:
 
 
 @api.operation("GET /workflows/<workflow_id>/drafts", REVIEWERS, reply=schemas.DraftsSchema)
-def read_drafts(call: Call, workflow_id: str) -> reviews.Desk:
+def read_drafts(call: Call, workflow_id: str) -> reviews.RunDetails:
     """A run's drafts with their scores and flags, and the activities that they would replace."""
     return reviews.read_drafts(call.db, call.actor, workflow_id)
 

@@ -110,7 +110,7 @@ class DraftsSchema(Schema):
     """Always one page: nobody should approve a part of a run in the belief that it is all."""
 
     items = fields.List(fields.Nested(DraftSchema), required=True)
-    total = fields.Function(lambda desk: len(desk.items), metadata={"type": "integer"})
+    total = fields.Function(lambda details: len(details.items), metadata={"type": "integer"})
     next = fields.String(dump_default=None, allow_none=True)
     revision = fields.Integer(attribute="run.revision", required=True)
     run = fields.Nested(RunSchema)

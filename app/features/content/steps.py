@@ -15,9 +15,9 @@ PRODUCTION = WorkflowType(
     id_prefix="wf_content",
     steps=(
         _model_step(
-            GENERATE, "content.generate", each(rounds.keep_drafts), prepare=rounds.write, backoff=5
+            GENERATE, "content.generate", each(rounds.save_drafts), prepare=rounds.write, backoff=5
         ),
-        _model_step(REVIEW, "content.review", each(rounds.keep_reviews), prepare=rounds.judge),
+        _model_step(REVIEW, "content.review", each(rounds.save_reviews), prepare=rounds.judge),
         Step(WAIT, "content.wait", each(waiting.ask_for_review)),
         Step(PUBLISH, "content.publish", each(publication.publish)),
     ),

@@ -1,4 +1,4 @@
-"""The wait for a person. It is a row, and holds no worker and no message."""
+"""Waiting for a reviewer. The wait is stored in the database and occupies no worker."""
 
 from datetime import datetime, timedelta
 
@@ -15,14 +15,15 @@ from app.features.content.models import Action, Decision, Production, Stage
 from app.features.content.production import lock_production, need_production
 from app.features.content.settings import ProductionSettings
 
-FINAL_WORD = select(Decision).where(Decision.action != Action.EDIT.value)
+# Every decision but an edit ends the wait.
+DECISIVE = select(Decision).where(Decision.action != Action.EDIT.value)
 
 
 def ask_for_review(db: Db, run: Run) -> Outcome:
     production = need_production(db, run.id)
     production.stage, production.waiting_since = Stage.WAITING.value, now()
     production.revision += 1
-    _announce(db, production, reminder=False)
+    _emit_review_request(db, production, reminder=False)
     return Outcome("Waiting for a person to review the drafts.", then=Then.WAIT)
 
 
@@ -33,7 +34,7 @@ def poll(runtime: Runtime) -> None:
     """
     hours = runtime.settings.of(ProductionSettings).review_reminder_hours
     overdue = now() - timedelta(hours=hours)
-    decided = FINAL_WORD.where(
+    decided = DECISIVE.where(
         Decision.workflow_id == Production.id, Decision.revision == Production.revision
     )
     due = select(Production.organization_id, Production.id).where(
@@ -44,21 +45,21 @@ def poll(runtime: Runtime) -> None:
         found = db.execute(due).all()
     for organization_id, workflow_id in found:
         with runtime.writing(organization_id) as db:
-            _attend_to(db, workflow_id, overdue)
+            _decide_or_remind(db, workflow_id, overdue)
 
 
-def _attend_to(db: Db, workflow_id: str, overdue: datetime) -> None:
+def _decide_or_remind(db: Db, workflow_id: str, overdue: datetime) -> None:
     production = lock_production(db, workflow_id)
     if production.stage != Stage.WAITING:
         return
-    decided = FINAL_WORD.filter_by(workflow_id=workflow_id, revision=production.revision)
+    decided = DECISIVE.filter_by(workflow_id=workflow_id, revision=production.revision)
     if decision := db.scalar(decided):
         carry_out(db, Actor.operator(db.organization_id), production, decision)
     elif production.announced_at and production.announced_at < overdue:
-        _announce(db, production, reminder=True)
+        _emit_review_request(db, production, reminder=True)
 
 
-def _announce(db: Db, production: Production, *, reminder: bool) -> None:
+def _emit_review_request(db: Db, production: Production, *, reminder: bool) -> None:
     production.announced_at = now()
     payload = {
         "workflow_id": production.id,

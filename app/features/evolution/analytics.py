@@ -12,36 +12,35 @@ from app.core.collections import grouped
 from app.core.runtime import Db, Runtime
 from app.courses.curriculum.models import Activity
 from app.courses.materials.publishing import set_completion_rates
-from app.features.evolution.counters import Usage, Window, usage_of_live_activities
+from app.features.evolution.counters import ActivityUsage, Period, usage_of_live_activities
 from app.features.evolution.effects import measure_revisions
 from app.features.evolution.models import ContentAnalytics, RevisionEffect
 from engines.content_health import Effect, HealthLimits, Verdict, assess
 
 
 @dataclass(frozen=True)
-class Measured:
+class Measurements:
     at: datetime
     activities: list[dict[str, Any]]
     revisions: list[dict[str, Any]]
 
 
-def measure(runtime: Runtime, run: Run) -> Measured:
-    """Reads in no transaction, so that a long count holds up no submission."""
+def measure(runtime: Runtime, run: Run) -> Measurements:
+    """Compute the figures outside any transaction, so that a long count holds up no submission."""
     at, length = now(), timedelta(days=run.input["time_window_days"])
     limits = runtime.settings.of(HealthLimits)
     with runtime.reading(run.organization_id) as db:
-        usages = usage_of_live_activities(db, Window(at - length, at))
-        return Measured(
-            at, [_row(each, limits) for each in usages], measure_revisions(db, at, length)
-        )
+        usages = usage_of_live_activities(db, Period(at - length, at))
+        activities = [_row(usage, limits) for usage in usages]
+        return Measurements(at, activities, measure_revisions(db, at, length))
 
 
-def keep_figures(db: Db, run: Run) -> Outcome:
-    found: Measured = run.prepared
+def save_figures(db: Db, run: Run) -> Outcome:
+    found: Measurements = run.prepared
     db.execute(delete(ContentAnalytics))
     db.insert_many(ContentAnalytics, found.activities, analyzed_at=found.at, **run.input)
     db.upsert_many(RevisionEffect, found.revisions, analyzed_at=found.at)
-    _keep_completion_rates(db)
+    _save_completion_rates(db)
     worse = [
         f"More learners give up on the {row['kind']} of {row['production_id']} than before it."
         for row in found.revisions
@@ -50,24 +49,25 @@ def keep_figures(db: Db, run: Run) -> Outcome:
     return Outcome(f"Measured {len(found.activities)} activities.", warnings=worse)
 
 
-def _row(usage: Usage, limits: HealthLimits) -> dict[str, Any]:
-    tally, health = usage.tally, assess(usage.tally, usage.expected_seconds, limits)
+def _row(usage: ActivityUsage, limits: HealthLimits) -> dict[str, Any]:
+    counts, health = usage.counts, assess(usage.counts, usage.expected_seconds, limits)
     return {
         "activity_id": usage.activity_id,
-        "sample_size": tally.learners,
-        "in_progress": usage.at_work,
-        "completion_rate": tally.completion_rate,
-        "dropout_rate": tally.dropout_rate,
+        "sample_size": counts.learners,
+        "in_progress": usage.in_progress,
+        "completion_rate": counts.completion_rate,
+        "dropout_rate": counts.dropout_rate,
         "dropout_lower_bound": health.dropout_lower_bound,
-        "avg_time_secs": tally.mean_seconds,
+        "avg_time_secs": counts.mean_seconds,
         "avg_hints_used": usage.hints_per_learner,
         "confusion_score": health.confusion_score,
         "verdict": health.verdict.value,
     }
 
 
-def _keep_completion_rates(db: Db) -> None:
-    """Recommendations are ranked by them. A course in which none has moved keeps its caches."""
+def _save_completion_rates(db: Db) -> None:
+    """Copy the rates that changed to their activities. Recommendations are ranked by them."""
+    # Only changed rates are written, so that the other courses keep their caches.
     moved = (
         select(Activity.course_id, Activity.id, ContentAnalytics.completion_rate)
         .join_from(ContentAnalytics, Activity)

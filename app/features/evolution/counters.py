@@ -1,4 +1,4 @@
-"""Telemetry counted in SQL, by learner: however many events one sends, they are one learner."""
+"""Counts telemetry in SQL. A learner counts once, however many events they send."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,106 +15,104 @@ from app.courses.curriculum.models import Activity
 from app.courses.materials.publishing import active_activity_ids
 from app.features.evolution.models import TelemetryEvent as Event
 from app.features.evolution.settings import EvolutionSettings
-from engines.content_health import HealthLimits, Tally
+from engines.content_health import HealthLimits, LearnerCounts
 
 ACTIVITIES_PER_QUERY = 50
 # In this order, so that the greatest is the worst.
-AT_WORK, COMPLETED, DROPPED = 0, 1, 2
+PROGRESS = IN_PROGRESS, COMPLETED, DROPPED = 0, 1, 2
 
 
 @dataclass(frozen=True)
-class Window:
+class Period:
     since: datetime
     until: datetime
 
 
 @dataclass(frozen=True)
-class Usage:
+class ActivityUsage:
     activity_id: str
-    tally: Tally
-    at_work: int
+    counts: LearnerCounts
+    in_progress: int
     hints_per_learner: float
     expected_seconds: int | None
 
 
-def usage_of_live_activities(db: Db, window: Window) -> Iterator[Usage]:
+def usage_of_live_activities(db: Db, period: Period) -> Iterator[ActivityUsage]:
     for ids in chunked(active_activity_ids(db), ACTIVITIES_PER_QUERY):
-        each = _standings(db, ids, window).c
-        settled = each.standing != AT_WORK
-        totals: Any = select(
-            *(each.activity_id, each.expected_seconds),
-            *(func.count().filter(each.standing == one) for one in (AT_WORK, COMPLETED, DROPPED)),
-            *(func.avg(each.seconds).filter(settled), func.avg(each.hints).filter(settled)),
-        ).group_by(each.activity_id, each.expected_seconds)
-        for id, expected, at_work, completed, dropped, seconds, hints in db.execute(totals):
-            yield Usage(
-                id, Tally(completed, dropped, seconds), at_work, float(hints or 0), expected
-            )
+        each = _progress(db, ids, period).c
+        has_ended = each.progress != IN_PROGRESS
+        by_progress = (func.count().filter(each.progress == one) for one in PROGRESS)
+        totals: Any = (
+            select(each.activity_id, each.expected_seconds, *by_progress)
+            .add_columns(func.avg(each.seconds).filter(has_ended))
+            .add_columns(func.avg(each.hints).filter(has_ended))
+            .group_by(each.activity_id, each.expected_seconds)
+        )
+        for id, expected, in_progress, completed, dropped, seconds, hints in db.execute(totals):
+            counts = LearnerCounts(completed, dropped, seconds)
+            yield ActivityUsage(id, counts, in_progress, float(hints or 0), expected)
 
 
-def tally_together(db: Db, activity_ids: Sequence[str], window: Window) -> Tally:
-    """Several activities as one: a learner who gave up any of them is one dropout."""
-    each = _standings(db, activity_ids, window).c
-    worst = select(func.max(each.standing).label("standing")).group_by(each.student_id).subquery()
-    counts = select(worst.c.standing, func.count()).group_by(worst.c.standing)
+def count_together(db: Db, activity_ids: Sequence[str], period: Period) -> LearnerCounts:
+    """Count several activities as one. A learner who gave up any of them is one dropout."""
+    each = _progress(db, activity_ids, period).c
+    worst = select(func.max(each.progress).label("progress")).group_by(each.student_id).subquery()
+    counts = select(worst.c.progress, func.count()).group_by(worst.c.progress)
     learners = dict(db.execute(counts).all())
-    return Tally(learners.get(COMPLETED, 0), learners.get(DROPPED, 0))
+    return LearnerCounts(learners.get(COMPLETED, 0), learners.get(DROPPED, 0))
 
 
-def _standings(db: Db, activity_ids: Sequence[str], window: Window) -> Subquery:
+def _progress(db: Db, activity_ids: Sequence[str], period: Period) -> Subquery:
     """One row for each learner of each activity."""
-    settings, seen = db.settings.of(EvolutionSettings), _by_learner(activity_ids, window)
-    silent_since = window.until - timedelta(hours=settings.abandoned_after_hours)
+    settings, seen = db.settings.of(EvolutionSettings), _by_learner(activity_ids, period)
+    silent_since = period.until - timedelta(hours=settings.abandoned_after_hours)
     # Handing in a quiz completes it, whether or not the client says so.
-    handed_in = select(Submission.id).where(
+    submitted = select(Submission.id).where(
         Submission.student_id == seen.c.student_id, Submission.quiz_id == Activity.quiz_id
     )
-    standing = case(
+    has_submitted = submitted.limit(1).scalar_subquery().is_not(None)
+    progress = case(
         (seen.c.completions > 0, COMPLETED),
-        (
-            Activity.quiz_id.is_not(None) & handed_in.limit(1).scalar_subquery().is_not(None),
-            COMPLETED,
-        ),
+        (Activity.quiz_id.is_not(None) & has_submitted, COMPLETED),
         (or_(seen.c.left_at == seen.c.last_at, seen.c.last_at < silent_since), DROPPED),
-        else_=AT_WORK,
+        else_=IN_PROGRESS,
     )
     default = db.settings.of(HealthLimits).default_expected_seconds
-    longest = (
-        func.coalesce(Activity.expected_seconds, default) * settings.max_times_expected_seconds
-    )
+    expected = func.coalesce(Activity.expected_seconds, default)
+    longest = expected * settings.max_times_expected_seconds
     return (
-        select(
-            *(seen.c.activity_id, seen.c.student_id, Activity.expected_seconds),
-            standing.label("standing"),
+        select(seen.c.activity_id, seen.c.student_id, Activity.expected_seconds)
+        .add_columns(
+            progress.label("progress"),
             _at_most(seen.c.seconds, longest).label("seconds"),
             _at_most(seen.c.hints, settings.max_hints_per_learner).label("hints"),
         )
         .join_from(seen, Activity, Activity.id == seen.c.activity_id)
         .where(in_list(Activity.id, activity_ids))
-        # Or the database merges this into the totals, each of which then works it out anew.
+        # OFFSET stops the database from inlining this, and computing it again for each total.
         .offset(0)
         .subquery()
     )
 
 
-def _by_learner(activity_ids: Sequence[str], window: Window) -> Subquery:
-    """A completion counts from before the window too: to look at a lesson again is no dropout."""
+def _by_learner(activity_ids: Sequence[str], period: Period) -> Subquery:
+    """Completions from before the period count too, so rereading a lesson is not a dropout."""
     complete, dropout, hint = (
         Event.event_type == constant(t) for t in ("complete", "dropout", "hint")
     )
     last_at = func.max(Event.occurred_at)
     return (
-        select(
-            *(Event.activity_id, Event.student_id, last_at.label("last_at")),
+        select(Event.activity_id, Event.student_id, last_at.label("last_at"))
+        .add_columns(
             func.count().filter(complete).label("completions"),
             func.max(Event.occurred_at).filter(dropout).label("left_at"),
             func.count().filter(hint).label("hints"),
             func.max(Event.time_spent_secs).filter(Event.time_spent_secs > 0).label("seconds"),
         )
-        .where(in_list(Event.activity_id, activity_ids), Event.occurred_at <= window.until)
-        .where(or_(Event.occurred_at >= window.since, complete))
+        .where(in_list(Event.activity_id, activity_ids), Event.occurred_at <= period.until)
+        .where(or_(Event.occurred_at >= period.since, complete))
         .group_by(Event.activity_id, Event.student_id)
-        .having(last_at >= window.since)
+        .having(last_at >= period.since)
         .subquery()
     )
 

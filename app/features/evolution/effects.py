@@ -1,4 +1,4 @@
-"""Did it help? Each publication against what it replaced, lessons and quizzes apart."""
+"""Compares each publication's dropout with that of the lessons or quizzes that it replaced."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -9,9 +9,9 @@ from app.core.runtime import Db
 from app.courses.materials.publishing import activities_with_ids
 from app.features.content.models import Production
 from app.features.content.production import drafts_of, published_since
-from app.features.evolution.counters import Window, tally_together
+from app.features.evolution.counters import Period, count_together
 from app.features.evolution.settings import EvolutionSettings
-from engines.content_health import HealthLimits, Tally, compare
+from engines.content_health import HealthLimits, LearnerCounts, compare
 
 
 def measure_revisions(db: Db, at: datetime, window_length: timedelta) -> list[dict[str, Any]]:
@@ -24,15 +24,14 @@ def _measure(
     db: Db, production: Production, at: datetime, window_length: timedelta
 ) -> Iterator[dict[str, Any]]:
     published_at = production.published_at or at
+    since = published_at - window_length
     draft_ids = [draft.id for draft in drafts_of(db, production.id)]
     old = _by_kind(db, production.replaced_activity_ids or [])
     for kind, new in _by_kind(db, draft_ids).items():
         if kind in old:
-            # As it stood at publication: whoever was in mid-lesson then did not give up.
-            before = tally_together(
-                db, old[kind], Window(published_at - window_length, published_at)
-            )
-            after = tally_together(db, new, Window(published_at - window_length, at))
+            # Count up to the publication only, or learners who were interrupted would be dropouts.
+            before = count_together(db, old[kind], Period(since, published_at))
+            after = count_together(db, new, Period(since, at))
             named = {"id": f"{production.id}_{kind}", "production_id": production.id, "kind": kind}
             yield named | _figures(before, after, db.settings.of(HealthLimits))
 
@@ -42,7 +41,7 @@ def _by_kind(db: Db, activity_ids: list[str]) -> dict[str, list[str]]:
     return grouped(types, lambda id: "quizzes" if types[id] == "quiz" else "lessons")
 
 
-def _figures(before: Tally, after: Tally, limits: HealthLimits) -> dict[str, Any]:
+def _figures(before: LearnerCounts, after: LearnerCounts, limits: HealthLimits) -> dict[str, Any]:
     comparison = compare(before, after, limits)
     low, high = comparison.interval or (None, None)
     return {

@@ -1,4 +1,4 @@
-"""The evolver: a model proposes a package's next version from how learners fared with it."""
+"""The evolver: a model proposes a package's next version from learners' results with it."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
@@ -30,7 +30,7 @@ class WeakActivity:
 
 
 @dataclass(frozen=True)
-class WrongAnswer:
+class CommonMistake:
     question: str
     option: str
     share_of_answers: float
@@ -78,7 +78,7 @@ def propose(
     package: PackageContent,
     locale: str,
     weak_activities: Sequence[WeakActivity],
-    wrong_answers: Sequence[WrongAnswer],
+    wrong_answers: Sequence[CommonMistake],
 ) -> Proposal:
     material = {
         "language": language_name(locale),

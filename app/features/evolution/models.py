@@ -36,7 +36,7 @@ class ContentAnalytics(TenantKeyedRow):
     __table_args__ = (refers("activity_id", "cf_learning_activities"),)
 
     activity_id: Mapped[str] = mapped_column(primary_key=True)
-    # Learners who completed it or gave it up. Those still at work are counted apart.
+    # Learners who completed it or gave it up. Those in progress are counted separately.
     sample_size: Mapped[int]
     in_progress: Mapped[int]
     completion_rate: Mapped[float]
@@ -57,12 +57,12 @@ class Result(StrEnum):
     OPEN_RUN = "open_run"
     COOLDOWN = "cooldown"
     NO_NEW_EVIDENCE = "no_new_evidence"
-    # The sweep had made as many proposals as it may, or the package changed under it.
+    # The sweep had made as many proposals as it may, or the package changed meanwhile.
     DEFERRED = "deferred"
 
 
 class Finding(TenantRow):
-    """A package whose activities one sweep found wanting, and what it did about it."""
+    """A package whose activities one sweep found weak, and what the sweep did about it."""
 
     __tablename__ = "evd_content_findings"
     __table_args__ = (refers("knowledge_package_id", "cur_knowledge_packages"),)
@@ -83,7 +83,7 @@ class Finding(TenantRow):
 
 
 class RevisionEffect(TenantRow):
-    """A publication's lessons, or its quizzes, against those that they replaced."""
+    """A publication's lessons, or its quizzes, compared with those that they replaced."""
 
     __tablename__ = "evd_revision_effects"
 

@@ -6,6 +6,7 @@ from app.base.identity.actor import Actor
 from app.base.llm.faults import ModelFault
 from app.base.llm.service import model_for
 from app.base.llm.settings import Role
+from app.base.workflows import service as workflows
 from app.base.workflows.definition import Outcome, Run, Then
 from app.core.runtime import Db, Runtime
 from app.courses.curriculum.models import Course, KnowledgePackage
@@ -15,16 +16,16 @@ from app.features.content.package import PackageContent
 from app.features.evolution import symptoms, triage
 from app.features.evolution.evolver import Proposal, propose
 from app.features.evolution.models import Result
-from app.features.evolution.triage import Hold, WeakPackage
+from app.features.evolution.triage import Resolution, WeakPackage
 from engines.messages import Message
 
 EVOLVE = "Evolve K-Pack"
 # In a checkpoint's label, between the step's name and the package's title.
 FOR_PACKAGE = " for "
 RETRIES = 2
-# Faults of one package's reply. Any other is the endpoint's, and fails the sweep for all to see.
+# These faults concern one package's reply. Any other is the endpoint's, and fails the whole sweep.
 UNUSABLE = ("truncated", "invalid_json", "invalid_output")
-CHANGED: Hold = (
+CHANGED: Resolution = (
     Result.DEFERRED,
     Message("sweep_package_changed", "The package was changed while the model worked on it."),
 )
@@ -32,12 +33,12 @@ GAVE_NOTHING = Message("sweep_model_unusable", "A person should revise it. {faul
 
 
 @dataclass(frozen=True)
-class Attempt:
+class Revision:
     from_version: int
     proposal: Proposal
 
 
-def ask_evolver(runtime: Runtime, run: Run) -> Attempt | Hold:
+def ask_evolver(runtime: Runtime, run: Run) -> Revision | Resolution:
     weak = WeakPackage(**run.context["to_evolve"][0])
     if not (model := model_for(runtime, run, Role.EVOLVER)):
         return triage.NO_MODEL
@@ -48,7 +49,7 @@ def ask_evolver(runtime: Runtime, run: Run) -> Attempt | Hold:
         activities = symptoms.weak_activities(db, weak.activity_ids)
         wrong_answers = symptoms.common_wrong_answers(db, package)
     try:
-        return Attempt(
+        return Revision(
             package.current_version, propose(model, content, locale, activities, wrong_answers)
         )
     except ModelFault as fault:
@@ -58,37 +59,37 @@ def ask_evolver(runtime: Runtime, run: Run) -> Attempt | Hold:
         raise
 
 
-def keep_proposal(db: Db, run: Run) -> Outcome:
+def save_proposal(db: Db, run: Run) -> Outcome:
     first, *rest = run.context["to_evolve"]
     weak = WeakPackage(**first)
-    hold = (
-        _start(db, run, weak, run.prepared) if isinstance(run.prepared, Attempt) else run.prepared
-    )
-    if hold:
-        triage.note(db, run, weak, hold).asked_model = hold != triage.NO_MODEL
+    resolution = run.prepared
+    if isinstance(resolution, Revision):
+        resolution = _start(db, run, weak, resolution)
+    if resolution:
+        triage.add_finding(db, run, weak, resolution).asked_model = resolution != triage.NO_MODEL
     return Outcome(
-        warnings=[hold[1]] if hold else (),
+        warnings=[resolution[1]] if resolution else (),
         context={"to_evolve": rest},
-        output=triage.summing_up(db, run),
+        output=triage.sweep_output(db, run),
         then=EVOLVE if rest else Then.FINISH,
         label=f"{EVOLVE}{FOR_PACKAGE}{_package(db, weak).title}",
     )
 
 
-def _start(db: Db, run: Run, weak: WeakPackage, attempt: Attempt) -> Hold | None:
-    actor, proposal = Actor.operator(db.organization_id), attempt.proposal
-    # Workflow rows are locked before the course, whose lock keeps version numbers apart.
-    production.cancel_if_failed(db, actor, production.WORKFLOW, weak.knowledge_package_id)
+def _start(db: Db, run: Run, weak: WeakPackage, revision: Revision) -> Resolution | None:
+    actor, proposal = Actor.operator(db.organization_id), revision.proposal
+    # Workflow rows are locked before the course, whose lock keeps version numbers unique.
+    workflows.cancel_if_failed(db, actor, production.WORKFLOW, weak.knowledge_package_id)
     db.need(Course, _package(db, weak).course_id, "course", lock=True)
     package = _package(db, weak)
-    if package.current_version != attempt.from_version or package.retired:
+    if package.current_version != revision.from_version or package.retired:
         return CHANGED
     if not (workflow_id := production.open_run(db, package, "evolution")):
         return triage.OPEN_RUN
-    content = need_version(db, package.id, attempt.from_version).content | proposal.content.notes()
+    content = need_version(db, package.id, revision.from_version).content | proposal.content.notes()
     number = propose_version(db, actor, package.id, content, proposal.reason)
     production.plan(db, actor, workflow_id, package, number, weak.activity_ids)
-    finding = triage.note(db, run, weak, (Result.PROPOSED, proposal.reason))
+    finding = triage.add_finding(db, run, weak, (Result.PROPOSED, proposal.reason))
     finding.version_number, finding.production_id = number, workflow_id
     finding.asked_model = True
     return None

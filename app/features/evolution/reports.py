@@ -24,7 +24,7 @@ def list_analytics(db: Db, actor: Actor, query: Query) -> Page[Row[Any]]:
     rows = (
         select(*_columns(ContentAnalytics), *about, Activity.knowledge_package_id)
         .join_from(ContentAnalytics, Activity)
-        .where(*_within_reach(db, actor, Activity, query))
+        .where(*_in_visible_courses(db, actor, Activity, query))
         .where(*matching(Activity, query, "knowledge_package_id"))
         .where(*matching(ContentAnalytics, query, "verdict", "activity_id"))
     )
@@ -37,7 +37,7 @@ def list_findings(db: Db, actor: Actor, query: Query) -> Page[Row[Any]]:
         select(*_columns(Finding), *OF_PACKAGE, Production.stage)
         .join_from(Finding, KnowledgePackage)
         .outerjoin(Production, Production.id == Finding.production_id)
-        .where(*_within_reach(db, actor, KnowledgePackage, query))
+        .where(*_in_visible_courses(db, actor, KnowledgePackage, query))
         .where(*matching(Finding, query, "knowledge_package_id", "sweep_id", "result"))
     )
     return paginate(db, rows, Finding.id, query, newest_first=True)
@@ -51,7 +51,7 @@ def list_revision_effects(db: Db, actor: Actor, query: Query) -> Page[Row[Any]]:
         .add_columns(Production.version_number, Production.replaced_version)
         .join_from(RevisionEffect, Production)
         .join_from(Production, KnowledgePackage)
-        .where(*_within_reach(db, actor, KnowledgePackage, query))
+        .where(*_in_visible_courses(db, actor, KnowledgePackage, query))
         .where(*matching(Production, query, "knowledge_package_id"))
         .where(*matching(RevisionEffect, query, "effect"))
     )
@@ -62,7 +62,7 @@ def _columns(model: type[TenantRow]) -> list[Any]:
     return [getattr(model, column.key) for column in inspect(model).columns]
 
 
-def _within_reach(db: Db, actor: Actor, part: type[CoursePart], query: Query) -> list[Any]:
+def _in_visible_courses(db: Db, actor: Actor, part: type[CoursePart], query: Query) -> list[Any]:
     if query.get("course_id"):
         need_course(db, actor, query["course_id"])
     return [part.course_id.in_(course_ids_of(actor)), *matching(part, query, "course_id")]

@@ -16,7 +16,7 @@ api = Api("evolution")
     reply=schemas.TelemetryReceiptSchema,
     status=202,
 )
-def record_events(call: Call) -> telemetry.Receipt:
+def record_events(call: Call) -> telemetry.EventCounts:
     """Report that learners started, finished or left activities, or asked for hints."""
     return telemetry.record_events(call.db, call.actor, call.body["events"])
 

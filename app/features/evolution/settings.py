@@ -9,11 +9,11 @@ class EvolutionSettings:
     sweep_every_hours: float = 24
     # This many new events bring the next sweep forward.
     sweep_after_events: int = 5000
-    # How often beat looks whether a sweep is due.
+    # How often beat checks whether a sweep is due.
     sweep_check_seconds: float = 300
     # A learner who has been silent on an activity for this long has given it up.
     abandoned_after_hours: float = 24
-    # What one learner can add to a mean: so many hints, and so many times the expected time.
+    # The most that one learner adds to a mean: in hints, and in multiples of the expected time.
     max_hints_per_learner: int = 10
     max_times_expected_seconds: float = 4
     max_proposals_per_sweep: int = 5

@@ -3,8 +3,8 @@
 from app.base.workflows.definition import Step, WorkflowType, each
 from app.core.queues import Queue
 from app.features.evolution import sweeps
-from app.features.evolution.analytics import keep_figures, measure
-from app.features.evolution.proposals import EVOLVE, RETRIES, ask_evolver, keep_proposal
+from app.features.evolution.analytics import measure, save_figures
+from app.features.evolution.proposals import EVOLVE, RETRIES, ask_evolver, save_proposal
 from app.features.evolution.triage import choose_packages
 
 EVOLUTION = WorkflowType(
@@ -15,14 +15,14 @@ EVOLUTION = WorkflowType(
         Step(
             "Aggregate Learner Telemetry",
             "evolution.aggregate",
-            each(keep_figures),
+            each(save_figures),
             prepare=measure,
         ),
         Step("Evaluate Quality Thresholds", "evolution.evaluate", each(choose_packages)),
         Step(
             EVOLVE,
             "evolution.evolve",
-            each(keep_proposal),
+            each(save_proposal),
             queue=Queue.MODELS,
             prepare=ask_evolver,
             retries=RETRIES,

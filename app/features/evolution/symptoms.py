@@ -1,10 +1,10 @@
-"""What the evolver is told: figures, and the course's own words. Never a learner's."""
+"""Gathers what the evolver is told: figures and course text, and nothing a learner wrote."""
 
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Select, or_, select
+from sqlalchemy import Select, select
 
 from app.attempts.models import Submission
 from app.core.collections import grouped
@@ -16,7 +16,7 @@ from app.courses.quizzes.models import Question, Quiz
 from app.courses.quizzes.question_schemas import Form
 from app.courses.syllabus import syllabus_of
 from app.features.content.drafts import is_choice
-from app.features.evolution.evolver import WeakActivity, WrongAnswer
+from app.features.evolution.evolver import CommonMistake, WeakActivity
 from app.features.evolution.models import ContentAnalytics
 from engines.content_health import HealthLimits
 
@@ -29,6 +29,7 @@ LATEST_SUBMISSIONS = 300
 
 def weak_activities(db: Db, activity_ids: Sequence[str]) -> list[WeakActivity]:
     rows = select(Activity, ContentAnalytics).join_from(Activity, ContentAnalytics)
+    rows = rows.where(in_list(Activity.id, activity_ids[:MOST_ACTIVITIES]))
     default = db.settings.of(HealthLimits).default_expected_seconds
     return [
         WeakActivity(
@@ -41,31 +42,25 @@ def weak_activities(db: Db, activity_ids: Sequence[str]) -> list[WeakActivity]:
             expected_seconds=activity.expected_seconds or default,
             hints_per_learner=round(figures.avg_hints_used, 1),
         )
-        for activity, figures in db.execute(
-            rows.where(in_list(Activity.id, activity_ids[:MOST_ACTIVITIES]))
-        ).all()
+        for activity, figures in db.execute(rows).all()
     ]
 
 
-def common_wrong_answers(db: Db, package: KnowledgePackage) -> list[WrongAnswer]:
-    """From first attempts at practice on the package's skill."""
+def common_wrong_answers(db: Db, package: KnowledgePackage) -> list[CommonMistake]:
+    """The wrong options chosen most in first attempts at practice on the package's skill."""
     indicators = select(Indicator.id).filter_by(skill_id=package.skill_id)
     offered = select(Activity.quiz_id).filter_by(knowledge_package_id=package.id, status="active")
-    asked = _practice_questions(db, package.course_id).where(
-        or_(
-            Question.quiz_id.in_(offered),
-            Question.skill_id == package.skill_id,
-            Question.indicator_id.in_(indicators),
-        ),
-    )
-    found: list[tuple[int, WrongAnswer]] = []
+    on_skill = (Question.skill_id == package.skill_id) | Question.indicator_id.in_(indicators)
+    practice = _practice_questions(db, package.course_id)
+    asked = practice.where(Question.quiz_id.in_(offered) | on_skill)
+    found: list[tuple[int, CommonMistake]] = []
     for quiz_id, rows in grouped(db.execute(asked), lambda row: row.quiz_id).items():
         found += _wrong_answers(db, quiz_id, [row.form for row in rows if is_choice(row.form)])
     found.sort(key=lambda counted: -counted[0])
     return [answer for _, answer in found[:MOST_WRONG_ANSWERS]]
 
 
-def _wrong_answers(db: Db, quiz_id: str, forms: list[Form]) -> list[tuple[int, WrongAnswer]]:
+def _wrong_answers(db: Db, quiz_id: str, forms: list[Form]) -> list[tuple[int, CommonMistake]]:
     firsts = select(Submission.responses).filter_by(quiz_id=quiz_id, attempt_number=1)
     answered, chosen = Counter[str](), Counter[tuple[str, str | None]]()
     for responses in db.scalars(firsts.order_by(Submission.id.desc()).limit(LATEST_SUBMISSIONS)):
@@ -73,19 +68,14 @@ def _wrong_answers(db: Db, quiz_id: str, forms: list[Form]) -> list[tuple[int, W
             answered[question_id] += 1
             picks = (response.selected_option_id, *(response.selected_option_ids or ()))
             chosen.update((question_id, pick) for pick in picks)
-    return [
-        (
-            times,
-            WrongAnswer(
-                form["text"][:EXCERPT_CHARACTERS],
-                option["text"],
-                round(times / answered[form["id"]], 2),
-            ),
-        )
-        for form in forms
-        for option in form["options"]
-        if not option["correct"] and (times := chosen[form["id"], option["id"]])
-    ]
+    found = []
+    for form in forms:
+        question = form["text"][:EXCERPT_CHARACTERS]
+        for option in form["options"]:
+            if not option["correct"] and (times := chosen[form["id"], option["id"]]):
+                share = round(times / answered[form["id"]], 2)
+                found.append((times, CommonMistake(question, option["text"], share)))
+    return found
 
 
 def _text_of(db: Db, activity: Activity) -> str:

@@ -1,4 +1,4 @@
-"""Taking in what learners do with activities."""
+"""Records what learners do with activities."""
 
 import secrets
 from collections.abc import Mapping, Sequence
@@ -29,13 +29,13 @@ WHOSE_EVENT = Message("event_needs_student", "Say whose event this is.")
 
 
 @dataclass(frozen=True)
-class Receipt:
+class EventCounts:
     accepted: int
     repeated: int
 
 
-def record_events(db: Db, actor: Actor, events: Sequence[Event]) -> Receipt:
-    """Each holds an `activity_id` and an `event_type`; see `EventSchema` for the rest."""
+def record_events(db: Db, actor: Actor, events: Sequence[Event]) -> EventCounts:
+    """Store the events that are not repeats. Each is as `EventSchema` loads it."""
     students, courses = _students(db, actor, events), _courses(db, actor, events)
     at = now()
     rows = {row["id"]: row for row in map(_row, events, students, [at] * len(events))}
@@ -51,11 +51,11 @@ def record_events(db: Db, actor: Actor, events: Sequence[Event]) -> Receipt:
     ]
     if finished:
         finish_activities(db, finished)
-    return Receipt(len(rows), len(events) - len(rows))
+    return EventCounts(len(rows), len(events) - len(rows))
 
 
 def replace_event(db: Db, actor: Actor, event: Event) -> None:
-    """Takes the place of the event with the same `id`, even if that one arrives later."""
+    """Store an event instead of the one with the same `id`, even if that one arrives later."""
     [student_id] = _students(db, actor, [event])
     _courses(db, actor, [event])
     at = now()
@@ -91,17 +91,17 @@ def _students(db: Db, actor: Actor, events: Sequence[Event]) -> list[str]:
         return [actor.id] * len(events)
     named = [event.get("student_id") or "" for event in events]
     known = {id for id, user in users_by_id(db, set(named)).items() if user.role == Role.STUDENT}
-    for place, id in enumerate(named):
+    for index, id in enumerate(named):
         if id not in known:
             problem = NotFound("student", id).message if id else WHOSE_EVENT
-            raise Invalid.field(f"events.{place}.student_id", problem)
+            raise Invalid.field(f"events.{index}.student_id", problem)
     return named
 
 
 def _courses(db: Db, actor: Actor, events: Sequence[Event]) -> dict[str, str]:
-    """By activity. A retired one is let through: it may have been replaced in mid-lesson."""
+    """Find each activity's course. A retired one is accepted: someone may still be reading it."""
     courses = courses_of_activities(db, actor, {event["activity_id"] for event in events})
-    for place, event in enumerate(events):
+    for index, event in enumerate(events):
         if (id := event["activity_id"]) not in courses:
-            raise Invalid.field(f"events.{place}.activity_id", NotFound("activity", id).message)
+            raise Invalid.field(f"events.{index}.activity_id", NotFound("activity", id).message)
     return courses

@@ -6,6 +6,7 @@ from datetime import timedelta
 from sqlalchemy import func, select
 
 from app.base.llm.settings import LlmSettings, Role
+from app.base.workflows import service as workflows
 from app.base.workflows.definition import Outcome, Run, Then
 from app.base.workflows.states import Status
 from app.core.clock import new_id, now
@@ -20,20 +21,21 @@ from app.features.evolution.settings import EvolutionSettings
 from engines.content_health import Verdict
 from engines.messages import Message
 
-Hold = tuple[Result, str]
-OPEN_RUN: Hold = (
+# What a sweep did about a package, and why.
+Resolution = tuple[Result, str]
+OPEN_RUN: Resolution = (
     Result.OPEN_RUN,
     Message("sweep_open_run", "New lessons for it are already being drafted or reviewed."),
 )
-NO_MODEL: Hold = (
+NO_MODEL: Resolution = (
     Result.NEEDS_PERSON,
     Message("sweep_no_model", "No model is configured, so a person should revise it."),
 )
-MODEL_FAILED: Hold = (
+MODEL_FAILED: Resolution = (
     Result.NEEDS_PERSON,
     Message("sweep_model_failed", "The model lately failed at it, so a person should revise it."),
 )
-OVER_CAP: Hold = (
+OVER_CAP: Resolution = (
     Result.DEFERRED,
     Message("sweep_over_cap", "Weaker packages came first. The next sweep will look again."),
 )
@@ -68,20 +70,20 @@ def choose_packages(db: Db, run: Run) -> Outcome:
     chosen: list[WeakPackage] = []
     for package_id, rows in found.items():
         weak = WeakPackage(package_id, [row.id for row in rows], max(r.dropout_rate for r in rows))
-        if hold := _reason_to_hold(db, weak):
-            note(db, run, weak, hold)
+        if resolution := _reason_to_skip(db, weak):
+            add_finding(db, run, weak, resolution)
         elif not has_model or len(chosen) >= cap:
-            note(db, run, weak, OVER_CAP if has_model else NO_MODEL)
+            add_finding(db, run, weak, OVER_CAP if has_model else NO_MODEL)
         else:
             chosen.append(weak)
     summary = f"{len(found)} package(s) need revision; a model will revise {len(chosen)} now."
     if chosen:
         return Outcome(summary, context={"to_evolve": [asdict(weak) for weak in chosen]})
-    return Outcome(summary, output=summing_up(db, run), then=Then.FINISH)
+    return Outcome(summary, output=sweep_output(db, run), then=Then.FINISH)
 
 
-def note(db: Db, run: Run, weak: WeakPackage, what: Hold) -> Finding:
-    result, reason = what
+def add_finding(db: Db, run: Run, weak: WeakPackage, resolution: Resolution) -> Finding:
+    result, reason = resolution
     finding = Finding(
         id=new_id("fnd"), sweep_id=run.id, result=result.value, reason=reason, **asdict(weak)
     )
@@ -89,7 +91,7 @@ def note(db: Db, run: Run, weak: WeakPackage, what: Hold) -> Finding:
     return finding
 
 
-def summing_up(db: Db, run: Run) -> dict[str, object]:
+def sweep_output(db: Db, run: Run) -> dict[str, object]:
     findings = db.scalars(select(Finding).filter_by(sweep_id=run.id).order_by(Finding.id)).all()
     shown = ("knowledge_package_id", "result", "reason", "version_number", "production_id")
     return {
@@ -99,9 +101,9 @@ def summing_up(db: Db, run: Run) -> dict[str, object]:
     }
 
 
-def _reason_to_hold(db: Db, weak: WeakPackage) -> Hold | None:
-    holder = production.holder_of(db, production.WORKFLOW, weak.knowledge_package_id)
-    if holder and holder.status != Status.FAILED:
+def _reason_to_skip(db: Db, weak: WeakPackage) -> Resolution | None:
+    unfinished = workflows.find_unfinished(db, production.WORKFLOW, weak.knowledge_package_id)
+    if unfinished and unfinished.status != Status.FAILED:
         return OPEN_RUN
     settings = db.settings.of(EvolutionSettings)
     cooldown = timedelta(days=settings.evolution_cooldown_days)
@@ -114,8 +116,8 @@ def _reason_to_hold(db: Db, weak: WeakPackage) -> Hold | None:
     if not (last := production.last_proposal(db, weak.knowledge_package_id)):
         return None
     ended = last.closed_at or last.created_at
-    if (free := ended + cooldown) > now():
-        return Result.COOLDOWN, COOLDOWN.format(day=free.date().isoformat())
+    if (until := ended + cooldown) > now():
+        return Result.COOLDOWN, COOLDOWN.format(day=until.date().isoformat())
     if last.stage in (Stage.REJECTED, Stage.ROLLED_BACK):
         learners = select(func.count(TelemetryEvent.student_id.distinct())).where(
             in_list(TelemetryEvent.activity_id, weak.activity_ids),

@@ -1,4 +1,4 @@
-"""Finds a learner's rows. A table is covered by having one of the columns named here."""
+"""Finds a learner's rows. Any table with a column in `LINKS` is included, so none is forgotten."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -15,7 +15,7 @@ from app.core.tables import Base
 
 # In order of preference, since a table may have several.
 LINKS = ("student_id", "user_id", "submission_id")
-# Reached another way: by which column, and what that holds.
+# Tables that are linked another way: (their column, the key in `keys_of` that it matches).
 OTHERS = {
     User: ("id", "user_id"),
     Workflow: ("id", "workflow_id"),
@@ -26,28 +26,24 @@ OTHERS = {
 @dataclass(frozen=True)
 class PersonalTable:
     model: Any
-    column: Any
+    table: Table
+    column_name: str
     link: str
 
-    @property
-    def table(self) -> Table:
-        table: Table = self.model.__table__
-        return table
-
     def of(self, keys: dict[str, list[str]]) -> ColumnElement[bool]:
-        return in_list(self.column, keys[self.link])
+        return in_list(getattr(self.model, self.column_name), keys[self.link])
 
 
 def personal_tables() -> list[PersonalTable]:
-    """Each table comes after those that it refers to."""
+    """List the tables that hold learners' data, each after those that it refers to."""
     feature_modules("models")
     models = {mapper.local_table: mapper.class_ for mapper in Base.registry.mappers}
     found = []
     for table in Base.metadata.sorted_tables:
         model = models[table]
         linked = next(((name, name) for name in LINKS if name in table.columns), None)
-        if way := OTHERS.get(model, linked):
-            found.append(PersonalTable(model, getattr(model, way[0]), way[1]))
+        if column_and_link := OTHERS.get(model, linked):
+            found.append(PersonalTable(model, table, *column_and_link))
     return found
 
 

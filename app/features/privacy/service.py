@@ -1,4 +1,4 @@
-"""Only an admin may do either: an export holds marks that the student may not have been shown."""
+"""Exports and erases a learner's data. Only admins may, since it can include unreleased marks."""
 
 import logging
 from typing import Any
@@ -7,12 +7,11 @@ from sqlalchemy import delete, select
 
 from app.base.identity.actor import Actor
 from app.base.identity.models import User
+from app.base.workflows import service as workflows
 from app.base.workflows.mentions import lock_shared_workflows, remove_mentions
-from app.base.workflows.models import Workflow
 from app.core.clock import now
 from app.core.errors import Forbidden
 from app.core.runtime import Db
-from app.core.sql import in_list
 from app.courses.classes.access import need_student
 from app.courses.curriculum.editing import editing
 from app.courses.quizzes.models import Extension, Quiz
@@ -22,27 +21,27 @@ from engines.messages import Message
 
 log = logging.getLogger(__name__)
 
-# Credentials, and the server's own workings.
+# Credentials, and columns that only the server uses.
 NOT_EXPORTED = {"organization_id", "password_hash", "digest", "lease_token", "trace"}
 
 
 def export(db: Db, actor: Actor, student_id: str) -> dict[str, Any]:
     _authorise(db, actor, student_id)
     keys = keys_of(db, student_id)
-    tables = {holding.table.name: _rows(db, holding, keys) for holding in personal_tables()}
+    tables = {personal.table.name: _rows(db, personal, keys) for personal in personal_tables()}
     held = {name: rows for name, rows in tables.items() if rows}
     return {"student_id": student_id, "exported_at": now(), "tables": held}
 
 
 def erase(db: Db, actor: Actor, student_id: str) -> dict[str, int]:
-    """Deletes the learner and all that is theirs. Returns how many rows each table lost."""
+    """Deletes the learner and all of their data. Returns how many rows each table lost."""
     _authorise(db, actor, student_id)
     keys = _lock(db, student_id)
     erased = {}
-    for holding in reversed(personal_tables()):
-        done: Any = db.execute(delete(holding.model).where(holding.of(keys)))
+    for personal in reversed(personal_tables()):
+        done: Any = db.execute(delete(personal.model).where(personal.of(keys)))
         if done.rowcount:
-            erased[holding.table.name] = done.rowcount
+            erased[personal.table.name] = done.rowcount
     remove_mentions(db, student_id)
     who = {"actor_id": actor.id, "organization_id": actor.organization_id}
     db.on_commit.append(lambda: log.info("A learner's data was erased.", extra=who))
@@ -55,19 +54,18 @@ def _authorise(db: Db, actor: Actor, student_id: str) -> None:
     need_student(db, actor, student_id)
 
 
-def _rows(db: Db, holding: PersonalTable, keys: dict[str, list[str]]) -> list[dict[str, Any]]:
-    names = [name for name in holding.table.columns.keys() if name not in NOT_EXPORTED]  # noqa: SIM118
-    rows = select(*(getattr(holding.model, name) for name in names)).where(holding.of(keys))
-    return [row._asdict() for row in db.execute(rows.order_by(*holding.table.primary_key))]
+def _rows(db: Db, personal: PersonalTable, keys: dict[str, list[str]]) -> list[dict[str, Any]]:
+    names = [name for name in personal.table.columns.keys() if name not in NOT_EXPORTED]  # noqa: SIM118
+    rows = select(*(getattr(personal.model, name) for name in names)).where(personal.of(keys))
+    return [row._asdict() for row in db.execute(rows.order_by(*personal.table.primary_key))]
 
 
 def _lock(db: Db, student_id: str) -> dict[str, list[str]]:
-    """Waits for a hand-in or a step that is under way. Any later one finds nobody."""
+    """Wait for any submission or step in progress. A later one will not find the learner."""
     db.need(User, student_id, "learner", lock=True)
     lock_shared_workflows(db)
     keys = keys_of(db, student_id)
-    workflows = select(Workflow.id).where(in_list(Workflow.id, keys["workflow_id"]))
-    db.execute(workflows.order_by(Workflow.id).with_for_update())
+    workflows.lock_many(db, keys["workflow_id"])
     extended = select(Quiz.course_id).join_from(Quiz, Extension)
     for course_id in sorted(set(db.scalars(extended.where(Extension.student_id == student_id)))):
         # Every process keeps a course's extensions in memory until its revision changes.
