@@ -2,6 +2,7 @@ from typing import Any
 
 from app.base.identity.actor import REVIEWERS, STAFF
 from app.base.web.api import MEGABYTE, Api, Call
+from app.base.workflows.schemas import StartedSchema
 from app.core.paging import Page, page_of
 from app.courses.materials import packages
 from app.features.content import decisions, production, reviews, schemas
@@ -49,7 +50,7 @@ def list_versions(call: Call, package_id: str) -> Page[packages.Version]:
     return packages.list_versions(call.db, call.actor, package_id)
 
 
-@api.operation(f"POST {PACKAGE}/produce", STAFF, reply=schemas.StartedSchema, status=202)
+@api.operation(f"POST {PACKAGE}/produce", STAFF, reply=StartedSchema, status=202)
 def produce(call: Call, package_id: str) -> dict[str, str]:
     """Draft a reading and a quiz for each mini-concept. A failed earlier run is cancelled."""
     return {"workflow_id": production.produce(call.db, call.actor, package_id)}

@@ -29,10 +29,6 @@ class VersionSchema(Schema):
     created_at = Time()
 
 
-class StartedSchema(Schema):
-    workflow_id = fields.String(required=True)
-
-
 class ReviewQuery(CourseFilter):
     knowledge_package_id = Id()
     stage = one_of(*Stage, "all")

@@ -2,8 +2,8 @@ from typing import Any
 
 from app.base.identity.actor import ADMINS, STAFF, STUDENTS
 from app.base.web.api import Api, Call
+from app.base.workflows.schemas import StartedSchema
 from app.core.paging import Page, page_of
-from app.features.content.schemas import StartedSchema
 from app.features.evolution import reports, schemas, sweeps, telemetry
 
 api = Api("evolution")

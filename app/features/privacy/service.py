@@ -16,7 +16,7 @@ from app.courses.classes.access import need_student
 from app.courses.curriculum.editing import editing
 from app.courses.quizzes.models import Extension, Quiz
 from app.features.privacy.personal_data import PersonalTable, keys_of, personal_tables
-from app.learners.models import LearnerModel
+from app.learners.store import lock_in_every_course
 from engines.messages import Message
 
 log = logging.getLogger(__name__)
@@ -71,6 +71,5 @@ def _lock(db: Db, student_id: str) -> dict[str, list[str]]:
         # Every process keeps a course's extensions in memory until its revision changes.
         with editing(db, course_id):
             pass
-    learners = select(LearnerModel.course_id).filter_by(student_id=student_id)
-    db.execute(learners.order_by(LearnerModel.course_id).with_for_update())
+    lock_in_every_course(db, student_id)
     return keys
