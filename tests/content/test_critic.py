@@ -24,13 +24,13 @@ def test_a_sound_quiz_passes_with_the_critics_scores_and_name(provider):
     assert result.scores == Scores(0.9, 0.95, 1.0, 0.9)
 
 
-def test_a_low_score_fails_and_the_advice_says_why(provider):
+def test_a_low_score_fails_and_the_feedback_says_why(provider):
     draft = Draft("reading", **READING)
 
     result = reviewed(provider, draft, scores("It is about decimals.", alignment=80))
 
     assert result.outcome == "failed"
-    assert result.advice(draft) == [
+    assert result.feedback_for_author(draft) == [
         "It is about decimals.",
         "The alignment score is 0.80; it needs 0.85.",
     ]
@@ -45,7 +45,7 @@ def test_a_wrong_key_is_flagged_by_the_blind_solve_but_does_not_fail(provider):
 
     assert result.outcome == "passed"
     assert [(flag.rule, flag.question_id) for flag in result.flags] == [("disputed_key", "qz_1_q2")]
-    assert result.advice(draft)[1].startswith("Question 2: Without the key, the critic chose “3/7”")
+    assert result.feedback_for_author(draft)[1].startswith("Question 2: Without the key, the critic chose “3/7”")
 
 
 def test_the_blind_solve_sees_nothing_that_gives_the_key_away(provider):
