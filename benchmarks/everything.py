@@ -21,7 +21,9 @@ READS_EACH = 3
 
 def path_of(rule, ids):
     """Fills in a URL rule. `name` and `workflow_id` mean different things in different routes."""
-    if "templates" in rule:
+    if rule == "/study/number-reading":
+        rule += "?course_id=<course_id>&typed=1,250"
+    elif "templates" in rule:
         ids = ids | {"name": "roster.xlsx"}
     elif kind := re.search("regrade|review|drafts", rule):
         ids = ids | {"workflow_id": ids["regrade_id" if kind[0] == "regrade" else "review_id"]}
@@ -72,8 +74,9 @@ def time_writes(grown):
     every = {
         f"{m} {rule.rule[4:]}" for m, rule, _ in operations(grown.school.site.app) if m != "GET"
     }
-    # Only a workflow that has failed can be resumed, and none has.
-    assert every - times.keys() == {"POST /workflows/<workflow_id>/resume"}, every - times.keys()
+    # These need a workflow that has failed, or a submission cancelled before a worker reached it.
+    untimed = {f"POST /workflows/<workflow_id>/{action}" for action in ("resume", "restart")}
+    assert every - times.keys() == untimed, every - times.keys()
     return times, workflows
 
 

@@ -8,17 +8,18 @@ import statistics
 import subprocess
 import sys
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 import psycopg
 
 from benchmarks.installation import running_site
 from benchmarks.load_generator import encode
-from benchmarks.peers.work import SCHEMA
 from benchmarks.timing import UNTIMED, time_burst
 from benchmarks.workload import Workload
 from tests.support.servers import Postgres, Redis, free_port, kill, listens, until
 
 STACKS = ("quizloop", "embedded", "dbos", "celery")
+PEER_SCHEMA = Path(__file__).parent / "peers" / "schema.sql"
 
 
 def race_quizloop(scaled, count):
@@ -32,7 +33,7 @@ def race_peer(name, count):
         postgres = stack.enter_context(closing(Postgres(durable=True)))
         address = f"postgresql://postgres@127.0.0.1:{postgres.port}/postgres"
         db = stack.enter_context(psycopg.connect(address, autocommit=True))
-        db.execute(SCHEMA)
+        db.execute(PEER_SCHEMA.read_text())
         env = os.environ | {"PEER_DB": address}
         module, port = f"benchmarks.peers.on_{name}", free_port()
         pids = {"postgres": postgres.pid}

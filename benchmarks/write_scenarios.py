@@ -3,6 +3,7 @@
 from benchmarks.grown_school import LOG
 from benchmarks.import_files import gift
 from tests.content.replies import FRACTIONS
+from tests.support.courses import choice
 
 SKILLS = b"id,name,prerequisites\nsk_new,New,sk_add\n"
 ROSTER = "id,name\n" + "".join(f"new{n},Student {n}\n" for n in range(40))
@@ -47,6 +48,7 @@ def writes(grown, write):
     write("POST /quizzes/<quiz_id>/regrade", {})
     tags = [{"id": "essay", "skill_id": ids["skill_id"]}]
     write("POST /courses/<course_id>/question-skills", {"questions": tags})
+    _release_an_exam(grown, write)
 
     write(
         "PUT /courses/<course_id>", admin.get(f"/api/courses/{ids['course_id']}") | {"title": "New"}
@@ -75,6 +77,14 @@ def writes(grown, write):
     write("DELETE /knowledge-packages/<package_id>")
     write("DELETE /classes/<class_id>")
     write("DELETE /courses/<course_id>")
+
+
+def _release_an_exam(grown, write):
+    question = choice("exam1", grown.ids["skill_id"])
+    exam = {"id": "exam", "title": "Exam", "mode": "exam", "questions": [question]}
+    grown.people["admin"].put(f"/api/courses/{grown.ids['course_id']}", {"quizzes": [exam]})
+    grown.people["student"].take("exam", [{"question_id": "exam1", "selected_option_id": "a"}])
+    write("POST /quizzes/<quiz_id>/release", quiz_id="exam")
 
 
 def _review(grown, write):
