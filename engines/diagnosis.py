@@ -7,7 +7,7 @@ and `by_priority` the order in which to work on them.
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from itertools import compress, filterfalse
+from itertools import compress, filterfalse, groupby
 
 from engines.learner import LearnerState
 from engines.mastery import MasteryRules
@@ -95,11 +95,8 @@ def by_priority(
         mastery = skills[name].mastery
         return mastery >= urgent, -waiting[name].bit_count(), mastery, rank[name]
 
-    by_time: dict[float, list[str]] = {}
-    for goal, at in goals.items():
-        by_time.setdefault(at, []).append(goal)
-    for at in sorted(by_time, reverse=True):
-        latest = sorted(by_time[at], key=rank.__getitem__, reverse=True)
+    for at, tied in groupby(sorted(goals, key=goals.__getitem__, reverse=True), goals.__getitem__):
+        latest = sorted(tied, key=rank.__getitem__, reverse=True)
         mask = sum(bit[goal] for goal in latest if goal in failed)
         under = [name for name, upper in waiting.items() if upper & mask or goals.get(name) == at]
         roots = {name for name in under if not blocked & bit.get(name, 0)}

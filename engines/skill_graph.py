@@ -25,7 +25,6 @@ class SkillGraph:
     ) -> None:
         self.skills = tuple(prerequisites)
         self.position = {skill: position for position, skill in enumerate(self.skills)}
-        self.place = self.position
         self.question_counts = {skill: question_counts.get(skill, 0) for skill in self.skills}
         self.prerequisites = {
             skill: tuple(need for need in dict.fromkeys(needs) if need in self.position)

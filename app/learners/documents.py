@@ -77,11 +77,11 @@ def pack_state(state: LearnerState) -> Any:
         id: skill if isinstance(skill.last_outcomes, bytes) else _pack_skill(skill)
         for id, skill in state.skills.items()
     }
-    own = state.profile
-    beliefs = {"ability": astuple(own.ability), "form": astuple(own.form)}
-    profile = _Profile(**asdict(own) | beliefs | {"skills": _arrays(own.skills, _SkillProfile)})
-    parts = {"skills": skills, "quizzes": _arrays(state.quizzes, _Quiz), "profile": profile}
-    return StoredState(**asdict(state) | parts)
+    packed, profile = StoredState(*astuple(state)), _Profile(*astuple(state.profile))
+    profile.ability, profile.form = astuple(profile.ability), astuple(profile.form)
+    profile.skills = _arrays(profile.skills, _SkillProfile)
+    packed.skills, packed.quizzes, packed.profile = skills, _arrays(state.quizzes, _Quiz), profile
+    return packed
 
 
 def encode_state(state: LearnerState) -> bytes:

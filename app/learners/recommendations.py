@@ -80,7 +80,7 @@ def advise_after(db: Db, submission_ids: Sequence[str]) -> dict[str, str]:
 
     If the submission is of the quiz that was last recommended, that is marked as followed.
     """
-    submissions, learners, courses = batch = load_batch(db, submission_ids)
+    submissions, learners, courses = batch = load_batch(db, submission_ids, dated=True)
     chosen = _choose(db, learners_after(db, batch), courses)
     offered = [
         s.id for s in submissions if s.quiz_id in courses[s.course_id].syllabus.library.quiz_ids

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, null, select
 
 from app.attempts.models import Submission
 from app.core.collections import chunked
@@ -33,7 +33,7 @@ class Learner:
     last_submission_id: str = ""
     saves: int = field(default=0, compare=False)
     finished: dict[str, float] = field(default_factory=dict)
-    # The time of their current recommendation. It is None until they have a stored state.
+    # The time of their current recommendation. It is read only with `dated`, and with a state.
     recommended_at: datetime | None = field(default=None, compare=False)
 
 
@@ -89,26 +89,28 @@ _RECOMMENDED_AT = (
     .order_by(Recommendation.as_of.desc())
     .limit(1)
 )
-STATES = Prepared(
+_STATES = (
     select(SkillStates.student_id, SkillStates.course_id, SkillStates.state)
-    .add_columns(SkillStates.folded_through, SkillStates.saves, _RECOMMENDED_AT.scalar_subquery())
+    .add_columns(SkillStates.folded_through, SkillStates.saves)
     .where(in_list(SkillStates.student_id, "students"), in_list(SkillStates.course_id, "courses"))
 )
+STATES = Prepared(_STATES.add_columns(null()))
+DATED_STATES = Prepared(_STATES.add_columns(_RECOMMENDED_AT.scalar_subquery()))
 
 
-def load_batch(db: Db, submission_ids: Iterable[str], *, create: bool = False) -> Batch:
+def load_batch(db: Db, ids: Iterable[str], *, create: bool = False, dated: bool = False) -> Batch:
     """Read what a step needs, and lock the learners. With `create`, some of them may be new."""
-    submissions = submission_refs(db, submission_ids)
+    submissions = submission_refs(db, ids)
     keys = {submission.learner for submission in submissions}
     if create:
         enlist(db, keys)
-    learners = load_learners(db, keys, lock=True)
+    learners = load_learners(db, keys, lock=True, dated=dated)
     return Batch(submissions, learners, course_models(db, (course_id for _, course_id in keys)))
 
 
 def submission_refs(db: Db, submission_ids: Iterable[str]) -> list[SubmissionRef]:
     """Read these submissions, oldest first."""
-    return [SubmissionRef(*row) for row in db.run(REFS_BY_ID, ids=list(submission_ids))]
+    return list(map(SubmissionRef._make, db.run(REFS_BY_ID, ids=list(submission_ids))))
 
 
 def applied_submissions(db: Db, keys: Collection[Key], after: str = "") -> list[SubmissionRef]:
@@ -131,7 +133,9 @@ def enlist(db: Db, keys: Iterable[Key]) -> None:
     db.insert_missing(LearnerModel, rows)
 
 
-def load_learners(db: Db, keys: Collection[Key], *, lock: bool = False) -> dict[Key, Learner]:
+def load_learners(
+    db: Db, keys: Collection[Key], *, lock: bool = False, dated: bool = False
+) -> dict[Key, Learner]:
     """Read learners. Locks are taken in id order, before the read, so that no update is lost."""
     learners = {key: Learner(*key) for key in keys}
     wanted = {
@@ -141,7 +145,8 @@ def load_learners(db: Db, keys: Collection[Key], *, lock: bool = False) -> dict[
     for student, course, finished in db.run(LOCKED_MODELS if lock else MODELS, **wanted):
         if finished and (learner := learners.get((student, course))):
             learner.finished = finished
-    for student, course, state, last_id, saves, recommended_at in db.run(STATES, **wanted):
+    states = db.run(DATED_STATES if dated else STATES, **wanted)
+    for student, course, state, last_id, saves, recommended_at in states:
         if learner := learners.get((student, course)):
             learner.state, learner.last_submission_id, learner.saves = state, last_id, saves
             learner.recommended_at = recommended_at
