@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from operator import attrgetter
 
-from sqlalchemy import ColumnElement, delete, func, select
+from sqlalchemy import delete, func, select
 
 from app.core.clock import now
 from app.core.collections import grouped
@@ -27,6 +27,11 @@ from engines.evidence import Evidence
 from engines.prediction import Calibration, Profile, observe_and_calibrate
 
 ANSWERS_BETWEEN_PAUSES = 50
+_IS_CURRENT = (
+    (CalibrationVersion.organization_id == Course.organization_id)
+    & (CalibrationVersion.course_id == Course.id)
+    & (CalibrationVersion.version == Course.calibration_version)
+)
 
 
 @dataclass(slots=True)
@@ -88,7 +93,7 @@ def due(db: Db) -> list[tuple[str, str]]:
     latest = (
         select(Course.organization_id, Course.id, Course.created_at)
         .add_columns(CalibrationVersion.as_of, CalibrationVersion.saves, CalibrationVersion.answers)
-        .outerjoin_from(Course, CalibrationVersion, _is_current())
+        .outerjoin_from(Course, CalibrationVersion, _IS_CURRENT)
         .where(~Course.retired)
     )
     found = []
@@ -99,14 +104,6 @@ def due(db: Db) -> list[tuple[str, str]]:
         if changed and waited >= intervals * settings.calibration_interval_seconds:
             found.append((organization_id, course_id))
     return found
-
-
-def _is_current() -> ColumnElement[bool]:
-    return (
-        (CalibrationVersion.organization_id == Course.organization_id)
-        & (CalibrationVersion.course_id == Course.id)
-        & (CalibrationVersion.version == Course.calibration_version)
-    )
 
 
 def _imported(db: Db, course_id: str) -> Iterator[list[Evidence]]:

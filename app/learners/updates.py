@@ -55,11 +55,7 @@ def replay_what_is_outdated(runtime: Runtime) -> None:
 def current_calibration(db: Db, actor: Actor, course_id: str) -> CalibrationReport:
     """Report how hard each answered question has proved, hardest first."""
     version = need_course(db, actor, course_id).calibration_version
-    stored = db.execute(
-        select(
-            CalibrationVersion.as_of, CalibrationVersion.answers, CalibrationVersion.calibration
-        ).filter_by(course_id=course_id, version=version)
-    ).first()
+    stored = db.scalar(select(CalibrationVersion).filter_by(course_id=course_id, version=version))
     if stored is None:
         return CalibrationReport(0, None, 0, [])
     beliefs = stored.calibration.questions.items()
@@ -78,15 +74,11 @@ def _keep_updating(
     runtime: Runtime, due: Callable[[Db], list[tuple[str, str]]], asked: dict[str, bool]
 ) -> None:
     """A course has one scheduled workflow at a time, and one that failed is tried again."""
-    scheduled = select(
-        Workflow.organization_id, Workflow.exclusive_key, Workflow.id, Workflow.status
-    )
+    name = MODEL_UPDATE.name
     with runtime.reading(EVERY_ORGANIZATION) as db:
         # Read first: a workflow that has ended by now has written what `due` reads.
-        unfinished = db.execute(
-            scheduled.filter_by(workflow_type=MODEL_UPDATE.name).where(has_status(*UNFINISHED))
-        )
-        existing = {(row.organization_id, row.exclusive_key): row for row in unfinished}
+        unfinished = select(Workflow).filter_by(workflow_type=name).where(has_status(*UNFINISHED))
+        existing = {(one.organization_id, one.exclusive_key): one for one in db.scalars(unfinished)}
         courses = due(db)
     for organization_id, id in courses:
         workflow = existing.get((organization_id, id))
@@ -98,11 +90,5 @@ def _keep_updating(
                 workflows.resume_all(db, operator, {"workflow_ids": [workflow.id]})
             else:
                 workflows.start(
-                    db,
-                    MODEL_UPDATE.name,
-                    "schedule",
-                    id,
-                    course_id=id,
-                    exclusive_key=id,
-                    input=asked,
+                    db, name, "schedule", id, course_id=id, exclusive_key=id, input=asked
                 )

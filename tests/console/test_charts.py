@@ -10,7 +10,7 @@ from app.console.charts.levels import Scale
 from app.console.charts.skill_map import MappedSkill, skill_map
 from app.console.charts.sparkline import sparkline
 from app.console.diff import text_diff
-from app.features.reports.service import Cell
+from app.features.reports.service import GridCell
 from tests.console.browser import HOSTILE
 
 SCALE = Scale(mastered_at=0.7, weak_under=0.55, enough_questions=3)
@@ -30,7 +30,7 @@ def test_a_heat_map_says_in_text_what_it_says_in_colour(shell_app):
         "d": (0.9, 13, "not_enough_evidence"),
     }
     skills = [Heading(id, HOSTILE, "/k") for id in "abcde"]
-    cells = {id: Cell(*found) for id, found in known.items()}
+    cells = {id: GridCell(*found) for id, found in known.items()}
     chart = heat_map([Heading("s", HOSTILE, "/s")], skills, {"s": cells}, SCALE)
     page = drawn(shell_app, "heat_map(chart, scale)", chart=chart, scale=SCALE)
     assert [(cell.get("class"), cell.text) for cell in page.iter("td")] == [

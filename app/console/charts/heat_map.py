@@ -7,7 +7,7 @@ from functools import cache
 from markupsafe import Markup
 
 from app.console.charts.levels import Level, Scale, percent
-from app.features.reports.service import Cell
+from app.features.reports.service import GridCell
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class HeatMap:
 def heat_map(
     students: Sequence[Heading],
     skills: Sequence[Heading],
-    masteries: Mapping[str, Mapping[str, Cell]],
+    masteries: Mapping[str, Mapping[str, GridCell]],
     scale: Scale,
 ) -> HeatMap:
     """Build the table. `masteries` is by student and skill, where there is evidence.
@@ -35,7 +35,7 @@ def heat_map(
     """
     skill_ids = [skill.id for skill in skills]
 
-    def cells(known: Mapping[str, Cell]) -> Markup:
+    def cells(known: Mapping[str, GridCell]) -> Markup:
         return Markup(
             "".join(
                 _cell(scale.level_of(one), percent(one.mastery)) if one else "<td></td>"

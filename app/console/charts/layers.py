@@ -25,13 +25,13 @@ class Slot(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Layout:
+class GraphLayout:
     centres: dict[Slot, float]
     links: list[tuple[Slot, Slot]]
     """From one layer to the next."""
 
 
-def lay_out(prerequisites: Prerequisites, box_width: int, lane_width: int) -> list[Layout]:
+def lay_out(prerequisites: Prerequisites, box_width: int, lane_width: int) -> list[GraphLayout]:
     return [
         _place(*_layer({skill: prerequisites[skill] for skill in component}), box_width, lane_width)
         for component in _components(prerequisites)
@@ -81,7 +81,7 @@ def _layer(prerequisites: Prerequisites) -> tuple[list[list[Slot]], list[tuple[S
 
 def _place(
     layers: list[list[Slot]], links: list[tuple[Slot, Slot]], box_width: int, lane_width: int
-) -> Layout:
+) -> GraphLayout:
     """Sweep up and down, pulling each slot towards the mean of its neighbours."""
     above, below = defaultdict(list), defaultdict(list)
     for upper, lower in links:
@@ -96,7 +96,7 @@ def _place(
             row.sort(key=target.__getitem__)
             spread = _spread([target[s] for s in row], [width[s] for s in row], widest)
             centres.update(zip(row, spread, strict=True))
-    return Layout(centres, links)
+    return GraphLayout(centres, links)
 
 
 def _spread(targets: list[float], widths: list[int], room: float) -> list[float]:

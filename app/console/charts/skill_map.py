@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from app.console.charts.layers import Layout, Slot, lay_out
+from app.console.charts.layers import GraphLayout, Slot, lay_out
 from app.console.charts.levels import Level
 
 _BOX_WIDTH, _GUTTER, _LANE_WIDTH = 164, 12, 14
@@ -50,7 +50,7 @@ def skill_map(skills: Sequence[MappedSkill]) -> list[Strand]:
     return [_draw(layout, by_id) for layout in lay_out(graph, _BOX_WIDTH + _GUTTER, _LANE_WIDTH)]
 
 
-def _draw(layout: Layout, skills: Mapping[str, MappedSkill]) -> Strand:
+def _draw(layout: GraphLayout, skills: Mapping[str, MappedSkill]) -> Strand:
     lines = {
         slot: textwrap.wrap(
             skills[slot.skill_id].name, _LETTERS_A_LINE, max_lines=_MOST_LINES, placeholder="…"

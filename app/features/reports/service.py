@@ -21,7 +21,7 @@ from engines.recommendation import RecommendationRules
 
 
 @dataclass(slots=True)
-class Cell:
+class GridCell:
     mastery: float
     evidence_count: int
     status: str
@@ -36,7 +36,7 @@ class GridRow:
     student_id: str
     name: str
     # By skill id, where there is evidence.
-    skills: dict[str, Cell]
+    skills: dict[str, GridCell]
     root_gaps: list[str]
 
 
@@ -115,7 +115,7 @@ def mastery_grid(
         cells = {}
         for skill_id, skill in state.skills.items():
             if skill_id in assessed:
-                cells[skill_id] = Cell(skill.mastery, skill.evidence_count, skill.status(rules))
+                cells[skill_id] = GridCell(skill.mastery, skill.evidence_count, skill.status(rules))
                 if skill.is_known(rules):
                     assessed[skill_id].append(skill.mastery)
         rows.append(GridRow(student_id, name, cells, [g.skill_id for g in _main_roots(db, found)]))
