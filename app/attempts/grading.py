@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from app.attempts.models import Answer, Submission
 from app.core.catalogue import translate
@@ -93,6 +93,13 @@ def store(db: Db, graded: list[Graded]) -> None:
     totals = [{"id": one.submission_id, "score": one.score, "status": one.status} for one in graded]
     db.update_many(Submission, totals, graded_at=now())
     _move_to_new_papers(db, [one for one in graded if one.carried is not None])
+
+
+def store_again(db: Db, graded: list[Graded]) -> None:
+    db.execute(
+        delete(Answer).where(in_list(Answer.submission_id, (g.submission_id for g in graded)))
+    )
+    store(db, graded)
 
 
 def _translated(grade: Grade, locale: str) -> Grade:

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import delete, select
-from sqlalchemy.orm import aliased
 
 from app.attempts.models import Answer, Submission
 from app.core.prepared import Prepared
@@ -16,25 +14,13 @@ from app.courses.quizzes.papers import Paper, load_paper
 from app.courses.syllabus import Syllabus
 from app.learners.courses import course_models
 from app.learners.models import EvidenceRecord
+from app.learners.seen_keys import PREVIOUS_ATTEMPT, days_since_keys
 from engines.evidence import Evidence, EvidenceRules, is_too_fast, seconds_spent, weigh
-
-
-def _of_attempt_with_keys(name: str) -> Any:
-    """A column of the student's attempt before this one, if they have seen that attempt's keys."""
-    before = aliased(Submission)
-    return (
-        select(getattr(before, name))
-        .where(Submission.after_keys_shown, before.attempt_number == Submission.attempt_number - 1)
-        .where(before.student_id == Submission.student_id, before.quiz_id == Submission.quiz_id)
-        .scalar_subquery()
-    )
-
 
 SUBMISSIONS = Prepared(
     select(Submission.id, Submission.course_id, Submission.paper_id, Submission.met_paper_id)
     .add_columns(Submission.seconds_spent, Submission.started_at, Submission.submitted_at)
-    .add_columns(_of_attempt_with_keys("paper_id").label("keys_paper_id"))
-    .add_columns(_of_attempt_with_keys("submitted_at").label("keys_at"))
+    .add_columns(Submission.quiz_id, *PREVIOUS_ATTEMPT)
     .where(in_list(Submission.id, "ids"))
 )
 SCORES = Prepared(
@@ -70,12 +56,12 @@ def record(db: Db, submission_ids: Sequence[str]) -> dict[str, Recorded]:
         for course_id, paper_id in {(one.course_id, one.paper_id) for one in submissions}
     }
     rows: list[dict[str, Any]] = []
-    recorded = {}
+    recorded, seen_keys = {}, days_since_keys(db, submissions, courses)
     for submission in submissions:
         id, own_times, started = submission.id, submission.seconds_spent, submission.started_at
         paper = load_paper(db, submission.paper_id)
         met = load_paper(db, submission.met_paper_id).questions if submission.met_paper_id else ()
-        days_since_key = _days_since_keys(db, submission)
+        days_since_key = seen_keys[id]
         quiz_seconds = (submission.submitted_at - started).total_seconds() if started else None
         recorded[id] = result = Recorded()
         for position, question_id, skill_id in tagged[submission.course_id, paper.id]:
@@ -127,11 +113,3 @@ def _tagged(paper: Paper, syllabus: Syllabus) -> list[tuple[int, str, str]]:
         if (skill_id := syllabus.indicators.get(question.indicator_id or "", question.skill_id))
         and not question.voided
     ]
-
-
-def _days_since_keys(db: Db, submission: Any) -> dict[str, float]:
-    """For each question whose key the student had been shown, how long ago that was."""
-    if submission.keys_paper_id is None:
-        return {}
-    days = (submission.submitted_at - submission.keys_at) / timedelta(days=1)
-    return dict.fromkeys(load_paper(db, submission.keys_paper_id).questions, days)

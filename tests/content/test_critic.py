@@ -45,7 +45,9 @@ def test_a_wrong_key_is_flagged_by_the_blind_solve_but_does_not_fail(provider):
 
     assert result.outcome == "passed"
     assert [(flag.rule, flag.question_id) for flag in result.flags] == [("disputed_key", "qz_1_q2")]
-    assert result.feedback_for_author(draft)[1].startswith("Question 2: Without the key, the critic chose “3/7”")
+    assert result.feedback_for_author(draft)[1].startswith(
+        "Question 2: Without the key, the critic chose “3/7”"
+    )
 
 
 def test_the_blind_solve_sees_nothing_that_gives_the_key_away(provider):

@@ -50,6 +50,26 @@ def test_keys_seen_over_a_week_ago_count_a_little(school):
     assert blank < standing(student)[0] < blank + 0.1
 
 
+def test_the_week_is_counted_from_when_the_keys_were_shown(school):
+    teacher, [student] = school.open_class(ladder(questions=3, mode="homework"))
+    student.take("quiz0", [])
+    with school.writing() as db:
+        db.execute(update(Submission).values(submitted_at=now() - timedelta(days=8)))
+    teacher.post("/api/quizzes/quiz0/release")
+    student.take("quiz0", picks(0, "aaa"))
+    assert weights(student) == [1] * 3 + [0] * 3
+
+
+def test_keys_are_remembered_from_every_earlier_attempt(school):
+    teacher, [student] = school.open_class(ladder(questions=3))
+    student.take("quiz0", [])
+    for retired, answers in ((True, []), (False, picks(0, "aaa"))):
+        for id in ("q0_1", "q0_2"):
+            teacher.patch(f"/api/questions/{id}", {"retired": retired})
+        student.take("quiz0", answers)
+    assert weights(student) == [1, 1, 1, 0, 0, 0, 0]
+
+
 def test_a_question_added_after_the_keys_were_shown_counts_in_full(sqlite_school):
     _, [student] = sqlite_school.open_class(ladder(questions=2))
     student.take("quiz0", [])

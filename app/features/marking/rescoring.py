@@ -6,7 +6,7 @@ completed. What its finished steps wrote is written again; its other steps will 
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from sqlalchemy import delete, select
+from sqlalchemy import select
 
 from app.attempts import grading
 from app.attempts.grading import Graded
@@ -18,7 +18,6 @@ from app.base.workflows.models import Workflow
 from app.core.runtime import Db
 from app.core.sql import in_list
 from app.learners import evidence, folding
-from app.learners.models import EvidenceRecord
 from app.learners.store import Key, submission_refs
 from app.pipeline.notices import notices
 from app.pipeline.steps import EVIDENCE, GRADE, MASTERY, POST_QUIZ, RECOMMEND
@@ -63,11 +62,9 @@ def with_marks(db: Db, graded: list[Graded]) -> list[Graded]:
 
 def rewrite(db: Db, graded: list[Graded], finished: Mapping[str, Sequence[Step]]) -> None:
     """`finished` is what `hold` returned, in this transaction."""
-    db.execute(delete(Answer).where(in_list(Answer.submission_id, finished)))
-    grading.store(db, graded)
+    grading.store_again(db, graded)
     with_evidence = [id for id, steps in finished.items() if EVIDENCE in steps]
-    db.execute(delete(EvidenceRecord).where(in_list(EvidenceRecord.submission_id, with_evidence)))
-    evidence.record(db, with_evidence)
+    evidence.record_again(db, with_evidence)
     since: dict[Key, str] = {}
     applied = [id for id, steps in finished.items() if MASTERY in steps]
     for submission in submission_refs(db, applied):
