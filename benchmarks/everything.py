@@ -14,7 +14,7 @@ from benchmarks import write_scenarios
 from benchmarks.grown_school import grow
 from benchmarks.installation import running_site
 from benchmarks.timing import seconds, timed
-from tests.webhooks.receiver import Receiver
+from tests.support.receiver import Receiver
 
 READS_EACH = 3
 

@@ -14,7 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.installation import temporary_site
-from tests.exchange.spreadsheets import as_xls, as_xlsx, ods_cell, ods_of, ods_row, repacked
+from tests.support.spreadsheets import as_xls, as_xlsx, ods_cell, ods_of, ods_row, repacked
 
 IMPORT = "/api/courses/course/questions/import"
 HEADER, ROW, LONG_ROW = ["question", "answer"], ["1 + 1?", "2"], ["word " * 6400, "2"]

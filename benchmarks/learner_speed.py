@@ -11,7 +11,7 @@ from app.learners.documents import decode_state, encode_state
 from benchmarks.simulated_learners import POLICY, PRIORS, RULES, build_library, layered_graph
 from engines.diagnosis import diagnose
 from engines.evidence import Evidence
-from engines.learner import Attempt, LearnerState, fold
+from engines.learner import GradedAttempt, LearnerState, apply_attempt
 from engines.recommendation import Library, recommend
 
 
@@ -32,7 +32,7 @@ def state_after(quizzes: Iterable[tuple[str, int]]) -> LearnerState:
     state = LearnerState()
     for at, (skill, right) in enumerate(quizzes, 1):
         evidence = [Evidence(f"{skill}/{n}", (skill,), float(n < right), 1.0) for n in range(5)]
-        fold(state, Attempt(f"{skill}/q0", at, evidence), PRIORS, RULES)
+        apply_attempt(state, GradedAttempt(f"{skill}/q0", at, evidence), PRIORS, RULES)
     return state
 
 
@@ -49,7 +49,7 @@ def report(title: str, state: LearnerState, library: Library) -> None:
 def usual_course() -> None:
     library = build_library(layered_graph(depth=50, width=1, needs=1))
     skills, rng = library.graph.skills, random.Random(1)
-    quiz = Attempt(
+    quiz = GradedAttempt(
         "quiz", 99, [Evidence(s, (s,), float(rng.random() < 0.6), 1) for s in skills[20:30]]
     )
     print("A chain of 50 skills, and a quiz of 10 answers on 10 of them")
@@ -61,9 +61,9 @@ def usual_course() -> None:
         stored = encode_state(state)
 
         def load_and_apply(stored: bytes = stored) -> None:
-            fold(decode_state(stored), quiz, PRIORS, RULES)
+            apply_attempt(decode_state(stored), quiz, PRIORS, RULES)
 
-        fold(state, quiz, PRIORS, RULES)
+        apply_attempt(state, quiz, PRIORS, RULES)
         size = len(encode_state(state))
         print(f"  {title}: load and apply {microseconds(load_and_apply):.0f} µs, {size:,} bytes")
         report(title, state, library)

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from engines.evidence import Evidence
-from engines.learner import Attempt, LearnerState, fold
+from engines.learner import GradedAttempt, LearnerState, apply_attempt
 from engines.mastery import MasteryRules
 from engines.prediction import Calibration
 
@@ -23,8 +23,10 @@ LEARNERS = {
 
 def masteries(scores: str) -> list[float]:
     state = LearnerState()
-    attempts = (Attempt("quiz", 0, [Evidence("q", ("s",), float(score), 1)]) for score in scores)
-    updates = [fold(state, attempt, Calibration(), RULES)[0] for attempt in attempts]
+    attempts = (
+        GradedAttempt("quiz", 0, [Evidence("q", ("s",), float(score), 1)]) for score in scores
+    )
+    updates = [apply_attempt(state, attempt, Calibration(), RULES)[0] for attempt in attempts]
     return [updates[0].before, *(update.after for update in updates)]
 
 

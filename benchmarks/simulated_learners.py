@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from engines.evidence import Evidence, EvidenceRules, weigh
-from engines.learner import Attempt, LearnerState, fold
+from engines.learner import GradedAttempt, LearnerState, apply_attempt
 from engines.mastery import MasteryRules
 from engines.prediction import Calibration
 from engines.recommendation import Activity, Library, RecommendationRules, recommend
@@ -103,7 +103,7 @@ class Learner:
             Evidence(question, (quiz.skill_id,), float(self.rng.random() < chance), weight)
             for question in quiz.question_ids
         ]
-        fold(self.state, Attempt(quiz_id, now, evidence), PRIORS, RULES)
+        apply_attempt(self.state, GradedAttempt(quiz_id, now, evidence), PRIORS, RULES)
 
     def next_quiz(self, skill: str) -> Activity:
         quizzes = [activity for activity in self.library.by_skill[skill] if activity.quiz_id]

@@ -18,7 +18,7 @@ from app.core.clock import now
 from app.features.evolution.models import TelemetryEvent
 from benchmarks.installation import temporary_site
 from benchmarks.timing import cpu_seconds
-from tests.content.schools import COURSE, Classroom
+from tests.support.classroom import COURSE, Classroom
 
 
 def fill(room, activities, learners):

@@ -2,8 +2,8 @@
 
 from benchmarks.grown_school import LOG
 from benchmarks.import_files import gift
-from tests.content.replies import FRACTIONS
 from tests.support.courses import choice
+from tests.support.model_replies import FRACTIONS
 
 SKILLS = b"id,name,prerequisites\nsk_new,New,sk_add\n"
 ROSTER = "id,name\n" + "".join(f"new{n},Student {n}\n" for n in range(40))

@@ -8,7 +8,7 @@ from math import log
 from operator import itemgetter
 
 from engines.evidence import Evidence
-from engines.learner import Attempt, LearnerState, fold
+from engines.learner import GradedAttempt, LearnerState, apply_attempt
 from engines.mastery import MasteryRules
 from engines.prediction import Calibration, predict
 
@@ -47,7 +47,7 @@ def forecast(
     averages: defaultdict[tuple[str, str], float] = defaultdict(lambda: 0.5)
 
     def learn(learner_id: str, evidence: Evidence) -> None:
-        fold(states[learner_id], Attempt("", 0.0, (evidence,)), calibration, rules)
+        apply_attempt(states[learner_id], GradedAttempt("", 0.0, (evidence,)), calibration, rules)
         for skill_id in evidence.skill_ids:
             key = learner_id, skill_id
             averages[key] += MOVING_AVERAGE_STEP * (evidence.outcome - averages[key])

@@ -9,7 +9,7 @@ from statistics import correlation, fmean
 from msgspec import Struct
 
 from engines.grading import Question, Response
-from engines.grading.choice import Choice, ticked
+from engines.grading.choice import ChoiceQuestion, chosen_ids
 from engines.grading.single_choice import SingleChoice
 from engines.suspect_key import likelier_key
 
@@ -34,7 +34,7 @@ class Scored(Struct, gc=False):
     score_today: float | None = None
 
 
-Paper = Mapping[str, Scored]
+ScoredAnswers = Mapping[str, Scored]
 """One student's answers by question id. What was not asked, or awaits marking, is left out."""
 
 
@@ -73,7 +73,7 @@ class Analysis:
 
 
 def analyse(
-    questions: Sequence[Question], papers: Sequence[Paper], settings: AnalysisSettings
+    questions: Sequence[Question], papers: Sequence[ScoredAnswers], settings: AnalysisSettings
 ) -> Analysis:
     # Totals are comparable only over the questions on which every student has a score.
     columns = {
@@ -148,9 +148,9 @@ def _flags(facility: float, discrimination: float | None, settings: AnalysisSett
 
 
 def _option_counts(question: Question, answers: list[Scored]) -> list[OptionCount]:
-    if not isinstance(question, Choice):
+    if not isinstance(question, ChoiceQuestion):
         return []
-    counts = Counter(id for answer in answers for id in ticked(answer.response))
+    counts = Counter(id for answer in answers for id in chosen_ids(answer.response))
     return [
         OptionCount(id, option.text, option.correct, counts[id])
         for id, option in question.options.items()
@@ -162,9 +162,9 @@ def _gists(question: Question, answers: list[Scored]) -> list[Hashable]:
     full = float(question.points)
     gists: list[Hashable] = []
     for answer in answers:
-        gist = question.gist(answer.response, answer.locale)
+        group_key = question.group_key(answer.response, answer.locale)
         score = answer.score if answer.score_today is None else answer.score_today
-        gists.append(RIGHT if gist is not None and score >= full else gist)
+        gists.append(RIGHT if group_key is not None and score >= full else group_key)
     return gists
 
 
@@ -173,9 +173,9 @@ def _wrong_answers(
 ) -> list[WrongAnswer]:
     """List the commonest wrong answers, each in its commonest spelling."""
     spellings: dict[Hashable, Counter[str]] = {}
-    for answer, gist in zip(answers, gists, strict=True):
-        if gist not in (None, RIGHT) and (typed := answer.response.answer_text):
-            spellings.setdefault(gist, Counter())[typed.strip()] += 1
+    for answer, group_key in zip(answers, gists, strict=True):
+        if group_key not in (None, RIGHT) and (typed := answer.response.answer_text):
+            spellings.setdefault(group_key, Counter())[typed.strip()] += 1
     commonest = sorted(spellings.values(), key=Counter.total, reverse=True)
     return [
         WrongAnswer(counts.most_common(1)[0][0], counts.total())
@@ -190,7 +190,11 @@ def _suspected_key(
     rest: list[float],
     settings: AnalysisSettings,
 ) -> Response | None:
-    given = [(gist, score) for gist, score in zip(gists, rest, strict=True) if gist is not None]
+    given = [
+        (group_key, score)
+        for group_key, score in zip(gists, rest, strict=True)
+        if group_key is not None
+    ]
     if len(given) < settings.analysis_min_answers or not _varies(rest):
         return None
     seen = len({RIGHT, *gists} - {None})

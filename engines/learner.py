@@ -37,7 +37,7 @@ class LearnerState(Struct, gc=False):
 
 
 @dataclass(slots=True)
-class Attempt:
+class GradedAttempt:
     quiz_id: str
     at: float
     evidence: Sequence[Evidence]
@@ -54,8 +54,8 @@ class MasteryUpdate:
     is_known: bool = False
 
 
-def fold(
-    state: LearnerState, attempt: Attempt, calibration: Calibration, rules: MasteryRules
+def apply_attempt(
+    state: LearnerState, attempt: GradedAttempt, calibration: Calibration, rules: MasteryRules
 ) -> list[MasteryUpdate]:
     """Apply one attempt to the state, in place. Returns how each of its skills changed."""
     at = max(attempt.at, state.last_quiz_at + TICK)

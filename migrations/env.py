@@ -6,7 +6,7 @@ from alembic import context
 from flask import current_app
 from sqlalchemy import Connection, NullPool, create_engine
 
-from app.core.tables import STRING, Base, Document, Moment
+from app.core.tables import STRING, Base, Document, UtcDateTime
 
 MIGRATION_LOCK = 7_411
 
@@ -17,7 +17,7 @@ def render_item(kind: str, item: Any, _: Any) -> str | Literal[False]:
         return False
     if isinstance(item, Document):
         return "sa.Text()"
-    if isinstance(item, Moment):
+    if isinstance(item, UtcDateTime):
         return "sa.DateTime(timezone=True)"
     return "STRING" if isinstance(item, type(STRING)) else False
 

@@ -111,7 +111,7 @@ def _translated(grade: Grade, locale: str) -> Grade:
 
 def _carried(responses: Responses, earlier: Paper, paper: Paper) -> Responses:
     return {
-        id: paper.questions[id].carry(response, earlier.questions[id])
+        id: paper.questions[id].convert_response(response, earlier.questions[id])
         for id, response in responses.items()
     }
 

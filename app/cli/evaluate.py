@@ -8,7 +8,7 @@ import click
 
 from app.core.errors import OperatorError
 from app.core.settings import Settings
-from app.learners.response_log import Response, read_responses
+from app.learners.response_log import LoggedAnswer, read_responses
 from engines.evaluation import accuracy, forecast
 from engines.mastery import MasteryRules
 from engines.prediction import calibrate
@@ -58,11 +58,11 @@ def command(train: Path, test: Path, predictions: Path | None) -> None:
         click.echo(f"{name:16}{auc:>8}{found.log_loss:11.4f}{found.calibration_error:20.4f}")
 
 
-def _read(path: Path) -> Iterator[Response]:
+def _read(path: Path) -> Iterator[LoggedAnswer]:
     return read_responses(path.open("rb"), path.name)
 
 
-def _write(path: Path, rows: list[Response], chances: list[float]) -> None:
+def _write(path: Path, rows: list[LoggedAnswer], chances: list[float]) -> None:
     """Only numbers: the log's own text could be run as a formula by a spreadsheet."""
     try:
         with path.open("w", encoding="utf-8", newline="") as file:

@@ -5,7 +5,7 @@ from typing import IO
 
 import click
 
-from app.base.files.basics import File, ImportLimits, take
+from app.base.files.basics import File, ImportLimits, read_limited
 from app.core.settings import Settings
 
 file_argument = click.argument("file", type=click.File("rb"))
@@ -15,7 +15,7 @@ preview_option = click.option("--preview", is_flag=True, help="Show the result, 
 
 def read_file(file: IO[bytes]) -> File:
     name = Path(getattr(file, "name", "")).name
-    return File(name, take(file, Settings.load().of(ImportLimits)))
+    return File(name, read_limited(file, Settings.load().of(ImportLimits)))
 
 
 def table_format(output: IO[bytes]) -> str:

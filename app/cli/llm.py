@@ -6,8 +6,8 @@ import click
 from app.base.llm.client import CallRecord, Model
 from app.base.llm.faults import ModelFault
 from app.base.llm.prompting import BUILT_IN
-from app.base.llm.replies import Reply
-from app.base.llm.settings import LlmSettings, ModelEndpoint, Role
+from app.base.llm.replies import ReplySchema
+from app.base.llm.settings import LlmSettings, ModelEndpoint, ModelRole
 from app.core.collections import grouped
 from app.core.fields import Text
 from app.core.settings import Settings
@@ -15,7 +15,7 @@ from app.core.settings import Settings
 CHECK_TIMEOUT_SECONDS = 120
 
 
-class Greeting(Reply):
+class Greeting(ReplySchema):
     greeting = Text(2000, required=True)
 
 
@@ -30,7 +30,7 @@ def check() -> None:
     settings = Settings.load().of(LlmSettings)
     timeout = min(settings.llm_timeout_seconds, CHECK_TIMEOUT_SECONDS)
     settings = replace(settings, llm_timeout_seconds=timeout)
-    roles = grouped(Role, settings.endpoint)
+    roles = grouped(ModelRole, settings.endpoint)
     if list(roles) == [None]:
         raise click.ClickException(
             "No model is configured, so drafts are assembled from each package's own text. To use "
@@ -57,7 +57,7 @@ def prompts(folder: Path) -> None:
     click.echo(f"To use them, set QUIZLOOP_LLM_PROMPTS_DIR={folder.absolute()}")
 
 
-def _works(endpoint: ModelEndpoint | None, roles: list[Role], settings: LlmSettings) -> bool:
+def _works(endpoint: ModelEndpoint | None, roles: list[ModelRole], settings: LlmSettings) -> bool:
     click.echo(f"{', '.join(roles)}: ", nl=False)
     if endpoint is None:
         click.echo("no model")

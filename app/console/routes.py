@@ -8,7 +8,7 @@ from flask import Flask, Response, make_response, render_template, request, sess
 from flask.blueprints import BlueprintSetupState
 from flask_wtf.csrf import generate_csrf
 
-from app.base.web.errors import as_refusal, json_error
+from app.base.web.errors import as_request_error, json_error
 from app.console import account, admin, student, teacher, volunteer
 from app.console.forms.rendering import render_form
 from app.console.pages import with_error_status
@@ -36,7 +36,7 @@ def _configure(state: BlueprintSetupState) -> None:
 
 @console.errorhandler(Exception)
 def _error_page(error: Exception) -> Response:
-    shown = as_refusal(error)
+    shown = as_request_error(error)
     session.pop("_flashes", None)  # The view may have said "Saved" before its commit failed.
     page = make_response(render_template("console/error.html", error=shown))
     return add_security_headers(with_error_status(page, shown))

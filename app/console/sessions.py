@@ -22,7 +22,7 @@ class ConsoleCookie(SecureCookieSessionInterface):
 
 
 def holder(secret: str | None, purpose: Purpose) -> Actor | None:
-    found = tokens.holders(runtime(), [secret], purpose)[0] if secret else None
+    found = tokens.find_actors(runtime(), [secret], purpose)[0] if secret else None
     return found if isinstance(found, Actor) else None
 
 
@@ -41,7 +41,7 @@ def sign_in(db: Db, user_id: str) -> None:
 def sign_out() -> None:
     if signed_in := viewer():
         with runtime().writing(signed_in.organization_id) as db:
-            tokens.spend(db, session["token"])
+            tokens.consume(db, session["token"])
     _clear()
 
 

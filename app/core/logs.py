@@ -49,7 +49,7 @@ def configure_logging(settings: Settings) -> None:
 
 
 @contextmanager
-def about(**context: Any) -> Iterator[None]:
+def log_context(**context: Any) -> Iterator[None]:
     token = LOG_CONTEXT.set(context)
     try:
         yield
@@ -57,7 +57,7 @@ def about(**context: Any) -> Iterator[None]:
         LOG_CONTEXT.reset(token)
 
 
-def mention(**more: Any) -> None:
+def add_log_context(**more: Any) -> None:
     """Add fields to every later log line of the current request or task."""
     if (context := LOG_CONTEXT.get()) is not None:
         context.update(more)

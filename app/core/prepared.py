@@ -29,7 +29,7 @@ class Prepared:
 
 
 def columns_of(model: type[TenantRow]) -> list[Any]:
-    """What a prepared statement selects in index of a model."""
+    """What a prepared statement selects in place of a model."""
     return [getattr(model, column.name) for column in model.__table__.columns]
 
 

@@ -22,7 +22,7 @@ def _plain_text(value: object) -> str:
 encode_json = msgspec.json.Encoder(enc_hook=_plain_text).encode
 
 
-class Moment(TypeDecorator[datetime]):
+class UtcDateTime(TypeDecorator[datetime]):
     """A time in UTC. SQLite stores no zone, so it is put back on reading."""
 
     impl = DateTime(timezone=True)
@@ -63,7 +63,7 @@ class Base(DeclarativeBase):
     type_annotation_map: ClassVar = {
         str: STRING,
         float: Double,
-        datetime: Moment,
+        datetime: UtcDateTime,
         dict[str, Any]: Document,
         list[str]: Document,
     }

@@ -26,7 +26,7 @@ class Syllabus:
     quizzes: dict[str, QuizPolicy]
     library: library.Library
 
-    def practice_quiz_ids(self) -> set[str]:
+    def quiz_ids_with_open_keys(self) -> set[str]:
         """The practice quizzes that show their keys, so that nothing in them is secret."""
         return {
             quiz.id

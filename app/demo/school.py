@@ -9,8 +9,7 @@ from typing import Any
 from app.attempts.submission_request import SubmissionRequest
 from app.base.identity import tokens
 from app.base.identity.actor import Actor, Role
-from app.base.llm.settings import LlmSettings
-from app.base.llm.settings import Role as ModelRole
+from app.base.llm.settings import LlmSettings, ModelRole
 from app.core.fields import load
 from app.core.runtime import Runtime
 from app.courses.quizzes.papers import load_paper

@@ -19,7 +19,7 @@ from app.courses.curriculum.models import Course
 from app.courses.syllabus import question_skills
 from app.learners.documents import pack_calibration
 from app.learners.evidence import evidence_of
-from app.learners.folding import REPLAYED_AT_ONCE
+from app.learners.mastery import REPLAYED_AT_ONCE
 from app.learners.models import CalibrationVersion, ImportedHistory, ResponseImport, SkillStates
 from app.learners.settings import CalibrationSettings
 from app.learners.store import applied_submissions, students_with_evidence

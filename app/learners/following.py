@@ -8,7 +8,7 @@ from app.core.clock import now
 from app.core.runtime import Db
 from app.learners import recommendations
 from app.learners.models import LearnerModel, Recommendation
-from app.learners.store import Key, enlist, load_learners
+from app.learners.store import Key, create_learners, load_learners
 
 # An activity still counts as following its recommendation if the device's clock is this far behind.
 CLOCK_ALLOWANCE = timedelta(minutes=10)
@@ -22,7 +22,7 @@ def finish_activities(db: Db, finished: Sequence[tuple[str, str, str, datetime]]
     keys = {(student_id, course_id) for student_id, course_id, _, _ in finished}
     if not keys:
         return
-    enlist(db, keys)
+    create_learners(db, keys)
     learners, current = load_learners(db, keys, lock=True), recommendations.current(db, keys)
     latest = now()
     for student_id, course_id, activity_id, at in finished:
@@ -52,7 +52,7 @@ def current_or_renewed(db: Db, key: Key) -> Recommendation:
         return stored
     writable = db.bind is db.runtime.database.writer
     with nullcontext(db) if writable else db.runtime.writing(db.organization_id) as writer:
-        enlist(writer, [key])
+        create_learners(writer, [key])
         learners = load_learners(writer, [key], lock=True)
         recommendations.renew(writer, learners.values(), recommendations.current(writer, [key]))
         return recommendations.current(writer, [key])[key]

@@ -13,7 +13,7 @@ from engines.diagnosis import examine
 from engines.mastery import MasteryRules
 
 
-def diagnose_after(db: Db, submission_ids: Sequence[str]) -> dict[str, int]:
+def diagnose(db: Db, submission_ids: Sequence[str]) -> dict[str, int]:
     """Find and store the gaps that each submission left its learner with. Returns how many."""
     batch, rules = load_batch(db, submission_ids), db.settings.of(MasteryRules)
     learners = learners_after(db, batch)

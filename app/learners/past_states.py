@@ -9,7 +9,7 @@ from app.learners import snapshots
 from app.learners.documents import decode_state, encode_state
 from app.learners.evidence import evidence_of
 from app.learners.store import Batch, Key, Learner, SubmissionRef, applied_submissions
-from engines.learner import LearnerState, fold
+from engines.learner import LearnerState, apply_attempt
 from engines.mastery import MasteryRules
 
 
@@ -52,7 +52,7 @@ def _rebuild(db: Db, batch: Batch) -> dict[str, Learner]:
     for id, one in sorted((counted | wanted).items()):
         learner, calibration = past[one.learner], batch.courses[one.course_id].calibration
         if id in counted:
-            fold(learner.state, one.attempt(evidence[id]), calibration, rules)
+            apply_attempt(learner.state, one.attempt(evidence[id]), calibration, rules)
         if id in wanted:
             found[id] = replace(learner, state=decode_state(encode_state(learner.state)))
     return found

@@ -75,7 +75,7 @@ def choose_now(db: Db, learners: Collection[Learner]) -> dict[Key, dict[str, Any
     return _choose(db, {(one.student_id, one.course_id): one for one in learners}, courses)
 
 
-def advise_after(db: Db, submission_ids: Sequence[str]) -> dict[str, str]:
+def generate(db: Db, submission_ids: Sequence[str]) -> dict[str, str]:
     """Choose and store what each learner should do after their submission. Returns the new ids.
 
     If the submission is of the quiz that was last recommended, that is marked as followed.

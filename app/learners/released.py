@@ -9,7 +9,7 @@ from sqlalchemy import select
 from app.attempts.models import Submission
 from app.core.runtime import Db
 from app.core.sql import in_list
-from app.learners import folding, gaps, recommendations
+from app.learners import gaps, mastery, recommendations
 from app.learners.courses import course_models
 from app.learners.evidence import evidence_of
 from app.learners.models import Diagnosis, MasteryChange, flagged
@@ -21,13 +21,13 @@ _LEFT_OUT = select(MasteryChange.submission_id).where(flagged(MasteryChange.left
 _RELEASED = in_list(Submission.id, _LEFT_OUT) & ~Submission.evidence_withheld
 
 
-def quizzes_to_join(db: Db) -> list[tuple[str, str]]:
+def quizzes_to_apply(db: Db) -> list[tuple[str, str]]:
     """List (organisation, quiz) where evidence has been released but is still left out."""
     quizzes = select(Submission.organization_id, Submission.quiz_id).where(_RELEASED).distinct()
     return sorted((organization_id, quiz_id) for organization_id, quiz_id in db.execute(quizzes))
 
 
-def join_released(db: Db, quiz_id: str, limit: int) -> int:
+def apply_released(db: Db, quiz_id: str, limit: int) -> int:
     """Apply the quiz's released evidence for up to `limit` learners. Returns for how many."""
     waiting = _RELEASED & (Submission.quiz_id == quiz_id)
     first = select(Submission.student_id, Submission.course_id).where(waiting).distinct()
@@ -48,10 +48,10 @@ def join_released(db: Db, quiz_id: str, limit: int) -> int:
 
 def _apply(db: Db, batch: Batch) -> None:
     evidence = evidence_of(db, (submission.id for submission in batch.submissions))
-    changes, late = folding.apply_evidence(db, batch, evidence)
+    changes, late = mastery.apply_evidence(db, batch, evidence)
     db.update_many(MasteryChange, changes)
     if late:
-        folding.replay(db, late)
+        mastery.replay(db, late)
         batch = batch._replace(learners=load_learners(db, batch.learners.keys()))
     then, rules = learners_after(db, batch), db.settings.of(MasteryRules)
     rows = [gaps.row(id, one, batch.courses[one.course_id], rules) for id, one in then.items()]

@@ -44,13 +44,15 @@ BAD_OUTCOME = Message(
 
 
 @dataclass(slots=True)
-class Response:
+class LoggedAnswer:
     line: int
     student_id: str
     evidence: Evidence
 
 
-def read_responses(file: IO[bytes], name: str, most_lines: int | None = None) -> Iterator[Response]:
+def read_responses(
+    file: IO[bytes], name: str, most_lines: int | None = None
+) -> Iterator[LoggedAnswer]:
     """Yield the answers one at a time. Such logs have no times, so every answer has full weight."""
     try:
         peekable = io.BufferedReader(cast(io.RawIOBase, file))
@@ -78,7 +80,7 @@ def _lines(text: IO[str], most: int) -> Iterator[str]:
         yield line
 
 
-def _responses(lines: Iterator[str]) -> Iterator[Response]:
+def _responses(lines: Iterator[str]) -> Iterator[LoggedAnswer]:
     header_line, separator, header = _find_header(lines)
     wanted = itemgetter(*map(header.index, COLUMNS))
     found = False
@@ -93,13 +95,13 @@ def _responses(lines: Iterator[str]) -> Iterator[Response]:
         raise Invalid(Message("log_empty", "there are no answers under the header."))
 
 
-def _answer(line: int, row: list[str], width: int, wanted: "itemgetter[Any]") -> Response:
+def _answer(line: int, row: list[str], width: int, wanted: "itemgetter[Any]") -> LoggedAnswer:
     try:
         if len(row) > width and any(map(str.strip, row[width:])):
             raise Invalid(TOO_MANY_CELLS.format(cells=len(row), columns=width))
         student_id, item_id, skill_ids, correct = wanted(row + [""] * (width - len(row)))
         evidence = Evidence(_id(item_id, "item_id"), _skills(skill_ids), _outcome(correct), 1.0)
-        return Response(line, _id(student_id, "student_id"), evidence)
+        return LoggedAnswer(line, _id(student_id, "student_id"), evidence)
     except Invalid as fault:
         raise Invalid(AT_LINE.format(line=line, problem=fault.message)) from None
 

@@ -56,7 +56,7 @@ def get_recommendation(call: Call, student_id: str) -> Recommendation | Response
     reply=page_of(schemas.RecommendationSchema),
 )
 def list_recommendations(call: Call, student_id: str) -> Page[Recommendation]:
-    """All that a learner has been advised, newest first, and when they followed it."""
+    """All recommendations that a learner was given, newest first, and when they followed each."""
     return service.recommendations(call.db, call.actor, student_id, call.query)
 
 
@@ -89,7 +89,7 @@ def get_evidence(call: Call, student_id: str) -> Page[history.CountedAnswer]:
     reply=page_of(schemas.SkillMasterySchema),
 )
 def replay_learner(call: Call, student_id: str) -> Page[service.SkillMastery]:
-    """Work a learner's mastery, gaps and advice out again from their evidence."""
+    """Compute a learner's mastery, gaps and recommendation again from their evidence."""
     return service.replay_learner(call.db, call.actor, student_id, call.query)
 
 

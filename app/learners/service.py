@@ -15,8 +15,8 @@ from app.core.paging import Page, paginate, paginate_list
 from app.core.runtime import Db
 from app.courses.classes.access import course_ids_of_student, enrolments, need_course, need_student
 from app.courses.syllabus import syllabus_of
-from app.learners.folding import replay
 from app.learners.following import current_or_renewed
+from app.learners.mastery import replay
 from app.learners.models import Recommendation
 from app.learners.recommendations import may_open
 from app.learners.store import Key, load_learners

@@ -2,7 +2,7 @@
 
 from app.base.workflows.definition import Outcome, Run, Step, Then, WorkflowType, each
 from app.core.runtime import Db, Runtime
-from app.learners import calibration, folding
+from app.learners import calibration, mastery
 from app.learners.store import students_with_evidence
 
 
@@ -27,8 +27,8 @@ def calibrate_course(db: Db, run: Run) -> Outcome:
 def replay_learners(db: Db, run: Run) -> Outcome:
     """Replay a few learners in each run, so that no submission waits long for a learner's lock."""
     course_id, after = run.trigger_id, run.context.get("after", "")
-    students = students_with_evidence(db, course_id, after, folding.REPLAYED_AT_ONCE)
-    folding.replay(db, {(student_id, course_id): "" for student_id in students})
+    students = students_with_evidence(db, course_id, after, mastery.REPLAYED_AT_ONCE)
+    mastery.replay(db, {(student_id, course_id): "" for student_id in students})
     done = run.context.get("progress", {}).get("learners_replayed", 0) + len(students)
     progress = {"learners_replayed": done}
     if not students:

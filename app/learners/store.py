@@ -16,7 +16,7 @@ from app.learners.courses import CourseModel, course_models
 from app.learners.documents import pack_state
 from app.learners.models import LearnerModel, MasteryChange, Recommendation, SkillStates
 from engines.evidence import Evidence
-from engines.learner import Attempt, LearnerState
+from engines.learner import GradedAttempt, LearnerState
 
 # A student's id and a course's.
 Key = tuple[str, str]
@@ -51,8 +51,8 @@ class SubmissionRef(NamedTuple):
     def learner(self) -> Key:
         return self.student_id, self.course_id
 
-    def attempt(self, evidence: list[Evidence]) -> Attempt:
-        return Attempt(self.quiz_id, self.submitted_at.timestamp(), evidence)
+    def attempt(self, evidence: list[Evidence]) -> GradedAttempt:
+        return GradedAttempt(self.quiz_id, self.submitted_at.timestamp(), evidence)
 
 
 class Batch(NamedTuple):
@@ -103,7 +103,7 @@ def load_batch(db: Db, ids: Iterable[str], *, create: bool = False, dated: bool 
     submissions = submission_refs(db, ids)
     keys = {submission.learner for submission in submissions}
     if create:
-        enlist(db, keys)
+        create_learners(db, keys)
     learners = load_learners(db, keys, lock=True, dated=dated)
     return Batch(submissions, learners, course_models(db, (course_id for _, course_id in keys)))
 
@@ -127,7 +127,7 @@ def students_with_evidence(db: Db, course_id: str, after: str, limit: int) -> li
     return list(db.scalars(own.order_by(SkillStates.student_id).limit(limit)))
 
 
-def enlist(db: Db, keys: Iterable[Key]) -> None:
+def create_learners(db: Db, keys: Iterable[Key]) -> None:
     """Make the rows that `load_learners` locks, for learners who may be new."""
     rows = [{"student_id": student, "course_id": course} for student, course in sorted(set(keys))]
     db.insert_missing(LearnerModel, rows)

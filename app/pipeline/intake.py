@@ -17,7 +17,7 @@ from app.base.workflows.states import BY_SUBMISSION
 from app.core.batcher import Batcher
 from app.core.clock import new_id, now
 from app.core.errors import Conflict, NotFound, RequestError
-from app.core.logs import mention
+from app.core.logs import add_log_context
 from app.core.runtime import Db, Runtime, per_runtime
 from app.courses.classes.access import Enrolment, enrolments
 from app.courses.quizzes.papers import load_paper
@@ -34,7 +34,7 @@ Row = dict[str, Any]
 def hand_in(runtime: Runtime, request: SubmissionRequest) -> Receipt:
     """Commit it together with other requests that arrive now. Call it outside any transaction."""
     receipt = intake_batcher(runtime)(request)
-    mention(workflow_id=receipt.workflow_id)
+    add_log_context(workflow_id=receipt.workflow_id)
     return receipt
 
 

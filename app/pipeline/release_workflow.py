@@ -13,8 +13,8 @@ from app.base.workflows.definition import Outcome, Run, Step, Then, WorkflowType
 from app.core.runtime import EVERY_ORGANIZATION, Db, Runtime
 from app.courses.quizzes.models import Quiz
 from app.courses.quizzes.policy_store import load_policy
-from app.learners.folding import REPLAYED_AT_ONCE
-from app.learners.released import join_released, quizzes_to_join
+from app.learners.mastery import REPLAYED_AT_ONCE
+from app.learners.released import apply_released, quizzes_to_apply
 
 
 def release_what_is_due(runtime: Runtime) -> None:
@@ -30,7 +30,7 @@ def release_what_is_due(runtime: Runtime) -> None:
             select(Quiz.organization_id, Quiz.id).where(unreleased.exists())
         ):
             waiting.setdefault(organization_id, []).append(quiz_id)
-        to_join = quizzes_to_join(db)
+        to_join = quizzes_to_apply(db)
     for organization_id, quiz_id in to_join:
         with runtime.writing(organization_id) as db:
             start_updating_learners(db, load_policy(db, quiz_id))
@@ -44,7 +44,7 @@ def release_what_is_due(runtime: Runtime) -> None:
 
 def update_learners(db: Db, run: Run) -> Outcome:
     """Update a few learners at a time, so that no submission waits long for a learner's lock."""
-    joined = join_released(db, run.trigger_id, REPLAYED_AT_ONCE)
+    joined = apply_released(db, run.trigger_id, REPLAYED_AT_ONCE)
     progress = {"learners": run.context.get("progress", {}).get("learners", 0) + joined}
     if joined:
         return Outcome(context={"progress": progress}, then=Then.AGAIN)

@@ -9,7 +9,7 @@ from app.base.workflows.definition import Outcome, Run, Step, WorkflowType
 from app.base.workflows.errors import PermanentError
 from app.core.queues import Queue
 from app.core.runtime import Db
-from app.learners import evidence, folding, gaps, recommendations
+from app.learners import evidence, gaps, mastery, recommendations
 from app.pipeline.notices import notices
 from app.pipeline.release_workflow import QUIZ_RELEASE
 
@@ -33,17 +33,17 @@ def process_evidence(db: Db, runs: Sequence[Run]) -> list[Outcome]:
 
 
 def calculate_mastery(db: Db, runs: Sequence[Run]) -> list[Outcome]:
-    folded = folding.fold_in(db, _submission_ids(runs))
-    return _in_order(runs, {id: Outcome(f"Skills updated: {n}.") for id, n in folded.items()})
+    updated = mastery.update(db, _submission_ids(runs))
+    return _in_order(runs, {id: Outcome(f"Skills updated: {n}.") for id, n in updated.items()})
 
 
 def run_gap_diagnosis(db: Db, runs: Sequence[Run]) -> list[Outcome]:
-    found = gaps.diagnose_after(db, _submission_ids(runs))
+    found = gaps.diagnose(db, _submission_ids(runs))
     return _in_order(runs, {id: Outcome(f"Gaps: {n}.") for id, n in found.items()})
 
 
 def generate_recommendation(db: Db, runs: Sequence[Run]) -> list[Outcome]:
-    given = recommendations.advise_after(db, _submission_ids(runs))
+    given = recommendations.generate(db, _submission_ids(runs))
     emit(db, "submission.processed", notices(db, _submission_ids(runs)))
     return _in_order(runs, {id: Outcome(f"Recommendation: {rec}.") for id, rec in given.items()})
 

@@ -31,7 +31,7 @@ class Option:
     feedback: str | None
 
 
-class Choice(Question):
+class ChoiceQuestion(Question):
     def __init__(self, spec: Mapping[str, Any]) -> None:
         super().__init__(spec)
         self.options = {
@@ -62,14 +62,14 @@ class Choice(Question):
         shown = [{"id": option.id, "text": option.text} for option in options]
         return super().for_student() | {"options": shown}
 
-    def gist(self, response: Response, locale: str) -> Hashable:
-        return frozenset(ticked(response)) or None
+    def group_key(self, response: Response, locale: str) -> Hashable:
+        return frozenset(chosen_ids(response)) or None
 
     def _order_matters(self) -> bool:
         return any(REFERS_TO_OTHERS.search(option.text) for option in self.options.values())
 
 
-def ticked(response: Response) -> set[str]:
+def chosen_ids(response: Response) -> set[str]:
     """The options chosen, in whichever of the two fields they came."""
     ids = set(response.selected_option_ids or ())
     if response.selected_option_id:

@@ -42,7 +42,7 @@ class Matching(Question, name="matching"):
     def key(self) -> dict[str, Any]:
         return {"matches": dict(self._key)}
 
-    def carry(self, response: Response, earlier: Question) -> Response:
+    def convert_response(self, response: Response, earlier: Question) -> Response:
         if not isinstance(earlier, Matching) or not response.matches:
             return response
         ids = reworded(earlier.prompts, self.prompts) | reworded(earlier.choices, self.choices)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
-from engines.grading.choice import Choice, Option, ticked
+from engines.grading.choice import ChoiceQuestion, Option, chosen_ids
 from engines.grading.question import Grade, Response
 from engines.grading.scores import ONE, ZERO
 
@@ -12,7 +12,7 @@ from engines.grading.scores import ONE, ZERO
 MOST_CACHED_GRADES = 64
 
 
-class MultipleChoice(Choice, name="multiple_choice"):
+class MultipleChoice(ChoiceQuestion, name="multiple_choice"):
     answered_with = ("selected_option_ids", "selected_option_id")
 
     def __init__(self, spec: Mapping[str, Any]) -> None:
@@ -24,7 +24,7 @@ class MultipleChoice(Choice, name="multiple_choice"):
         return {"selected_option_ids": list(self.right_ids)}
 
     def _grade(self, response: Response, locale: str) -> Grade:
-        ids = frozenset(ticked(response))
+        ids = frozenset(chosen_ids(response))
         grade = self._grades.get(ids)
         if grade is None:
             ticks = [option for id, option in self.options.items() if id in ids]

@@ -33,7 +33,7 @@ class Numeric(Question, name="numeric"):
         best = accepted[0]
         return {"answer_text": _unambiguous(best.get("value") or best["min"]), "accepted": accepted}
 
-    def gist(self, response: Response, locale: str) -> Hashable:
+    def group_key(self, response: Response, locale: str) -> Hashable:
         typed = (response.answer_text or "").strip()
         number = read_number(typed, locale)
         return (typed or None) if number is None else number

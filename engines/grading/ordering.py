@@ -41,7 +41,7 @@ class Ordering(Question, name="ordering"):
     def key(self) -> dict[str, Any]:
         return {"order": list(self.items)}
 
-    def carry(self, response: Response, earlier: Question) -> Response:
+    def convert_response(self, response: Response, earlier: Question) -> Response:
         if not isinstance(earlier, Ordering) or not response.order:
             return response
         ids = reworded(earlier.items, self.items)

@@ -94,11 +94,11 @@ class Question(ABC):
         """What a student gets. The title and tags are left out, as they often name the answer."""
         return {"id": self.id, "type": self.type, "text": self.text, "points": float(self.points)}
 
-    def carry(self, response: Response, earlier: "Question") -> Response:
+    def convert_response(self, response: Response, earlier: "Question") -> Response:
         """Convert a response to an earlier version, so that it uses this version's ids."""
         return response
 
-    def gist(self, response: Response, locale: str) -> Hashable:
+    def group_key(self, response: Response, locale: str) -> Hashable:
         """For item analysis: a value that equivalent responses share. None is not counted."""
         return None
 

@@ -76,7 +76,7 @@ class ShortText(Question, name="short_text"):
         example = _with_wildcards_as("…", min(self._accepted, key=lambda text: "*" in text))
         return {"answer_text": example, "accepted": list(self._accepted)}
 
-    def gist(self, response: Response, locale: str) -> Hashable:
+    def group_key(self, response: Response, locale: str) -> Hashable:
         text = self.normalise((response.answer_text or "").strip()[:LONGEST_ANSWER])
         return without_closing_mark(text) or None
 

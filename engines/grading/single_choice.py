@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engines.grading.choice import Choice, ticked
+from engines.grading.choice import ChoiceQuestion, chosen_ids
 from engines.grading.question import Grade, InvalidResponse, Response
 from engines.grading.scores import ONE, ZERO
 from engines.messages import Message
@@ -11,7 +11,7 @@ from engines.messages import Message
 TAKES_ONE = Message("answer_takes_one_option", "Question {question!r} takes one option.")
 
 
-class SingleChoice(Choice, name="single_choice"):
+class SingleChoice(ChoiceQuestion, name="single_choice"):
     answered_with = ("selected_option_id", "selected_option_ids")
 
     def __init__(self, spec: Mapping[str, Any]) -> None:
@@ -23,7 +23,7 @@ class SingleChoice(Choice, name="single_choice"):
 
     def check(self, response: Response) -> None:
         super().check(response)
-        if response.selected_option_ids and len(ticked(response)) > 1:
+        if response.selected_option_ids and len(chosen_ids(response)) > 1:
             raise InvalidResponse("selected_option_ids", TAKES_ONE.format(question=self.id))
 
     def key(self) -> dict[str, Any]:
@@ -32,7 +32,7 @@ class SingleChoice(Choice, name="single_choice"):
     def _grade(self, response: Response, locale: str) -> Grade:
         chosen = response.selected_option_id
         if response.selected_option_ids:
-            ids = ticked(response)
+            ids = chosen_ids(response)
             chosen = ids.pop() if len(ids) == 1 else None
         return self._grades.get(chosen, self._no_credit)
 

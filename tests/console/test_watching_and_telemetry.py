@@ -4,9 +4,9 @@ import threading
 
 from playwright.sync_api import expect
 
-from tests.content.replies import READING
-from tests.content.schools import Classroom, behave
 from tests.llm.scripted import ScriptedServer, completion
+from tests.support.classroom import Classroom, behave
+from tests.support.model_replies import READING
 from tests.support.servers import until
 
 

@@ -5,7 +5,7 @@ import pytest
 from app.base.workflows.definition import workflow_types
 from app.console.admin import names
 from tests.console.reader import Reader
-from tests.content.schools import Classroom
+from tests.support.classroom import Classroom
 
 
 @pytest.fixture(scope="module")

@@ -2,9 +2,9 @@ from contextlib import closing
 
 import pytest
 
-from tests.content.schools import SHORT_LEASES, Classroom, behave
 from tests.llm.conftest import provider  # noqa: F401
 from tests.llm.scripted import ScriptedServer
+from tests.support.classroom import SHORT_LEASES, Classroom, behave
 from tests.support.site import Site
 
 

@@ -6,7 +6,7 @@ from app.features.content.assembly import assemble_quiz, assemble_reading
 from app.features.content.drafts import Brief
 from app.features.content.package import PackageContent
 from engines.grading import Response, build_question
-from tests.content.replies import FRACTIONS, brief
+from tests.support.model_replies import FRACTIONS, brief
 
 TOPICS = [
     {

@@ -2,19 +2,19 @@ import json
 
 import pytest
 
-from app.base.llm.settings import Role
+from app.base.llm.settings import ModelRole
 from app.features.content.critic import review
 from app.features.content.drafts import Draft
 from engines.quality_gate import GateLimits, Scores
-from tests.content.replies import READING, brief, question, quiz, scores, solve
 from tests.content.test_generator import quiz_from
 from tests.llm.scripted import TRUE_NAME
+from tests.support.model_replies import READING, brief, question, quiz, scores, solve
 
 
 def reviewed(provider, draft, reply=None):
     provider.on("review", reply or scores())
     provider.on("solve", solve)
-    return review(provider.model(Role.CRITIC), brief(), draft, GateLimits())
+    return review(provider.model(ModelRole.CRITIC), brief(), draft, GateLimits())
 
 
 def test_a_sound_quiz_passes_with_the_critics_scores_and_name(provider):

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.console.reader import Reader
-from tests.content.replies import FRACTIONS
-from tests.content.schools import COURSE, Classroom
+from tests.support.classroom import COURSE, Classroom
+from tests.support.model_replies import FRACTIONS
 
 FIRST, SECOND = "Half a pizza.", "A third of a cake."
 

@@ -1,4 +1,4 @@
-from tests.content.replies import FRACTIONS
+from tests.support.model_replies import FRACTIONS
 
 
 def test_a_quiz_follows_its_package_to_another_skill_during_the_review(room):

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from tests.content.schools import Classroom
+from tests.support.classroom import Classroom
 from tests.support.servers import until
 
 URL = os.environ.get("TEST_LLM_BASE_URL")

@@ -7,10 +7,10 @@ import pytest
 import yaml
 
 import app.demo
-from tests.content.replies import FRACTIONS
-from tests.content.schools import Classroom
 from tests.content.test_assembly import TOPICS
+from tests.support.classroom import Classroom
 from tests.support.courses import choice
+from tests.support.model_replies import FRACTIONS
 
 
 @pytest.fixture

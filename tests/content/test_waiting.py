@@ -6,7 +6,7 @@ from sqlalchemy import select, update
 
 from app.features.content import waiting
 from app.features.content.models import Decision, Production
-from tests.content.schools import SHORT_LEASES, Classroom
+from tests.support.classroom import SHORT_LEASES, Classroom
 from tests.support.servers import kill
 from tests.support.statements import statements
 

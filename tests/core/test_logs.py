@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from app.core.logs import JsonLines, about, mention
+from app.core.logs import JsonLines, add_log_context, log_context
 
 
 def line(message, *arguments, **fields):
@@ -15,8 +15,8 @@ def line(message, *arguments, **fields):
 
 
 def test_a_line_carries_its_subject_and_only_while_that_lasts():
-    with about(request_id="req_1"):
-        mention(workflow_id="wf_1")
+    with log_context(request_id="req_1"):
+        add_log_context(workflow_id="wf_1")
         inside = json.loads(line("Hello", status=202))
     assert {"request_id": "req_1", "workflow_id": "wf_1", "status": 202}.items() < inside.items()
     assert "request_id" not in json.loads(line("Hello"))

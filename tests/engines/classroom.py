@@ -2,7 +2,7 @@
 
 from engines.diagnosis import diagnose
 from engines.evidence import Evidence
-from engines.learner import Attempt, LearnerState, fold
+from engines.learner import GradedAttempt, LearnerState, apply_attempt
 from engines.mastery import MasteryRules
 from engines.prediction import Calibration
 from engines.recommendation import Activity, Library, RecommendationRules, recommend
@@ -39,7 +39,12 @@ class Pupil:
             Evidence(f"{skill}{n}", (skill,), float(m), weight, key_seen)
             for n, m in enumerate(marks)
         ]
-        fold(self.state, Attempt(f"{name}:{skill}", self.now, evidence), self.calibration, RULES)
+        apply_attempt(
+            self.state,
+            GradedAttempt(f"{name}:{skill}", self.now, evidence),
+            self.calibration,
+            RULES,
+        )
         return self
 
     def reads(self, skill, name="read"):

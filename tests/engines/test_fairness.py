@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engines.evidence import Evidence, EvidenceRules, weigh
-from engines.learner import Attempt, LearnerState, fold
+from engines.learner import GradedAttempt, LearnerState, apply_attempt
 from engines.prediction import Belief, Calibration
 from tests.engines.classroom import RULES
 
@@ -40,7 +40,7 @@ histories = st.lists(papers(), min_size=1, max_size=4)
 def after(history, calibration):
     state = LearnerState()
     for at, paper in enumerate(history, 1):
-        fold(state, Attempt("quiz", at, paper), calibration, RULES)
+        apply_attempt(state, GradedAttempt("quiz", at, paper), calibration, RULES)
     return state
 
 
@@ -94,7 +94,12 @@ def test_no_copied_attempt_masters_or_clears_a_skill(history, calibration, copie
         paper = [Evidence(id, (id[0],), 1.0, weight, key_seen=True) for id in seen]
         paper[0].outcome = first_outcome
         before = deepcopy(state)
-        fold(state, Attempt("quiz", state.last_quiz_at + days * 86400, paper), calibration, RULES)
+        apply_attempt(
+            state,
+            GradedAttempt("quiz", state.last_quiz_at + days * 86400, paper),
+            calibration,
+            RULES,
+        )
         assert state.cleared(RULES) <= before.cleared(RULES)
         assert state.profile == before.profile
         for name, skill in state.skills.items():

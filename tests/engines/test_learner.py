@@ -2,20 +2,20 @@ import msgspec
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engines.learner import Attempt, LearnerState, QuizRecord, fold
+from engines.learner import GradedAttempt, LearnerState, QuizRecord, apply_attempt
 from engines.prediction import Calibration
 from tests.engines.classroom import RULES, Pupil
 from tests.engines.test_prediction import evidence
 
-attempts = st.builds(Attempt, st.sampled_from("yz"), st.floats(1, 2e9), st.lists(evidence))
+attempts = st.builds(GradedAttempt, st.sampled_from("yz"), st.floats(1, 2e9), st.lists(evidence))
 
 
 @given(st.lists(attempts, max_size=8))
 def test_storing_the_state_between_attempts_changes_nothing(history):
     kept, stored = LearnerState(), LearnerState()
     for attempt in history:
-        updates = fold(kept, attempt, Calibration(), RULES)
-        assert fold(stored, attempt, Calibration(), RULES) == updates
+        updates = apply_attempt(kept, attempt, Calibration(), RULES)
+        assert apply_attempt(stored, attempt, Calibration(), RULES) == updates
         stored = msgspec.json.decode(msgspec.json.encode(stored), type=LearnerState)
     assert stored == kept
 

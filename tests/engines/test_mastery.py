@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engines.evidence import Evidence
-from engines.learner import Attempt, LearnerState, fold
+from engines.learner import GradedAttempt, LearnerState, apply_attempt
 from engines.mastery import CEILING, FLOOR, record_attempt, start
 from engines.prediction import Belief, Calibration
 from tests.engines.classroom import RULES, Pupil
@@ -25,8 +25,8 @@ def after(chance, outcomes):
 
 def from_default_start(outcomes):
     state = LearnerState()
-    attempts = (Attempt("z", 1, [Evidence("q", ("s",), y, 1)]) for y in outcomes)
-    return [fold(state, attempt, Calibration(), RULES)[0].after for attempt in attempts]
+    attempts = (GradedAttempt("z", 1, [Evidence("q", ("s",), y, 1)]) for y in outcomes)
+    return [apply_attempt(state, attempt, Calibration(), RULES)[0].after for attempt in attempts]
 
 
 @given(shares, st.lists(answers, max_size=30), shares, st.floats(-5, 5), st.booleans())

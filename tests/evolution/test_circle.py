@@ -11,9 +11,9 @@ from app.base.workflows.definition import Run
 from app.features.content import models
 from app.features.evolution.models import TelemetryEvent
 from app.features.evolution.proposals import ask_evolver
-from tests.content.replies import FRACTIONS, READING, scores
-from tests.content.schools import Production
 from tests.llm.scripted import completion, error
+from tests.support.classroom import Production
+from tests.support.model_replies import FRACTIONS, READING, scores
 
 BETTER = FRACTIONS | {"reason": "Too abstract.", "mental_model": "Slices.", "visual_analogy": ""}
 

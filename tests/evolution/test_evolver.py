@@ -1,10 +1,10 @@
 import pytest
 
 from app.base.llm.faults import ModelFault
-from app.base.llm.settings import Role
+from app.base.llm.settings import ModelRole
 from app.features.content.package import PackageContent
 from app.features.evolution.evolver import CommonMistake, WeakActivity, propose
-from tests.content.replies import FRACTIONS
+from tests.support.model_replies import FRACTIONS
 
 PACKAGE = PackageContent.read(FRACTIONS)
 UNCHANGED = FRACTIONS | {"visual_analogy": "", "reason": "Many add the bottoms."}
@@ -14,7 +14,7 @@ def proposal(provider, **changes):
     provider.on("evolve", UNCHANGED | changes)
     weak = WeakActivity("Parts", "reading", "Fold a strip.", 40, 0.6, 410.0, 300, 1.5)
     wrong = CommonMistake("1/3 + 1/3?", "2/6", 0.7)
-    return propose(provider.model(Role.EVOLVER), PACKAGE, "en", [weak], [wrong])
+    return propose(provider.model(ModelRole.EVOLVER), PACKAGE, "en", [weak], [wrong])
 
 
 def test_the_evolver_is_given_the_figures_and_the_common_wrong_answers(provider):

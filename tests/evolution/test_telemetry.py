@@ -7,7 +7,7 @@ from sqlalchemy import select, update
 from app.base.identity.models import Organization
 from app.courses.curriculum.models import Activity
 from app.features.evolution.sweeps import start_due_sweeps
-from tests.content.schools import COURSE, Classroom
+from tests.support.classroom import COURSE, Classroom
 
 
 def ago(**time):

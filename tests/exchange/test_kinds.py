@@ -4,7 +4,7 @@ from app.base.files.basics import ImportLimits
 from app.core.errors import Invalid
 from app.features.exchange.banks.formats import read_bank
 from app.features.exchange.roster_sheet import read_roster
-from tests.exchange.spreadsheets import as_xls, packed
+from tests.support.spreadsheets import as_xls, packed
 
 LATEX = "\\begin{ex}\nSolve $x^{}=1$.\n\\choice{1}{\\True 2}{3}{4}\n\\end{ex}\n\n"
 

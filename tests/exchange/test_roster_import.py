@@ -19,7 +19,7 @@ def test_a_new_student_is_enrolled_with_a_login_link(school):
     assert teacher.get("/api/classes/class")["student_ids"] == ["007"]
     start, _, secret = student["login_url"].rpartition("/")
     assert start == f"{school.site.url}/login/link"
-    [holder] = tokens.holders(school.site.runtime, [secret], tokens.Purpose.LOGIN_LINK)
+    [holder] = tokens.find_actors(school.site.runtime, [secret], tokens.Purpose.LOGIN_LINK)
     assert (holder.id, holder.name, holder.role) == ("007", "Học Sinh Một", "student")
 
 

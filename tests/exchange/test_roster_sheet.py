@@ -3,7 +3,7 @@ import pytest
 from app.base.files.basics import ImportLimits
 from app.features.exchange.roster_sheet import read_roster
 from tests.exchange.reading import SAMPLES
-from tests.exchange.spreadsheets import WITH_FORMATTING, Merged
+from tests.support.spreadsheets import WITH_FORMATTING, Merged
 
 
 def students(text):

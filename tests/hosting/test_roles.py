@@ -11,9 +11,9 @@ import pytest
 import requests
 
 from tests.support.courses import ladder, picks
+from tests.support.receiver import DRIP, Receiver
 from tests.support.servers import free_port, listens, until
 from tests.support.site import QUIZLOOP
-from tests.webhooks.receiver import DRIP, Receiver
 
 
 def log_lines(site):

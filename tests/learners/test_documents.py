@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from app.learners import documents
 from engines.diagnosis import examine
 from engines.evidence import Evidence
-from engines.learner import LearnerState, MasteryUpdate, fold
+from engines.learner import LearnerState, MasteryUpdate, apply_attempt
 from engines.prediction import Calibration, calibrate
 from engines.reasons import Explanation
 from engines.recommendation import Suggestion
@@ -48,8 +48,8 @@ def test_fields_that_an_older_state_lacks_have_their_defaults():
 def test_a_state_that_is_stored_after_each_attempt_ends_the_same(history):
     kept, stored = LearnerState(), LearnerState()
     for attempt in history:
-        updates = fold(kept, attempt, Calibration(), RULES)
-        assert fold(stored, attempt, Calibration(), RULES) == updates
+        updates = apply_attempt(kept, attempt, Calibration(), RULES)
+        assert apply_attempt(stored, attempt, Calibration(), RULES) == updates
         stored = documents.decode_state(documents.encode_state(stored))
     assert documents.encode_state(stored) == documents.encode_state(kept)
 

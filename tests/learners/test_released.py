@@ -3,7 +3,7 @@
 import pytest
 
 from app.learners import calibration
-from app.learners.released import join_released, quizzes_to_join
+from app.learners.released import apply_released, quizzes_to_apply
 from app.pipeline.steps import POST_QUIZ
 from tests.learners.by_hand import deliver, work_through
 from tests.support.audit import assert_equal_to_a_replay
@@ -29,12 +29,12 @@ def sit(student, quiz, options, *, withheld=False):
 
 def join(school, quiz_id, limit=10):
     with school.writing() as db:
-        return join_released(db, quiz_id, limit)
+        return apply_released(db, quiz_id, limit)
 
 
 def waiting(school):
     with school.site.runtime.reading("*") as db:
-        return quizzes_to_join(db)
+        return quizzes_to_apply(db)
 
 
 def read(student, route):

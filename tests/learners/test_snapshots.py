@@ -1,5 +1,5 @@
-from app.learners import folding, snapshots
-from engines.learner import fold
+from app.learners import mastery, snapshots
+from engines.learner import apply_attempt
 from tests.learners.by_hand import work_through
 from tests.support.audit import assert_equal_to_a_replay
 from tests.support.courses import ladder, picks
@@ -14,7 +14,9 @@ def test_a_mark_applies_only_what_came_since_a_snapshot_and_ends_as_a_whole_repl
     ids = [student.hand_in("quiz0", picks(0, "abab"))["submission_id"] for _ in range(taken)]
     work_through(site)
     applied = []
-    monkeypatch.setattr(folding, fold.__name__, lambda *given: applied.append(1) or fold(*given))
+    monkeypatch.setattr(
+        mastery, apply_attempt.__name__, lambda *given: applied.append(1) or apply_attempt(*given)
+    )
 
     def applied_for_a_mark(place):
         applied.clear()

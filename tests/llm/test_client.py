@@ -11,7 +11,7 @@ from email.utils import format_datetime
 import pytest
 
 from app.base.llm.faults import ModelFault
-from app.base.llm.settings import Role
+from app.base.llm.settings import ModelRole
 from app.base.workflows.errors import PermanentError, RetryAfter
 from app.core.settings import BadSetting
 from app.features.content.critic import ReviewReply
@@ -22,7 +22,7 @@ GOOD = {"feedback": "Clear.", "pedagogy": 90, "accuracy": 95, "safety": 100, "al
 
 def ask(provider, reply, **settings):
     provider.on("review", reply)
-    return provider.model(Role.CRITIC, **settings).ask("review", {"draft": "x"}, ReviewReply())
+    return provider.model(ModelRole.CRITIC, **settings).ask("review", {"draft": "x"}, ReviewReply())
 
 
 def fault_of(provider, reply, **settings):
@@ -180,7 +180,11 @@ def test_the_key_is_in_no_error_or_log_even_if_the_provider_echoes_it(provider, 
     caplog.set_level(logging.DEBUG)
     fault = fault_of(provider, reply)
 
-    shown = [*traceback.format_exception(fault), caplog.text, repr(provider.model(Role.CRITIC))]
+    shown = [
+        *traceback.format_exception(fault),
+        caplog.text,
+        repr(provider.model(ModelRole.CRITIC)),
+    ]
     assert API_KEY[:14] not in "".join(shown)
     assert fault.__context__ is None
 

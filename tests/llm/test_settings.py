@@ -1,6 +1,6 @@
 import pytest
 
-from app.base.llm.settings import LlmSettings, Role
+from app.base.llm.settings import LlmSettings, ModelRole
 from app.core.settings import BadSetting, Settings
 
 SHARED = {"BASE_URL": "https://one.example/v1", "MODEL": "small", "API_KEY": "shared-key\n"}
@@ -12,18 +12,20 @@ def endpoint(role, **variables):
 
 
 def test_there_is_no_model_by_default():
-    assert [endpoint(role) for role in Role] == [None] * 3
+    assert [endpoint(role) for role in ModelRole] == [None] * 3
 
 
 def test_a_role_may_have_its_own_model_on_the_shared_endpoint():
-    critic = endpoint(Role.CRITIC, **SHARED, CRITIC_MODEL="large")
+    critic = endpoint(ModelRole.CRITIC, **SHARED, CRITIC_MODEL="large")
 
     assert (critic.model, critic.host, critic.api_key) == ("large", "one.example", "shared-key")
-    assert endpoint(Role.GENERATOR, **SHARED, CRITIC_MODEL="large").model == "small"
+    assert endpoint(ModelRole.GENERATOR, **SHARED, CRITIC_MODEL="large").model == "small"
 
 
 def test_the_shared_key_does_not_follow_a_role_to_another_provider():
-    assert endpoint(Role.CRITIC, **SHARED, CRITIC_BASE_URL="https://two.example/v1").api_key == ""
+    assert (
+        endpoint(ModelRole.CRITIC, **SHARED, CRITIC_BASE_URL="https://two.example/v1").api_key == ""
+    )
 
 
 @pytest.mark.parametrize(
@@ -39,6 +41,6 @@ def test_the_shared_key_does_not_follow_a_role_to_another_provider():
 )
 def test_a_half_made_setting_is_named_and_not_taken_for_no_model(change, named):
     with pytest.raises(BadSetting, match=named) as raised:
-        endpoint(Role.GENERATOR, **SHARED | change)
+        endpoint(ModelRole.GENERATOR, **SHARED | change)
 
     assert "shared-key" not in str(raised.value)

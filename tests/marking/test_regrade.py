@@ -10,7 +10,7 @@ from app.base.identity.actor import Actor
 from app.base.workflows.definition import Run
 from app.base.workflows.models import Workflow
 from app.features.marking.regrade import start_regrade
-from app.features.marking.steps import find_submissions, regrade_a_piece
+from app.features.marking.steps import find_submissions, regrade_batch
 from app.learners.models import SkillStates
 from app.pipeline import steps
 from tests.marking.sittings import course_with, keyed, mark_url, regrade, results_of
@@ -241,7 +241,7 @@ def test_of_two_overlapping_regrades_the_later_key_wins(new_site):
     scores = []
     for run in (*runs, runs[0]):
         with school.writing() as db:
-            regrade_a_piece(db, run)
+            regrade_batch(db, run)
         scores.append(student.results(receipt)["score"])
     assert scores == [3, 4, 4]
 

@@ -3,7 +3,7 @@
 from sqlalchemy import select
 
 from app.core.collections import chunked
-from app.learners.folding import replay
+from app.learners.mastery import replay
 from app.learners.models import SkillStates
 from app.learners.store import load_learners
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import exp
 
 from engines.grading import Question, Response, build_question
-from engines.item_analysis import AnalysisSettings, Paper, Scored, analyse
+from engines.item_analysis import AnalysisSettings, Scored, ScoredAnswers, analyse
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ SCENARIOS = {
 }
 
 
-def simulate(scenario: Scenario, rng: random.Random) -> tuple[list[Question], list[Paper]]:
+def simulate(scenario: Scenario, rng: random.Random) -> tuple[list[Question], list[ScoredAnswers]]:
     """Returns the questions, and each student's scored answers.
 
     Option 0 is always the right answer, but the key of the first question names option 1.

@@ -3,9 +3,9 @@ from contextlib import closing
 import pytest
 
 from tests.conftest import DATABASES
+from tests.support.receiver import Receiver
 from tests.support.site import Site
 from tests.upgrade.upgraded import SETTINGS, Upgraded
-from tests.webhooks.receiver import Receiver
 
 
 @pytest.fixture(scope="session", params=DATABASES)

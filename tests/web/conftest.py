@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.webhooks.receiver import Receiver
+from tests.support.receiver import Receiver
 
 
 @pytest.fixture

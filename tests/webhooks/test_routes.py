@@ -1,8 +1,8 @@
 import pytest
 
 from tests.support.courses import ladder, picks
+from tests.support.receiver import DRIP
 from tests.support.servers import until
-from tests.webhooks.receiver import DRIP
 
 
 def test_a_private_receiver_is_refused_by_default(sqlite_school, new_receiver):

@@ -31,7 +31,7 @@ def test_the_checked_address_is_called_and_must_hold_the_names_certificate(
         return sending.send(endpoint, [delivery], WebhookSettings())[0]
 
     assert "CERTIFICATE_VERIFY_FAILED" in call("other.test").error
-    assert call("lms.test") == sending.Outcome(200)
+    assert call("lms.test") == sending.CallOutcome(200)
     assert [headers["Host"] for headers, _ in receiver.calls] == [
         f"lms.test:{receiver.server_port}"
     ]

@@ -15,7 +15,7 @@ from app.core.clock import now
 from app.core.flags import RedisFlags
 from app.core.queues import Queue
 from app.core.settings import Settings
-from app.core.tables import Moment
+from app.core.tables import UtcDateTime
 from tasks.schedule import beat_schedule
 from tests.support.audit import assert_processed_once
 from tests.support.courses import ladder, picks
@@ -29,7 +29,9 @@ STEP = timedelta(minutes=2)
 def step_back(school, *models):
     with school.writing() as db:
         for model in models:
-            times = [each.key for each in model.__table__.columns if isinstance(each.type, Moment)]
+            times = [
+                each.key for each in model.__table__.columns if isinstance(each.type, UtcDateTime)
+            ]
             for row in db.scalars(select(model)):
                 for name in filter(lambda name, row=row: getattr(row, name), times):
                     setattr(row, name, getattr(row, name) + STEP)

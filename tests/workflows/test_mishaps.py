@@ -15,7 +15,7 @@ from app.base.workflows.reconciler import reconcile
 from app.base.workflows.runner import QUARANTINE
 from app.core.clock import now
 from app.core.queues import Queue
-from app.learners.store import enlist
+from app.learners.store import create_learners
 from app.pipeline.steps import POST_QUIZ
 from tests.support.audit import assert_processed_once
 from tests.support.courses import ladder, picks
@@ -124,7 +124,7 @@ def test_a_cohort_that_waited_for_a_lock_gives_its_worker_back_after_one_wait(ne
     ids = [pupil.hand_in("quiz0", picks(0, "aabb"))["workflow_id"] for pupil in pupils]
     lease = crank.run(crank.claim(), 0, 1)
     with school.writing() as db:
-        enlist(db, [(pupils[0].id, "course")])
+        create_learners(db, [(pupils[0].id, "course")])
         assert crank.run(lease, 2) is None
         crank.finish(crank.lease_of(school, ids[1]), start=2)
     crank.finish(crank.lease_of(school, ids[0]), start=2)

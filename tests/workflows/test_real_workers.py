@@ -62,7 +62,9 @@ def test_a_submission_that_kills_its_worker_fails_and_no_other_does(new_site, re
     school, pupils, _ = waiting_class(site, 8, course)
     deadly = pupils[0].hand_in("essay", [{"question_id": "why", "answer_text": "die"}])
     redis.flush()
-    site.start("worker", *GRADING_ONLY, program=(sys.executable, "-m", "tests.support.deadly"))
+    site.start(
+        "worker", *GRADING_ONLY, program=(sys.executable, "-m", "tests.support.crashing_cli")
+    )
     site.start("beat")
 
     failed = school.wait_for(deadly["workflow_id"], "failed", seconds=120)

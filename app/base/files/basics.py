@@ -86,7 +86,7 @@ def megabytes(size: int) -> str:
     return f"{size / MEGABYTE:.3g} MB"
 
 
-def take(file: IO[bytes], limits: ImportLimits) -> bytes:
+def read_limited(file: IO[bytes], limits: ImportLimits) -> bytes:
     """Read a file, but stop and raise TooLarge as soon as it exceeds the size limit."""
     data = file.read(limits.import_max_bytes + 1)
     limits.check_size(data)

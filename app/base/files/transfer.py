@@ -7,7 +7,7 @@ from flask import Response, request, send_file
 from marshmallow import Schema
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from app.base.files.basics import MEGABYTE, File, ImportLimits, megabytes, take
+from app.base.files.basics import MEGABYTE, File, ImportLimits, megabytes, read_limited
 from app.base.web.api import runtime
 from app.core.errors import Invalid, TooLarge
 from engines.messages import Message
@@ -36,7 +36,7 @@ def uploaded() -> File:
         raise Invalid.field(
             "file", Message("upload_field_missing", "Send the file as the multipart field `file`.")
         )
-    return File(file.filename or "", take(file.stream, limits))
+    return File(file.filename or "", read_limited(file.stream, limits))
 
 
 def download(file: File) -> Response:

@@ -67,7 +67,7 @@ def issue(
     return issued
 
 
-def holders(
+def find_actors(
     runtime: Runtime, given: Sequence[str], purpose: Purpose = Purpose.API
 ) -> list[Actor | Exception]:
     """The user behind each secret. It is never cached, so revoking a token takes effect at once."""
@@ -84,10 +84,10 @@ def holders(
 @per_runtime
 def authenticator(runtime: Runtime) -> Batcher[str, Actor]:
     """Finds the user of an API token. Requests that arrive together share one query."""
-    return Batcher(partial(holders, runtime), pause=0.003)
+    return Batcher(partial(find_actors, runtime), pause=0.003)
 
 
-def spend(db: Db, secret: str) -> bool:
+def consume(db: Db, secret: str) -> bool:
     """Revoke a token by its secret. If two requests use one login link, only one gets True."""
     gone = db.scalar(delete(Token).where(Token.digest == _digest(secret)).returning(Token.id))
     return gone is not None

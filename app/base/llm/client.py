@@ -11,7 +11,7 @@ from marshmallow import Schema
 from app.base.llm.faults import ModelFault, PermanentFault, fault_for_status, quote, without_key
 from app.base.llm.prompting import instructions
 from app.base.llm.replies import read_reply, strict_json_schema
-from app.base.llm.settings import LlmSettings, ModelEndpoint, Role
+from app.base.llm.settings import LlmSettings, ModelEndpoint, ModelRole
 from app.base.llm.transport import Completion, Usage, complete
 from engines.messages import Message
 
@@ -27,7 +27,7 @@ CUT_OFF = Message(
 class CallRecord:
     """What one call cost. A failed one is paid for too."""
 
-    role: Role
+    role: ModelRole
     prompt: str
     model: str
     outcome: str
@@ -46,7 +46,7 @@ class ModelAnswer:
 
 @dataclass(frozen=True)
 class Model:
-    role: Role
+    role: ModelRole
     endpoint: ModelEndpoint
     settings: LlmSettings
     record: Callable[[CallRecord], None]

@@ -18,7 +18,7 @@ MATHS = re.compile(r"\$\$[^$]+\$\$|\$[^$]+\$")
 SWALLOWED_COMMAND = re.compile(r"[\x08\f\r\t](?=[a-z])|\n(?=(?:eq|ot|otin|abla)\b)")
 
 
-class Reply(Schema):
+class ReplySchema(Schema):
     """A model's extra fields are dropped: they are not worth paying for the call again."""
 
     class Meta:

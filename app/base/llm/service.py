@@ -6,13 +6,13 @@ from sqlalchemy import func, select
 
 from app.base.llm.client import CallRecord, Model
 from app.base.llm.models import LlmCall
-from app.base.llm.settings import LlmSettings, Role
+from app.base.llm.settings import LlmSettings, ModelRole
 from app.base.workflows.definition import Run
 from app.core.clock import new_id
 from app.core.runtime import Db, Runtime
 
 
-def model_for(runtime: Runtime, run: Run, role: Role) -> Model | None:
+def model_for(runtime: Runtime, run: Run, role: ModelRole) -> Model | None:
     """The model for a step's `prepare`. Each call is recorded at once, as the step may fail."""
 
     def record(call: CallRecord) -> None:

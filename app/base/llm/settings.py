@@ -12,7 +12,7 @@ TokenLimitField = Literal["max_completion_tokens", "max_tokens"]
 HEADER_VALUE = re.compile(r"[!-~]*")
 
 
-class Role(StrEnum):
+class ModelRole(StrEnum):
     GENERATOR = "generator"
     CRITIC = "critic"
     EVOLVER = "evolver"
@@ -58,10 +58,10 @@ class LlmSettings:
 
     def __post_init__(self) -> None:
         """Stop the process at its start if a model is only partly configured."""
-        for role in Role:
+        for role in ModelRole:
             self.endpoint(role)
 
-    def endpoint(self, role: Role) -> ModelEndpoint | None:
+    def endpoint(self, role: ModelRole) -> ModelEndpoint | None:
         """None when no model plays this role. There is no default provider to send lessons to."""
         base_url = (getattr(self, f"llm_{role}_base_url") or self.llm_base_url).strip()
         model = (getattr(self, f"llm_{role}_model") or self.llm_model).strip()
@@ -77,7 +77,7 @@ class LlmSettings:
         limit_field = getattr(self, f"llm_{role}_token_limit_field") or self.llm_token_limit_field
         return ModelEndpoint(base_url, model, self._api_key(role, base_url), limit_field)
 
-    def _api_key(self, role: Role, base_url: str) -> str:
+    def _api_key(self, role: ModelRole, base_url: str) -> str:
         """The shared key belongs to the shared endpoint: another provider must never be sent it."""
         elsewhere = self.llm_base_url and base_url.rstrip("/") != self.llm_base_url.rstrip("/ ")
         key: str = getattr(self, f"llm_{role}_api_key") or ("" if elsewhere else self.llm_api_key)

@@ -29,7 +29,7 @@ HTTP_ERRORS = {
 }
 
 
-def as_refusal(error: Exception) -> RequestError:
+def as_request_error(error: Exception) -> RequestError:
     if isinstance(error, RequestError):
         return error
     if isinstance(error, RequestEntityTooLarge):
@@ -52,7 +52,7 @@ def as_refusal(error: Exception) -> RequestError:
 
 
 def json_error(error: Exception) -> Response:
-    failure = as_refusal(error)
+    failure = as_request_error(error)
     body = {
         "code": failure.code,
         **_described(failure.message),

@@ -21,7 +21,7 @@ from app.core.clock import now
 from app.core.runtime import EVERY_ORGANIZATION, Db, Runtime
 
 if TYPE_CHECKING:
-    from app.base.webhooks.sending import Outcome
+    from app.base.webhooks.sending import CallOutcome
 
 log = logging.getLogger(__name__)
 
@@ -85,7 +85,7 @@ def _lease(db: Db, endpoint_id: str, settings: WebhookSettings) -> Endpoint | No
 
 
 def _release(
-    db: Db, endpoint: Endpoint, outcomes: Sequence["Outcome"], settings: WebhookSettings
+    db: Db, endpoint: Endpoint, outcomes: Sequence["CallOutcome"], settings: WebhookSettings
 ) -> bool:
     """Release the lease. False if another worker has taken it, and will send these again."""
     rounds_down, pause = 0, 0.0
@@ -100,7 +100,7 @@ def _release(
 
 
 def _updated_row(
-    delivery: Delivery, outcome: "Outcome", settings: WebhookSettings
+    delivery: Delivery, outcome: "CallOutcome", settings: WebhookSettings
 ) -> dict[str, Any]:
     status, due_at = DeliveryStatus.FAILED if outcome.error else DeliveryStatus.DELIVERED, None
     if outcome.error and delivery.attempts + 1 < settings.webhook_attempts:

@@ -19,7 +19,7 @@ OVERLOADED = (429, 502, 503, 504)
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CallOutcome:
     """How a call ended. The reply's body is never read: it could be endless, or confidential."""
 
     status: int | None
@@ -33,13 +33,13 @@ class Outcome:
 
 def send(
     endpoint: Endpoint, deliveries: Sequence[Delivery], settings: WebhookSettings
-) -> list[Outcome]:
+) -> list[CallOutcome]:
     try:
         url = httpx2.URL(endpoint.url)
         host = url.raw_host.decode()
         pinned = url.copy_with(host=address_to_call(host, settings))
     except (PrivateAddress, OSError, httpx2.InvalidURL) as error:
-        return [Outcome(None, str(error))] * len(deliveries)
+        return [CallOutcome(None, str(error))] * len(deliveries)
     requests = [
         httpx2.Request(
             "POST",
@@ -76,7 +76,7 @@ def _headers(endpoint: Endpoint, id: str, body: bytes) -> dict[str, str]:
     }
 
 
-async def _post_all(requests: Sequence[httpx2.Request], seconds: float) -> list[Outcome]:
+async def _post_all(requests: Sequence[httpx2.Request], seconds: float) -> list[CallOutcome]:
     # A bare transport follows no redirect and uses no proxy; either would go round the guard.
     async with httpx2.AsyncHTTPTransport(verify=_certificates()) as transport:
         return await asyncio.gather(*(_post(transport, request, seconds) for request in requests))
@@ -84,20 +84,20 @@ async def _post_all(requests: Sequence[httpx2.Request], seconds: float) -> list[
 
 async def _post(
     transport: httpx2.AsyncHTTPTransport, request: httpx2.Request, seconds: float
-) -> Outcome:
+) -> CallOutcome:
     try:
         # A deadline for the whole call. One for each read would let a slow reply last for ever.
         async with asyncio.timeout(seconds):
             response = await transport.handle_async_request(request)
             await response.aclose()
     except TimeoutError:
-        return Outcome(None, f"No reply within {seconds:g} s.")
+        return CallOutcome(None, f"No reply within {seconds:g} s.")
     except httpx2.ConnectError as error:
-        return Outcome(None, f"Could not connect: {error}")
+        return CallOutcome(None, f"Could not connect: {error}")
     except (httpx2.TransportError, OSError) as error:
-        return Outcome(None, f"The connection broke off ({type(error).__name__}).")
+        return CallOutcome(None, f"The connection broke off ({type(error).__name__}).")
     status = response.status_code
-    return Outcome(status, None if response.is_success else f"The receiver answered {status}.")
+    return CallOutcome(status, None if response.is_success else f"The receiver answered {status}.")
 
 
 @cache

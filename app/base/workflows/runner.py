@@ -24,7 +24,7 @@ from app.base.workflows.failures import retry_or_fail
 from app.base.workflows.leases import Lease
 from app.core.clock import now
 from app.core.database import is_outage
-from app.core.logs import about
+from app.core.logs import log_context
 from app.core.runtime import Runtime
 
 log = logging.getLogger(__name__)
@@ -76,7 +76,7 @@ class StepRunner:
     def run(self) -> Lease | None:
         step, lease = self.step_run.step, self.step_run.lease
         continuing: dict[str, list[str]] = {}
-        with about(task=step.task, task_id=self.step_run.task_id, workflow_ids=lease.ids):
+        with log_context(task=step.task, task_id=self.step_run.task_id, workflow_ids=lease.ids):
             log.debug("Step '%s' started.", step.name)
             try:
                 continuing = {owner: ids for owner, ids in self._run_members().items() if ids}

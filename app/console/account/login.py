@@ -89,7 +89,7 @@ def _choose_password(secret: str) -> Response:
     invited = _invited(secret)
     change = load(UserChangeSchema(), {"password": request.form.get("password", "")})
     with runtime().writing(invited.organization_id) as db:
-        if not tokens.spend(db, secret):
+        if not tokens.consume(db, secret):
             raise ExpiredLinkError
         save_users(db, [{"id": invited.id, **change}])
         return _start_session(db, get_user(db, invited.id))

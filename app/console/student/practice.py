@@ -48,8 +48,8 @@ def index(call: Call, course: Course) -> str:
     return render_template(
         "console/student/quizzes.html",
         page=page,
-        assigned=sorted(filter(_is_set, quizzes), key=_urgency),
-        practice=[quiz for quiz in quizzes if not _is_set(quiz)],
+        assigned=sorted(filter(_is_assigned, quizzes), key=_urgency),
+        practice=[quiz for quiz in quizzes if not _is_assigned(quiz)],
         now=now(),
     )
 
@@ -121,7 +121,7 @@ def _activity_of(call: Call, quiz_id: str) -> str | None:
     return None
 
 
-def _is_set(quiz: QuizView) -> bool:
+def _is_assigned(quiz: QuizView) -> bool:
     return quiz.mode is not Mode.PRACTICE
 
 

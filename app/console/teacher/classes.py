@@ -11,7 +11,7 @@ from app.console.teacher.lists import choices, in_natural_order, paged
 from app.core.clock import new_id
 from app.core.fields import load
 from app.courses.classes.access import need_class
-from app.courses.classes.names import in_register_order, told_apart
+from app.courses.classes.names import distinct_labels, in_register_order
 from app.courses.classes.schemas import ClassSchema
 from app.features.course_files.service import list_courses
 from app.features.enrolment import members, service
@@ -47,7 +47,7 @@ def create(call: Call) -> Response:
 def settings(call: Call, class_id: str) -> str:
     room = need_class(call.db, call.actor, class_id)
     own = members.teachers_of(call.db, class_id)
-    labels = told_apart(members.teacher_names(call.db) | own)
+    labels = distinct_labels(members.teacher_names(call.db) | own)
     teachers = in_register_order(labels.items(), lambda teacher: teacher)
     return render_template(
         "console/teacher/class_settings.html",

@@ -7,7 +7,7 @@ from app.base.web.api import Call
 from app.console.inputs import asked_for
 from app.console.pages import Area, go
 from app.courses.classes.access import need_part
-from app.courses.classes.names import told_apart
+from app.courses.classes.names import distinct_labels
 from app.courses.quizzes.models import Quiz
 from app.features.marking.regrade import list_changes, start_regrade
 from app.pipeline.monitoring import reports
@@ -27,7 +27,7 @@ def show(call: Call, workflow_id: str) -> str:
     report = reports.status(call.db, call.actor, workflow_id)
     changes = list_changes(call.db, call.actor, workflow_id, asked_for())
     quiz = need_part(call.db, call.actor, Quiz, report.workflow.trigger_id or "", "quiz")
-    labels = told_apart({change.student_id: change.student_name for change in changes.items})
+    labels = distinct_labels({change.student_id: change.student_name for change in changes.items})
     return render_template(
         "console/teacher/regrade.html", quiz=quiz, report=report, page=changes, labels=labels
     )

@@ -28,7 +28,7 @@ def in_register_order(
     return sorted(students, key=key)
 
 
-def told_apart(names: Mapping[str, str]) -> dict[str, str]:
+def distinct_labels(names: Mapping[str, str]) -> dict[str, str]:
     """A label for each id: its name, followed by the id where two names are the same."""
     uses = Counter(map(natural_key, names.values()))
     return {

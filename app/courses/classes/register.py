@@ -10,7 +10,7 @@ from app.base.identity.models import User
 from app.core.runtime import Db
 from app.core.sql import in_list
 from app.courses.classes.models import Admission, ClassMember
-from app.courses.classes.names import in_register_order, told_apart
+from app.courses.classes.names import distinct_labels, in_register_order
 
 
 def students_in(db: Db, class_id: str) -> list[User]:
@@ -32,4 +32,4 @@ def student_labels(db: Db, *class_ids: str) -> dict[str, str]:
     """The name that pages show for each present or former student of these classes, by id."""
     admitted = select(Admission.student_id).where(in_list(Admission.class_id, class_ids))
     names = select(User.id, User.name).where(in_list(User.id, admitted))
-    return told_apart(dict(db.execute(names).all()))
+    return distinct_labels(dict(db.execute(names).all()))

@@ -7,7 +7,7 @@ from typing import Any
 from marshmallow import fields, validate
 
 from app.base.llm.client import Model
-from app.base.llm.replies import Reply
+from app.base.llm.replies import ReplySchema
 from app.core.fields import Text
 from app.courses.quizzes.question_schemas import LONGEST_PART, Form
 from app.features.content.drafts import Brief, Draft, is_choice, language_name
@@ -48,7 +48,7 @@ def _score() -> fields.Integer:
     )
 
 
-class ReviewReply(Reply):
+class ReviewReply(ReplySchema):
     # Feedback comes first, so that the scores follow from it.
     feedback = Text(LONGEST_PART, required=True)
     pedagogy = _score()
@@ -57,13 +57,13 @@ class ReviewReply(Reply):
     alignment = _score()
 
 
-class SolutionReply(Reply):
+class SolutionReply(ReplySchema):
     number = fields.Integer(required=True)
     working = Text(LONGEST_PART, required=True)
     choice = Text(required=True, metadata={"enum": ["a", "b", "c", "d", "none"]})
 
 
-class SolveReply(Reply):
+class SolveReply(ReplySchema):
     answers = fields.List(fields.Nested(SolutionReply), required=True)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from marshmallow import fields, validate
 
 from app.base.llm.client import Model
-from app.base.llm.replies import Reply
+from app.base.llm.replies import ReplySchema
 from app.core.fields import Text
 from app.courses.quizzes.question_schemas import LONGEST_PART, MOST_PARTS, Form
 from app.courses.schemas import LONGEST_BODY, LONGEST_TITLE
@@ -25,12 +25,12 @@ class Redo:
         return {"previous_draft": self.draft.material(), "feedback": list(self.feedback)}
 
 
-class ReadingReply(Reply):
+class ReadingReply(ReplySchema):
     title = Text(LONGEST_BODY, required=True)
     body = Text(LONGEST_BODY, required=True)
 
 
-class QuestionReply(Reply):
+class QuestionReply(ReplySchema):
     """Separate fields, and not a list, make the model give one key and three wrong options."""
 
     question = Text(LONGEST_PART, 1, required=True)
@@ -44,7 +44,7 @@ class QuestionReply(Reply):
     why_wrong_3 = Text(LONGEST_PART, required=True)
 
 
-class QuizReply(Reply):
+class QuizReply(ReplySchema):
     title = Text(LONGEST_BODY, required=True)
     questions = fields.List(
         fields.Nested(QuestionReply), required=True, validate=validate.Length(max=MOST_PARTS)

@@ -165,5 +165,5 @@ def _set_status(db: Db, production: Production, activity_ids: Sequence[str], sta
     drafted = db.scalars(select(DraftActivity).where(in_list(DraftActivity.id, activity_ids)))
     quiz_ids = {draft.quiz_id for draft in drafted if draft.type == "quiz"}
     if quiz_ids and status == "retired":
-        quiz_ids &= syllabus_of(db, production.course_id).practice_quiz_ids()
+        quiz_ids &= syllabus_of(db, production.course_id).quiz_ids_with_open_keys()
     publishing.set_activity_status(db, production.course_id, activity_ids, status, quiz_ids)

@@ -233,7 +233,7 @@ def _live(db: Db, actor: Actor, production: Production) -> list[LiveActivity]:
     activities = replaced_by(db, production)
     shown = {each.quiz_id for each in activities if each.quiz_id}
     if actor.role is Role.VOLUNTEER:
-        shown &= syllabus_of(db, production.course_id).practice_quiz_ids()
+        shown &= syllabus_of(db, production.course_id).quiz_ids_with_open_keys()
     forms: dict[str | None, list[dict[str, Any]]] = {}
     for row in db.execute(CURRENT_FORMS.where(in_list(Question.quiz_id, shown), ~Question.retired)):
         forms.setdefault(row.quiz_id, []).append(row.form)

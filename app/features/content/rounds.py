@@ -11,7 +11,7 @@ from sqlalchemy import select
 
 from app.base.llm.client import Model
 from app.base.llm.service import model_for
-from app.base.llm.settings import Role
+from app.base.llm.settings import ModelRole
 from app.base.workflows.definition import Outcome, Run, Then
 from app.core.clock import new_id
 from app.core.runtime import Db, Runtime
@@ -49,7 +49,7 @@ NO_CRITIC = Message(
 
 
 def write(runtime: Runtime, run: Run) -> dict[str, Draft]:
-    model = model_for(runtime, run, Role.GENERATOR)
+    model = model_for(runtime, run, ModelRole.GENERATOR)
     count = runtime.settings.of(ProductionSettings).questions_per_quiz
     return {
         row.id: _written(model, brief, row, count) if model else _assembled(brief, row, count)
@@ -73,7 +73,7 @@ def save_drafts(db: Db, run: Run) -> Outcome:
 
 
 def judge(runtime: Runtime, run: Run) -> dict[str, critic.Review]:
-    model, limits = model_for(runtime, run, Role.CRITIC), runtime.settings.of(gate.GateLimits)
+    model, limits = model_for(runtime, run, ModelRole.CRITIC), runtime.settings.of(gate.GateLimits)
     return {
         row.id: critic.review(model, brief, content_of(row), limits)
         for row, brief in _due(runtime, run, model, TO_REVIEW)

@@ -7,7 +7,7 @@ from typing import Any
 from marshmallow import ValidationError, post_load
 
 from app.base.llm.client import Model
-from app.base.llm.replies import Reply
+from app.base.llm.replies import ReplySchema
 from app.core.fields import Text
 from app.courses.schemas import LONGEST_NOTE, LONGEST_PARAGRAPH, notes
 from app.features.content.drafts import language_name
@@ -43,7 +43,7 @@ class Proposal:
     model: str
 
 
-class EvolveReply(Reply):
+class EvolveReply(ReplySchema):
     """The title and the concepts are the teacher's outline, and not the model's to change."""
 
     reason = Text(LONGEST_NOTE, 1, required=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from app.base.identity.actor import Actor
 from app.base.llm.faults import ModelFault
 from app.base.llm.service import model_for
-from app.base.llm.settings import Role
+from app.base.llm.settings import ModelRole
 from app.base.workflows import service as workflows
 from app.base.workflows.definition import Outcome, Run, Then
 from app.core.runtime import Db, Runtime
@@ -40,7 +40,7 @@ class Revision:
 
 def ask_evolver(runtime: Runtime, run: Run) -> Revision | Resolution:
     weak = WeakPackage(**run.context["to_evolve"][0])
-    if not (model := model_for(runtime, run, Role.EVOLVER)):
+    if not (model := model_for(runtime, run, ModelRole.EVOLVER)):
         return triage.NO_MODEL
     with runtime.reading(run.organization_id) as db:
         package = _package(db, weak)

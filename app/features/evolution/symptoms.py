@@ -87,6 +87,6 @@ def _text_of(db: Db, activity: Activity) -> str:
 
 def _practice_questions(db: Db, course_id: str) -> Select[*tuple[Any, ...]]:
     """An exam's questions are never sent: they could come back in a lesson."""
-    practice = in_list(Quiz.id, syllabus_of(db, course_id).practice_quiz_ids())
+    practice = in_list(Quiz.id, syllabus_of(db, course_id).quiz_ids_with_open_keys())
     in_quizzes = CURRENT_FORMS.join(Quiz, Quiz.id == Question.quiz_id)
     return in_quizzes.where(practice, ~Quiz.retired, ~Question.retired)

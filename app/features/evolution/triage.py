@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from sqlalchemy import func, select
 
-from app.base.llm.settings import LlmSettings, Role
+from app.base.llm.settings import LlmSettings, ModelRole
 from app.base.workflows import service as workflows
 from app.base.workflows.definition import Outcome, Run, Then
 from app.base.workflows.states import Status
@@ -64,7 +64,7 @@ class WeakPackage:
 
 
 def choose_packages(db: Db, run: Run) -> Outcome:
-    has_model = db.settings.of(LlmSettings).endpoint(Role.EVOLVER) is not None
+    has_model = db.settings.of(LlmSettings).endpoint(ModelRole.EVOLVER) is not None
     cap = db.settings.of(EvolutionSettings).max_proposals_per_sweep
     found = grouped(db.execute(WEAK), lambda row: row.knowledge_package_id)
     chosen: list[WeakPackage] = []

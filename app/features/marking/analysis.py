@@ -76,7 +76,7 @@ def _score_now(question_id: str, taken: Paper, now: Paper, row: Any) -> float | 
     before, question = taken.questions[question_id], now.questions[question_id]
     response = row.responses.get(question_id, BLANK)
     old = before.grade(response, row.locale).score
-    new = question.grade(question.carry(response, before), row.locale).score
+    new = question.grade(question.convert_response(response, before), row.locale).score
     if old is None or new is None:
         return None
     return None if isclose(old / before.points, new / question.points, abs_tol=1e-6) else float(new)

@@ -17,7 +17,7 @@ from app.base.workflows.definition import Step
 from app.base.workflows.models import Workflow
 from app.core.runtime import Db
 from app.core.sql import in_list
-from app.learners import evidence, folding
+from app.learners import evidence, mastery
 from app.learners.store import Key, submission_refs
 from app.pipeline.notices import notices
 from app.pipeline.steps import EVIDENCE, GRADE, MASTERY, POST_QUIZ, RECOMMEND
@@ -69,7 +69,7 @@ def rewrite(db: Db, graded: list[Graded], finished: Mapping[str, Sequence[Step]]
     applied = [id for id, steps in finished.items() if MASTERY in steps]
     for submission in submission_refs(db, applied):
         since.setdefault(submission.learner, submission.id)
-    folding.replay(db, since)
+    mastery.replay(db, since)
     # The others will emit "submission.processed" later, with the new score.
     processed = [id for id, steps in finished.items() if RECOMMEND in steps]
     emit(db, "submission.rescored", notices(db, processed))

@@ -59,7 +59,7 @@ def wait_for_live_work(runtime: Runtime, run: Run) -> None:
             time.sleep(longest_wait / 20)
 
 
-def regrade_a_piece(db: Db, run: Run) -> Outcome:
+def regrade_batch(db: Db, run: Run) -> Outcome:
     began, size, progress = time.thread_time(), run.context["size"], dict(run.context["progress"])
     batch = _next_batch(db, run)
     progress["changed"] += _regrade(db, run, [row.id for row in batch])
@@ -92,7 +92,7 @@ REGRADE = WorkflowType(
         Step(
             "Regrade Submissions",
             "regrade.rescore",
-            each(regrade_a_piece),
+            each(regrade_batch),
             prepare=wait_for_live_work,
             timeout=60,
         ),

@@ -32,6 +32,6 @@ def list_gap_groups(call: Call, class_id: str) -> Page[service.GapGroup]:
     reply=page_of(schemas.MissingMaterialSchema),
 )
 def list_missing_material(call: Call, class_id: str) -> Page[service.MissingMaterial]:
-    """Skills with no lesson or no quiz to advise, those that most students need first."""
+    """Skills with no lesson or no quiz to recommend, those that most students need first."""
     skills = service.missing_material(call.db, call.actor, class_id)
     return paginate_list(skills, attrgetter("skill_id"), call.query)

@@ -80,6 +80,3 @@ def _visible_to(actor: Actor, trigger_id: str | None) -> ColumnElement[bool]:
     if not actor.is_admin:
         others = others.where(other.course_id.in_(course_ids_of(actor)))
     return Workflow.id.in_(union_all(handed_in, others))
-
-
-__all__ = ["NOT_BY_SUBMISSION"]

@@ -9,7 +9,7 @@ from app.base.identity.models import User
 from app.base.workflows.models import Workflow
 from app.core.runtime import Db
 from app.core.sql import in_list
-from app.courses.classes.names import told_apart
+from app.courses.classes.names import distinct_labels
 from app.courses.curriculum.models import Course
 from app.courses.curriculum.models import KnowledgePackage as Package
 from app.courses.quizzes.models import Quiz
@@ -36,5 +36,5 @@ def subjects_of(db: Db, workflows: Sequence[Workflow]) -> dict[str, str]:
     in_courses = db.execute(IN_COURSES.where(wanted))
     labels = {id: " · ".join(filter(None, titles)) for id, *titles in in_courses}
     rows = db.execute(OF_SUBMISSIONS.where(wanted)).all()
-    students = told_apart({row.student_id: row.name for row in rows})
+    students = distinct_labels({row.student_id: row.name for row in rows})
     return labels | {row.id: f"{students[row.student_id]} · {row.title}" for row in rows}

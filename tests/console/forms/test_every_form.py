@@ -11,9 +11,9 @@ from tests.console.reader import PASSWORD, Reader, credentials
 from tests.console.staff.schools import every_page, sit_the_miskeyed_quiz
 from tests.console.test_admin import failed_at_the_last_step
 from tests.console.test_login import link_for
-from tests.content.replies import FRACTIONS
 from tests.exchange.uploads import upload
 from tests.support.courses import picks
+from tests.support.model_replies import FRACTIONS
 from tests.support.servers import kill
 
 ERROR_PAGE = "Go to the home page"

@@ -1,5 +1,5 @@
-from tests.content.replies import FRACTIONS
 from tests.support.courses import ladder, picks
+from tests.support.model_replies import FRACTIONS
 from tests.support.school import Client
 
 MISKEYED = "q0_7"

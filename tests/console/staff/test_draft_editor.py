@@ -2,7 +2,7 @@ import pytest
 
 from tests.console.reader import Reader
 from tests.console.staff.forms import press
-from tests.content.schools import Classroom
+from tests.support.classroom import Classroom
 from tests.support.courses import choice
 
 QUESTION = "drafts.0.questions.{}."

@@ -7,8 +7,8 @@ from app.features.content.production import open_run, plan
 from tests.console.browser import HOSTILE
 from tests.console.reader import Reader
 from tests.console.staff.forms import press
-from tests.content.replies import FRACTIONS
-from tests.content.schools import Classroom
+from tests.support.classroom import Classroom
+from tests.support.model_replies import FRACTIONS
 
 
 @pytest.fixture

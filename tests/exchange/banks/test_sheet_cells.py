@@ -4,7 +4,7 @@ import pytest
 
 from app.features.exchange.banks.formats import read_bank
 from tests.exchange.reading import keys, texts, workbook
-from tests.exchange.spreadsheets import ALL, WITH_FORMATTING, WORKBOOKS, Marked, Number, as_xlsx
+from tests.support.spreadsheets import ALL, WITH_FORMATTING, WORKBOOKS, Marked, Number, as_xlsx
 
 
 def in_each(formats):

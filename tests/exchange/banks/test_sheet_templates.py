@@ -4,7 +4,7 @@ import pytest
 
 from app.features.exchange.banks.formats import read_bank
 from tests.exchange.reading import keys, only, reason, texts
-from tests.exchange.spreadsheets import Merged, as_xlsx
+from tests.support.spreadsheets import Merged, as_xlsx
 
 
 @pytest.mark.parametrize(

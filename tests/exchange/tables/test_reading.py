@@ -8,7 +8,7 @@ from app.base.files.tables.layout import Layout
 from app.base.files.tables.reading import read_table
 from app.core.errors import Invalid, TooLarge
 from tests.exchange.reading import workbook
-from tests.exchange.spreadsheets import repacked
+from tests.support.spreadsheets import repacked
 
 LAYOUT = Layout({"id": "id, mã", "name": "name, họ tên"}, required=[["id"], ["name"]])
 

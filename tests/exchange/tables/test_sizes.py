@@ -6,14 +6,7 @@ import pytest
 
 from app.core.errors import TooLarge
 from app.features.exchange.banks.formats import read_bank
-from tests.exchange.spreadsheets import (
-    WORKBOOKS,
-    as_xlsx,
-    ods_cell,
-    ods_of,
-    ods_row,
-    repacked,
-)
+from tests.support.spreadsheets import WORKBOOKS, as_xlsx, ods_cell, ods_of, ods_row, repacked
 
 HEADER, ROW = ["question", "answer"], ["1 + 1?", "2"]
 ODS_HEADER, ODS_ROW = ("".join(map(ods_cell, row)) for row in (HEADER, ROW))

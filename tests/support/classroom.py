@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from tests.content.replies import FRACTIONS, READING, quiz, scores, solve
 from tests.support.courses import choice
+from tests.support.model_replies import FRACTIONS, READING, quiz, scores, solve
 
 SHORT_LEASES = {"QUIZLOOP_LEASE_SECONDS": 1, "QUIZLOOP_RECONCILE_SECONDS": 0.5}
 COURSE = {

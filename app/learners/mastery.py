@@ -24,14 +24,14 @@ from app.learners.store import (
     save_states,
 )
 from engines.evidence import Evidence
-from engines.learner import fold
+from engines.learner import apply_attempt
 from engines.mastery import MasteryRules
 
 # A replay holds its learners' whole histories in memory.
 REPLAYED_AT_ONCE = 25
 
 
-def fold_in(db: Db, submission_ids: Sequence[str]) -> dict[str, int]:
+def update(db: Db, submission_ids: Sequence[str]) -> dict[str, int]:
     """Update mastery from each submission's evidence. Returns how many skills each one updated.
 
     The evidence of an exam whose results are withheld is left out until they are released.
@@ -109,7 +109,7 @@ def _apply_one(
     rules: MasteryRules,
 ) -> dict[str, Any]:
     """Apply a submission to its learner's state, and return its `MasteryChange`."""
-    updates = fold(learner.state, submission.attempt(evidence), course.calibration, rules)
+    updates = apply_attempt(learner.state, submission.attempt(evidence), course.calibration, rules)
     learner.last_submission_id = submission.id
     snapshot = snapshots.take_if_due(learner.state)
     return _no_change(submission, left_out=False) | {"updates": updates, "milestone": snapshot}

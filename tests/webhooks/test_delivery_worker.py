@@ -12,9 +12,9 @@ from app.core.clock import now
 from app.core.runtime import Runtime
 from tests.support.courses import ladder, picks
 from tests.support.faults import refusing
+from tests.support.receiver import DRIP
 from tests.support.site import Site
 from tests.support.statements import statements
-from tests.webhooks.receiver import DRIP
 from tests.workflows.conftest import Crank
 
 
@@ -40,7 +40,7 @@ def happen(school, times=1, event="content.published"):
         emit(db, event, ({"title": "Phân số", "number": n} for n in range(times)))
 
 
-def carry(school, hook, runtime=None):
+def run_worker(school, hook, runtime=None):
     """Returns the webhook's deliveries afterwards."""
     delivery_worker.deliver(runtime or school.site.runtime, school.id, hook.rpartition("/")[2])
     return school.admin.get(f"{hook}/deliveries")["items"]
@@ -77,8 +77,8 @@ def test_only_committed_events_of_its_own_school_and_choice_reach_a_receiver(sch
         raise ZeroDivisionError
     happen(school, 2)
 
-    assert [delivery["status"] for delivery in carry(school, hook)] == ["delivered"] * 2
-    carry(school, hook)
+    assert [delivery["status"] for delivery in run_worker(school, hook)] == ["delivered"] * 2
+    run_worker(school, hook)
     heard = sorted((m["data"]["number"], m["data"]["title"]) for m in receiver.messages())
     assert heard == [(0, "Phân số"), (1, "Phân số")]
 
@@ -89,19 +89,19 @@ def test_a_refused_call_is_retried_with_backoff_then_fails_and_can_be_resent(sch
     happen(school)
     for attempts, wait in ((1, 5), (2, 20)):
         began = now()
-        carry(school, hook)
-        [delivery] = carry(school, hook)
+        run_worker(school, hook)
+        [delivery] = run_worker(school, hook)
         assert (delivery["attempts"], delivery["response_status"]) == (attempts, 500)
         failed_at = datetime.fromisoformat(delivery["due_at"]) - timedelta(seconds=wait)
         assert began < failed_at < now()
         let_time_pass(school)
-    assert carry(school, hook)[0]["status"] == "failed"
+    assert run_worker(school, hook)[0]["status"] == "failed"
 
     receiver.status = 204
     assert school.admin.post(f"{hook}/resend") == {"resent": 1}
-    assert carry(school, hook)[0]["status"] == "delivered"
+    assert run_worker(school, hook)[0]["status"] == "delivered"
     school.admin.post(f"{hook}/deliveries/{delivery['id']}/resend")
-    carry(school, hook)
+    run_worker(school, hook)
     assert [headers["webhook-id"] for headers, _ in receiver.calls] == [delivery["id"]] * 5
 
 
@@ -109,8 +109,8 @@ def test_a_reply_that_drips_is_cut_off_and_its_receiver_is_left_to_rest(school, 
     receiver = new_receiver(DRIP)
     hook = receiver.subscribe(school)
     happen(school, 40)
-    carry(school, hook)
-    errors = [delivery["error"] for delivery in carry(school, hook) if delivery["attempts"]]
+    run_worker(school, hook)
+    errors = [delivery["error"] for delivery in run_worker(school, hook) if delivery["attempts"]]
     assert errors == ["No reply within 2 s."] * 16
     assert school.admin.get(hook)["rounds_down"] == 1
 
@@ -119,14 +119,14 @@ def test_a_redirect_is_not_followed_and_gone_disables_the_webhook(school, new_re
     receiver = new_receiver(307)
     hook = receiver.subscribe(school)
     school.admin.post(f"{hook}/ping")
-    assert carry(school, hook)[0]["error"] == "The receiver answered 307."
+    assert run_worker(school, hook)[0]["error"] == "The receiver answered 307."
     assert len(receiver.calls) == 1
 
     receiver.status = 410
     let_time_pass(school)
-    carry(school, hook)
+    run_worker(school, hook)
     happen(school)
-    assert len(carry(school, hook)) == 1
+    assert len(run_worker(school, hook)) == 1
     school.admin.refused(409, "POST", f"{hook}/ping")
 
 
@@ -136,7 +136,7 @@ def test_the_address_is_checked_again_at_every_call(school, new_receiver):
     happen(school)
     strict = Runtime(school.site.runtime.settings.but(QUIZLOOP_WEBHOOK_PRIVATE_HOSTS=None))
     with closing(strict.database):
-        assert "private address" in carry(school, hook, strict)[0]["error"]
+        assert "private address" in run_worker(school, hook, strict)[0]["error"]
     assert receiver.calls == []
 
 
@@ -144,9 +144,9 @@ def test_a_courier_that_died_holds_the_endpoint_only_until_its_lease_ends(school
     hook = new_receiver().subscribe(school)
     happen(school)
     school.site.sql("UPDATE ops_webhook_endpoints SET lease_token = 'x', free_at = '2999-01-01'")
-    assert carry(school, hook)[0]["status"] == "pending"
+    assert run_worker(school, hook)[0]["status"] == "pending"
     let_time_pass(school)
-    assert carry(school, hook)[0]["status"] == "delivered"
+    assert run_worker(school, hook)[0]["status"] == "delivered"
 
 
 def test_a_rotated_secret_signs_from_then_on(school, new_receiver):
@@ -154,7 +154,7 @@ def test_a_rotated_secret_signs_from_then_on(school, new_receiver):
     hook = receiver.subscribe(school)
     happen(school)
     rotated = school.admin.post(f"{hook}/rotate-secret")["secret"]
-    carry(school, hook)
+    run_worker(school, hook)
     with pytest.raises(WebhookVerificationError):
         receiver.messages()
     receiver.secret = rotated
@@ -168,7 +168,7 @@ def test_a_workflow_that_fails_alerts_the_admin(school, new_receiver):
     accepted = student.hand_in("quiz0", picks(0, "a"))
     with refusing(school.site, "evd_evidence", [accepted["submission_id"]]):
         crank.run(crank.claim(), 0, 1, retries=0)
-    carry(school, hook)
+    run_worker(school, hook)
     [alert] = receiver.messages()
     assert (alert["type"], alert["data"]["step"]) == ("workflow.failed", "Process Evidence")
     assert alert["data"]["workflow_id"] == accepted["workflow_id"]
