@@ -18,7 +18,7 @@ from app.courses.quizzes.question_schemas import SCHEMAS, Form
 _SECONDARY_COLUMNS = {"feedback", "credit", "tolerance", "tolerance_percent"}
 
 
-class Row(NamedTuple):
+class EditorRow(NamedTuple):
     """One entry of a list, such as an option."""
 
     path: str
@@ -33,7 +33,7 @@ class Row(NamedTuple):
 class Editor(NamedTuple):
     """The fields that the form shows besides the question's text and points, by name."""
 
-    lists: dict[str, list[Row]]
+    lists: dict[str, list[EditorRow]]
     checkboxes: list[str]
     texts: list[str]
 
@@ -70,7 +70,7 @@ def path_in_form(form: Form, path: str, prefix: str = "") -> str:
     return prefix + path
 
 
-def _rows(form: Form, name: str, member: Any, prefix: str) -> Iterator[Row]:
+def _rows(form: Form, name: str, member: Any, prefix: str) -> Iterator[EditorRow]:
     """A row for each entry of the list, and an empty one for adding an entry."""
     entries: list[Any] = form.get(name, [])
     declared, hidden = {}, {"id", "correct"}
@@ -81,15 +81,15 @@ def _rows(form: Form, name: str, member: Any, prefix: str) -> Iterator[Row]:
     for index, entry in enumerate(entries if form["type"] == "true_false" else [*entries, None]):
         path = f"{prefix}{name}.{index}"
         inputs = {c: (f"{path}.{c}", (entry or {}).get(c)) for c in declared if c not in hidden}
-        yield Row(path, inputs or {"text": (path, entry)}, entry, declared)
+        yield EditorRow(path, inputs or {"text": (path, entry)}, entry, declared)
 
 
-def _entries(rows: list[Row]) -> dict[str, Any]:
+def _entries(rows: list[EditorRow]) -> dict[str, Any]:
     """What was sent in each row that is not empty, by the row's path."""
     return {row.path: entry for row in rows if (entry := _entry(row)) is not None}
 
 
-def _entry(row: Row) -> Any:
+def _entry(row: EditorRow) -> Any:
     sent = {column: retyped(name, old) for column, (name, old) in row.inputs.items()}
     if not row.declared:
         return sent["text"]

@@ -55,18 +55,16 @@ STARTS_AS_LATEX = re.compile(
     r"(?:\s*+%[^\n]*+)*+\s*+\\(?:documentclass|usepackage|(?:sub)?section|item\b"
     r"|begin\{(?:document|enumerate)\})"
 )
+WRONG_KIND = Message(
+    "file_wrong_kind",
+    "This is {kind}, which cannot be imported. "
+    "Put its content in a spreadsheet, and save that as XLSX or CSV.",
+)
 
 
 class WrongKind(Invalid):
     def __init__(self, kind: Message) -> None:
-        super().__init__(
-            Message(
-                "file_wrong_kind",
-                "This is {kind}, which cannot be imported. "
-                "Put its content in a spreadsheet, and save that as XLSX or CSV.",
-                kind=kind,
-            )
-        )
+        super().__init__(WRONG_KIND.format(kind=kind))
 
 
 def kind_of(data: bytes) -> Kind:

@@ -23,18 +23,16 @@ area = Area("login")
 
 # Browsers read `//host` and `/\host` as another site, and drop tabs and line breaks first.
 OWN_PAGE = re.compile(r"/(?![/\\])[^\x00-\x20]*")
+LINK_EXPIRED = Message(
+    "login_link_dead", "This link has been used or has expired. Sign in, or ask for a new link."
+)
 
 
 class ExpiredLinkError(RequestError):
     status = 410
 
     def __init__(self) -> None:
-        super().__init__(
-            Message(
-                "login_link_dead",
-                "This link has been used or has expired. Sign in, or ask for a new link.",
-            )
-        )
+        super().__init__(LINK_EXPIRED)
 
 
 @area.page("GET /login", PUBLIC)

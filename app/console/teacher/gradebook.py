@@ -15,7 +15,7 @@ from app.console.teacher.lists import register
 from app.courses.classes.access import need_class
 from app.courses.classes.register import student_labels, students_in
 from app.courses.syllabus import syllabus_of
-from app.features.marking.gradebook import Cell, Column, Line, gradebook
+from app.features.marking.gradebook import Column, GradebookCell, GradebookLine, gradebook
 from app.features.marking.service import accept_late, work_to_accept
 
 area = Area("classes_gradebook")
@@ -65,7 +65,7 @@ def accept_all(call: Call, class_id: str) -> Response:
     return go(url_for(".late", class_id=class_id), gettext("The work now counts."))
 
 
-def _cells_under(quizzes: list[Column]) -> Callable[[Line], Markup]:
+def _cells_under(quizzes: list[Column]) -> Callable[[GradebookLine], Markup]:
     """Make a function that renders a row. A template loop is too slow for thousands of cells."""
     number = cache(format_decimal)
     address = url_for("console.marking.submission", submission_id="")
@@ -74,7 +74,7 @@ def _cells_under(quizzes: list[Column]) -> Callable[[Line], Markup]:
         for word in (gettext("late"), gettext("to mark"), gettext("saw the key"))
     )
 
-    def written(cell: Cell | None, quiz: Column) -> str:
+    def written(cell: GradebookCell | None, quiz: Column) -> str:
         if cell is None:
             return "<td></td>"
         score = "–" if cell.score is None else number(cell.score)

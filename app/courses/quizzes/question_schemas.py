@@ -164,7 +164,7 @@ class QuestionSchema(PartSchema):
 COMMON_FIELDS = set(QuestionSchema().fields)
 
 
-class ChoiceSchema(QuestionSchema):
+class ChoiceQuestionSchema(QuestionSchema):
     options = _parts(OptionSchema, 2)
     shuffle = fields.Boolean()
     not_in_editor = ("shuffle", "scheme")
@@ -182,7 +182,7 @@ class ChoiceSchema(QuestionSchema):
         return with_agreeing_credits(form)
 
 
-class MultipleChoiceSchema(ChoiceSchema):
+class MultipleChoiceSchema(ChoiceQuestionSchema):
     scheme = _scheme("weighted")
 
     @validates_schema
@@ -249,8 +249,8 @@ class EssaySchema(QuestionSchema):
 
 
 SCHEMAS: dict[str, QuestionSchema] = {
-    "single_choice": ChoiceSchema(),
-    "true_false": ChoiceSchema(),
+    "single_choice": ChoiceQuestionSchema(),
+    "true_false": ChoiceQuestionSchema(),
     "multiple_choice": MultipleChoiceSchema(),
     "numeric": NumericSchema(),
     "short_text": ShortTextSchema(),

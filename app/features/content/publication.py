@@ -33,6 +33,9 @@ from app.features.content.production import drafts_of, need_production, package_
 from engines.messages import Message
 
 KEPT = ~DraftActivity.discarded
+NOT_PUBLISHED = Message(
+    "run_not_published", "Only a published run can be rolled back; this one is {stage}."
+)
 
 
 def publish(db: Db, run: Run) -> Outcome:
@@ -78,13 +81,7 @@ def replaced_by(db: Db, production: Production) -> Sequence[Activity]:
 
 def roll_back(db: Db, actor: Actor, production: Production) -> None:
     if production.stage != Stage.PUBLISHED:
-        raise Conflict(
-            Message(
-                "run_not_published",
-                "Only a published run can be rolled back; this one is {stage}.",
-                stage=STAGE_WORDS[production.stage],
-            )
-        )
+        raise Conflict(NOT_PUBLISHED.format(stage=STAGE_WORDS[production.stage]))
     with editing(db, production.course_id):
         _require_latest(db, production)
         drafts, package = drafts_of(db, production.id, KEPT), package_of(db, production)

@@ -20,18 +20,17 @@ api = Api("curriculum")
 COURSE_FORMATS = {
     kind: {"schema": CourseSchema} for kind in ("application/json", "application/yaml")
 }
+NO_LENGTH = Message(
+    "yaml_without_length",
+    "Send YAML with a Content-Length, so that a file that was cut short is noticed.",
+)
 
 
 def json_or_yaml() -> Any:
     if request.is_json:
         return json_body()
     if is_chunked():
-        raise LengthRequired(
-            Message(
-                "yaml_without_length",
-                "Send YAML with a Content-Length, so that a file that was cut short is noticed.",
-            )
-        )
+        raise LengthRequired(NO_LENGTH)
     return parse_yaml(request.get_data(cache=False))
 
 

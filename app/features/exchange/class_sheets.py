@@ -8,7 +8,7 @@ from app.base.identity.actor import Actor
 from app.core.catalogue import translate
 from app.core.runtime import Db
 from app.courses.classes.access import need_class
-from app.features.marking.gradebook import Cell, Column, Line, gradebook
+from app.features.marking.gradebook import Column, GradebookCell, GradebookLine, gradebook
 from app.features.reports.service import GridRow, mastery_grid
 from engines.messages import Message
 
@@ -23,7 +23,7 @@ def gradebook_sheet(db: Db, actor: Actor, class_id: str, format: str, locale: st
     return File.named(f"{book.class_name} gradebook", format, table)
 
 
-def _row(line: Line, quizzes: list[Column], locale: str) -> list[Value]:
+def _row(line: GradebookLine, quizzes: list[Column], locale: str) -> list[Value]:
     cells = [(quiz, line.cells.get(quiz.id)) for quiz in quizzes]
     notes = [
         f"{quiz.heading}: {translate(note, locale)}"
@@ -35,7 +35,7 @@ def _row(line: Line, quizzes: list[Column], locale: str) -> list[Value]:
     return [line.student_id, line.name, *scores, line.total, ". ".join(notes) or None]
 
 
-def _notes(quiz: Column, cell: Cell) -> Iterator[Message]:
+def _notes(quiz: Column, cell: GradebookCell) -> Iterator[Message]:
     if cell.pending:
         yield Message("note_not_fully_marked", "not fully marked")
     if cell.late:

@@ -42,7 +42,7 @@ class Column:
 
 
 @dataclass(slots=True)
-class Cell:
+class GradebookCell:
     # Null while no graded attempt counts.
     score: float | None
     # The points of the paper that was answered. The quiz may have other questions now.
@@ -60,11 +60,11 @@ class Cell:
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class GradebookLine:
     student_id: str
     name: str
     # By quiz id. A quiz that was not attempted has no cell.
-    cells: dict[str, Cell]
+    cells: dict[str, GradebookCell]
     total: float
 
 
@@ -73,7 +73,7 @@ class Gradebook:
     class_id: str
     class_name: str
     quizzes: list[Column]
-    students: list[Line]
+    students: list[GradebookLine]
 
 
 def gradebook(db: Db, actor: Actor, class_id: str, only: Sequence[str] | None = None) -> Gradebook:
@@ -88,7 +88,9 @@ def gradebook(db: Db, actor: Actor, class_id: str, only: Sequence[str] | None = 
     lines = []
     for id, name in names.items():
         cells = {q.id: _cell(made, q.counts) for q in columns if (made := attempts.get((id, q.id)))}
-        lines.append(Line(id, name, cells, total(cell.score or 0 for cell in cells.values())))
+        lines.append(
+            GradebookLine(id, name, cells, total(cell.score or 0 for cell in cells.values()))
+        )
     return Gradebook(class_id, school_class.name, columns, lines)
 
 
@@ -119,7 +121,7 @@ def _headings(titles: list[str]) -> Iterator[str]:
         yield heading
 
 
-def _cell(attempts: Sequence[Any], counts: str) -> Cell:
+def _cell(attempts: Sequence[Any], counts: str) -> GradebookCell:
     waiting = [one for one in attempts if one.needs_acceptance and not one.late_accepted]
     allowed = [one for one in attempts if one.late_accepted or not one.needs_acceptance]
     eligible = {"first": allowed[:1], "last": allowed[-1:]}.get(counts, allowed)
@@ -127,7 +129,7 @@ def _cell(attempts: Sequence[Any], counts: str) -> Cell:
     if counts == "highest" and len(counted) > 1:
         counted = [max(counted, key=lambda one: one.score / (one.max_score or 1))]
     shown = (counted or attempts)[-1]
-    return Cell(
+    return GradebookCell(
         score=_mean(counted) if counted else None,
         max_score=shown.max_score,
         attempts=len(attempts),

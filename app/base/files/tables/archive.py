@@ -21,6 +21,9 @@ TAGS_PER_BYTE = 10
 TAGS_IN_ANY_FILE = 200_000
 BYTES_PER_TAG = 8
 MOST_ELEMENTS_IN_A_CELL = 20_000
+UNPACKS_TOO_LARGE = Message(
+    "workbook_unpacks_too_large", "The workbook unpacks to more than {most}. Split it."
+)
 
 
 class Archive:
@@ -29,13 +32,7 @@ class Archive:
         self.names = set(self._zip.namelist())
         most = limits.import_max_unpacked_bytes
         if sum(part.file_size for part in self._zip.infolist()) > most:
-            raise TooLarge(
-                Message(
-                    "workbook_unpacks_too_large",
-                    "The workbook unpacks to more than {most}. Split it.",
-                    most=megabytes(most),
-                )
-            )
+            raise TooLarge(UNPACKS_TOO_LARGE.format(most=megabytes(most)))
         self._bytes = Budget(min(most, XML_IN_ANY_FILE + XML_PER_BYTE * len(data)))
         in_proportion = TAGS_IN_ANY_FILE + TAGS_PER_BYTE * len(data)
         self._tags = Budget(min(most // BYTES_PER_TAG, in_proportion))

@@ -24,6 +24,11 @@ LOOKS = {"sup": Look(shift=1), "sub": Look(shift=-1), "u": Look(underlined=True)
 STYLE = re.compile(r"vertical-align: ?(su[pb])|underline")
 CHUNK = 65_536
 MOST_RUNS = 20_000
+NO_TABLE = Message(
+    "page_without_table",
+    "This is a web page with no table in it. "
+    "Open it in a spreadsheet program, and save it as XLSX.",
+)
 
 
 def is_whole_page(text: str) -> bool:
@@ -38,13 +43,7 @@ def is_web_page(text: str) -> bool:
 
 def read_web_page(text: str, budget: Budget, limits: ImportLimits) -> Workbook:
     if not _has("table", text):
-        raise Invalid(
-            Message(
-                "page_without_table",
-                "This is a web page with no table in it. "
-                "Open it in a spreadsheet program, and save it as XLSX.",
-            )
-        )
+        raise Invalid(NO_TABLE)
     lines = _lines(text, PageReader(budget, limits))
     return Workbook([Sheet("", lines)], has_pictures=_has("img", text))
 

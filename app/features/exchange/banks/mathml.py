@@ -20,6 +20,10 @@ LAYOUTS = {
 }
 GROUPS = ("math", "mrow", "mstyle", "semantics", "mtd")
 ROWS = dict.fromkeys(GROUPS, "%s") | {"mspace": r"\ %s", "msqrt": r"\sqrt{%s}"}
+UNREADABLE_ELEMENT = Message(
+    "markup_mathml_unreadable",
+    "A formula uses the MathML element <{name}> in a way that cannot be read.",
+)
 
 
 def tex_of(element: Tag) -> str:
@@ -47,11 +51,5 @@ def tex_of(element: Tag) -> str:
     if name == "mtable":
         return r"\begin{matrix}" + r"\\".join(parts) + r"\end{matrix}"
     if name not in LAYOUTS or LAYOUTS[name].count("#") != len(parts):
-        raise Unreadable(
-            Message(
-                "markup_mathml_unreadable",
-                "A formula uses the MathML element <{name}> in a way that cannot be read.",
-                name=name,
-            )
-        )
+        raise Unreadable(UNREADABLE_ELEMENT.format(name=name))
     return re.sub(r"#(\d)", lambda child: parts[int(child[1]) - 1], LAYOUTS[name])
