@@ -43,17 +43,17 @@ def recommend(
     calibration: Calibration,
     may_open: Callable[[str], bool],
     rules: MasteryRules,
-    policy: RecommendationRules,
+    preferences: RecommendationRules,
 ) -> NextStep | None:
-    """Choose the learner's next step, or None if the course has nothing that they may open.
+    """Choose the learner's next step, or None if the library has nothing that they may open.
 
     `finished` says when each reading or video was last finished; `may_open` takes a quiz's id.
     """
     view = LibraryView(library, state, finished, calibration, may_open)
-    route = Router(view, rules, policy).route()
+    route = Router(view, rules, preferences).route()
     if route is None:
         return None
-    ranked = _rank(route, view, policy)[: 1 + policy.recommended_alternatives]
+    ranked = _rank(route, view, preferences)[: 1 + preferences.recommended_alternatives]
     top, *alternatives = (Suggestion(one.id, one.quiz_id, one.type, one.title) for one in ranked)
     reason = _WHEN_A_QUIZ.get(route.reason, route.reason) if top.quiz_id else route.reason
     skill, other = library.name(route.skill_id), library.name(route.other_skill_id)
@@ -61,18 +61,18 @@ def recommend(
     return NextStep(route.kind, route.skill_id, top, alternatives, explanation)
 
 
-def _rank(route: Route, view: LibraryView, policy: RecommendationRules) -> list[Activity]:
+def _rank(route: Route, view: LibraryView, preferences: RecommendationRules) -> list[Activity]:
     last_active_at = view.last_active_at()
     quizzes_compete = sum(activity.quiz_id is not None for activity in route.activities) > 1
 
     def order(activity: Activity) -> tuple[bool, bool, float, float]:
         done_at, is_lesson = view.done_at(activity), activity.quiz_id is None
         rate = activity.completion_rate
-        fit = policy.recommended_completion_weight * (
+        fit = preferences.recommended_completion_weight * (
             _USUAL_COMPLETION_RATE if rate is None else rate
         )
         if quizzes_compete and not is_lesson:
-            fit -= abs(view.chance(activity) - policy.recommended_success_chance)
+            fit -= abs(view.chance(activity) - preferences.recommended_success_chance)
         # What was never done comes first, and then what was done longest ago.
         return done_at >= last_active_at, is_lesson != route.lesson_first, done_at, -fit
 

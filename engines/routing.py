@@ -39,8 +39,10 @@ class Route:
 
 
 class Router:
-    def __init__(self, view: LibraryView, rules: MasteryRules, policy: RecommendationRules) -> None:
-        self.view, self.rules, self.policy = view, rules, policy
+    def __init__(
+        self, view: LibraryView, rules: MasteryRules, preferences: RecommendationRules
+    ) -> None:
+        self.view, self.rules, self.preferences = view, rules, preferences
         self.state, self.graph = view.state, view.library.graph
         # Skills that are cleared, and those that nothing on offer can clear.
         self.passable = self.state.cleared(rules)
@@ -51,7 +53,7 @@ class Router:
     def route(self) -> Route | None:
         if not self.view.library.by_skill:
             return None
-        state, urgent = self.state, self.policy.urgent_gap_mastery
+        state, urgent = self.state, self.preferences.urgent_gap_mastery
         for skill_id, goal in by_priority(state, self.graph, self.rules, self.passable, urgent):
             if route := self._check(skill_id) or self._remediate(skill_id, goal):
                 return route
@@ -64,7 +66,7 @@ class Router:
         if not failures:
             return None
         route = self._check_unknown(skill_id)
-        if route is None and failures % self.policy.recheck_after_failed_quizzes == 0:
+        if route is None and failures % self.preferences.recheck_after_failed_quizzes == 0:
             return self._check_again(skill_id)
         return route
 
@@ -143,7 +145,7 @@ class Router:
         built on is skipped, because returning to it would be going backwards.
         """
         goals, skills = self.state.goals, self.state.skills
-        rested = self.view.last_active_at() - 3600 * self.policy.confirm_same_quiz_after_hours
+        rested = self.view.last_active_at() - 3600 * self.preferences.confirm_same_quiz_after_hours
         unconfirmed = (goals.keys() & self.passable) - built_upon
         for goal in sorted(unconfirmed, key=lambda goal: (goals[goal], goal), reverse=True):
             before = max(skills[goal].last_quiz_at, rested)

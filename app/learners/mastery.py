@@ -39,10 +39,10 @@ def update(db: Db, submission_ids: Sequence[str]) -> dict[str, int]:
     batch = load_batch(db, submission_ids, create=True)
     counted = [one for one in batch.submissions if not one.evidence_withheld]
     evidence = evidence_of(db, (one.id for one in counted))
-    changes, late = apply_evidence(db, batch._replace(submissions=counted), evidence)
+    changes, out_of_order = apply_evidence(db, batch._replace(submissions=counted), evidence)
     changes += [_no_change(s, left_out=True) for s in batch.submissions if s.evidence_withheld]
     db.insert_many(MasteryChange, changes)
-    replay(db, late)
+    replay(db, out_of_order)
     return {s.id: len({e.skill_ids for e in evidence.get(s.id, ())}) for s in batch.submissions}
 
 
@@ -52,21 +52,21 @@ def apply_evidence(
     """Apply the batch's submissions to the states of its locked learners, and save the states.
 
     Returns each submission's `MasteryChange`, and each learner's first submission that is older
-    than their state. The caller stores the changes, and then passes the late ones to `replay`.
+    than their state. The caller stores the changes, and then passes those out of order to `replay`.
     """
     rules = db.settings.of(MasteryRules)
     submissions, learners, courses = batch
     changes: list[dict[str, Any]] = []
-    late: dict[Key, str] = {}
+    out_of_order: dict[Key, str] = {}
     for submission in submissions:
         learner, course = learners[submission.learner], courses[submission.course_id]
         if submission.id < learner.last_submission_id:
-            late.setdefault(submission.learner, submission.id)
+            out_of_order.setdefault(submission.learner, submission.id)
             changes.append(_no_change(submission, left_out=False))
         else:
             changes.append(_apply_one(learner, submission, evidence[submission.id], course, rules))
     save_states(db, learners.values())
-    return changes, late
+    return changes, out_of_order
 
 
 def replay(db: Db, since: Mapping[Key, str]) -> None:

@@ -156,7 +156,7 @@ def _choose(
     db: Db, learners: Mapping[Name, Learner], courses: Mapping[str, CourseModel]
 ) -> dict[Name, dict[str, Any]]:
     classes, at = enrolments(db, (learner.student_id for learner in learners.values())), now()
-    rules, policy = db.settings.of(MasteryRules), db.settings.of(RecommendationRules)
+    rules, preferences = db.settings.of(MasteryRules), db.settings.of(RecommendationRules)
     columns = {}
     for name, learner in learners.items():
         course = courses[learner.course_id]
@@ -168,7 +168,7 @@ def _choose(
             course.calibration,
             may_open=partial(may_open, course.syllabus, learner, own, at),
             rules=rules,
-            policy=policy,
+            preferences=preferences,
         )
         columns[name] = _columns(step, own[0].locale if own else course.locale)
     return columns

@@ -48,10 +48,10 @@ def apply_released(db: Db, quiz_id: str, limit: int) -> int:
 
 def _apply(db: Db, batch: Batch) -> None:
     evidence = evidence_of(db, (submission.id for submission in batch.submissions))
-    changes, late = mastery.apply_evidence(db, batch, evidence)
+    changes, out_of_order = mastery.apply_evidence(db, batch, evidence)
     db.update_many(MasteryChange, changes)
-    if late:
-        mastery.replay(db, late)
+    if out_of_order:
+        mastery.replay(db, out_of_order)
         batch = batch._replace(learners=load_learners(db, batch.learners.keys()))
     then, rules = learners_after(db, batch), db.settings.of(MasteryRules)
     rows = [gaps.row(id, one, batch.courses[one.course_id], rules) for id, one in then.items()]
