@@ -18,7 +18,7 @@ def enrol(school, id=None, password=PASSWORD, **fields):
 
 def link_for(school, user_id):
     with school.writing() as db:
-        [issued] = tokens.issue(db, [user_id], 60, tokens.Purpose.LOGIN_LINK)
+        [issued] = tokens.issue(db, [user_id], 3600, tokens.Purpose.LOGIN_LINK)
     return f"/login/link/{issued.token}"
 
 
