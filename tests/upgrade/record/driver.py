@@ -2,13 +2,12 @@
 
 from datetime import UTC, datetime, timedelta
 
+from app.core import clock
 from app.workflows.chains import Ticket
 from app.workflows.claim import claim
 from app.workflows.definition import workflow_types
 from app.workflows.failures import RetryPolicy
 from app.workflows.runner import run_step
-
-from app.core import clock
 
 FIRST_DAY = datetime(2024, 9, 2, 8, tzinfo=UTC)
 UNFINISHED = "SELECT id FROM ops_workflows WHERE status IN ('pending', 'running', 'retrying')"

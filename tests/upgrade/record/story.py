@@ -4,11 +4,11 @@ Two classes share one course, and each has a teacher. A student's id says what t
 quiz's id says what its terms are (`course.py`).
 """
 
+from course import FUTURE, GIFT, LATER, PAST, course, flawed_answers, right_answers
+
 from app.identity import tokens
 from app.identity.models import Organization
 from app.identity.service import save_users
-from course import FUTURE, GIFT, LATER, PAST, course, flawed_answers, right_answers
-
 from app.operations import retention, tallies
 from tests.content.schools import behave
 from tests.marking.sittings import keyed, mark_url
