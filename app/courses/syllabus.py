@@ -26,6 +26,10 @@ class Syllabus:
     quizzes: dict[str, QuizPolicy]
     library: library.Library
 
+    def skill_of(self, indicator_id: str | None, skill_id: str | None) -> str | None:
+        """The skill of a question with these two fields. An indicator stands for its skill."""
+        return self.indicators.get(indicator_id or "", skill_id)
+
     def quiz_ids_with_open_keys(self) -> set[str]:
         """The practice quizzes that show their keys, so that nothing in them is secret."""
         return {
@@ -41,10 +45,10 @@ def syllabus_of(db: Db, course_id: str) -> Syllabus:
 
 def question_skills(db: Db, course_id: str) -> dict[str, str | None]:
     """The skill of every question in the course, including retired questions."""
-    indicators = syllabus_of(db, course_id).indicators
+    syllabus = syllabus_of(db, course_id)
     questions = select(Question.id, Question.skill_id, Question.indicator_id)
     rows = db.execute(questions.filter_by(course_id=course_id))
-    return {row.id: indicators.get(row.indicator_id or "", row.skill_id) for row in rows}
+    return {row.id: syllabus.skill_of(row.indicator_id, row.skill_id) for row in rows}
 
 
 @immutable(200_000, size=lambda one: 100 + len(one.skill_names) + 10 * len(one.quizzes))

@@ -110,6 +110,6 @@ def _tagged(paper: Paper, syllabus: Syllabus) -> list[tuple[int, str, str]]:
     return [
         (position, question.id, skill_id)
         for position, question in enumerate(paper.questions.values())
-        if (skill_id := syllabus.indicators.get(question.indicator_id or "", question.skill_id))
+        if (skill_id := syllabus.skill_of(question.indicator_id, question.skill_id))
         and not question.voided
     ]

@@ -10,6 +10,7 @@ from app.attempts.release import (
     start_updating_learners,
 )
 from app.base.workflows.definition import Outcome, Run, Step, Then, WorkflowType, each
+from app.core.collections import grouped
 from app.core.runtime import EVERY_ORGANIZATION, Db, Runtime
 from app.courses.quizzes.models import Quiz
 from app.courses.quizzes.policy_store import load_policy
@@ -24,19 +25,16 @@ def release_what_is_due(runtime: Runtime) -> None:
         Submission.organization_id == Quiz.organization_id,
         ~Submission.released,
     )
-    waiting: dict[str, list[str]] = {}
+    waiting = select(Quiz.organization_id, Quiz.id).where(unreleased.exists())
     with runtime.reading(EVERY_ORGANIZATION) as db:
-        for organization_id, quiz_id in db.execute(
-            select(Quiz.organization_id, Quiz.id).where(unreleased.exists())
-        ):
-            waiting.setdefault(organization_id, []).append(quiz_id)
-        to_join = quizzes_to_apply(db)
-    for organization_id, quiz_id in to_join:
+        by_organization = grouped(db.execute(waiting), lambda quiz: quiz.organization_id)
+        to_apply = quizzes_to_apply(db)
+    for organization_id, quiz_id in to_apply:
         with runtime.writing(organization_id) as db:
             start_updating_learners(db, load_policy(db, quiz_id))
-    for organization_id, quiz_ids in waiting.items():
+    for organization_id, quizzes in by_organization.items():
         with runtime.reading(organization_id) as db:
-            due = due_for_release(db, quiz_ids)
+            due = due_for_release(db, [quiz.id for quiz in quizzes])
         for quiz_id, course_id in due.items():
             with runtime.writing(organization_id) as db:
                 release_if_due(db, course_id, quiz_id)
@@ -44,9 +42,9 @@ def release_what_is_due(runtime: Runtime) -> None:
 
 def update_learners(db: Db, run: Run) -> Outcome:
     """Update a few learners at a time, so that no submission waits long for a learner's lock."""
-    joined = apply_released(db, run.trigger_id, REPLAYED_AT_ONCE)
-    progress = {"learners": run.context.get("progress", {}).get("learners", 0) + joined}
-    if joined:
+    applied = apply_released(db, run.trigger_id, REPLAYED_AT_ONCE)
+    progress = {"learners": run.context.get("progress", {}).get("learners", 0) + applied}
+    if applied:
         return Outcome(context={"progress": progress}, then=Then.AGAIN)
     return Outcome(f"Learners updated: {progress['learners']:,}.", output=progress)
 

@@ -75,5 +75,5 @@ def _suspect_item(call: Call, form: Form) -> Item | None:
 def _skill_of(call: Call, form: Form) -> str:
     """The skill that the form shows: an indicator's skill, and none for a retired skill."""
     syllabus = syllabus_of(call.db, form["course_id"])
-    skill_id = syllabus.indicators.get(form.get("indicator_id", ""), form.get("skill_id", ""))
+    skill_id = syllabus.skill_of(form.get("indicator_id"), form.get("skill_id")) or ""
     return skill_id if skill_id in syllabus.skill_names else ""

@@ -11,7 +11,7 @@ from marshmallow import ValidationError
 
 from app.courses.quizzes.question_schemas import Form, load_question
 from app.features.content.package import MiniConcept, PackageContent
-from engines.grading import build_question
+from engines.grading import TYPES
 from engines.grading.choice import ChoiceQuestion
 
 DraftType = Literal["reading", "quiz"]
@@ -67,7 +67,7 @@ def language_name(locale: str) -> str:
 
 def is_choice(question: Form) -> bool:
     """Whether it has options with an `id`, a `text` and `correct`, as single choice does."""
-    return isinstance(build_question(question), ChoiceQuestion)
+    return issubclass(TYPES[question["type"]], ChoiceQuestion)
 
 
 def choice_question(text: str, key: str, wrong: Sequence[tuple[str, str]]) -> Form:

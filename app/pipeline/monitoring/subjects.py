@@ -7,6 +7,7 @@ from sqlalchemy import func, select
 from app.attempts.models import Submission
 from app.base.identity.models import User
 from app.base.workflows.models import Workflow
+from app.base.workflows.states import BY_SUBMISSION
 from app.core.runtime import Db
 from app.core.sql import in_list
 from app.courses.classes.names import distinct_labels
@@ -26,7 +27,7 @@ OF_SUBMISSIONS = (
     .join_from(Workflow, Submission, Submission.id == Workflow.trigger_id)
     .join(User, User.id == Submission.student_id)
     .join(Quiz, Quiz.id == Submission.quiz_id)
-    .where(Workflow.trigger_type == "submission")
+    .where(Workflow.trigger_type == BY_SUBMISSION)
 )
 
 
