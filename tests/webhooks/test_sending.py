@@ -4,9 +4,10 @@ import subprocess
 
 import pytest
 
+from app.base.outgoing import calls
+from app.base.outgoing.settings import OutgoingSettings
 from app.base.webhooks import sending
 from app.base.webhooks.models import Delivery, Endpoint
-from app.base.webhooks.settings import WebhookSettings
 from app.core.clock import now
 
 
@@ -21,14 +22,14 @@ def test_the_checked_address_is_called_and_must_hold_the_names_certificate(
     tls.load_cert_chain(tmp_path / "cert", tmp_path / "key")
     receiver = new_receiver(tls=tls)
     trusted = ssl.create_default_context(cafile=tmp_path / "cert")
-    monkeypatch.setattr(sending, "_certificates", lambda: trusted)
+    monkeypatch.setattr(calls, "_certificates", lambda: trusted)
     # Stands in for the look-up, so that every call goes to the receiver on loopback.
-    monkeypatch.setattr(sending, "address_to_call", lambda *_: "127.0.0.1")
+    monkeypatch.setattr(calls, "address_to_call", lambda *_: "127.0.0.1")
 
     def call(name):
         endpoint = Endpoint(url=f"https://{name}:{receiver.server_port}/", secret="whsec_c2VjcmV0")
         delivery = Delivery(id="msg_1", event="webhook.ping", data={}, created_at=now())
-        return sending.send(endpoint, [delivery], WebhookSettings())[0]
+        return sending.send(endpoint, [delivery], OutgoingSettings())[0]
 
     assert "CERTIFICATE_VERIFY_FAILED" in call("other.test").error
     assert call("lms.test") == sending.CallOutcome(200)

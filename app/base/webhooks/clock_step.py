@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from sqlalchemy import ColumnElement, and_, or_, select, update
 
-from app.base.webhooks.delivery_worker import LEASE_MARGIN_SECONDS
+from app.base.webhooks.delivery_worker import lease_seconds
 from app.base.webhooks.models import IS_PENDING, Delivery, Endpoint
 from app.base.webhooks.settings import WebhookSettings
 from app.core.clock import latest_believable_time, now
@@ -40,7 +40,7 @@ def _endpoint_is_ahead(db: Db) -> ColumnElement[bool]:
 def _longest_waits(db: Db) -> list[tuple[ColumnElement[bool], timedelta]]:
     """How far ahead `free_at` can rightly be: for a leased, a paused and an idle endpoint."""
     settings = db.settings.of(WebhookSettings)
-    lease = settings.webhook_timeout_seconds + LEASE_MARGIN_SECONDS
+    lease = lease_seconds(db)
     not_leased = Endpoint.lease_token.is_(None)
     return [
         (~not_leased, timedelta(seconds=lease)),

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import select, update
 
+from app.base.outgoing.settings import OutgoingSettings
 from app.base.webhooks.models import IS_PENDING, Delivery, DeliveryStatus, Endpoint
 from app.base.webhooks.outbox import notify
 from app.base.webhooks.settings import WebhookSettings
@@ -60,12 +61,12 @@ def _send_batch(runtime: Runtime, organization_id: str, endpoint_id: str) -> boo
 
     settings = runtime.settings.of(WebhookSettings)
     with runtime.writing(organization_id) as db:
-        if not (endpoint := _lease(db, endpoint_id, settings)):
+        if not (endpoint := _lease(db, endpoint_id)):
             return False
         due = select(Delivery).filter_by(endpoint_id=endpoint_id).where(*_due())
         oldest = due.order_by(Delivery.due_at).limit(settings.webhook_concurrency)
         deliveries = db.scalars(oldest).all()
-    outcomes = send(endpoint, deliveries, settings)
+    outcomes = send(endpoint, deliveries, runtime.settings.of(OutgoingSettings))
     with runtime.writing(organization_id) as db:
         if not _release(db, endpoint, outcomes, settings):
             return False
@@ -76,11 +77,15 @@ def _send_batch(runtime: Runtime, organization_id: str, endpoint_id: str) -> boo
     return True
 
 
-def _lease(db: Db, endpoint_id: str, settings: WebhookSettings) -> Endpoint | None:
+def lease_seconds(db: Db) -> float:
+    return db.settings.of(OutgoingSettings).webhook_timeout_seconds + LEASE_MARGIN_SECONDS
+
+
+def _lease(db: Db, endpoint_id: str) -> Endpoint | None:
     free = select(Endpoint).where(Endpoint.id == endpoint_id, *_ready())
     if endpoint := db.scalar(free.with_for_update(key_share=True, of=Endpoint)):
         endpoint.lease_token = secrets.token_hex(8)
-        endpoint.free_at = _after(settings.webhook_timeout_seconds + LEASE_MARGIN_SECONDS)
+        endpoint.free_at = _after(lease_seconds(db))
     return endpoint
 
 

@@ -7,29 +7,25 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, func, select, update
 
+from app.base.outgoing.addresses import check_url
+from app.base.outgoing.settings import OutgoingSettings
 from app.base.webhooks import outbox
-from app.base.webhooks.addresses import PrivateAddress, address_to_call
 from app.base.webhooks.models import EVENTS, Delivery, DeliveryStatus, Endpoint
 from app.base.webhooks.settings import WebhookSettings
 from app.core.clock import new_id, now
-from app.core.errors import Conflict, Invalid, NotFound
+from app.core.errors import Conflict, NotFound
 from app.core.paging import Page, matching, paginate
 from app.core.runtime import Db
-from app.core.schema_messages import NOT_A_URL
 from engines.messages import Message
 
 TOO_MANY = Message(
     "webhooks_too_many", "An organisation can have {most} webhooks. Delete one first."
 )
 DISABLED = Message("webhook_disabled", "This webhook is disabled. Enable it first.")
-NOT_HTTP = Message("webhook_url_not_http", "Not an http or https URL.")
-HAS_LOGIN = Message(
-    "webhook_url_has_login", "Leave out the login: the signature says who is calling."
-)
 
 
 def create_endpoint(db: Db, given: Mapping[str, Any]) -> Endpoint:
-    _check_url(db, given["url"])
+    check_url("url", given["url"], db.settings.of(OutgoingSettings))
     most = db.settings.of(WebhookSettings).webhook_max_endpoints
     if (db.scalar(select(func.count()).select_from(Endpoint)) or 0) >= most:
         raise Conflict(TOO_MANY.format(most=most))
@@ -49,7 +45,7 @@ def get_endpoint(db: Db, endpoint_id: str, *, lock: bool = False) -> Endpoint:
 
 def change_endpoint(db: Db, endpoint_id: str, changes: Mapping[str, Any]) -> Endpoint:
     if "url" in changes:
-        _check_url(db, changes["url"])
+        check_url("url", changes["url"], db.settings.of(OutgoingSettings))
     endpoint = _unpause(db, endpoint_id)
     for name, value in changes.items():
         setattr(endpoint, name, value)
@@ -114,26 +110,6 @@ def _unpause(db: Db, endpoint_id: str) -> Endpoint:
 def _require_enabled(endpoint: Endpoint) -> None:
     if not endpoint.enabled:
         raise Conflict(DISABLED)
-
-
-def _check_url(db: Db, given: str) -> None:
-    """Call it before the first statement: looking a name up can be slow."""
-    import httpx2
-
-    try:
-        url = httpx2.URL(given)
-        if url.scheme not in ("http", "https") or not url.host or not 0 < (url.port or 1) < 65536:
-            raise Invalid.field("url", NOT_HTTP)
-        if url.userinfo:
-            raise Invalid.field("url", HAS_LOGIN)
-        address_to_call(url.raw_host.decode(), db.settings.of(WebhookSettings))
-    except (httpx2.InvalidURL, UnicodeError):
-        raise Invalid.field("url", NOT_A_URL) from None
-    except PrivateAddress as error:
-        raise Invalid.field("url", error.message) from None
-    except OSError:
-        # The name may not exist yet. Its address is checked before every call in any case.
-        return
 
 
 def _new_secret() -> str:

@@ -5,11 +5,7 @@ from app.core.settings import AtLeastOne
 
 @dataclass(frozen=True)
 class WebhookSettings:
-    # Hosts that may be called although their address is private. `*` matches anything.
-    webhook_private_hosts: tuple[str, ...] = ()
     webhook_max_endpoints: int = 10
-    # For a whole call, from connecting to the reply's last header.
-    webhook_timeout_seconds: float = 10
     # Calls to one receiver at a time.
     webhook_concurrency: AtLeastOne = 16
     webhook_attempts: int = 9

@@ -1,0 +1,1 @@
+"""HTTP calls to addresses that an organisation chose: its webhooks, LMS and identity provider."""
