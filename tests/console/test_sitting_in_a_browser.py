@@ -242,3 +242,30 @@ def test_a_first_visit_to_a_long_paper_is_under_150_kb(sqlite_school, sign_in, v
     page.goto(EXAM, wait_until="networkidle")
     sizes = page.evaluate("performance.getEntries().map((one) => one.decodedBodySize ?? 0)")
     assert 50_000 < sum(sizes) < 150_000
+
+
+def test_answers_given_while_the_script_is_still_loading_are_saved(sqlite_school, sign_in):
+    school = sqlite_school
+    _, [student] = school.open_class(course(quiz(questions=QUESTIONS, time_limit_seconds=600)))
+    visitor = sign_in(student, PHONE)
+    page = started(visitor)
+    answer(page, "q1", "a")
+    page.route("**/study/attempts/*", lambda route: route.abort("internetdisconnected"))
+    answer(page, "q2", "a", "Not saved")
+
+    delayed = []
+    page.route("**/quiz.js*", lambda route: delayed.append(route))
+    page.reload(wait_until="commit")
+    page.get_by_label("Come back to this").nth(1).check()
+    option(page, "q3", "b").check()
+    page.get_by_role("textbox").fill("so")
+    page.unroute("**/study/attempts/*")
+    [script] = delayed
+    script.continue_()
+
+    expect(page.locator("[data-overall]")).to_have_text("Saved")
+    saved = student.get(url(open_attempt(student)))["answers"]
+    assert {
+        one["question_id"]: (one.get("selected_option_id") or one["answer_text"], "flagged" in one)
+        for one in saved
+    } == {"q1": ("a", False), "q2": ("a", True), "q3": ("b", False), "q6": ("so", False)}

@@ -3,8 +3,15 @@ import { stopwatch } from "./stopwatch.js";
 
 const isTick = (field) => field.type === "radio" || field.type === "checkbox";
 const isGiven = (field) => (isTick(field) ? field.checked : field.value.trim());
+export const isFlag = (name) => name.startsWith("flagged/");
 // Marks an `input` event that no person caused.
 const FILLED = "filled";
+
+function differsFromPage(field) {
+  if (isTick(field)) return field.checked !== field.defaultChecked;
+  if (field.options) return field.value !== (field.querySelector("[selected]") ?? field.options[0]).value;
+  return field.value !== field.defaultValue;
+}
 
 class Question {
   constructor(element, index) {
@@ -43,6 +50,12 @@ class Question {
     return values;
   }
 
+  // Like `read`, for only the fields that differ from the page as the server sent it.
+  readChanged() {
+    const values = this.read();
+    return Object.fromEntries(this.fields.filter(differsFromPage).map(({ name }) => [name, values[name] ?? []]));
+  }
+
   fill(values) {
     for (const field of this.fields) {
       const given = values[field.name] ?? [];
@@ -76,7 +89,7 @@ export function onAnswer(listener) {
       if (event.detail === FILLED) return;
       addTime(question);
       const { type, name } = event.target;
-      listener(question, { isTyped: type.startsWith("text"), isFlag: name.startsWith("flagged/") });
+      listener(question, { isTyped: type.startsWith("text"), isFlag: isFlag(name) });
     });
   }
 }

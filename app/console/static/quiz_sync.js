@@ -1,6 +1,6 @@
 // Keeps a quiz's answers the same here and on the server. student/autosave.py answers it.
 import { HeldAnswers } from "./held.js";
-import { questions } from "./quiz_questions.js";
+import { isFlag, questions } from "./quiz_questions.js";
 import { serverNow, setClock } from "./server_clock.js";
 
 export const form = document.querySelector("form[data-sitting]");
@@ -27,9 +27,9 @@ export const outdated = () =>
   questions.filter(({ id }) => id in state.answered_at && !held.has(id) && Date.parse(state.answered_at[id]) !== shownAt.get(id));
 
 // A flag goes with the answer that is shown, and keeps its age, so that it replaces no newer one.
-export function hold(question, isFlag) {
+export function hold(question, isOnlyFlag) {
   const afterShown = (shownAt.get(question.id) ?? loadedAt) + 1;
-  const at = isFlag ? afterShown : Math.max(serverNow(), afterShown);
+  const at = isOnlyFlag ? afterShown : Math.max(serverNow(), afterShown);
   held.set(question.id, { at, number: question.number, fields: question.read(), text: question.text });
   shownAt.set(question.id, at);
   problems.delete(question.id);
@@ -106,4 +106,12 @@ async function ask(url, signal, body) {
 const [navigation] = performance.getEntriesByType("navigation");
 setClock(state.server_time, navigation ? performance.now() - navigation.responseStart : 0);
 held.dropArrived(state.answered_at);
+// On a slow network a student can answer before this script has loaded, when nothing listens yet.
+const givenEarly = questions.map((question) => [question, question.readChanged()]);
 [...held.keys()].forEach(showHeld);
+for (const [question, fields] of givenEarly) {
+  const names = Object.keys(fields);
+  if (!names.length) continue;
+  question.fill({ ...question.read(), ...fields });
+  hold(question, names.every(isFlag));
+}
