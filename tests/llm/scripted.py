@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from app.base.llm.client import Model
+from app.base.llm.prompting import BUILT_IN, instructions
 from app.base.llm.settings import LlmSettings
 
 API_KEY = "sk-scripted-0123456789abcdef"
@@ -29,14 +30,31 @@ class Raw:
 class Request:
     body: dict
     headers: dict
+    path: str
 
     @property
     def prompt(self):
-        return self.body["response_format"]["json_schema"]["name"]
+        if named := self.body.get("response_format", {}).get("json_schema"):
+            return named["name"]
+        text = self.body["messages"][0]["content"]
+        names = (path.stem for path in BUILT_IN.glob("*.md"))
+        return next(name for name in names if text.startswith(instructions(name, "")))
 
     @property
     def material(self):
-        return json.loads(self.body["messages"][-1]["content"])
+        return json.loads(self.body["messages"][-1]["content"].rpartition("\n")[2])
+
+    @property
+    def format(self):
+        return self.body.get("response_format", {}).get("type")
+
+    @property
+    def limit(self):
+        return self.body.get("max_tokens") or self.body["max_completion_tokens"]
+
+    @property
+    def prompt_tokens(self):
+        return sum(len(message["content"]) for message in self.body["messages"]) // 4
 
 
 def completion(content, finish_reason="stop", refusal=None, **options):
@@ -61,6 +79,8 @@ class ScriptedServer(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.requests = []
         self.calls = []
+        # A provider's rules: a function that returns a `Raw` for a request that it rejects.
+        self.habit = lambda request: None
         self.closing = threading.Event()
         self._script = defaultdict(deque)
 
@@ -95,6 +115,8 @@ class ScriptedServer(ThreadingHTTPServer):
 
     def reply_to(self, request):
         self.requests.append(request)
+        if rejection := self.habit(request):
+            return rejection
         replies = self._script[request.prompt]
         if not replies:
             return error(400, f"The script has no reply to {request.prompt}.")
@@ -107,7 +129,7 @@ class Exchange(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         headers = {name.lower(): value for name, value in self.headers.items()}
-        reply = self.server.reply_to(Request(body, headers))
+        reply = self.server.reply_to(Request(body, headers, self.path))
         while reply.hold and not reply.hold.wait(0.05) and not self.server.closing.is_set():
             pass
         with suppress(ConnectionError):

@@ -51,15 +51,8 @@ def test_the_request_holds_a_strict_schema_twice_and_no_temperature(provider):
         "enum": list(range(0, 101, 5)),
     }
     assert json.dumps(wanted["schema"]) in request.body["messages"][0]["content"]
-    assert set(request.body) == {"model", "messages", "response_format", "max_completion_tokens"}
+    assert set(request.body) == {"model", "messages", "response_format", "max_tokens"}
     assert request.headers["authorization"] == f"Bearer {API_KEY}"
-
-
-def test_the_token_limits_field_can_be_chosen(provider):
-    ask(provider, GOOD, llm_token_limit_field="max_tokens", llm_token_limit=77)
-
-    assert provider.requests[0].body["max_tokens"] == 77
-    assert "max_completion_tokens" not in provider.requests[0].body
 
 
 def test_another_programs_key_in_the_environment_is_not_sent(provider, monkeypatch):
@@ -78,7 +71,7 @@ def test_another_programs_key_in_the_environment_is_not_sent(provider, monkeypat
         (error(429, retry_after="soon"), "rate_limited"),
         (error(429, retry_after="nan"), "rate_limited"),
         (completion('{"feedback": "It beg', "length"), "truncated"),
-        (completion(GOOD, "tool_calls"), "malformed_reply"),
+        (completion(GOOD, "error"), "server_error"),
         (completion(None), "malformed_reply"),
         (Raw({"choices": None}), "malformed_reply"),
         (Raw({"choices": [{"message": "hello"}]}), "malformed_reply"),
@@ -89,6 +82,9 @@ def test_another_programs_key_in_the_environment_is_not_sent(provider, monkeypat
         (Raw({"error": {"code": 503, "message": "Busy."}}), "server_error"),
         (completion("Sure! Here is my review."), "invalid_json"),
         (completion("[" * 100_000), "invalid_json"),
+        (completion(f"<think>Perhaps {json.dumps(GOOD)}"), "invalid_json"),
+        (completion(f"<think>{json.dumps(GOOD)}</think>I am not sure."), "invalid_json"),
+        (completion(f'{{"first_try": {json.dumps(GOOD)}, "feedback": '), "invalid_json"),
         (completion([GOOD]), "invalid_output"),
         ({"feedback": "No scores."}, "invalid_output"),
         (GOOD | {"feedback": "a\0b"}, "invalid_output"),
@@ -115,7 +111,7 @@ def test_a_fault_that_may_pass_is_left_to_the_workflows_backoff(provider, reply,
         (error(403, "Not in your region."), "forbidden", "Not in your region."),
         (error(404, "No such model."), "not_found", "No such model."),
         (error(429, code="insufficient_quota", retry_after="1"), "no_quota", "quota"),
-        (error(400, "Unsupported: max_tokens"), "bad_request", "QUIZLOOP_LLM_TOKEN_LIMIT_FIELD"),
+        (error(400, "No such deployment."), "bad_request", "No such deployment."),
         (Raw([{"error": {"message": "Key not valid."}}], 400), "bad_request", ": Key not valid."),
         (completion(None, refusal="I cannot help."), "refusal", "I cannot help."),
         (completion("", "content_filter"), "refusal", "content filter"),

@@ -36,7 +36,6 @@ def test_the_shared_key_does_not_follow_a_role_to_another_provider():
         ({"BASE_URL": "one.example/v1"}, "QUIZLOOP_LLM_BASE_URL"),
         ({"BASE_URL": "http://one.example:port"}, "QUIZLOOP_LLM_BASE_URL"),
         ({"API_KEY": "shared-key\nmore"}, "API key"),
-        ({"TOKEN_LIMIT_FIELD": "tokens"}, "QUIZLOOP_LLM_TOKEN_LIMIT_FIELD"),
     ],
 )
 def test_a_half_made_setting_is_named_and_not_taken_for_no_model(change, named):

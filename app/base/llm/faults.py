@@ -1,14 +1,25 @@
 """What can go wrong with a call, sorted by whether trying again can help."""
 
 import math
+import re
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any
 
 from app.base.workflows.errors import PermanentError, RetryAfter
+from engines.messages import Message
 
 LONGEST_QUOTE = 300
+LONGEST_COMPLAINT = 5000
+FILTERED = re.compile(
+    r"content[ _](filter|policy|management|exists risk)|prohibited_content|flagged|invalid_prompt"
+)
+WAIT_IN_WORDS = re.compile(r"(?:retrydelay': '|(?:retry|try again) (?:in|after) )(\d+\.?\d*) ?s")
+
+REFUSED = Message("model_refused", "The model refused: {reason}")
+NOT_JSON = Message("model_reply_not_json", "The model's reply is not JSON.")
 
 
 class ModelFault(Exception):
@@ -29,25 +40,48 @@ class WaitAndRetry(ModelFault, RetryAfter):
         self.seconds = seconds
 
 
-def fault_for_status(status: int, body: Any, retry_after: str | None, api_key: str) -> ModelFault:
+class Rejected(PermanentFault):
+    """The server did not take the request. It may take the same question in another form."""
+
+    def __init__(self, kind: str, summary: str, said: str, complaint: str) -> None:
+        super().__init__(kind, f"{summary} {said}")
+        self.said = said
+        # The whole error, in lower case. Servers put the reason in many different fields.
+        self.complaint = complaint
+
+
+def fault_for_status(
+    status: int, body: Any, headers: Mapping[str, str], api_key: str
+) -> ModelFault:
     error = _error_in(body)
-    said = f"HTTP {status}: {quote(error.get('message') or 'no reason given', api_key)}"
+    reason = error.get("message") or "no reason given"
+    said = f"HTTP {status}: {quote(reason, api_key)}"
+    complaint = without_key(str(error), api_key)[:LONGEST_COMPLAINT].lower()
     if status == 401:
         # Providers repeat part of a wrong key in their message, so it is not passed on.
         return PermanentFault("bad_key", "The endpoint refused the API key (HTTP 401).")
     if status == 402 or "insufficient_quota" in (error.get("code"), error.get("type")):
         return PermanentFault("no_quota", f"The account's quota is used up. {said}")
-    if status == 403:
-        return PermanentFault("forbidden", f"The key may not use this model. {said}")
     if status == 404:
         return PermanentFault("not_found", f"Check the model's name and the base URL. {said}")
     if status == 429:
-        return _temporary("rate_limited", f"The endpoint is limiting calls. {said}", retry_after)
+        wait = _seconds_to_wait(headers, complaint)
+        return _temporary("rate_limited", f"The endpoint is limiting calls. {said}", wait)
     if status >= 500 or status in (408, 409):
-        return _temporary("server_error", f"The endpoint failed. {said}", retry_after)
-    if "max_tokens" in said or "max_completion_tokens" in said:
-        said += " See QUIZLOOP_LLM_TOKEN_LIMIT and QUIZLOOP_LLM_TOKEN_LIMIT_FIELD."
-    return PermanentFault("bad_request", f"The endpoint refused the request. {said}")
+        wait = _seconds_to_wait(headers, complaint)
+        return _temporary("server_error", f"The endpoint failed. {said}", wait)
+    if error.get("code") == "json_validate_failed":
+        # The model did answer, and the server found the answer unusable.
+        return ModelFault("invalid_json", NOT_JSON)
+    if FILTERED.search(complaint):
+        return refusal(reason, api_key)
+    if status == 403:
+        return Rejected("forbidden", "The key may not use this model.", said, complaint)
+    return Rejected("bad_request", "The endpoint refused the request.", said, complaint)
+
+
+def refusal(reason: object, api_key: str) -> ModelFault:
+    return PermanentFault("refusal", REFUSED.format(reason=quote(reason, api_key)))
 
 
 def quote(words: object, api_key: str) -> str:
@@ -69,11 +103,19 @@ def _error_in(body: Any) -> dict[str, Any]:
     return {"message": body} | body if isinstance(body, dict) else {"message": body}
 
 
-def _temporary(kind: str, message: str, retry_after: str | None) -> ModelFault:
-    seconds = _seconds_until(retry_after or "")
+def _temporary(kind: str, message: str, seconds: float) -> ModelFault:
     if not 0 < seconds < math.inf:
         return ModelFault(kind, message)
     return WaitAndRetry(kind, message, seconds)
+
+
+def _seconds_to_wait(headers: Mapping[str, str], complaint: str) -> float:
+    """The longest wait that is asked for: in a header, in Google's `RetryInfo`, or in words."""
+    return max(
+        _seconds_until(headers.get("retry-after", "")),
+        _seconds_until(headers.get("retry-after-ms", "")) / 1000,
+        *map(float, WAIT_IN_WORDS.findall(complaint)),
+    )
 
 
 def _seconds_until(retry_after: str) -> float:

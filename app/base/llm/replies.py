@@ -2,17 +2,25 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from marshmallow import EXCLUDE, Schema, ValidationError, fields
 
-from app.base.llm.faults import ModelFault
+from app.base.llm.faults import NOT_JSON, ModelFault
 from app.core.errors import Invalid
 from engines.messages import Message
 
-NOT_JSON = Message("model_reply_not_json", "The model's reply is not JSON.")
 UNUSABLE = Message("model_reply_unusable", "The model's reply is unusable. {problem}")
-FENCE = re.compile(r"\A```(?:json)?|```\Z")
+# Some servers leave the opening tag out, because their own template wrote it.
+REASONING_ENDS = re.compile(r"</(?:think|thinking|thought|reasoning)>|\[/THINK\]")
+REASONING_BEGINS = re.compile(r"\s*(?:<(?:think|thinking|thought|reasoning)>|\[THINK\])")
+OBJECT_BEGINS = re.compile(r'\{\s*"')
+MOST_OBJECTS = 50
+# A backslash with the JSON escape that it begins, or alone if it begins none, as in \sqrt.
+BACKSLASH = re.compile(r'\\(["\\/bfnrt]|u[0-9a-fA-F]{4})?')
+JSON_TYPES = {fields.Integer: "integer", fields.Number: "number", fields.Boolean: "boolean"}
 MATHS = re.compile(r"\$\$[^$]+\$\$|\$[^$]+\$")
 # A backslash that a model forgets to double is still valid JSON: \frac is a form feed and "rac".
 SWALLOWED_COMMAND = re.compile(r"[\x08\f\r\t](?=[a-z])|\n(?=(?:eq|ot|otin|abla)\b)")
@@ -37,15 +45,39 @@ def strict_json_schema(schema: Schema) -> dict[str, Any]:
 
 
 def read_reply(content: str, schema: Schema) -> Any:
-    try:
-        document = _with_tex_restored(json.loads(FENCE.sub("", content.strip()), strict=False))
-    except (ValueError, RecursionError):
-        raise ModelFault("invalid_json", NOT_JSON) from None
-    try:
-        return schema.load(document)
-    except ValidationError as error:
-        problem = Invalid.fields(error.messages).message
-        raise ModelFault("invalid_output", UNUSABLE.format(problem=problem)) from None
+    """The last document in the text that fits: a model may think aloud before it answers."""
+    problems = []
+    with suppress(RecursionError):
+        for document in reversed(list(_documents(content))):
+            try:
+                return schema.load(_with_tex_restored(document))
+            except ValidationError as error:
+                problems.append(Invalid.fields(error.messages).message)
+    if problems:
+        raise ModelFault("invalid_output", UNUSABLE.format(problem=problems[0]))
+    raise ModelFault("invalid_json", NOT_JSON)
+
+
+def _documents(content: str) -> Iterator[Any]:
+    """The text itself if it is JSON. Otherwise, the objects that follow the model's reasoning."""
+    decoder = json.JSONDecoder(strict=False)
+    text = BACKSLASH.sub(lambda found: found[0] if found[1] else r"\\", content)
+    with suppress(ValueError):
+        yield decoder.decode(text)
+        return
+    text, position = REASONING_ENDS.split(text)[-1], 0
+    if REASONING_BEGINS.match(text):
+        return
+    for _ in range(MOST_OBJECTS):
+        if not (start := OBJECT_BEGINS.search(text, position)):
+            return
+        try:
+            document, position = decoder.raw_decode(text, start.start())
+        except ValueError as error:
+            # Go on from the fault, so that no part of a broken object is taken for the answer.
+            position = max(start.end(), getattr(error, "pos", 0))
+        else:
+            yield document
 
 
 def _described(field: fields.Field[Any]) -> dict[str, Any]:
@@ -56,7 +88,8 @@ def _described(field: fields.Field[Any]) -> dict[str, Any]:
         return strict_json_schema(field.schema) | notes
     if isinstance(field, fields.List):
         return {"type": "array", "items": _described(field.inner)} | notes
-    return {"type": "integer" if isinstance(field, fields.Integer) else "string"} | notes
+    names = (name for kind, name in JSON_TYPES.items() if isinstance(field, kind))
+    return {"type": next(names, "string")} | notes
 
 
 def _with_tex_restored(value: Any) -> Any:

@@ -5,11 +5,17 @@ from dataclasses import asdict
 from sqlalchemy import func, select
 
 from app.base.llm.client import CallRecord, Model
+from app.base.llm.dialect import Dialect
 from app.base.llm.models import LlmCall
-from app.base.llm.settings import LlmSettings, ModelRole
+from app.base.llm.settings import LlmSettings, ModelEndpoint, ModelRole
 from app.base.workflows.definition import Run
 from app.core.clock import new_id
-from app.core.runtime import Db, Runtime
+from app.core.runtime import Db, Runtime, per_runtime
+
+
+@per_runtime
+def _dialects(_: Runtime) -> dict[ModelEndpoint, Dialect]:
+    return {}
 
 
 def model_for(runtime: Runtime, run: Run, role: ModelRole) -> Model | None:
@@ -21,7 +27,9 @@ def model_for(runtime: Runtime, run: Run, role: ModelRole) -> Model | None:
 
     settings = runtime.settings.of(LlmSettings)
     endpoint = settings.endpoint(role)
-    return Model(role, endpoint, settings, record) if endpoint else None
+    return (
+        Model(role, endpoint, settings, record, dialects=_dialects(runtime)) if endpoint else None
+    )
 
 
 def tokens_used(db: Db, workflow_id: str) -> int:

@@ -3,12 +3,10 @@
 import re
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Literal
 from urllib.parse import urlsplit
 
 from app.core.settings import BadSetting
 
-TokenLimitField = Literal["max_completion_tokens", "max_tokens"]
 HEADER_VALUE = re.compile(r"[!-~]*")
 
 
@@ -23,7 +21,6 @@ class ModelEndpoint:
     base_url: str = field(repr=False)
     model: str
     api_key: str = field(repr=False)
-    token_limit_field: TokenLimitField
 
     @property
     def host(self) -> str:
@@ -36,7 +33,6 @@ class LlmSettings:
     llm_base_url: str = field(default="", repr=False)
     llm_model: str = ""
     llm_api_key: str = field(default="", repr=False)
-    llm_token_limit_field: TokenLimitField = "max_completion_tokens"
     llm_token_limit: int = 8000
     llm_timeout_seconds: float = 300
     llm_prompts_dir: str = ""
@@ -44,17 +40,14 @@ class LlmSettings:
     llm_generator_base_url: str = field(default="", repr=False)
     llm_generator_model: str = ""
     llm_generator_api_key: str = field(default="", repr=False)
-    llm_generator_token_limit_field: TokenLimitField | None = None
 
     llm_critic_base_url: str = field(default="", repr=False)
     llm_critic_model: str = ""
     llm_critic_api_key: str = field(default="", repr=False)
-    llm_critic_token_limit_field: TokenLimitField | None = None
 
     llm_evolver_base_url: str = field(default="", repr=False)
     llm_evolver_model: str = ""
     llm_evolver_api_key: str = field(default="", repr=False)
-    llm_evolver_token_limit_field: TokenLimitField | None = None
 
     def __post_init__(self) -> None:
         """Stop the process at its start if a model is only partly configured."""
@@ -74,8 +67,7 @@ class LlmSettings:
                 f"The {role} has a model but no usable endpoint. Set QUIZLOOP_LLM_BASE_URL to an "
                 "address such as http://localhost:11434/v1."
             )
-        limit_field = getattr(self, f"llm_{role}_token_limit_field") or self.llm_token_limit_field
-        return ModelEndpoint(base_url, model, self._api_key(role, base_url), limit_field)
+        return ModelEndpoint(base_url, model, self._api_key(role, base_url))
 
     def _api_key(self, role: ModelRole, base_url: str) -> str:
         """The shared key belongs to the shared endpoint: another provider must never be sent it."""

@@ -3,38 +3,16 @@
 import time
 from collections.abc import Iterable
 from typing import Any
+from urllib.parse import parse_qsl, urlsplit
 
 import msgspec
 
+from app.base.llm.completions import Completion
 from app.base.llm.faults import ModelFault, fault_for_status, quote
 from app.base.llm.settings import ModelEndpoint
 
 LARGEST_REPLY_BYTES = 4_000_000
 CONNECT_SECONDS = 10
-
-
-class CompletionMessage(msgspec.Struct):
-    content: str | None = None
-    refusal: str | None = None
-
-
-class CompletionChoice(msgspec.Struct):
-    message: CompletionMessage | None = None
-    finish_reason: str | None = None
-
-
-class Usage(msgspec.Struct):
-    prompt_tokens: int | None = None
-    completion_tokens: int | None = None
-
-
-class Completion(msgspec.Struct):
-    """A validated reply. The SDK's own type accepts whatever a server sends."""
-
-    model: str | None = None
-    choices: list[CompletionChoice] | None = None
-    usage: Usage | None = None
-    error: Any = None
 
 
 def complete(endpoint: ModelEndpoint, request: dict[str, Any], timeout: float) -> Completion:
@@ -55,10 +33,19 @@ def _post(endpoint: ModelEndpoint, request: dict[str, Any], timeout: float) -> b
     import openai
 
     deadline = time.monotonic() + timeout
+    url = urlsplit(endpoint.base_url)
+    query = dict(parse_qsl(url.query))
+    # Some providers show the whole address to copy, and the SDK adds this ending itself.
+    path = url.path.rstrip("/").removesuffix("/chat/completions")
+    # Azure's versioned API reads the key from a header of its own, which a redirect would keep.
+    headers = {"api-key": endpoint.api_key} if "api-version" in query else {}
     try:
         with (
             openai.OpenAI(
-                base_url=endpoint.base_url,
+                base_url=url._replace(path=path, query="", fragment="").geturl(),
+                default_query=query,
+                default_headers=headers,
+                http_client=openai.DefaultHttpxClient(follow_redirects=not headers),
                 # Given none, the SDK would send whatever OPENAI_API_KEY holds.
                 api_key=endpoint.api_key or "none",
                 max_retries=0,
@@ -68,8 +55,9 @@ def _post(endpoint: ModelEndpoint, request: dict[str, Any], timeout: float) -> b
         ):
             return _read(response.iter_bytes(), deadline)
     except openai.APIStatusError as error:
-        retry_after = error.response.headers.get("retry-after")
-        return fault_for_status(error.status_code, error.body, retry_after, endpoint.api_key)
+        return fault_for_status(
+            error.status_code, error.body, error.response.headers, endpoint.api_key
+        )
     except (openai.APITimeoutError, httpx2.TimeoutException, TimeoutError):
         return ModelFault(
             "timeout",
