@@ -1,0 +1,1 @@
+"""Checks the JSON Web Tokens that an identity provider or an LMS has signed."""
