@@ -18,10 +18,15 @@ def command() -> None:
 @click.argument("name")
 @click.option("--role", type=click.Choice([role.value for role in Role]), required=True)
 @click.option("--email")
+@click.option("--external-id", help="The user's id in another system.")
 @org_option
-def add(user_id: str, name: str, role: str, email: str | None, org: str | None) -> None:
+def add(
+    user_id: str, name: str, role: str, email: str | None, external_id: str | None, org: str | None
+) -> None:
     """Create or update a user."""
-    given = {"id": user_id, "name": name, "role": role} | ({"email": email} if email else {})
+    optional = {"email": email, "external_id": external_id}
+    given = {"id": user_id, "name": name, "role": role}
+    given |= {field: value for field, value in optional.items() if value}
     with writing(org) as (db, _):
         service.save_users(db, [load(schemas.UserSchema(), given)])
 
@@ -50,11 +55,14 @@ def list_(role: str | None, cursor: str | None, org: str | None) -> None:
 @command.command()
 @click.argument("user_ids", nargs=-1, required=True)
 @click.option("--expires-in", type=click.IntRange(1, schemas.TEN_YEARS), metavar="SECONDS")
+@click.option("--read-only", is_flag=True, help="The token can change nothing.")
 @org_option
-def token(user_ids: tuple[str, ...], expires_in: int | None, org: str | None) -> None:
+def token(
+    user_ids: tuple[str, ...], expires_in: int | None, read_only: bool, org: str | None
+) -> None:
     """Issue an API token for each user."""
     with writing(org) as (db, _):
-        issued = tokens.issue(db, user_ids, expires_in)
+        issued = tokens.issue(db, user_ids, expires_in, read_only=read_only)
     print_json({"tokens": issued})
 
 

@@ -31,9 +31,8 @@ def viewer() -> Actor | None:
 
 
 def sign_in(db: Db, user_id: str) -> None:
-    tokens.delete_expired(db, user_id, Purpose.SESSION)
     seconds = db.settings.of(ConsoleSettings).session_seconds
-    [issued] = tokens.issue(db, [user_id], seconds, Purpose.SESSION)
+    issued = tokens.start_session(db, user_id, seconds)
     _clear()
     session["token"] = issued.token
 

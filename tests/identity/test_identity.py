@@ -36,7 +36,7 @@ def test_updating_a_user_keeps_what_is_left_out(school):
     saved = school.admin.post("/api/users", {"users": [user | {"name": "Học Sinh Một"}]})
     assert saved == {"created": 0, "updated": 1}
     changed = {"name": "Học Sinh Một", "locale": "vi", "email": None, "retired": False}
-    assert school.admin.get("/api/users/007") == user | changed
+    assert school.admin.get("/api/users/007") == user | changed | {"external_id": None}
     assert school.count("iam_users", "password_hash LIKE '$argon2id%'") == 1
 
 

@@ -26,6 +26,8 @@ class Actor:
     role: Role
     name: str = ""
     locale: str | None = None
+    # Whether they came with a token that may change nothing.
+    read_only: bool = False
 
     @classmethod
     def operator(cls, organization_id: str) -> "Actor":

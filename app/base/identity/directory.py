@@ -26,12 +26,12 @@ def users_by_id(db: Db, ids: Iterable[str]) -> dict[str, User]:
 
 
 def search_users(db: Db, text: str, query: Mapping[str, Any]) -> Page[User]:
-    """List the users whose id, name or e-mail address contains `text`, in natural order of id."""
+    """List the users with `text` in an id, their name or their address, in natural order of id."""
     rows = select(User.id).where(*matching(User, query, "role"))
     if text:
         # Both databases ignore case only in ASCII letters, so "đức" is also tried as "Đức".
         found = User.name.contains(text.title(), autoescape=True)
-        for column in (User.id, User.name, User.email):
+        for column in (User.id, User.name, User.email, User.external_id):
             found |= column.icontains(text, autoescape=True)
         rows = rows.where(found)
     ids = paginate_list(sorted(db.scalars(rows), key=natural_key), str, query)

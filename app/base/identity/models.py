@@ -1,6 +1,6 @@
 from datetime import datetime
 
-from sqlalchemy import ForeignKeyConstraint, Index, text
+from sqlalchemy import ForeignKeyConstraint, Index, false, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.core.clock import now
@@ -20,15 +20,19 @@ class User(TenantKeyedRow):
     __table_args__ = (
         ForeignKeyConstraint(["organization_id"], ["iam_organizations.id"]),
         Index("ix_iam_users_lower_id", text("lower(id)")),
+        Index(None, "external_id", "organization_id", unique=True),
     )
 
     id: Mapped[str] = mapped_column(primary_key=True)
     name: Mapped[str]
     role: Mapped[str]
     email: Mapped[str | None] = mapped_column(index=True)
+    # The user's id in another system, such as the school's own app.
+    external_id: Mapped[str | None]
     locale: Mapped[str | None]
     password_hash: Mapped[str | None]
     password_set_at: Mapped[datetime | None]
+    first_signed_in_at: Mapped[datetime | None]
     retired: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[datetime] = mapped_column(default=now)
 
@@ -43,5 +47,6 @@ class Token(TenantRow):
     digest: Mapped[str] = mapped_column(unique=True)
     user_id: Mapped[str]
     purpose: Mapped[str]
+    read_only: Mapped[bool] = mapped_column(default=False, server_default=false())
     expires_at: Mapped[datetime | None]
     created_at: Mapped[datetime] = mapped_column(default=now)

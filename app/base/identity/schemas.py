@@ -1,6 +1,7 @@
+import re
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, validate, validates_schema
+from marshmallow import Schema, ValidationError, fields, validate, validates, validates_schema
 
 from app.base.identity.actor import Role
 from app.core.fields import BaseSchema, Id, Locale, Many, Text, Time, count, one_of
@@ -10,6 +11,9 @@ from engines.messages import Message
 MAX_USERS = 5000
 MAX_PASSWORDS = 50
 TEN_YEARS = 10 * 365 * 24 * 3600
+# Browsers read `//host` and `/\host` as another site, and drop tabs and line breaks first.
+OWN_PAGE = re.compile(r"/(?![/\\])[^\x00-\x20]*\Z")
+NOT_OWN_PAGE = Message("page_not_own", "Not the path of a page on this server, such as /quizzes.")
 
 
 class NameSchema(BaseSchema):
@@ -20,6 +24,12 @@ class UserChangeSchema(BaseSchema):
     name = Text(min_length=1)
     role = one_of(*Role)
     email = Text(254, allow_none=True, validate=validate.Email())
+    external_id = Text(
+        255,
+        min_length=1,
+        allow_none=True,
+        metadata={"description": "The user's id in another system. Unique in the organisation."},
+    )
     locale = Locale(allow_none=True)
     password = Text(min_length=8, load_only=True)
     retired = fields.Boolean()
@@ -52,17 +62,20 @@ class SavedUsersSchema(Schema):
 
 class UserQuery(PageQuery):
     role = one_of(*Role)
+    external_id = Text(255)
 
 
 class TokenRequestSchema(BaseSchema):
     user_ids = Many(Id(), MAX_USERS, required=True)
     expires_in = count(1, TEN_YEARS, allow_none=True, metadata={"description": "Seconds."})
+    read_only = fields.Boolean(metadata={"description": "Such a token can only make GET requests."})
 
 
 class TokenSchema(Schema):
     id = fields.String(required=True)
     user_id = fields.String(required=True)
     token = fields.String(metadata={"description": "Shown once, when it is issued."})
+    read_only = fields.Boolean(required=True)
     expires_at = Time(allow_none=True)
     created_at = Time()
 
@@ -73,3 +86,18 @@ class IssuedTokensSchema(Schema):
 
 class TokenQuery(PageQuery):
     user_id = Id()
+
+
+class ConsoleLinkRequestSchema(BaseSchema):
+    next = Text(2000, metadata={"description": "The path of the page to open, such as /quizzes."})
+    expires_in = count(1, 3600, load_default=300, metadata={"description": "Seconds."})
+
+    @validates("next")
+    def is_own_page(self, path: str, **_: Any) -> None:
+        if not OWN_PAGE.match(path):
+            raise ValidationError(NOT_OWN_PAGE)
+
+
+class ConsoleLinkSchema(Schema):
+    url = fields.String(required=True, metadata={"description": "Works once."})
+    expires_at = Time(required=True)

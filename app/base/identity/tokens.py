@@ -9,7 +9,7 @@ from enum import StrEnum
 from functools import partial
 from typing import Any
 
-from sqlalchemy import bindparam, delete, or_, select
+from sqlalchemy import bindparam, delete, or_, select, update
 
 from app.base.identity.actor import Actor, Role
 from app.base.identity.models import Token, User
@@ -30,7 +30,10 @@ class Purpose(StrEnum):
 
     API = "api"
     SESSION = "session"
+    # Lets its holder choose a password.
     LOGIN_LINK = "login_link"
+    # Only starts a session.
+    CONSOLE_LINK = "console_link"
 
 
 @dataclass(frozen=True)
@@ -39,10 +42,12 @@ class IssuedToken:
     user_id: str
     token: str
     expires_at: datetime | None
+    read_only: bool
 
 
 ACTORS_BY_DIGEST = Prepared(
     select(Token.digest, User.organization_id, User.id, User.role, User.name, User.locale)
+    .add_columns(Token.read_only)
     .join_from(Token, User)
     .where(in_list(Token.digest, "digests"), Token.purpose == bindparam("purpose"), ~User.retired)
     .where(or_(Token.expires_at.is_(None), Token.expires_at > bindparam("now")))
@@ -50,7 +55,12 @@ ACTORS_BY_DIGEST = Prepared(
 
 
 def issue(
-    db: Db, user_ids: Sequence[str], seconds: float | None = None, purpose: Purpose = Purpose.API
+    db: Db,
+    user_ids: Sequence[str],
+    seconds: float | None = None,
+    purpose: Purpose = Purpose.API,
+    *,
+    read_only: bool = False,
 ) -> list[IssuedToken]:
     known = set(db.scalars(select(User.id).where(in_list(User.id, user_ids), ~User.retired)))
     for index, user_id in enumerate(user_ids):
@@ -59,12 +69,23 @@ def issue(
             raise Invalid.field(f"user_ids.{index}", problem)
     expires_at = None if seconds is None else now() + timedelta(seconds=seconds)
     issued = [
-        IssuedToken(new_id("tok"), user_id, f"ql_{secrets.token_urlsafe(24)}", expires_at)
+        IssuedToken(
+            new_id("tok"), user_id, f"ql_{secrets.token_urlsafe(24)}", expires_at, read_only
+        )
         for user_id in user_ids
     ]
     rows = [{"id": one.id, "digest": _digest(one.token), "user_id": one.user_id} for one in issued]
-    db.insert_many(Token, rows, purpose=purpose.value, expires_at=expires_at)
+    db.insert_many(Token, rows, purpose=purpose.value, expires_at=expires_at, read_only=read_only)
     return issued
+
+
+def start_session(db: Db, user_id: str, seconds: float) -> IssuedToken:
+    """At a first sign-in without a password, revoke the login links that a teacher may hold."""
+    first = update(User).where(User.id == user_id, User.first_signed_in_at.is_(None))
+    if db.scalar(first.values(first_signed_in_at=now()).returning(User.password_hash.is_(None))):
+        revoke_all(db, [user_id], Purpose.LOGIN_LINK)
+    delete_expired(db, user_id, Purpose.SESSION)
+    return issue(db, [user_id], seconds, Purpose.SESSION)[0]
 
 
 def find_actors(
@@ -75,8 +96,8 @@ def find_actors(
     with runtime.reading(EVERY_ORGANIZATION) as db:
         rows = db.run(ACTORS_BY_DIGEST, digests=digests, purpose=purpose.value, now=now())
         actors = {
-            digest: Actor(organization_id, id, Role(role), name, locale)
-            for digest, organization_id, id, role, name, locale in rows
+            digest: Actor(organization_id, id, Role(role), name, locale, bool(read_only))
+            for digest, organization_id, id, role, name, locale, read_only in rows
         }
     return [actors.get(digest) or Unauthenticated(UNKNOWN_TOKEN) for digest in digests]
 
@@ -100,6 +121,11 @@ def revoke(db: Db, token_id: str) -> None:
 def revoke_all(db: Db, user_ids: Sequence[str], *purposes: Purpose) -> None:
     kinds = [purpose.value for purpose in purposes or Purpose]
     db.execute(delete(Token).where(in_list(Token.user_id, user_ids), in_list(Token.purpose, kinds)))
+
+
+def revoke_console_access(db: Db, user_ids: Sequence[str]) -> None:
+    """End the users' sessions, and revoke the links that would start one."""
+    revoke_all(db, user_ids, Purpose.SESSION, Purpose.LOGIN_LINK, Purpose.CONSOLE_LINK)
 
 
 def delete_expired(db: Db, user_id: str, purpose: Purpose) -> None:

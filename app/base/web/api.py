@@ -23,6 +23,8 @@ from engines.messages import Message
 View = TypeVar("View", bound=Callable[..., Any])
 
 MEGABYTE = 1024 * 1024
+READING_METHODS = ("GET", "HEAD")
+READ_ONLY_TOKEN = Message("token_read_only", "This token is read-only, so it can change nothing.")
 # The hook writes a `Message` as its English text.
 _ENCODER = msgspec.json.Encoder(enc_hook=str)
 
@@ -47,8 +49,11 @@ def authorize(roles: Collection[Role], *, is_limited: bool = True) -> Actor:
         raise Forbidden(
             Message("route_for_other_roles", "This is for: {roles}.", roles=", ".join(roles))
         )
-    if is_limited and request.method not in ("GET", "HEAD"):
-        write_allowance(current).spend(actor)
+    if request.method not in READING_METHODS:
+        if actor.read_only:
+            raise Forbidden(READ_ONLY_TOKEN, code="read_only_token")
+        if is_limited:
+            write_allowance(current).spend(actor)
     return actor
 
 
@@ -64,7 +69,7 @@ class Call(ExitStack):
     @cached_property
     def db(self) -> Db:
         """Read-only for GET. Otherwise it commits when the view returns, unless that raises."""
-        open_session = runtime().reading if request.method in ("GET", "HEAD") else runtime().writing
+        open_session = runtime().reading if request.method in READING_METHODS else runtime().writing
         return self.enter_context(open_session(self.actor.organization_id))
 
 

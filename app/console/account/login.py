@@ -7,7 +7,7 @@ from flask import Response, render_template, request, url_for
 from app.base.identity import tokens
 from app.base.identity.actor import Actor
 from app.base.identity.models import User
-from app.base.identity.schemas import UserChangeSchema
+from app.base.identity.schemas import OWN_PAGE, UserChangeSchema
 from app.base.web.api import runtime
 from app.console import sessions
 from app.console.account import credentials, devices
@@ -21,8 +21,6 @@ from engines.messages import Message
 
 area = Area("login")
 
-# Browsers read `//host` and `/\host` as another site, and drop tabs and line breaks first.
-OWN_PAGE = re.compile(r"/(?![/\\])[^\x00-\x20]*")
 LINK_EXPIRED = Message(
     "login_link_dead", "This link has been used or has expired. Sign in, or ask for a new link."
 )
@@ -74,6 +72,19 @@ def accept_link(secret: str) -> Response:
             return sign_in()
         except Invalid:
             raise expired from None
+
+
+@area.page("GET /login/enter/<secret>", PUBLIC)
+def enter(secret: str) -> Response:
+    """A console link. An app sends the browser straight here, so opening it uses it up."""
+    if not (holder := sessions.holder(secret, tokens.Purpose.CONSOLE_LINK)):
+        raise ExpiredLinkError
+    if request.method == "HEAD":
+        return Response()
+    with runtime().writing(holder.organization_id) as db:
+        if not tokens.consume(db, secret):
+            raise ExpiredLinkError
+        return _start_session(db, get_user(db, holder.id))
 
 
 @area.page("POST /logout", PUBLIC, any_owner=True)

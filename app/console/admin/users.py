@@ -19,6 +19,8 @@ from engines.messages import Message
 
 area = Area("users")
 
+OPTIONAL = ("email", "external_id", "locale")
+
 
 @area.page("GET /admin/users", ADMINS)
 def index(call: Call) -> str:
@@ -33,7 +35,7 @@ def new(call: Call) -> str:
 
 @area.page("POST /admin/new-user", ADMINS, form=new)
 def create(call: Call) -> Response:
-    user = load(schemas.UserSchema(), typed("id", "name", "role", "email", "locale"))
+    user = load(schemas.UserSchema(), typed("id", "name", "role", *OPTIONAL))
     if call.db.find(User, user["id"]):
         problem = Message("user_id_taken", "Someone already has this ID.")
         raise Conflict(problem, {"id": [problem]})
@@ -57,7 +59,7 @@ def show(call: Call, user_id: str) -> str:
 
 @area.page("POST /admin/users/<user_id>", ADMINS, form=show)
 def change(call: Call, user_id: str) -> Response:
-    given = dict.fromkeys(["name", "email", "locale"]) | typed("name", "role", "email", "locale")
+    given = dict.fromkeys(["name", *OPTIONAL]) | typed("name", "role", *OPTIONAL)
     service.change_user(call.db, user_id, load(schemas.UserChangeSchema(), given))
     return go(url_for(".show", user_id=user_id), gettext("The changes are saved."))
 
@@ -89,7 +91,9 @@ def revoke_link(call: Call, user_id: str, token_id: str) -> Response:
 def issue_token(call: Call, user_id: str) -> str:
     user = service.get_user(call.db, user_id)
     wanted = load(schemas.TokenRequestSchema(), {"user_ids": [user_id], **typed("expires_in")})
-    [issued] = tokens.issue(call.db, [user_id], wanted.get("expires_in"))
+    [issued] = tokens.issue(
+        call.db, [user_id], wanted.get("expires_in"), read_only="read_only" in request.form
+    )
     return render_template("console/admin/secret.html", user=user, issued=issued)
 
 

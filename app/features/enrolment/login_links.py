@@ -57,6 +57,7 @@ def _unused_accounts(actor: Actor, class_id: str) -> Select[Any]:
         in_list(User.id, members),
         ~User.retired,
         User.password_hash.is_(None),
+        User.first_signed_in_at.is_(None),
         ~work.exists(),
         ~api_tokens.exists(),
     )

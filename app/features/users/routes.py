@@ -1,5 +1,7 @@
 from typing import Any
 
+from flask import url_for
+
 from app.base.identity import schemas, tokens
 from app.base.identity.actor import ADMINS, EVERYONE
 from app.base.identity.models import Token, User
@@ -54,11 +56,27 @@ def retire_user(call: Call, user_id: str) -> None:
 
 
 @api.operation(
+    "POST /users/<user_id>/console-link",
+    ADMINS,
+    body=schemas.ConsoleLinkRequestSchema,
+    reply=schemas.ConsoleLinkSchema,
+    status=201,
+)
+def issue_console_link(call: Call, user_id: str) -> dict[str, Any]:
+    """Issue a link that signs this user in to the console once. Send their browser to it."""
+    issued = service.issue_console_link(call.db, user_id, call.body["expires_in"])
+    page = call.body.get("next")
+    url = url_for("console.login.enter", secret=issued.token, next=page, _external=True)
+    return {"url": url, "expires_at": issued.expires_at}
+
+
+@api.operation(
     "POST /tokens", ADMINS, body=schemas.TokenRequestSchema, reply=schemas.IssuedTokensSchema
 )
 def issue_tokens(call: Call) -> dict[str, Any]:
     """Issue a token for each of these users."""
-    return {"tokens": tokens.issue(call.db, call.body["user_ids"], call.body.get("expires_in"))}
+    seconds, read_only = call.body.get("expires_in"), call.body.get("read_only", False)
+    return {"tokens": tokens.issue(call.db, call.body["user_ids"], seconds, read_only=read_only)}
 
 
 @api.operation("GET /tokens", ADMINS, query=schemas.TokenQuery, reply=page_of(schemas.TokenSchema))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 
 from app.base.identity import directory, tokens
 from app.base.identity.actor import Role
@@ -22,8 +22,10 @@ from engines.messages import Message
 
 FIRST_ADMIN = "admin"
 MOST_OTHERS_LISTED = 10
+DEACTIVATED = Message("user_retired", "This account is deactivated.")
 DEFAULTS = {
     "email": None,
+    "external_id": None,
     "locale": None,
     "password_hash": None,
     "password_set_at": None,
@@ -69,6 +71,7 @@ def save_users(db: Db, users: Sequence[Mapping[str, Any]]) -> SavedUsers:
         if user["id"] not in before:
             check_new_id(user["id"])
     rows = [DEFAULTS | before.get(user["id"], {}) | user for user in given]
+    _make_room_for_external_ids(db, rows, before)
     db.upsert_many(User, rows)
     _revoke_outdated_access(db, [(before[row["id"]], row) for row in rows if row["id"] in before])
     return SavedUsers(created=len(rows) - len(before), updated=len(before))
@@ -85,7 +88,16 @@ def get_user(db: Db, user_id: str) -> User:
 
 
 def list_users(db: Db, query: Mapping[str, Any]) -> Page[User]:
-    return paginate(db, select(User).where(*matching(User, query, "role")), User.id, query)
+    return paginate(
+        db, select(User).where(*matching(User, query, "role", "external_id")), User.id, query
+    )
+
+
+def issue_console_link(db: Db, user_id: str, seconds: int) -> tokens.IssuedToken:
+    if get_user(db, user_id).retired:
+        raise Conflict(DEACTIVATED, code="user_retired")
+    tokens.delete_expired(db, user_id, tokens.Purpose.CONSOLE_LINK)
+    return tokens.issue(db, [user_id], seconds, tokens.Purpose.CONSOLE_LINK)[0]
 
 
 def others_with_email(db: Db, user: User) -> Sequence[User]:
@@ -105,6 +117,31 @@ def _with_password_hashed(user: Mapping[str, Any]) -> dict[str, Any]:
     return row
 
 
+def _make_room_for_external_ids(
+    db: Db, rows: Sequence[Mapping[str, Any]], before: Mapping[str, Mapping[str, Any]]
+) -> None:
+    """Refuse an external id that someone else keeps. One request may move it between users."""
+    if twice := first_repeat(row["external_id"] for row in rows if row["external_id"]):
+        problem = Message("external_id_twice", "Two users have the external id {id!r}.", id=twice)
+        raise Conflict(problem, {"external_id": [problem]}, code="external_id_taken")
+    held = {id: old["external_id"] for id, old in before.items() if old["external_id"]}
+    changed = {
+        row["id"]: row["external_id"] for row in rows if row["external_id"] != held.get(row["id"])
+    }
+    if not changed:
+        return
+    db.execute(update(User).where(in_list(User.id, changed.keys() & held)).values(external_id=None))
+    wanted = in_list(User.external_id, filter(None, changed.values()))
+    if holder := db.execute(select(User.id, User.external_id).where(wanted).limit(1)).first():
+        problem = Message(
+            "external_id_taken",
+            "The user {user!r} already has the external id {id!r}.",
+            user=holder.id,
+            id=holder.external_id,
+        )
+        raise Conflict(problem, {"external_id": [problem]}, code="external_id_taken")
+
+
 def _revoke_outdated_access(db: Db, changes: list[tuple[dict[str, Any], dict[str, Any]]]) -> None:
     def whose(field: str) -> list[str]:
         return [new["id"] for old, new in changes if old[field] != new[field]]
@@ -114,7 +151,7 @@ def _revoke_outdated_access(db: Db, changes: list[tuple[dict[str, Any], dict[str
     if retired := whose("retired"):
         tokens.revoke_all(db, retired)
     if new_password := whose("password_hash"):
-        tokens.revoke_all(db, new_password, tokens.Purpose.SESSION, tokens.Purpose.LOGIN_LINK)
+        tokens.revoke_console_access(db, new_password)
     if new_role or retired:
         _keep_an_admin(db)
 
