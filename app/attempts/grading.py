@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 
 from sqlalchemy import delete, func, select
 
 from app.attempts.models import Answer, Submission
+from app.attempts.scores.changes import is_anyone_listening, watch
 from app.core.catalogue import translate
 from app.core.clock import now
 from app.core.prepared import Prepared
@@ -24,13 +26,6 @@ _REGRADED_PAPER = func.coalesce(
     select(Question.regraded_paper_id)
     .where(Question.id == Submission.practice_question_id)
     .scalar_subquery(),
-)
-RESPONSES = Prepared(
-    select(Submission.id, Submission.paper_id, Submission.locale, Submission.responses)
-    .add_columns(Submission.seed, _REGRADED_PAPER)
-    .where(in_list(Submission.id, "ids"))
-    # Rows are written in this order, as `update_standings` writes them, so the two cannot deadlock.
-    .order_by(Submission.id)
 )
 
 Responses = dict[str, Response]
@@ -66,11 +61,13 @@ def grade(db: Db, submission_ids: Iterable[str], newer_paper_id: str | None = No
     """Grade each on its own paper, updated to `newer_paper_id` or to its quiz's last regrade.
 
     So a submission that arrived just before a key was fixed is also graded with the new key.
+    A change to a score that counts is announced if the caller goes on to store these.
     """
     graded = []
-    rows = db.run(RESPONSES, ids=list(submission_ids))
+    rows = db.run(_responses(), ids=list(submission_ids))
+    watch(db, {(row.student_id, row.quiz_id) for row in rows if row.is_heard and row.quiz_id})
     papers = load_papers(db, (row.paper_id for row in rows))
-    for id, paper_id, locale, responses, seed, regraded_paper_id in rows:
+    for id, paper_id, locale, responses, seed, regraded_paper_id, *_ in rows:
         newer, own, carried = newer_paper_id or regraded_paper_id, papers[paper_id], None
         paper = (renewed(db, own, versions_on(db, newer), seed) if newer else own).for_seed(seed)
         if paper.id != paper_id:
@@ -107,6 +104,19 @@ def store_again(db: Db, graded: list[Graded]) -> None:
         delete(Answer).where(in_list(Answer.submission_id, (g.submission_id for g in graded)))
     )
     store(db, graded)
+
+
+@cache
+def _responses() -> Prepared:
+    """Made on first use, because the listeners are found in packages that import this one."""
+    return Prepared(
+        select(Submission.id, Submission.paper_id, Submission.locale, Submission.responses)
+        .add_columns(Submission.seed, _REGRADED_PAPER, Submission.student_id, Submission.quiz_id)
+        .add_columns(is_anyone_listening().label("is_heard"))
+        .where(in_list(Submission.id, "ids"))
+        # Rows are written in this order, as in `update_standings`, so the two cannot deadlock.
+        .order_by(Submission.id)
+    )
 
 
 def _translated(grade: Grade, locale: str) -> Grade:

@@ -15,6 +15,7 @@ from sqlalchemy import select
 
 from app.attempts.deadlines import has_running_attempts, update_deadlines
 from app.attempts.progress import everyone_has_finished, has_unreleased_work, has_work
+from app.attempts.scores.changes import watch_quiz
 from app.attempts.standing import update_standings
 from app.base.identity.actor import Actor
 from app.base.workflows import service as workflows
@@ -107,6 +108,7 @@ def release_if_due(db: Db, course_id: str, quiz_id: str) -> None:
 
 def _apply_policy(db: Db, before: QuizPolicy, after: QuizPolicy) -> None:
     """Store what students were shown under the old policy, then apply the new one."""
+    watch_quiz(db, before)
     at = now()
     before = _released_if_due(db, before, at)
     after = _released_if_due(db, _carried_over(before, _kept_secret(db, before, after, at)), at)

@@ -36,6 +36,8 @@ class Db(Session):
         self.runtime = runtime
         self.settings = runtime.settings
         self.organization_id = organization_id
+        # The last work of the transaction, and the first work after it.
+        self.before_commit: list[Callable[[], object]] = []
         self.on_commit: list[Callable[[], object]] = []
 
     def find(self, model: type[Model], id: str, *, lock: bool = False) -> Model | None:
@@ -118,6 +120,8 @@ class Runtime:
         """One transaction, begun at its first statement. Never open one inside another."""
         with Db(self.database.writer, self, organization_id) as db:
             yield db
+            for action in db.before_commit:
+                action()
             db.commit()
         for action in db.on_commit:
             action()

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from app.attempts.scores.changes import watch
 from app.base.webhooks.outbox import enqueue
 from app.core.tables import Base
 from app.features.privacy.personal_data import LINKS, personal_tables
@@ -67,6 +68,7 @@ def lived_in(site):
         form.send(reader, {"locale": "vi"})  # Is kept as unsent.
         with school.writing() as db:
             enqueue(db, ["hook"], "submission.processed", [{"student_id": student.id}])
+            watch(db, [(student.id, "quiz0")])
     teacher.patch("/api/questions/q0_3", {"voided": True})
     teacher.post("/api/quizzes/quiz0/regrade", {})
     teacher.post("/api/classes/class/terms/first/report-cards")

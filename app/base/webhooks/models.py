@@ -13,6 +13,7 @@ EVENTS = (
     "submission.processed",
     "submission.rescored",
     "submission.withdrawn",
+    "grade.changed",
     "workflow.failed",
     "review.requested",
     "content.published",

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, Text, select, type_coerce
 
 from app.base.webhooks.models import Delivery, Endpoint
 from app.core.clock import new_id
@@ -20,6 +20,11 @@ def emit(db: Db, event: str, payloads: Iterable[Mapping[str, Any]]) -> None:
     """Queue the event for each subscribed endpoint. If there is none, `payloads` is never read."""
     if listeners := [id for id, events in db.run(LISTENING) if event in events]:
         enqueue(db, listeners, event, payloads)
+
+
+def has_subscriber(event: str) -> ColumnElement[bool]:
+    names_it = type_coerce(Endpoint.events, Text).contains(f'"{event}"')
+    return select(Endpoint.id).where(Endpoint.enabled, names_it).exists()
 
 
 def enqueue(

@@ -13,6 +13,7 @@ from app.attempts.deadlines import add_time
 from app.attempts.marks import latest_marks
 from app.attempts.models import Attempt, Submission
 from app.attempts.progress import attempts_used
+from app.attempts.scores.changes import watch_submission
 from app.attempts.store import lock_with_students
 from app.attempts.views import open_attempt_ids
 from app.base.identity.actor import Actor
@@ -89,6 +90,7 @@ def _withdraw(db: Db, work: Submission, finished: Sequence[Step]) -> None:
     if RECOMMEND in finished:  # Receivers hear of a submission only when this step ends.
         without_score = {"status": "withdrawn", "score": None}
         emit(db, "submission.withdrawn", (one | without_score for one in notices(db, [work.id])))
+    watch_submission(db, work.id)
     key = work.student_id, work.course_id
     learner = load_learners(db, [key], lock=True)[key]
     db.execute(delete(Submission).filter_by(id=work.id))

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam
 
 from app.attempts.models import IS_QUIZ_WORK, Submission
+from app.attempts.scores.counting import WORK, Counting, awaits_acceptance
 from app.base.identity.actor import Actor
 from app.core.collections import grouped
 from app.core.prepared import Prepared
@@ -18,17 +19,12 @@ from app.courses.classes.register import student_names
 from app.courses.quizzes.policy import Mode
 from app.courses.syllabus import syllabus_of
 from engines.grading import total
-from engines.grading.scores import rescaled
 
 COUNTED_MODES = (Mode.HOMEWORK, Mode.EXAM)
 ATTEMPTS = Prepared(
-    select(Submission.id, Submission.student_id, Submission.quiz_id, Submission.status)
-    .add_columns(Submission.score, Submission.max_score, Submission.late)
-    .add_columns(Submission.late_accepted, Submission.after_keys_shown)
-    .add_columns(Submission.needs_acceptance, Submission.released)
-    .where(in_list(Submission.student_id, "students"), Submission.course_id == bindparam("course"))
-    .where(IS_QUIZ_WORK)
-    .order_by(Submission.attempt_number)
+    WORK.where(in_list(Submission.student_id, "students"), IS_QUIZ_WORK).where(
+        Submission.course_id == bindparam("course")
+    )
 )
 
 
@@ -128,15 +124,11 @@ def _headings(titles: list[str]) -> Iterator[str]:
 
 
 def _cell(attempts: Sequence[Any], counts: str) -> GradebookCell:
-    waiting = [one for one in attempts if one.needs_acceptance and not one.late_accepted]
-    allowed = [one for one in attempts if one.late_accepted or not one.needs_acceptance]
-    eligible = {"first": allowed[:1], "last": allowed[-1:]}.get(counts, allowed)
-    counted = [one for one in eligible if one.score is not None]
-    if counts == "highest" and len(counted) > 1:
-        counted = [max(counted, key=lambda one: one.score / (one.max_score or 1))]
+    waiting = [one for one in attempts if awaits_acceptance(one)]
+    eligible, counted = counting = Counting.of(attempts, counts)
     shown = (counted or attempts)[-1]
     return GradebookCell(
-        score=_mean(counted) if counted else None,
+        score=counting.score,
         max_score=shown.max_score,
         attempts=len(attempts),
         submission_id=shown.id,
@@ -147,11 +139,3 @@ def _cell(attempts: Sequence[Any], counts: str) -> GradebookCell:
         or any(not one.late for one in waiting),
         released=all(one.released for one in attempts),
     )
-
-
-def _mean(attempts: Sequence[Any]) -> float:
-    """The mean score, scaled to the points of the last attempt."""
-    if len(attempts) == 1:
-        return float(attempts[0].score)
-    points = attempts[-1].max_score
-    return total(rescaled(one.score, one.max_score, points) / len(attempts) for one in attempts)

@@ -10,6 +10,7 @@ from sqlalchemy import func, select
 from app.attempts import grading
 from app.attempts.access import need_submission, sees_submission
 from app.attempts.models import Answer, Mark, Submission
+from app.attempts.scores.changes import watch_submission
 from app.base.identity.actor import Actor, Role
 from app.base.identity.models import User
 from app.core.clock import new_id
@@ -99,6 +100,7 @@ def accept_late(db: Db, actor: Actor, submission_id: str, *, accepted: bool = Tr
     if not submission.needs_acceptance:
         problem = Message("not_late", "This submission was handed in on time, and counts.")
         raise Conflict(problem, code="not_late")
+    watch_submission(db, submission_id)
     submission.late_accepted = accepted
     return submission
 
