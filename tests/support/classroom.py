@@ -34,6 +34,7 @@ COURSE = {
 def behave(provider):
     provider.on("write_reading", READING)
     provider.on("write_quiz", quiz())
+    provider.on("write_templates", {"templates": []})
     provider.on("review", scores())
     provider.on("solve", solve)
 
@@ -45,8 +46,8 @@ class Classroom:
         [self.volunteer] = school.users("volunteer")
         self.student = self.students[0]
 
-    def produce(self, package="kp"):
-        started = self.teacher.post(f"/api/knowledge-packages/{package}/produce")
+    def produce(self, package="kp", **body):
+        started = self.teacher.post(f"/api/knowledge-packages/{package}/produce", body or None)
         return Production(self, started["workflow_id"])
 
     def live(self):

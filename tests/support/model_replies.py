@@ -38,6 +38,25 @@ def quiz(*questions):
     return {"title": "Adding fractions", "questions": list(questions or map(question, (5, 7, 8)))}
 
 
+def template(**changes):
+    return {
+        "variables": [{"name": "a", "min": 1, "max": 9}, {"name": "b", "min": 11, "max": 30}],
+        "conditions": [],
+        "question": "Add <<a>>/<<b>> and 1/<<b>>.",
+        "explanation": "There are <<a + 1>> parts of one size.",
+        "answer_type": "expression",
+        "right_answer": "<<(a + 1)/b as fraction>>",
+        "wrong_answers": [
+            {
+                "misconception": "Add the tops and add the bottoms.",
+                "answer": "<<(a + 1)/(2*b) as fraction>>",
+                "feedback": "The bottom stays <<b>>.",
+            }
+        ],
+        "hints": ["Count the parts of size 1/<<b>>."],
+    } | changes
+
+
 def scores(feedback="Clear and right.", **changes):
     return {
         "feedback": feedback,

@@ -16,7 +16,6 @@ from app.features.content.models import (
     STAGE_WORDS,
     Action,
     Decision,
-    DraftActivity,
     Production,
     Stage,
 )
@@ -125,8 +124,9 @@ def carry_out(db: Db, actor: Actor, production: Production, decision: Decision) 
             production.round + db.settings.of(ProductionSettings).max_draft_rounds
         )
         production.round += 1
-        again = [{"id": id} for id in set(decision.draft_ids or ())]
-        db.update_many(DraftActivity, again, to_mend=[decision.feedback])
+        for draft in drafts_of(db, production.id):
+            if decision.feedback and draft.id in (decision.draft_ids or ()):
+                draft.to_mend, draft.notes = [], [*draft.notes, decision.feedback]
         workflows.wake(db, production.id, GENERATE)
 
 

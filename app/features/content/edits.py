@@ -18,11 +18,12 @@ from engines.messages import Message
 from engines.quality_gate import GateLimits
 
 AS_GIVEN = ("title", "body", "expected_seconds", "discarded")
-NOT_FOR = {"reading": "questions", "quiz": "body"}
+NOT_FOR = {"reading": "questions", "quiz": "body", "practice": "body"}
 NO_SUCH_DRAFT = Message("draft_unknown", "This run has no such draft.")
 WRONG_FIELD = {
     "reading": Message("reading_has_no_questions", "A reading does not have this."),
     "quiz": Message("quiz_has_no_body", "A quiz does not have this."),
+    "practice": Message("practice_has_no_body", "Practice questions do not have this."),
 }
 
 
@@ -46,13 +47,13 @@ def apply(
             by_path = {f"{path}.{number}.": form for number, form in enumerate(draft.questions)}
             require_skills(db, production.course_id, by_path)
         if (after := content_of(draft)) != before:
-            draft.edited_by = actor.id
+            draft.edited_by, draft.as_edited = actor.id, after.material()
             limits = db.settings.of(GateLimits)
             draft.flags = flags_after_edit(draft.flags, brief, before, after, limits)
 
 
 def _validated(questions: list[Form], draft: DraftActivity, skill_id: str, path: str) -> list[Form]:
     try:
-        return list(numbered(questions, draft.quiz_id, skill_id))
+        return list(numbered(questions, draft.quiz_id, skill_id, checked=draft.questions))
     except ValidationError as error:
         raise Invalid.fields({path: error.messages}) from None

@@ -1,17 +1,22 @@
-"""The generator: a model drafts a reading or a quiz from a knowledge package."""
+"""The generator: a model drafts a reading, a quiz or templates from a knowledge package."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from marshmallow import fields, validate
 
 from app.base.llm.client import Model
+from app.base.llm.faults import ModelFault
 from app.base.llm.replies import ReplySchema
 from app.core.fields import Text
 from app.courses.quizzes.question_schemas import LONGEST_PART, MOST_PARTS, Form
 from app.courses.schemas import LONGEST_BODY, LONGEST_TITLE
-from app.features.content.drafts import Brief, Draft, choice_question, numbered
+from app.features.content.drafts import Brief, Broken, Draft, choice_question, numbered
+from app.features.content.templates import TemplatesReply, load_templates
+
+# These faults lie in what the model wrote, so it may do better when it is told of them.
+BAD_REPLY = ("truncated", "invalid_json", "invalid_output")
 
 
 @dataclass(frozen=True)
@@ -20,9 +25,14 @@ class Redo:
 
     draft: Draft
     feedback: Sequence[str]
+    as_edited: dict[str, Any] | None = None
 
     def material(self) -> dict[str, Any]:
-        return {"previous_draft": self.draft.material(), "feedback": list(self.feedback)}
+        previous = self.draft.material()
+        if self.draft.broken:
+            previous["broken_templates"] = [asdict(each) for each in self.draft.broken]
+        edited = {"edited_draft": self.as_edited} if self.as_edited else {}
+        return {"previous_draft": previous, "feedback": list(self.feedback), **edited}
 
 
 class ReadingReply(ReplySchema):
@@ -67,6 +77,24 @@ def write_quiz(
     questions = numbered(written, quiz_id, brief.skill_id)
     title = _title(answer.value["title"], brief)
     return Draft("quiz", title, questions=questions, model=answer.model)
+
+
+def write_templates(
+    model: Model, brief: Brief, quiz_id: str, count: int, redo: Redo | None = None
+) -> Draft:
+    """Small models often fail at templates. That is feedback for the next round, and no fault."""
+    material = brief.material() | {"template_count": count} | (redo.material() if redo else {})
+    try:
+        answer = model.ask("write_templates", material, TemplatesReply())
+    except ModelFault as fault:
+        if fault.kind not in BAD_REPLY:
+            raise
+        questions, author = redo.draft.questions if redo else (), model.endpoint.model
+        broken = [Broken({}, str(fault.message))]
+    else:
+        sound, broken = load_templates(answer.value["templates"][:count], brief)
+        questions, author = numbered(sound, quiz_id, brief.skill_id, checked=sound), answer.model
+    return Draft("practice", brief.topic.title, "", questions, author, tuple(broken))
 
 
 def _question(reply: dict[str, str]) -> Form:

@@ -31,7 +31,7 @@ _LATEST_PUBLISHED = (
     .limit(1)
 )
 _FIRST_REVIEWED = (
-    select(func.min(Production.version_number))
+    select(func.min(Production.base_version))
     .where(Production.knowledge_package_id == Activity.knowledge_package_id)
     .correlate(Activity)
 )

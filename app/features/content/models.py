@@ -7,6 +7,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from app.core.clock import now
 from app.core.tables import Document, TenantRow, partial_index, refers
+from app.features.content.drafts import Broken
 from engines.messages import Message
 from engines.quality_gate import Flag
 
@@ -46,7 +47,12 @@ class Production(TenantRow):
     id: Mapped[str] = mapped_column(primary_key=True)
     course_id: Mapped[str]
     knowledge_package_id: Mapped[str] = mapped_column(index=True)
+    # The version that is drafted from. It is a proposal if a sweep or a reviewer wrote it.
     version_number: Mapped[int]
+    # The package's current version when the run began.
+    base_version: Mapped[int]
+    # Whether the run only adds to its skill's lessons and questions, and so retires nothing.
+    is_addition: Mapped[bool] = mapped_column(default=False)
     # The package's skill when the run began, which the drafted questions are tagged with.
     skill_id: Mapped[str]
     # What learners were giving up on, if a sweep started this run.
@@ -106,10 +112,16 @@ class DraftActivity(OfProduction):
     title: Mapped[str]
     body: Mapped[str] = mapped_column(default="")
     questions: Mapped[list[dict[str, Any]]] = mapped_column(Document, default=list)
+    # Templates that the model wrote and that cannot be used. They are never published.
+    broken: Mapped[list[Broken]] = mapped_column(Document(list[Broken]), default=list)
     expected_seconds: Mapped[int | None]
     model: Mapped[str | None]
     # What the author must fix. Empty before the first writing, and null when nothing is due.
     to_mend: Mapped[list[str] | None]
+    # What reviewers asked for when they sent it back, oldest first. Every later round is told.
+    notes: Mapped[list[str]] = mapped_column(default=list)
+    # The draft as a person last edited it, which the model is shown in every later round.
+    as_edited: Mapped[dict[str, Any] | None]
     # Null from when the draft is written until the gate has reviewed it.
     review_id: Mapped[str | None]
     # The review's flags, kept up to date through a person's edits.

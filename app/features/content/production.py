@@ -1,12 +1,14 @@
 """Starting and ending a production run, and loading what its steps work on."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, cast
 
 from sqlalchemy import select
 
 from app.base.identity.actor import Actor
+from app.base.llm.settings import LlmSettings, ModelRole
 from app.base.workflows import service as workflows
 from app.base.workflows.models import Workflow
 from app.core.clock import new_id, now
@@ -33,6 +35,7 @@ GENERATE = "Generate Draft Content"
 REVIEW = "AI Quality Review"
 WAIT = "Set Waiting Human Review State"
 PUBLISH = "Publish Activities"
+LESSONS = ("reading", "quiz")
 
 
 def produce(db: Db, actor: Actor, package_id: str) -> str:
@@ -41,14 +44,30 @@ def produce(db: Db, actor: Actor, package_id: str) -> str:
     require_in_use(package)
     workflows.cancel_if_failed(db, actor, WORKFLOW, package_id)
     if workflow_id := open_run(db, package, "manual"):
-        plan(db, actor, workflow_id, package, package.current_version)
+        has_templates = has_generator(db) and db.settings.of(ProductionSettings).templates_per_topic
+        types = (*LESSONS, "practice") if has_templates else LESSONS
+        plan(db, actor, workflow_id, package, package.current_version, types=types)
         return workflow_id
-    other = workflows.find_unfinished(db, WORKFLOW, package_id)
-    raise Conflict(
+    raise already_open(db, package_id)
+
+
+def already_open(db: Db, exclusive_key: str) -> Conflict:
+    other = workflows.find_unfinished(db, WORKFLOW, exclusive_key)
+    return Conflict(
         Message("run_open", "This package already has a run that is being drafted or reviewed."),
         {"workflow_id": other and other.id},
         code="run_open",
     )
+
+
+def has_generator(db: Db) -> bool:
+    return db.settings.of(LlmSettings).endpoint(ModelRole.GENERATOR) is not None
+
+
+def require_generator(db: Db) -> None:
+    if not has_generator(db):
+        problem = Message("no_generator", "This needs a language model, and none is configured.")
+        raise Conflict(problem, code="no_model")
 
 
 def require_in_use(package: KnowledgePackage) -> None:
@@ -59,7 +78,9 @@ def require_in_use(package: KnowledgePackage) -> None:
         raise Conflict(problem, code="retired")
 
 
-def open_run(db: Db, package: KnowledgePackage, trigger_type: str) -> str | None:
+def open_run(
+    db: Db, package: KnowledgePackage, trigger_type: str, exclusive_key: str | None = None
+) -> str | None:
     """Start a workflow, or return None if one is open. Call `plan` in the same transaction."""
     return workflows.start(
         db,
@@ -67,7 +88,7 @@ def open_run(db: Db, package: KnowledgePackage, trigger_type: str) -> str | None
         trigger_type,
         package.id,
         course_id=package.course_id,
-        exclusive_key=package.id,
+        exclusive_key=exclusive_key or package.id,
     )
 
 
@@ -78,13 +99,18 @@ def plan(
     package: KnowledgePackage,
     version_number: int,
     weak_activity_ids: Sequence[str] | None = None,
+    *,
+    types: Sequence[str] = LESSONS,
+    is_addition: bool = False,
 ) -> None:
-    """Record the run and its version, with a blank reading and quiz for each mini-concept."""
+    """Record the run and its version, with a blank draft of each type for each mini-concept."""
     production = Production(
         id=workflow_id,
         course_id=package.course_id,
         knowledge_package_id=package.id,
         version_number=version_number,
+        base_version=package.current_version,
+        is_addition=is_addition,
         skill_id=package.skill_id,
         weak_activity_ids=weak_activity_ids,
         requested_by=actor.id,
@@ -93,13 +119,12 @@ def plan(
     db.add(production)
     concepts: list[dict[str, Any]] = []
     minis: list[dict[str, Any]] = []
-    version = need_version(db, package.id, version_number)
-    for concept in PackageContent.read(version.content).outline:
+    for concept in _source(db, production).outline:
         concepts.append({"id": (concept_id := new_id("con")), "title": concept.title})
         for topic in concept.mini_concepts:
             where = {"concept_id": concept_id, "position": len(minis)}
             minis.append({"id": new_id("mc"), "title": topic.title, **where})
-    pairs = [(mini, type) for mini in minis for type in ("reading", "quiz")]
+    pairs = [(mini, type) for mini in minis for type in types]
     drafts = [
         {"id": new_id("act"), "mini_concept_id": mini["id"], "title": mini["title"]}
         | {"position": index, "type": type}
@@ -133,7 +158,7 @@ def lock_production(db: Db, workflow_id: str) -> Production:
 
 
 def published_since(db: Db, since: datetime) -> Sequence[Production]:
-    published = select(Production).filter_by(stage=Stage.PUBLISHED.value)
+    published = select(Production).filter_by(stage=Stage.PUBLISHED.value, is_addition=False)
     return db.scalars(published.where(Production.published_at > since)).all()
 
 
@@ -156,7 +181,7 @@ def drafts_of(db: Db, workflow_id: str, *conditions: Any) -> list[DraftActivity]
 def briefs_of(db: Db, production: Production) -> dict[str, Brief]:
     """Return the brief for each of the run's mini-concepts, by id."""
     version = need_version(db, production.knowledge_package_id, production.version_number)
-    content, skill_id = PackageContent.read(version.content), production.skill_id
+    content, skill_id = _source(db, production), production.skill_id
     locale, topics = db.need(Course, production.course_id, "course").locale, content.topics
     positions = select(OutlineMiniConcept.id, OutlineMiniConcept.position).join(OutlineConcept)
     return {
@@ -166,4 +191,12 @@ def briefs_of(db: Db, production: Production) -> dict[str, Brief]:
 
 
 def content_of(row: DraftActivity) -> Draft:
-    return Draft(cast(DraftType, row.type), row.title, row.body, tuple(row.questions), row.model)
+    type = cast(DraftType, row.type)
+    return Draft(type, row.title, row.body, tuple(row.questions), row.model, tuple(row.broken))
+
+
+def _source(db: Db, production: Production) -> PackageContent:
+    """What the run is drafted from. An addition takes the whole package as one topic."""
+    version = need_version(db, production.knowledge_package_id, production.version_number)
+    content = PackageContent.read(version.content)
+    return replace(content, concepts=()) if production.is_addition else content

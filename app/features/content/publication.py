@@ -21,6 +21,7 @@ from app.courses.materials.activities import save_activities
 from app.courses.materials.packages import ACCEPTED, make_current
 from app.courses.syllabus import syllabus_of
 from app.features.authoring.saving import save_quizzes
+from app.features.content.additions import practice_questions, run_that_replaced, withdraw_practice
 from app.features.content.models import (
     STAGE_WORDS,
     Action,
@@ -44,14 +45,17 @@ def publish(db: Db, run: Run) -> Outcome:
     with editing(db, production.course_id):
         package, replaced = package_of(db, production), [a.id for a in replaced_by(db, production)]
         quizzes = [_quiz(draft, production, package) for draft in drafts if draft.type == "quiz"]
-        save_quizzes(db, approver, package.course_id, quizzes)
+        bank = _following_package(practice_questions(drafts), production, package)
+        save_quizzes(db, approver, package.course_id, quizzes, bank)
+        drafts = [draft for draft in drafts if draft.type != "practice"]
         save_activities(db, package.course_id, [_activity(draft, package) for draft in drafts])
         _set_status(db, production, replaced, "retired")
         production.replaced_version = package.current_version
         production.replaced_activity_ids = replaced
         publishing.decide_proposal(db, package.id, production.version_number, ACCEPTED)
         # A teacher who changed the package during the review does not lose that change.
-        make_current(db, package, max(package.current_version, production.version_number))
+        if package.current_version <= production.base_version and not production.is_addition:
+            make_current(db, package, production.version_number)
         _mark_published(db, production)
     published = {
         "workflow_id": run.id,
@@ -60,15 +64,18 @@ def publish(db: Db, run: Run) -> Outcome:
         "version": production.version_number,
         "activities": [draft.id for draft in drafts],
         "retired_activities": replaced,
+        "questions": [form["id"] for form in bank],
     }
     emit(db, "content.published", [published])
     summary = f"Published {len(drafts)} activities and retired {len(replaced)}."
+    if bank:
+        summary += f" Added {len(bank)} questions to the bank."
     return Outcome(summary, output={"status": "published", **published})
 
 
 def replaced_by(db: Db, production: Production) -> Sequence[Activity]:
     """The package's live activities of the types drafted, and any that prompted the revision."""
-    if production.closed_at:
+    if production.closed_at or production.is_addition:
         return publishing.activities_with_ids(db, production.replaced_activity_ids or ())
     types = {draft.type for draft in drafts_of(db, production.id, KEPT)}
     weak = production.weak_activity_ids or ()
@@ -90,6 +97,7 @@ def roll_back(db: Db, actor: Actor, production: Production) -> None:
         # Retire these even if a teacher has set them, since a rollback may be for a wrong key.
         quizzes = [{"id": each.quiz_id, "retired": True} for each in drafts if each.type == "quiz"]
         save_quizzes(db, actor, package.course_id, quizzes)
+        withdraw_practice(db, package.course_id, drafts)
         before = production.replaced_version
         if before and before < package.current_version == production.version_number:
             publishing.roll_back_version(db, package, before)
@@ -109,11 +117,13 @@ def _latest_publication(db: Db, production: Production) -> Production | None:
     published = select(Production).filter_by(
         knowledge_package_id=production.knowledge_package_id, stage=Stage.PUBLISHED.value
     )
+    published = published.where(~Production.is_addition)
     return db.scalar(published.order_by(Production.published_at.desc()).limit(1))
 
 
 def _require_latest(db: Db, production: Production) -> None:
-    latest = _latest_publication(db, production)
+    """An addition can be rolled back at any time, unless a later run has replaced its lesson."""
+    latest = (run_that_replaced if production.is_addition else _latest_publication)(db, production)
     if latest and latest.id != production.id:
         message = Message(
             "later_run_published",
@@ -135,14 +145,20 @@ def _approver(db: Db, production: Production) -> Actor:
 def _quiz(
     draft: DraftActivity, production: Production, package: KnowledgePackage
 ) -> dict[str, Any]:
+    questions = _following_package(draft.questions, production, package)
+    return {"id": draft.quiz_id, "title": draft.title, "questions": questions}
+
+
+def _following_package(
+    questions: Sequence[dict[str, Any]], production: Production, package: KnowledgePackage
+) -> list[dict[str, Any]]:
     """If the package has moved to another skill since the run began, its questions follow it."""
-    questions = [
+    return [
         form | {"skill_id": package.skill_id}
         if form.get("skill_id") == production.skill_id
         else form
-        for form in draft.questions
+        for form in questions
     ]
-    return {"id": draft.quiz_id, "title": draft.title, "questions": questions}
 
 
 def _activity(draft: DraftActivity, package: KnowledgePackage) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, fields
 from datetime import datetime
+from itertools import islice
 from typing import Any
 
 from sqlalchemy import Row, func, select
@@ -21,6 +22,7 @@ from app.courses.materials.packages import need_version
 from app.courses.quizzes.forms import LISTED_FORMS
 from app.courses.quizzes.models import Question, QuizSlot
 from app.courses.syllabus import syllabus_of
+from app.features.content.drafts import INSTANCES_SHOWN, instances
 from app.features.content.models import (
     Decision,
     DraftActivity,
@@ -62,6 +64,7 @@ RUNS: Any = (
     select(Production.id, Production.knowledge_package_id, Production.version_number)
     .add_columns(Production.course_id, Production.stage, Production.round, Production.revision)
     .add_columns(Production.created_at, Production.waiting_since, Production.published_at)
+    .add_columns(Production.is_addition)
     .add_columns(KnowledgePackage.title, Course.title.label("course_title"), Course.locale)
     .add_columns(Workflow.status, Workflow.trigger_type, Workflow.error_message)
     .add_columns(FAILED_DRAFTS.scalar_subquery().label("failed_drafts"))
@@ -95,6 +98,10 @@ class DraftView:
     body: str | None
     quiz_id: str | None
     questions: list[dict[str, Any]] | None
+    # By question id, a few of the questions that each template stands for.
+    instances: dict[str, list[dict[str, Any]]]
+    # Why each template that was left out cannot be used.
+    left_out: list[str]
     expected_seconds: int | None
     model: str | None
     # If set, the review's scores are those of the draft before the edit.
@@ -155,7 +162,7 @@ def read_drafts(db: Db, actor: Actor, workflow_id: str) -> RunDetails:
     # Read the revision first. If an edit comes meanwhile, it is then stale and approving fails.
     run = need_run(db, actor, workflow_id)
     production = need_production(db, workflow_id)
-    package, items = package_of(db, production), _drafts(db, production)
+    package, items = package_of(db, production), _drafts(db, production, run.locale)
     decisions = select(Decision).filter_by(workflow_id=workflow_id)
     return RunDetails(
         run=run,
@@ -178,13 +185,13 @@ def _notices(
         yield NO_CRITIC
     if production.closed_at:
         return
-    if package.current_version > production.version_number:
+    if package.current_version > production.base_version:
         yield PACKAGE_CHANGED
     if package.skill_id != production.skill_id:
         yield SKILL_CHANGED.format(skill=db.need(Skill, package.skill_id, "skill").name)
 
 
-def _drafts(db: Db, production: Production) -> list[DraftView]:
+def _drafts(db: Db, production: Production, locale: str) -> list[DraftView]:
     rows = db.execute(
         select(DraftActivity, QualityReview, OutlineConcept.title, OutlineMiniConcept.title)
         .join_from(DraftActivity, OutlineMiniConcept)
@@ -204,7 +211,13 @@ def _drafts(db: Db, production: Production) -> list[DraftView]:
             mini_concept=mini_concept,
             body=draft.body if draft.type == "reading" else None,
             quiz_id=draft.quiz_id if draft.type == "quiz" else None,
-            questions=draft.questions if draft.type == "quiz" else None,
+            questions=draft.questions if draft.type != "reading" else None,
+            instances={
+                form["id"]: list(islice(instances(form, locale), INSTANCES_SHOWN))
+                for form in draft.questions
+                if "variables" in form
+            },
+            left_out=[each.problem for each in draft.broken],
             expected_seconds=draft.expected_seconds,
             model=draft.model,
             edited_by=draft.edited_by,

@@ -4,10 +4,10 @@ With a model, a step handles one draft, commits it, and runs again. So a fault r
 draft's calls, each draft has its own retries, and a long run does not block others in the queue.
 """
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from app.base.llm.client import Model
 from app.base.llm.service import model_for
@@ -15,9 +15,11 @@ from app.base.llm.settings import ModelRole
 from app.base.workflows.definition import Outcome, Run, Then
 from app.core.clock import new_id
 from app.core.runtime import Db, Runtime
+from app.core.sql import in_list
 from app.features.content import assembly, critic, generator
+from app.features.content.additions import with_existing
 from app.features.content.drafts import Brief, Draft
-from app.features.content.models import DraftActivity, QualityReview
+from app.features.content.models import DraftActivity, Production, QualityReview
 from app.features.content.production import (
     GENERATE,
     REVIEW,
@@ -50,10 +52,18 @@ NO_CRITIC = Message(
 
 def write(runtime: Runtime, run: Run) -> dict[str, Draft]:
     model = model_for(runtime, run, ModelRole.GENERATOR)
-    count = runtime.settings.of(ProductionSettings).questions_per_quiz
+    settings = runtime.settings.of(ProductionSettings)
+    with runtime.reading(run.organization_id) as db:
+        production = need_production(db, run.id)
+        due = [
+            (row, with_existing(db, production, row, brief))
+            for row, brief in _due(db, run, model, TO_WRITE)
+        ]
     return {
-        row.id: _written(model, brief, row, count) if model else _assembled(brief, row, count)
-        for row, brief in _due(runtime, run, model, TO_WRITE)
+        row.id: _written(model, brief, row, production, settings)
+        if model
+        else assembled(brief, row, settings)
+        for row, brief in due
     }
 
 
@@ -63,6 +73,7 @@ def save_drafts(db: Db, run: Run) -> Outcome:
     db.update_many(DraftActivity, rows, to_mend=None, review_id=None, flags=[])
     rewritten = [{"id": id} for id, draft in written.items() if draft.model]
     db.update_many(DraftActivity, rewritten, edited_by=None)
+    _drop_needless_practice(db, run)
     if drafts_of(db, run.id, TO_WRITE):
         return Outcome(then=Then.AGAIN)
     models = {draft.model for draft in written.values()}
@@ -74,10 +85,9 @@ def save_drafts(db: Db, run: Run) -> Outcome:
 
 def judge(runtime: Runtime, run: Run) -> dict[str, critic.Review]:
     model, limits = model_for(runtime, run, ModelRole.CRITIC), runtime.settings.of(gate.GateLimits)
-    return {
-        row.id: critic.review(model, brief, content_of(row), limits)
-        for row, brief in _due(runtime, run, model, TO_REVIEW)
-    }
+    with runtime.reading(run.organization_id) as db:
+        due = _due(db, run, model, TO_REVIEW)
+    return {row.id: critic.review(model, brief, content_of(row), limits) for row, brief in due}
 
 
 def save_reviews(db: Db, run: Run) -> Outcome:
@@ -86,9 +96,8 @@ def save_reviews(db: Db, run: Run) -> Outcome:
         draft = db.need(DraftActivity, draft_id, "draft")
         db.add(stored := _stored(review, draft, production.round))
         draft.review_id, draft.flags = stored.id, list(review.flags)
-        # Without a model, another round would only assemble the same draft again.
-        if stored.is_passed is False and draft.model and production.round < production.last_round:
-            draft.to_mend = review.feedback_for_author(content_of(draft))
+        if stored.is_passed is False or draft.broken:
+            _ask_to_mend(production, draft, review)
     if drafts_of(db, run.id, TO_REVIEW):
         return Outcome(then=Then.AGAIN)
     outcome = Outcome(_summary(db, run), label=f"{REVIEW}{IN_ROUND}{production.round}")
@@ -98,29 +107,64 @@ def save_reviews(db: Db, run: Run) -> Outcome:
     return outcome
 
 
-def _due(
-    runtime: Runtime, run: Run, model: Model | None, condition: Any
-) -> list[tuple[DraftActivity, Brief]]:
-    with runtime.reading(run.organization_id) as db:
-        briefs = briefs_of(db, need_production(db, run.id))
-        rows = drafts_of(db, run.id, condition)
-    return [(row, briefs[row.mini_concept_id]) for row in (rows[:1] if model else rows)]
-
-
-def _written(model: Model, brief: Brief, row: DraftActivity, count: int) -> Draft:
-    redo = generator.Redo(content_of(row), row.to_mend) if row.to_mend else None
-    if row.type == "reading":
-        return generator.write_reading(model, brief, redo)
-    return generator.write_quiz(model, brief, row.quiz_id, count, redo)
-
-
-def _assembled(brief: Brief, row: DraftActivity, count: int) -> Draft:
-    if row.to_mend:
-        # Assembly cannot act on feedback, and must not undo a person's edits.
+def assembled(brief: Brief, row: DraftActivity, settings: ProductionSettings) -> Draft:
+    if row.edited_by or row.model or row.type == "practice":
+        # Assembly cannot act on feedback, and must not undo an author's work.
         return content_of(row)
     if row.type == "reading":
         return assembly.assemble_reading(brief)
-    return assembly.assemble_quiz(brief, row.quiz_id, count)
+    return assembly.assemble_quiz(brief, row.quiz_id, settings.questions_per_quiz)
+
+
+def _due(
+    db: Db, run: Run, model: Model | None, condition: Any
+) -> list[tuple[DraftActivity, Brief]]:
+    briefs = briefs_of(db, need_production(db, run.id))
+    rows = drafts_of(db, run.id, condition)
+    return [(row, briefs[row.mini_concept_id]) for row in (rows[:1] if model else rows)]
+
+
+def _written(
+    model: Model,
+    brief: Brief,
+    row: DraftActivity,
+    production: Production,
+    settings: ProductionSettings,
+) -> Draft:
+    feedback = [*row.notes, *(row.to_mend or ())]
+    redo = generator.Redo(content_of(row), feedback, row.as_edited) if feedback else None
+    if row.type == "reading":
+        return generator.write_reading(model, brief, redo)
+    if row.type == "practice" and settings.templates_per_topic:
+        count = settings.templates_per_topic
+        draft = generator.write_templates(model, brief, row.quiz_id, count, redo)
+        if draft.questions or draft.broken or not production.is_addition:
+            return draft
+    # A skill that needs more questions, and has nothing to calculate, gets fixed ones.
+    quiz = generator.write_quiz(model, brief, row.quiz_id, settings.questions_per_quiz, redo)
+    return replace(quiz, type=content_of(row).type)
+
+
+def _drop_needless_practice(db: Db, run: Run) -> None:
+    """A topic with nothing to calculate gets no templates, and the reviewer no empty draft."""
+    production = need_production(db, run.id)
+    if production.round == 1 and not production.is_addition:
+        needless = [
+            id
+            for id, draft in run.prepared.items()
+            if draft.type == "practice" and draft.is_empty and not draft.broken
+        ]
+        db.execute(delete(DraftActivity).where(in_list(DraftActivity.id, needless)))
+
+
+def _ask_to_mend(production: Production, draft: DraftActivity, review: critic.Review) -> None:
+    # Without a model, another round would only assemble the same draft again.
+    if draft.model and not draft.edited_by and production.round < production.last_round:
+        problems = [f"A template cannot be used. {each.problem}" for each in draft.broken]
+        draft.to_mend = [*problems, *review.feedback_for_author(content_of(draft))]
+    elif draft.type == "practice" and not draft.questions:
+        # The lessons can be approved without it.
+        draft.discarded = True
 
 
 def _stored(review: critic.Review, draft: DraftActivity, round: int) -> QualityReview:

@@ -5,7 +5,7 @@ from app.base.web.api import MEGABYTE, Api, Call
 from app.base.workflows.schemas import StartedSchema
 from app.core.paging import Page, page_of
 from app.courses.materials import packages
-from app.features.content import decisions, production, reviews, schemas
+from app.features.content import additions, decisions, production, reviews, schemas
 from app.features.content.schemas import OnePackageSchema, RunSchema, VersionSchema
 
 api = Api("content")
@@ -50,9 +50,13 @@ def list_versions(call: Call, package_id: str) -> Page[packages.Version]:
     return packages.list_versions(call.db, call.actor, package_id)
 
 
-@api.operation(f"POST {PACKAGE}/produce", STAFF, reply=StartedSchema, status=202)
+@api.operation(
+    f"POST {PACKAGE}/produce", STAFF, body=schemas.ProduceSchema, reply=StartedSchema, status=202
+)
 def produce(call: Call, package_id: str) -> dict[str, str]:
-    """Draft a reading and a quiz for each mini-concept. A failed earlier run is cancelled."""
+    """Draft lessons for each mini-concept or, with `add`, more material for the skill."""
+    if types := call.body.get("add"):
+        return {"workflow_id": additions.produce(call.db, call.actor, package_id, types)}
     return {"workflow_id": production.produce(call.db, call.actor, package_id)}
 
 

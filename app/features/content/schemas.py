@@ -7,7 +7,7 @@ from app.courses.schemas import LONGEST_BODY, PackageSchema, title
 from app.features.content.models import Stage
 
 LONGEST_REMARK = 5000
-MOST_DRAFTS = 800
+MOST_DRAFTS = 1200
 
 
 class OnePackageSchema(PackageSchema):
@@ -29,6 +29,12 @@ class VersionSchema(Schema):
     created_at = Time()
 
 
+class ProduceSchema(BaseSchema):
+    """With `add`, only those are drafted, and they retire nothing."""
+
+    add = Many(one_of("reading", "practice"), 2, validate=validate.Length(min=1))
+
+
 class ReviewQuery(CourseFilter):
     knowledge_package_id = Id()
     stage = one_of(*Stage, "all")
@@ -46,6 +52,7 @@ class RunSchema(Schema):
     status = fields.String(metadata={"description": "The workflow's."})
     error_message = fields.String(allow_none=True)
     trigger_type = fields.String()
+    is_addition = fields.Boolean(metadata={"description": "If so, it retires nothing."})
     round = fields.Integer()
     revision = fields.Integer(required=True)
     failed_drafts = fields.Integer()
@@ -85,6 +92,14 @@ class DraftSchema(LessonSchema):
     concept = fields.String()
     mini_concept = fields.String()
     quiz_id = fields.String(allow_none=True)
+    instances = fields.Dict(
+        fields.String(),
+        fields.List(fields.Dict()),
+        metadata={"description": "By question id, up to three instances of each template."},
+    )
+    left_out = fields.List(
+        fields.String(), metadata={"description": "The fault of each template that was left out."}
+    )
     expected_seconds = fields.Integer(allow_none=True)
     model = fields.String(allow_none=True)
     edited_by = fields.String(allow_none=True)

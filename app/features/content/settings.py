@@ -7,6 +7,7 @@ from engines.quality_gate import GateLimits
 class ProductionSettings:
     max_draft_rounds: int = 3
     questions_per_quiz: int = 5
+    templates_per_topic: int = 3
     review_poll_seconds: float = 600
     review_reminder_hours: float = 48
 
