@@ -4,7 +4,9 @@ import pytest
 
 from app.attempts.scores.changes import watch
 from app.base.webhooks.outbox import enqueue
+from app.core.clock import new_id
 from app.core.tables import Base
+from app.features.lti.models import Context, PossibleMatch, UserLink
 from app.features.privacy.personal_data import LINKS, personal_tables
 from tests.console.forms.tabs import OpenForm, end_sessions
 from tests.console.reader import Reader
@@ -22,6 +24,7 @@ IMPERSONAL = """
     lrn_imported_questions lrn_question_versions lrn_questions lrn_quiz_papers lrn_quizzes
     ops_ai_quality_reviews ops_llm_calls ops_tallies ops_webhook_endpoints
     lrn_print_sets lrn_question_uses lrn_quiz_slots lrn_mark_columns lrn_terms
+    lti_contexts lti_invitations lti_keys lti_launches lti_members lti_platforms lti_resource_links
 """
 
 
@@ -40,6 +43,13 @@ def everything(site, school):
         if "organization_id" in table.columns
         for own in ["organization_id = :id"]
     }
+
+
+def known_to_an_lms(db, student_id):
+    id, lms = new_id("lti"), {"issuer": "https://lms.example"}
+    db.insert_many(Context, [{"id": id, "lms_id": id}], deployment_id="1", title="Maths", **lms)
+    db.add(UserLink(id=id, subject="7", role="student", user_id=student_id, **lms))
+    db.add(PossibleMatch(context_id=id, subject="8", student_id=student_id))
 
 
 def lived_in(site):
@@ -69,6 +79,7 @@ def lived_in(site):
         with school.writing() as db:
             enqueue(db, ["hook"], "submission.processed", [{"student_id": student.id}])
             watch(db, [(student.id, "quiz0")])
+            known_to_an_lms(db, student.id)
     teacher.patch("/api/questions/q0_3", {"voided": True})
     teacher.post("/api/quizzes/quiz0/regrade", {})
     teacher.post("/api/classes/class/terms/first/report-cards")
