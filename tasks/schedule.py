@@ -14,6 +14,7 @@ from celery.schedules import schedule as interval
 from sqlalchemy.exc import OperationalError
 
 from app.attempts.settings import DeadlineSettings, ReleaseSettings
+from app.base.llm import quota
 from app.base.webhooks.settings import WebhookSettings
 from app.base.workflows import reconciler
 from app.base.workflows.definition import workflow_types
@@ -62,6 +63,7 @@ replay = job_task("calibration.replay_outdated", replay_what_is_outdated)
 renew = job_task("recommendations.start_due", renew_what_is_due)
 poll_reviews = job_task("content.poll_reviews", waiting.poll)
 start_sweeps = job_task("evolution.start_due_sweeps", sweeps.start_due_sweeps)
+resume_model_work = job_task("models.resume_waiting", quota.resume_waiting)
 count = job_task("operations.tally", counters.advance)
 delete_expired = job_task("operations.retention", retention.sweep)
 dispatch_webhooks = job_task("webhooks.dispatch", webhooks.dispatch)
@@ -79,6 +81,7 @@ def beat_schedule(settings: Settings) -> dict[str, Any]:
         _every(RENEWAL_CHECK_SECONDS, renew),
         _every(settings.of(ProductionSettings).review_poll_seconds, poll_reviews),
         _every(settings.of(EvolutionSettings).sweep_check_seconds, start_sweeps),
+        _every(quota.CHECK_SECONDS, resume_model_work),
         _every(counters.EVERY_SECONDS, count),
         _every(settings.of(RetentionSettings).retention_sweep_seconds, delete_expired),
         _every(

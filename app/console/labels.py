@@ -15,6 +15,7 @@ STATUSES = {
     "running": (lazy_gettext("Running"), "info"),
     "retrying": (lazy_gettext("Retrying"), "warn"),
     "waiting_human": (lazy_gettext("Waiting for a person"), "warn"),
+    "waiting_quota": (lazy_gettext("Waiting for the daily limit"), "warn"),
     "failed": (lazy_gettext("Failed"), "bad"),
     "completed": (lazy_gettext("Completed"), "good"),
     "cancelled": (lazy_gettext("Cancelled"), ""),

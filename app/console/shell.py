@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from flask import Blueprint, Flask, Response, request
 from flask_babel import get_locale, get_timezone
 
+from app.base.llm.quota import LIMIT_REACHED
 from app.console import gaps, labels, language, markdown, navigation
 from app.console.charts.levels import LEVEL_NAMES, percent
 from app.console.errors import in_words
@@ -44,6 +45,7 @@ def _set_up_templates(app: Flask) -> None:
         render_with_gaps=gaps.render_with_gaps,
         LANGUAGES=LANGUAGES,
         LEVEL_NAMES=LEVEL_NAMES,
+        LIMIT_REACHED=LIMIT_REACHED,
         ROLE_NAMES=labels.ROLE_NAMES,
         STATUSES=labels.STATUSES,
         get_locale=get_locale,

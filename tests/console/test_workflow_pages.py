@@ -65,3 +65,17 @@ def test_every_type_and_step_has_a_name():
     kinds = workflow_types().values()
     assert {kind.name for kind in kinds} - names.TYPES.keys() == set()
     assert {step.name for kind in kinds for step in kind.steps} - names.STEPS.keys() == set()
+
+
+def test_an_admin_sets_the_daily_limit_on_model_calls(sqlite_school, sign_in):
+    visitor = sign_in(sqlite_school.admin)
+    page = visitor.page
+    page.get_by_role("link", name="Model calls").click()
+
+    for typed, stored in (("200", 200), ("", None), ("0", 0)):
+        page.get_by_label("Most calls in a day").fill(typed)
+        with page.expect_navigation():
+            page.get_by_role("button", name="Save").click()
+        assert sqlite_school.admin.get("/api/model-usage")["daily_limit"] == stored
+        assert page.get_by_label("Most calls in a day").input_value() == typed
+    visitor.check("model-usage")

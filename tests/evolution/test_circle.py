@@ -12,6 +12,7 @@ from app.features.content import models
 from app.features.evolution.models import TelemetryEvent
 from app.features.evolution.proposals import ask_evolver
 from tests.llm.scripted import completion, error
+from tests.llm.test_providers import REFUSALS
 from tests.support.classroom import Production
 from tests.support.model_replies import FRACTIONS, READING, scores
 
@@ -116,7 +117,8 @@ def test_a_sweep_takes_each_package_once_worst_first_up_to_its_cap(model_room, m
     room.teacher.put("/api/courses/course", course)
     for place, activity in enumerate(course["activities"]):
         room.report(activity["id"], completed=place // 2, dropped=25)
-    model.on("evolve", *[completion(None, refusal="No.")] * 4, BETTER)
+    too_long = error(400, "request (9000 tokens) exceeds the available context size (4096 tokens)")
+    model.on("evolve", *REFUSALS, too_long, BETTER)
 
     results = {each["knowledge_package_id"]: each["result"] for each in room.sweep()}
 

@@ -23,6 +23,7 @@ IMPERSONAL = """
     evd_revision_effects iam_login_tries iam_organizations lrn_assignments lrn_classes
     lrn_imported_questions lrn_question_versions lrn_questions lrn_quiz_papers lrn_quizzes
     ops_ai_quality_reviews ops_llm_calls ops_tallies ops_webhook_endpoints
+    ops_llm_days ops_llm_limits
     lrn_print_sets lrn_question_uses lrn_quiz_slots lrn_mark_columns lrn_terms
     lti_contexts lti_invitations lti_keys lti_launches lti_members lti_platforms lti_resource_links
 """

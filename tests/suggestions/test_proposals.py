@@ -137,3 +137,15 @@ def test_a_failed_proposal_says_so_and_can_be_asked_for_again(school, provider):
     school.wait_for(teacher.post(PROPOSAL)["workflow_id"], "failed")
     assert "no usable proposal" in Reader.signed_in(teacher).get(PAGE).words
     assert len(propose(teacher)["questions"]) == 8
+
+
+def test_a_proposal_waits_for_the_daily_limit_and_its_page_says_so(school, provider):
+    teacher = raw_course(school)
+    school.admin.put("/api/model-usage", {"daily_limit": 1})
+    workflow_id = teacher.post(PROPOSAL)["workflow_id"]
+    school.wait_for(workflow_id, "waiting_quota")
+
+    assert "daily limit on model calls" in Reader.signed_in(teacher).get(f"{PAGE}?lang=en").words
+    assert len(provider.requests) == 1
+    school.admin.put("/api/model-usage", {"daily_limit": None})
+    school.wait_for(workflow_id)

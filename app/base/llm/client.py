@@ -41,6 +41,7 @@ class ModelAnswer:
     value: Any
     model: str
     """As the server names it, which is often more exact than the name that was asked for."""
+    text: str
 
 
 @dataclass(frozen=True)
@@ -98,12 +99,13 @@ class Model:
         began, completion = time.monotonic(), Completion()
         try:
             completion = complete(self.endpoint, request, self.settings.llm_timeout_seconds)
-            value = read_reply(answer_in(completion, self.endpoint, question.size), reply)
+            text = answer_in(completion, self.endpoint, question.size)
+            value = read_reply(text, reply)
         except ModelFault as fault:
             self.record(self._record(question.name, completion, fault.kind, began))
             raise
         self.record(call := self._record(question.name, completion, "ok", began))
-        return ModelAnswer(value, call.model)
+        return ModelAnswer(value, call.model, text)
 
     def _record(
         self, prompt: str, completion: Completion, outcome: str, began: float

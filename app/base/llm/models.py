@@ -3,7 +3,7 @@ from datetime import datetime
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.core.clock import now
-from app.core.tables import TenantRow
+from app.core.tables import TenantKeyedRow, TenantRow
 
 
 class LlmCall(TenantRow):
@@ -22,3 +22,21 @@ class LlmCall(TenantRow):
     completion_tokens: Mapped[int | None]
     seconds: Mapped[float]
     created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class LlmLimit(TenantKeyedRow):
+    """The daily limit on calls that an organisation's admin has set."""
+
+    __tablename__ = "ops_llm_limits"
+
+    daily_limit: Mapped[int | None]
+
+
+class LlmDay(TenantKeyedRow):
+    """How many calls an organisation has begun in one day."""
+
+    __tablename__ = "ops_llm_days"
+
+    # Midnight in UTC.
+    day: Mapped[datetime] = mapped_column(primary_key=True)
+    calls: Mapped[int]

@@ -3,7 +3,10 @@
 import re
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Annotated
 from urllib.parse import urlsplit
+
+import msgspec
 
 from app.core.settings import BadSetting
 
@@ -36,6 +39,8 @@ class LlmSettings:
     llm_token_limit: int = 8000
     llm_timeout_seconds: float = 300
     llm_prompts_dir: str = ""
+    # For each organisation. Its admin may set a lower limit.
+    llm_max_daily_calls: Annotated[int, msgspec.Meta(ge=0, le=10**9)] | None = None
 
     llm_generator_base_url: str = field(default="", repr=False)
     llm_generator_model: str = ""

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import bindparam, or_, select
 
 from app.base.workflows.chains import Chain
-from app.base.workflows.definition import Outcome, Run, Step, Then, WorkflowType
+from app.base.workflows.definition import SAVED, Outcome, Run, Step, Then, WorkflowType
 from app.base.workflows.leases import Lease, lease_end
 from app.base.workflows.models import Workflow, WorkflowContext, WorkflowStep
 from app.base.workflows.states import Event, Status, transition
@@ -83,12 +83,18 @@ def write_checkpoints(
 
 def _save_contexts_and_outputs(db: Db, ended: list[tuple[Run, Outcome]]) -> None:
     contexts = [
-        {"workflow_id": run.id, "context_json": {**run.context, **outcome.context}}
+        {"workflow_id": run.id, "context_json": _context_after(run, outcome)}
         for run, outcome in ended
-        if outcome.context
+        if outcome.context or SAVED in run.context
     ]
     db.upsert_many(WorkflowContext, contexts, updated_at=now())
     db.update_many(Workflow, [{"id": r.id, "output_data": o.output} for r, o in ended if o.output])
+
+
+def _context_after(run: Run, outcome: Outcome) -> dict[str, Any]:
+    context = {**run.context, **(outcome.context or {})}
+    context.pop(SAVED, None)
+    return context
 
 
 def _row(step_run: StepRun, run: Run, outcome: Outcome) -> dict[str, Any]:

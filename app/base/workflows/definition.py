@@ -14,6 +14,8 @@ from app.core.runtime import Db, Runtime
 # last learner's id, or a list that starts with it. Erasure looks only there, and may leave a list
 # of one item. So no other part of a context, an output or a summary may name a learner.
 CURSOR = "after"
+# The context key of what a step had done when it had to wait. Its checkpoint removes it.
+SAVED = "saved"
 
 
 @dataclass(slots=True)

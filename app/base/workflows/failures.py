@@ -1,4 +1,4 @@
-"""What happens to a workflow whose step raised an error: a retry with backoff, or failure."""
+"""What happens to a workflow whose step raised an error: a retry, a wait, or failure."""
 
 import logging
 import traceback
@@ -9,12 +9,14 @@ from sqlalchemy.exc import StatementError
 from app.base.workflows import journal
 from app.base.workflows.chains import Chain
 from app.base.workflows.checkpoints import StepRun, lock_workflows
-from app.base.workflows.errors import PermanentError, RetryAfter
+from app.base.workflows.definition import SAVED, Run
+from app.base.workflows.errors import PermanentError, RetryAfter, WaitForQuota
 from app.base.workflows.leases import Lease
+from app.base.workflows.models import WorkflowContext
 from app.base.workflows.states import Event, transition
 from app.core.clock import now
 from app.core.errors import NotFound
-from app.core.runtime import Runtime
+from app.core.runtime import Db, Runtime
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +39,9 @@ def retry_or_fail(
     with runtime.writing(organization_id) as db:
         if not (runs := lock_workflows(db, step_run, [id])):
             return
+        if isinstance(error, WaitForQuota):
+            _wait_for_quota(db, runs[0], error)
+            return
         used = runs[0].retry_count
         if used >= step.retries or isinstance(error, NOT_RETRIED):
             journal.give_up(db, step_run.kind, id, step.name, cause, trace, step_run.task_id)
@@ -56,3 +61,12 @@ def retry_or_fail(
         log.warning(message, extra={"workflow_id": id})
     if by_celery:
         raise StepFailed(cause)
+
+
+def _wait_for_quota(db: Db, run: Run, wait: WaitForQuota) -> None:
+    context = {**run.context, SAVED: wait.saved}
+    db.upsert_many(
+        WorkflowContext, [{"workflow_id": run.id, "context_json": context}], updated_at=now()
+    )
+    transition(db, [run.id], Event.QUOTA_USED_UP, error_message=str(wait), step_started_at=None)
+    journal.note(db, [run.id], "info", str(wait))

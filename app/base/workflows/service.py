@@ -118,6 +118,16 @@ def resume_all(db: Db, actor: Actor, filters: Mapping[str, Any]) -> int:
     return len(ids)
 
 
+def resume_waiting_for_quota(db: Db) -> None:
+    """Each runs its step again, with the retries that it had left."""
+    waiting = select(Workflow).where(has_status(Status.WAITING_QUOTA)).order_by(Workflow.id)
+    workflows = list(db.scalars(waiting.with_for_update(key_share=True)))
+    ids = [workflow.id for workflow in workflows]
+    transition(db, ids, Event.QUOTA_ALLOWS, error_message=None)
+    journal.note(db, ids, "info", "The daily limit allows more calls. Going on.")
+    reconciler.restart(db, workflows)
+
+
 def cancel(db: Db, actor: Actor, workflow_id: str) -> Message | None:
     """Waits for a step that is running. The token is cleared, so no later one runs.
 
@@ -138,8 +148,13 @@ def find_unfinished(db: Db, type_name: str, exclusive_key: str) -> Workflow | No
 
 def cancel_if_failed(db: Db, actor: Actor, type_name: str, exclusive_key: str) -> None:
     """A failed workflow keeps its key so that it can be resumed. This frees it for a new one."""
+    cancel_if(db, actor, type_name, exclusive_key, Status.FAILED)
+
+
+def cancel_if(db: Db, actor: Actor, type_name: str, exclusive_key: str, status: Status) -> None:
+    """Cancel the workflow that holds this key, if it has this status."""
     holder = find_unfinished(db, type_name, exclusive_key)
-    if holder and db.need(Workflow, holder.id, "workflow", lock=True).status == Status.FAILED:
+    if holder and db.need(Workflow, holder.id, "workflow", lock=True).status == status:
         cancel(db, actor, holder.id)
 
 

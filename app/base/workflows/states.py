@@ -20,6 +20,7 @@ class Status(StrEnum):
     RUNNING = "running"
     RETRYING = "retrying"
     WAITING_HUMAN = "waiting_human"
+    WAITING_QUOTA = "waiting_quota"
     COMPLETED = "completed"
     FAILED = "failed"
     CANCELLED = "cancelled"
@@ -30,6 +31,7 @@ STATUS_WORDS: dict[str, Message] = {
     Status.RUNNING: Message("workflow_running", "running"),
     Status.RETRYING: Message("workflow_retrying", "retrying"),
     Status.WAITING_HUMAN: Message("workflow_waiting_human", "waiting for a person"),
+    Status.WAITING_QUOTA: Message("workflow_waiting_quota", "waiting for the daily limit"),
     Status.COMPLETED: Message("workflow_completed", "completed"),
     Status.FAILED: Message("workflow_failed", "failed"),
     Status.CANCELLED: Message("workflow_cancelled", "cancelled"),
@@ -37,7 +39,7 @@ STATUS_WORDS: dict[str, Message] = {
 
 LEASED = (Status.RUNNING, Status.RETRYING)
 BACKLOG = (Status.PENDING, *LEASED)
-UNFINISHED = (*BACKLOG, Status.WAITING_HUMAN, Status.FAILED)
+UNFINISHED = (*BACKLOG, Status.WAITING_HUMAN, Status.WAITING_QUOTA, Status.FAILED)
 
 BY_SUBMISSION = "submission"
 # Lets a query use the small index of the workflows that no submission started.
@@ -54,6 +56,8 @@ class Event(Enum):
     GIVE_UP = "give_up", LEASED, Status.FAILED
     WAIT = "wait", (Status.RUNNING,), Status.WAITING_HUMAN
     DECISION = "decision", (Status.WAITING_HUMAN,), Status.RUNNING
+    QUOTA_USED_UP = "quota_used_up", (Status.RUNNING,), Status.WAITING_QUOTA
+    QUOTA_ALLOWS = "quota_allows", (Status.WAITING_QUOTA,), Status.RUNNING
     ALL_STEPS_COMPLETE = "all_steps_complete", (Status.RUNNING,), Status.COMPLETED
     MANUAL_RESUME = "manual_resume", (Status.FAILED,), Status.RUNNING
     CANCEL_SIGNAL = "cancel_signal", UNFINISHED, Status.CANCELLED

@@ -23,7 +23,8 @@ EVOLVE = "Evolve K-Pack"
 # In a checkpoint's label, between the step's name and the package's title.
 FOR_PACKAGE = " for "
 RETRIES = 2
-# These faults concern one package's reply. Any other is the endpoint's, and fails the whole sweep.
+# These faults concern one package. Any other is the endpoint's, and fails the whole sweep.
+HOPELESS = ("refusal", "too_long")
 UNUSABLE = ("truncated", "invalid_json", "invalid_output")
 CHANGED: Resolution = (
     Result.DEFERRED,
@@ -54,7 +55,7 @@ def ask_evolver(runtime: Runtime, run: Run) -> Revision | Resolution:
         )
     except ModelFault as fault:
         # One package that the model cannot manage must not hold up the rest, day after day.
-        if fault.kind == "refusal" or (fault.kind in UNUSABLE and run.retry_count >= RETRIES):
+        if fault.kind in HOPELESS or (fault.kind in UNUSABLE and run.retry_count >= RETRIES):
             return Result.NEEDS_PERSON, GAVE_NOTHING.format(fault=fault.message)
         raise
 

@@ -6,7 +6,9 @@ from sqlalchemy import func, select
 
 from app.base.identity.actor import Actor
 from app.base.identity.directory import list_organizations, lock_organization
+from app.base.llm.quota import read_quota
 from app.base.workflows import service as workflows
+from app.base.workflows.states import Status
 from app.core.clock import now
 from app.core.errors import Conflict
 from app.core.runtime import EVERY_ORGANIZATION, Db, Runtime
@@ -48,6 +50,10 @@ def start_due_sweeps(runtime: Runtime) -> None:
 
 def _start(db: Db, actor: Actor, trigger_type: str, days: int) -> str | None:
     workflows.cancel_if_failed(db, actor, WORKFLOW, ONE_AT_A_TIME)
+    if trigger_type == "schedule" and read_quota(db).is_used_up:
+        # A sweep that still waits for the limit must not stop the daily figures. The new one
+        # finds the same weak packages again.
+        workflows.cancel_if(db, actor, WORKFLOW, ONE_AT_A_TIME, Status.WAITING_QUOTA)
     window = {"time_window_days": days}
     return workflows.start(db, WORKFLOW, trigger_type, exclusive_key=ONE_AT_A_TIME, input=window)
 
