@@ -140,7 +140,7 @@ def test_a_failed_proposal_says_so_and_can_be_asked_for_again(school, provider):
 
 
 def test_a_proposal_waits_for_the_daily_limit_and_its_page_says_so(school, provider):
-    teacher = raw_course(school)
+    teacher, _ = school.open_class(raw_course(skills=[]))
     school.admin.put("/api/model-usage", {"daily_limit": 1})
     workflow_id = teacher.post(PROPOSAL)["workflow_id"]
     school.wait_for(workflow_id, "waiting_quota")
