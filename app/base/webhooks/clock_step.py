@@ -4,48 +4,49 @@ from datetime import timedelta
 
 from sqlalchemy import ColumnElement, and_, or_, select, update
 
-from app.base.webhooks.delivery_worker import lease_seconds
-from app.base.webhooks.models import IS_PENDING, Delivery, Endpoint
+from app.base.webhooks.leases import lease_seconds
+from app.base.webhooks.models import IS_PENDING, Delivery, Endpoint, Receiver
 from app.base.webhooks.settings import WebhookSettings
 from app.core.clock import latest_believable_time, now
 from app.core.runtime import EVERY_ORGANIZATION, Db, Runtime
+from app.core.settings import Settings
+from app.core.tables import TenantRow
 
 
 def move_times_back(runtime: Runtime) -> None:
     """Correct the times that are too far ahead. If there are none, nothing is written."""
-    with runtime.reading(EVERY_ORGANIZATION) as db:
-        organizations = {
-            *db.scalars(select(Endpoint.organization_id).where(_endpoint_is_ahead(db))),
-            *db.scalars(select(Delivery.organization_id).where(_delivery_is_ahead()).distinct()),
-        }
-    for organization_id in organizations:
+    move_leases_back(runtime, Endpoint)
+    for organization_id in _organizations(runtime, Delivery, _delivery_is_ahead()):
         with runtime.writing(organization_id) as db:
-            _move_endpoints_back(db)
             _move_deliveries_back(db)
 
 
-def _move_endpoints_back(db: Db) -> None:
-    for condition, longest in _longest_waits(db):
-        ahead = Endpoint.free_at > latest_believable_time() + longest
-        db.execute(update(Endpoint).where(condition, ahead).values(free_at=now() + longest))
+def move_leases_back(runtime: Runtime, kind: type[Receiver]) -> None:
+    too_late = [
+        (state & (kind.free_at > latest_believable_time() + longest), longest)
+        for state, longest in _longest_waits(runtime.settings, kind)
+    ]
+    for organization_id in _organizations(runtime, kind, or_(*(ahead for ahead, _ in too_late))):
+        with runtime.writing(organization_id) as db:
+            for ahead, longest in too_late:
+                db.execute(update(kind).where(ahead).values(free_at=now() + longest))
 
 
-def _endpoint_is_ahead(db: Db) -> ColumnElement[bool]:
-    limit = latest_believable_time()
-    return or_(
-        *(kind & (Endpoint.free_at > limit + longest) for kind, longest in _longest_waits(db))
-    )
+def _organizations(runtime: Runtime, model: type[TenantRow], has: ColumnElement[bool]) -> list[str]:
+    with runtime.reading(EVERY_ORGANIZATION) as db:
+        return list(db.scalars(select(model.organization_id).where(has).distinct()))
 
 
-def _longest_waits(db: Db) -> list[tuple[ColumnElement[bool], timedelta]]:
-    """How far ahead `free_at` can rightly be: for a leased, a paused and an idle endpoint."""
-    settings = db.settings.of(WebhookSettings)
-    lease = lease_seconds(db)
-    not_leased = Endpoint.lease_token.is_(None)
+def _longest_waits(
+    settings: Settings, kind: type[Receiver]
+) -> list[tuple[ColumnElement[bool], timedelta]]:
+    """How far ahead `free_at` can rightly be: for a leased, a paused and an idle receiver."""
+    pause = settings.of(WebhookSettings).webhook_rest_seconds
+    not_leased = kind.lease_token.is_(None)
     return [
-        (~not_leased, timedelta(seconds=lease)),
-        (not_leased & (Endpoint.rounds_down > 0), timedelta(seconds=settings.webhook_rest_seconds)),
-        (not_leased & (Endpoint.rounds_down == 0), timedelta(0)),
+        (~not_leased, timedelta(seconds=lease_seconds(settings, kind))),
+        (not_leased & (kind.rounds_down > 0), timedelta(seconds=pause)),
+        (not_leased & (kind.rounds_down == 0), timedelta(0)),
     ]
 
 

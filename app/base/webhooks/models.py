@@ -26,21 +26,30 @@ class DeliveryStatus(StrEnum):
     FAILED = "failed"
 
 
-class Endpoint(TenantRow):
+class Receiver(TenantRow):
+    """What one worker at a time calls. See `leases`."""
+
+    __abstract__ = True
+    # How many calls, one after another, a worker may make under one lease.
+    CALLS_IN_A_LEASE = 1
+
+    id: Mapped[str] = mapped_column(primary_key=True, sort_order=-1)
+    lease_token: Mapped[str | None]
+    # Until then it is leased, or paused.
+    free_at: Mapped[datetime] = mapped_column(default=now)
+    rounds_down: Mapped[int] = mapped_column(default=0)
+
+
+class Endpoint(Receiver):
     __tablename__ = "ops_webhook_endpoints"
     __table_args__ = (Index(None, "organization_id"),)
 
-    id: Mapped[str] = mapped_column(primary_key=True)
     url: Mapped[str]
     description: Mapped[str] = mapped_column(default="")
     events: Mapped[list[str]]
     # Kept as it is, unlike a token: signing needs the secret itself.
     secret: Mapped[str]
     enabled: Mapped[bool] = mapped_column(default=True)
-    # One worker at a time serves an endpoint. Until `free_at` it is leased, or paused.
-    lease_token: Mapped[str | None]
-    free_at: Mapped[datetime] = mapped_column(default=now)
-    rounds_down: Mapped[int] = mapped_column(default=0)
     created_at: Mapped[datetime] = mapped_column(default=now)
 
 

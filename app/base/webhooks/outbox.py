@@ -6,11 +6,11 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Text, select, type_coerce
 
+from app.base.webhooks import leases
 from app.base.webhooks.models import Delivery, Endpoint
 from app.core.clock import new_id
 from app.core.prepared import Prepared
-from app.core.queues import Queue
-from app.core.runtime import Db, Runtime
+from app.core.runtime import Db
 
 DELIVER = "webhooks.deliver"
 LISTENING = Prepared(select(Endpoint.id, Endpoint.events).where(Endpoint.enabled))
@@ -36,15 +36,13 @@ def enqueue(
         for id in endpoint_ids
     ]
     db.insert_many(Delivery, rows, event=event)
-    db.on_commit += [partial(notify, db.runtime, db.organization_id, id) for id in endpoint_ids]
+    for id in endpoint_ids:
+        notify(db, id)
     return [row["id"] for row in rows]
 
 
-def notify(runtime: Runtime, organization_id: str, endpoint_id: str) -> None:
-    def send() -> None:
-        arguments = (organization_id, endpoint_id)
-        runtime.broker.celery.send_task(
-            DELIVER, arguments, queue=Queue.WEBHOOKS.value, ignore_result=True
-        )
-
-    runtime.broker.later(endpoint_id, send)
+def notify(db: Db, endpoint_id: str) -> None:
+    """Tell a worker, once the transaction has committed."""
+    db.on_commit.append(
+        partial(leases.notify, db.runtime, DELIVER, db.organization_id, endpoint_id)
+    )

@@ -9,10 +9,9 @@ from standardwebhooks import Webhook
 
 from app.base.outgoing.calls import CallFailed, call_together
 from app.base.outgoing.settings import OutgoingSettings
+from app.base.webhooks.leases import OVERLOADED
 from app.base.webhooks.models import Delivery, Endpoint
 from app.core.clock import now
-
-OVERLOADED = (429, 502, 503, 504)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, func, select, update
 
 from app.base.outgoing.addresses import check_url
 from app.base.outgoing.settings import OutgoingSettings
-from app.base.webhooks import outbox
+from app.base.webhooks import leases, outbox
 from app.base.webhooks.models import EVENTS, Delivery, DeliveryStatus, Endpoint
 from app.base.webhooks.settings import WebhookSettings
 from app.core.clock import new_id, now
@@ -101,9 +101,8 @@ def _send_again(db: Db, endpoint_id: str, which: ColumnElement[bool]) -> int:
 def _unpause(db: Db, endpoint_id: str) -> Endpoint:
     """End the endpoint's pause: an admin who acts on it has probably fixed its receiver."""
     endpoint = get_endpoint(db, endpoint_id, lock=True)
-    if endpoint.lease_token is None:
-        endpoint.free_at = now()
-    db.on_commit.append(lambda: outbox.notify(db.runtime, db.organization_id, endpoint_id))
+    leases.end_pause(endpoint)
+    outbox.notify(db, endpoint_id)
     return endpoint
 
 
