@@ -26,7 +26,8 @@ def pages(sqlite_site):
 def test_only_signing_in_and_out_are_public(sqlite_site, pages):
     assert all(isinstance(page, ConsolePage) for _, _, page in pages)
     public = {path for _, path, page in pages if page.roles is PUBLIC}
-    assert public == {"/login", "/login/link/unknown", "/logout"}
+    ways_in = ("link/unknown", "enter/unknown", "sign-on/unknown", "sign-on/unknown/callback")
+    assert public == {"/login", "/logout", *(f"/login/{way}" for way in ways_in)}
     for method, path, _ in pages:
         if path not in public:
             reply = Reader(sqlite_site).http.open(path, method=method)

@@ -22,6 +22,7 @@ IMPERSONAL = """
     evd_content_analytics evd_content_findings evd_imported_histories evd_response_imports
     evd_revision_effects iam_login_tries iam_organizations lrn_assignments lrn_classes
     lrn_imported_questions lrn_question_versions lrn_questions lrn_quiz_papers lrn_quizzes
+    iam_pending_sign_ins iam_sign_on_providers
     ops_ai_quality_reviews ops_llm_calls ops_tallies ops_webhook_endpoints
     ops_llm_days ops_llm_limits
     lrn_print_sets lrn_question_uses lrn_quiz_slots lrn_mark_columns lrn_terms

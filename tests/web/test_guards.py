@@ -37,6 +37,7 @@ VOLUNTEERS_REACH = re.compile(
 # These make what they name if it does not exist, or name nothing that is anyone's.
 NO_OWNER = {"PUT /api/courses/<course_id>", "GET /api/templates/<name>"}
 NAMES_OUR_SKILL = "PUT /api/knowledge-packages/<package_id>"
+CREDENTIAL = re.compile(r"ql_[\w-]{32}|whsec_|\$argon2|PRIVATE KEY")
 SHEETS = {
     "roster": b"id,name\n1,One\n",
     "skills": b"id,name\nk9,Nine\n",
@@ -109,6 +110,9 @@ def test_every_route_refuses_strangers_wrong_roles_and_other_peoples_things(open
         reply = client.call(method, path, headers=headers, **options)
         if reply.status_code not in allowed:
             faults.append((client.id, route, reply.status_code, reply.text[:150]))
+        # A read-only token can make any GET, so none may give a way to write.
+        if method == "GET" and (credential := CREDENTIAL.search(reply.text)):
+            faults.append((client.id, route, credential[0]))
         return reply
 
     for method, rule, operation in operations(open_site.app):

@@ -82,7 +82,8 @@ def issue(
 def start_session(db: Db, user_id: str, seconds: float) -> IssuedToken:
     """At a first sign-in without a password, revoke the login links that a teacher may hold."""
     first = update(User).where(User.id == user_id, User.first_signed_in_at.is_(None))
-    if db.scalar(first.values(first_signed_in_at=now()).returning(User.password_hash.is_(None))):
+    user = db.execute(first.values(first_signed_in_at=now()).returning(User.password_hash)).first()
+    if user and not user.password_hash:
         revoke_all(db, [user_id], Purpose.LOGIN_LINK)
     delete_expired(db, user_id, Purpose.SESSION)
     return issue(db, [user_id], seconds, Purpose.SESSION)[0]

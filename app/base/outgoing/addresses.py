@@ -22,6 +22,10 @@ class PrivateAddress(Exception):
         super().__init__(self.message)
 
 
+def is_allowed_private(host: str, settings: OutgoingSettings) -> bool:
+    return any(fnmatchcase(host, allowed.lower()) for allowed in settings.webhook_private_hosts)
+
+
 def address_to_call(host: str, settings: OutgoingSettings) -> str:
     """The checked address of `host`. Raises OSError if the name does not resolve.
 
@@ -29,7 +33,7 @@ def address_to_call(host: str, settings: OutgoingSettings) -> str:
     """
     from requests_hardened.ip_filter import InvalidIPAddress, get_ip_address
 
-    if any(fnmatchcase(host, allowed.lower()) for allowed in settings.webhook_private_hosts):
+    if is_allowed_private(host, settings):
         return host
     try:
         return str(get_ip_address(host, 0, allow_loopback=False)[0])

@@ -2,7 +2,7 @@
 
 import re
 
-from flask import Response, render_template, request, url_for
+from flask import Response, render_template, request, session, url_for
 
 from app.base.identity import tokens
 from app.base.identity.actor import Actor
@@ -16,11 +16,14 @@ from app.console.pages import PUBLIC, Area, go
 from app.core.errors import Invalid, RequestError
 from app.core.fields import load
 from app.core.runtime import EVERY_ORGANIZATION, Db
+from app.features.sign_on.service import enabled_provider
 from app.features.users.service import get_user, save_users
 from engines.messages import Message
 
 area = Area("login")
 
+# Set in the cookie when the provider's own session may be that of the computer's last user.
+ASK_WHO = "ask_who"
 LINK_EXPIRED = Message(
     "login_link_dead", "This link has been used or has expired. Sign in, or ask for a new link."
 )
@@ -35,9 +38,20 @@ class ExpiredLinkError(RequestError):
 
 @area.page("GET /login", PUBLIC)
 def form() -> str:
+    """A shared server lists no schools. It offers the provider of the named or the usual one."""
+    school = request.args.get("school_code", "").strip()
     with runtime().reading(EVERY_ORGANIZATION) as db:
         is_shared = credentials.count_schools(db) > 1
-    return render_template("console/account/login.html", is_shared=is_shared)
+        provider = any_provider = enabled_provider(db)
+        if any_provider and is_shared:
+            provider = enabled_provider(db, school or _usual_school())
+    return render_template(
+        "console/account/login.html",
+        is_shared=is_shared,
+        school=school,
+        provider=provider,
+        asks_for_school=is_shared and any_provider,
+    )
 
 
 @area.page("POST /login", PUBLIC, form=form)
@@ -46,12 +60,12 @@ def sign_in() -> Response:
         login=request.form.get("login", "").strip(),
         password=request.form.get("password", ""),
         school=request.form.get("school", "").strip(),
-        usual_school=re.sub(r"\W", "", request.cookies.get("school", "")),
+        usual_school=_usual_school(),
         address=request.remote_addr or "",
     )
     user = credentials.identify(given)
     with runtime().writing(user.organization_id) as db:
-        return _start_session(db, user)
+        return start_session(db, user)
 
 
 @area.page("GET /login/link/<secret>", PUBLIC)
@@ -84,14 +98,25 @@ def enter(secret: str) -> Response:
     with runtime().writing(holder.organization_id) as db:
         if not tokens.consume(db, secret):
             raise ExpiredLinkError
-        return _start_session(db, get_user(db, holder.id))
+        return start_session(db, get_user(db, holder.id))
 
 
 @area.page("POST /logout", PUBLIC, any_owner=True)
 def sign_out() -> Response:
     """Works from any tab, however old, so that nobody stays signed in at a shared computer."""
     sessions.sign_out()
+    session[ASK_WHO] = True
     return go(url_for(".form"))
+
+
+def start_session(db: Db, user: User, page: str | None = None) -> Response:
+    """Start a session. If the last one ended while a form was being filled in, go to that form."""
+    sessions.sign_in(db, user.id)
+    wanted = unsent.waiting_page(db, user.id) or page or request.args.get("next", "")
+    response = go(wanted if OWN_PAGE.fullmatch(wanted) else url_for("console.account.home"))
+    devices.set_cookie(response, "school", user.organization_id)
+    devices.remember(response, user)
+    return response
 
 
 def _choose_password(secret: str) -> Response:
@@ -101,20 +126,14 @@ def _choose_password(secret: str) -> Response:
         if not tokens.consume(db, secret):
             raise ExpiredLinkError
         save_users(db, [{"id": invited.id, **change}])
-        return _start_session(db, get_user(db, invited.id))
+        return start_session(db, get_user(db, invited.id))
+
+
+def _usual_school() -> str:
+    return re.sub(r"\W", "", request.cookies.get("school", ""))
 
 
 def _invited(secret: str) -> Actor:
     if invited := sessions.holder(secret, tokens.Purpose.LOGIN_LINK):
         return invited
     raise ExpiredLinkError
-
-
-def _start_session(db: Db, user: User) -> Response:
-    """Start a session. If the last one ended while a form was being filled in, go to that form."""
-    sessions.sign_in(db, user.id)
-    wanted = unsent.waiting_page(db, user.id) or request.args.get("next", "")
-    response = go(wanted if OWN_PAGE.fullmatch(wanted) else url_for("console.account.home"))
-    devices.set_cookie(response, "school", user.organization_id)
-    devices.remember(response, user)
-    return response

@@ -14,6 +14,7 @@ from app.console.pages import Area, go
 from app.console.settings import ConsoleSettings
 from app.core.errors import Conflict
 from app.core.fields import load
+from app.features.sign_on.accounts import list_linked
 from app.features.users import service
 from engines.messages import Message
 
@@ -53,6 +54,7 @@ def show(call: Call, user_id: str) -> str:
         user=user,
         same_email=service.others_with_email(call.db, user),
         links=tokens.unused_links(call.db, user_id),
+        linked_accounts=list_linked(call.db, {"user_id": user_id}).items,
         tokens=tokens.list_tokens(call.db, query),
     )
 

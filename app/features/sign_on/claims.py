@@ -1,0 +1,51 @@
+"""Reads a provider's claims. What is particular to Google or Microsoft Entra is here."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from app.core.errors import Forbidden
+from app.core.fields import UNSTORABLE
+from app.features.sign_on.models import Provider
+from engines.messages import Message
+
+Claims = Mapping[str, Any]
+
+GOOGLE = "https://accounts.google.com"
+
+OTHER_DOMAIN = Message(
+    "sign_on_other_domain", "That is not an account of your school. Choose your school account."
+)
+
+
+def issuer_spellings(issuer: str) -> list[str]:
+    return [issuer, issuer.removeprefix("https://")] if issuer == GOOGLE else [issuer]
+
+
+def fresh_sign_in_prompt(issuer: str) -> str:
+    """The `prompt` that makes the provider ask who is signing in. Google has no `login`."""
+    return "select_account" if issuer == GOOGLE else "login"
+
+
+def check_hosted_domain(provider: Provider, claims: Claims) -> None:
+    """A personal Google account can have a verified address at the school, but it has no `hd`."""
+    if provider.hosted_domains and text(claims, "hd").lower() not in provider.hosted_domains:
+        raise Forbidden(OTHER_DOMAIN)
+
+
+def subject(claims: Claims) -> str:
+    """Entra's `sub` differs for each client. Its `oid` is the id that admins see, and it lasts."""
+    return text(claims, "oid" if {"tid", "oid"} <= claims.keys() else "sub")
+
+
+def verified_email(claims: Claims) -> str | None:
+    """Entra sends no `email_verified`. Its `xms_edov` says that the domain's owner is verified."""
+    flag = claims.get("email_verified", claims.get("xms_edov"))
+    is_verified = str(flag).lower() in ("true", "1")  # Some providers send it as a string.
+    return text(claims, "email") if is_verified else None
+
+
+def text(claims: Claims, name: str) -> str:
+    """The claim, or "" unless it is a string that can be stored and indexed."""
+    value = claims.get(name)
+    is_usable = isinstance(value, str) and len(value) <= 255 and not UNSTORABLE.search(value)
+    return str(value) if is_usable else ""
