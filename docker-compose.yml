@@ -14,6 +14,9 @@ x-role: &role
     REDIS_URL: redis://redis/0
     QUIZLOOP_SECRET_KEY: ${QUIZLOOP_SECRET_KEY:?set it in .env}
     QUIZLOOP_HEARTBEAT_FILE: /tmp/heartbeat
+    # Inside the container. The values in .env say where the host publishes it.
+    QUIZLOOP_HOST: 0.0.0.0
+    PORT: "8000"
   depends_on:
     migrate: {condition: service_completed_successfully}
     redis: {condition: service_healthy}
@@ -53,7 +56,7 @@ services:
 
   migrate:
     <<: *role
-    command: [db, upgrade]
+    command: [quizloop, db, upgrade]
     restart: "no"
     healthcheck: {disable: true}
     depends_on:
@@ -61,27 +64,27 @@ services:
 
   web:
     <<: *role
-    command: [web, --host, 0.0.0.0, --port, "8000"]
+    command: [quizloop, web]
     ports: ["${QUIZLOOP_HOST:-127.0.0.1}:${PORT:-8000}:8000"]
 
   worker:
     <<: *role
-    command: [worker, --queues, grading]
+    command: [quizloop, worker, --queues, grading]
     healthcheck: *heartbeat
 
   slow-worker:
     <<: *role
-    command: [worker, --queues, "jobs,models,webhooks"]
+    command: [quizloop, worker, --queues, "jobs,models,webhooks"]
     healthcheck: *heartbeat
 
   beat:
     <<: *role
-    command: [beat]
+    command: [quizloop, beat]
     healthcheck: *heartbeat
 
   flower:
     <<: *role
-    command: [flower, --host, 0.0.0.0]
+    command: [quizloop, flower, --host, 0.0.0.0]
     environment:
       <<: *environment
       QUIZLOOP_FLOWER_PASSWORD: ${QUIZLOOP_FLOWER_PASSWORD:?set it in .env}

@@ -37,7 +37,9 @@ def check_foreign_keys(connection: Connection) -> None:
 database = current_app.extensions["migrate"].db
 # A connection of its own, without the application's time limits. On SQLite that also leaves
 # foreign keys off: with them on, rebuilding a table would silently delete its children's rows.
-with create_engine(database.url, poolclass=NullPool).begin() as connection:
+# Behind a pooler, a prepared statement would stay in the server for its next client.
+options = {} if database.is_sqlite else {"prepare_threshold": None}
+with create_engine(database.url, poolclass=NullPool, connect_args=options).begin() as connection:
     if database.is_sqlite:
         connection.exec_driver_sql("PRAGMA journal_mode = WAL")
         connection.exec_driver_sql("BEGIN IMMEDIATE")

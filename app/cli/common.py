@@ -1,5 +1,6 @@
 """What commands share: the runtime, the choice of organisation, and printing."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -20,12 +21,26 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 org_option = click.option(
     "--org", metavar="ID", help="The organisation's id or name. Not needed if there is only one."
 )
-host_option = click.option("--host", default="127.0.0.1", show_default=True)
+
+
+def host_option(**options: Any) -> Callable[[Command], Command]:
+    return click.option("--host", default="127.0.0.1", show_default=True, **options)
 
 
 def port_option(default: int, **options: Any) -> Callable[[Command], Command]:
     return click.option(
         "--port", type=click.IntRange(0, 65535), default=default, show_default=True, **options
+    )
+
+
+def processes_option(name: str, meaning: str) -> Callable[[Command], Command]:
+    """A host that shares its cores sets WEB_CONCURRENCY, as Heroku does."""
+    return click.option(
+        name,
+        type=click.IntRange(1),
+        envvar="WEB_CONCURRENCY",
+        default=min(4, os.cpu_count() or 1),
+        help=f"{meaning}  [default: one a core, up to 4]",
     )
 
 

@@ -5,7 +5,7 @@ from app.hosting.flower import run_flower
 
 
 @click.command("flower")
-@host_option
+@host_option()
 @port_option(5555)
 def command(host: str, port: int) -> None:
     """Watch the workers in a browser. The password is QUIZLOOP_FLOWER_PASSWORD, or is made."""

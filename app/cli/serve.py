@@ -10,7 +10,7 @@ log = logging.getLogger(__name__)
 
 
 @click.command("serve")
-@host_option
+@host_option()
 @port_option(8000)
 def command(host: str, port: int) -> None:
     """Run web, worker and beat in one process. Migrates the database first."""

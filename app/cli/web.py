@@ -1,17 +1,19 @@
-import os
-
 import click
 
-from app.cli.common import host_option, port_option, start_scaled
+from app.cli.common import host_option, port_option, processes_option, start_scaled
 from app.hosting.web_server import run_web
 
 
 @click.command("web")
-@host_option
+@host_option(envvar="QUIZLOOP_HOST")
 @port_option(8000, envvar="PORT")
-@click.option(
-    "--workers", type=click.IntRange(1), help="Processes.  [default: one a core, up to 4]"
-)
-def command(host: str, port: int, workers: int | None) -> None:
+@processes_option("--workers", "Processes.")
+@click.option("--migrate", is_flag=True, help="Run `quizloop db upgrade` first.")
+def command(host: str, port: int, workers: int, migrate: bool) -> None:
     """Serve HTTP. It accepts work also while the workers or Redis are down."""
-    run_web(start_scaled(), host, port, workers or min(4, os.cpu_count() or 1))
+    runtime = start_scaled()
+    if migrate:
+        from app.hosting.migrations import upgrade
+
+        upgrade(runtime)
+    run_web(runtime, host, port, workers)

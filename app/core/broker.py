@@ -7,32 +7,33 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from celery import Celery, chain
-from redis import Redis
-from redis.backoff import NoBackoff
-from redis.retry import Retry
 
 from app.core.flags import LocalFlags, RedisFlags
+from app.core.redis_connections import TIMEOUTS, shared_client, split_off_tls
 from app.core.settings import Settings
 
 log = logging.getLogger(__name__)
 
-TIMEOUTS: dict[str, Any] = {"socket_timeout": 1, "socket_connect_timeout": 1}
 
-
-def broker_url(settings: Settings) -> str:
-    return settings.redis_url or "memory://localhost/"
+def celery_for(settings: Settings, **options: Any) -> Celery:
+    """A Celery app on the installation's broker, with no tasks yet."""
+    if not settings.redis_url:
+        return Celery("quizloop", broker="memory://localhost/", **options)
+    url, tls = split_off_tls(settings.redis_url)
+    celery = Celery("quizloop", broker=url, **options)
+    celery.conf.broker_use_ssl = tls
+    return celery
 
 
 class Broker:
     def __init__(self, settings: Settings) -> None:
-        self.celery = Celery("quizloop", broker=broker_url(settings), set_as_current=False)
+        self.celery = celery_for(settings, set_as_current=False)
         self.celery.conf.update(
             task_ignore_result=True,
             task_publish_retry=False,
             broker_transport_options={**TIMEOUTS, "max_retries": 0},
         )
-        url = settings.redis_url
-        self.redis = Redis.from_url(url, retry=Retry(NoBackoff(), 0), **TIMEOUTS) if url else None
+        self.redis = shared_client(self.celery.connection()) if settings.redis_url else None
         self.flags = RedisFlags(self.redis) if self.redis else LocalFlags()
         self._sender = ThreadPoolExecutor(1, "broker-sender")
         self._unsent: set[str] = set()

@@ -6,6 +6,7 @@ from pathlib import Path
 from types import ModuleType
 
 import app
+from app.core.database import DatabaseSettings
 from app.core.settings import Settings
 
 # These packages have files with the same names, such as `settings.py`, for other purposes.
@@ -25,7 +26,8 @@ def feature_modules(name: str) -> list[ModuleType]:
 
 
 def setting_sections() -> list[type]:
-    return [section for module in feature_modules("settings") for section in module.SECTIONS]
+    modules = feature_modules("settings")
+    return [DatabaseSettings, *(section for module in modules for section in module.SECTIONS)]
 
 
 def check_settings(settings: Settings) -> None:

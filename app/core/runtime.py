@@ -101,7 +101,7 @@ class Runtime:
         feature_modules("models")
         check_settings(settings)
         self.settings = settings
-        self.database = Database(settings.database_url)
+        self.database = Database(settings)
         self.shared: dict[object, Any] = {}  # Filled by `per_runtime`.
 
     @cached_property

@@ -73,8 +73,10 @@ class Settings:
         if (url := self._variables.get("REDIS_URL")) is None:
             return None
         with suppress(ValueError):
-            # Reading the port raises if it is no number.
-            if (parts := urlsplit(url)).scheme in ("redis", "rediss") and parts.port != 0:
+            # This raises if the port or the database is no number.
+            parts = urlsplit(url)
+            is_redis = parts.scheme in ("redis", "rediss") and parts.port != 0
+            if is_redis and int(parts.path.strip("/") or 0) >= 0:
                 return url
         raise BadSetting("REDIS_URL must be like redis://host:6379/0, or rediss://… for TLS.")
 

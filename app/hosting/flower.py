@@ -5,6 +5,7 @@ import logging
 from flower import urls
 from flower.app import Flower
 from flower.events import Events
+from flower.inspector import Inspector
 from flower.options import default_options as options
 
 from app.core.broker import Broker
@@ -30,6 +31,8 @@ def run_flower(settings: Settings, host: str, port: int) -> None:
     options.max_tasks = chosen.flower_max_tasks
     options.purge_offline_workers = FORGET_WORKERS_SECONDS
     Events.events_enable_interval = 1000
+    # Each question to the workers that is under way holds a connection to Redis.
+    Inspector.max_concurrency = 1
     # Flower would serve its own metrics without the login.
     urls.handlers[:] = [h for h in urls.handlers if not (type(h) is tuple and h[0] == "/metrics")]
     flower = Flower(capp=load_celery(settings), options=options, **urls.settings)

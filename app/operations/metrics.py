@@ -83,8 +83,8 @@ def _steps(db: Db) -> Iterator[Metric]:
         if kind.in_cohorts and tasks:
             sizes |= _quantiles([task.cohort_size for task in tasks], kind.name)
     meaning = "How long recent steps took, each for its whole cohort."
-    yield _gauge("step_seconds", meaning, times, "type", "step", "quantile")
-    yield _gauge("cohort_size", "Members of recent cohorts.", sizes, "type", "quantile")
+    yield _summary("step_seconds", meaning, times, "type", "step")
+    yield _summary("cohort_size", "Members of recent cohorts.", sizes, "type")
 
 
 def _recent_tasks(db: Db, kind: WorkflowType) -> Sequence[Any]:
@@ -127,6 +127,13 @@ def _gauge(name: str, meaning: str, samples: Samples, *labels: str) -> Metric:
     family = GaugeMetricFamily(f"quizloop_{name}", meaning, labels=labels)
     for values, value in samples.items():
         family.add_metric([str(one) for one in values], value)
+    return family
+
+
+def _summary(name: str, meaning: str, quantiles: Samples, *labels: str) -> Metric:
+    family = Metric(f"quizloop_{name}", meaning, "summary")
+    for values, value in quantiles.items():
+        family.add_sample(family.name, dict(zip((*labels, "quantile"), values, strict=True)), value)
     return family
 
 

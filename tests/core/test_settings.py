@@ -28,7 +28,9 @@ def test_a_size_that_would_stop_all_work_is_refused_by_name(name):
         check_settings(Settings({name: "0"}))
 
 
-@pytest.mark.parametrize("url", ["localhost:6379", "amqp://host", "redis://:secret@host:port"])
+@pytest.mark.parametrize(
+    "url", ["localhost:6379", "amqp://host", "redis://host/one", "redis://:secret@host:port"]
+)
 def test_an_address_that_is_not_one_of_redis_is_refused_and_not_repeated(url):
     with pytest.raises(BadSetting, match="REDIS_URL") as refusal:
         _ = Settings({"REDIS_URL": url}).redis_url

@@ -122,8 +122,8 @@ def test_web_says_which_free_port_it_took(new_site, redis):
 
 
 def test_web_processes_that_cannot_start_say_why_in_json_and_end_the_role(new_site, redis):
-    site = new_site(REDIS_URL=f"{redis.url}?socket_timeout=soon")
+    site = new_site(REDIS_URL=f"rediss://127.0.0.1:{redis.port}?ssl_cert_reqs=maybe")
     ended = site.cli("web", "--port", site.port, "--workers", 1, check=False, timeout=60)
     lines = [json.loads(line) for line in ended.stderr.splitlines()]
     assert ended.returncode == 1
-    assert any("socket_timeout" in line.get("trace", "") for line in lines)
+    assert any("ssl_cert_reqs must be" in line.get("trace", "") for line in lines)

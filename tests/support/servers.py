@@ -88,14 +88,45 @@ class Postgres:
         subprocess.run(command, check=True, user=self.user, **quiet)
 
 
+def pgbouncer_program():
+    return shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
+
+
+class PgBouncer:
+    """In transaction mode, in front of `postgres`."""
+
+    def __init__(self, postgres, server_connections):
+        self.port, self.postgres = free_port(), postgres
+        config = Path(postgres.folder, f"pgbouncer-{self.port}.ini")
+        config.write_text(
+            f"[databases]\n* = host=127.0.0.1 port={postgres.port} user=postgres\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\n"
+            "unix_socket_dir =\nauth_type = any\npool_mode = transaction\n"
+            f"default_pool_size = {server_connections}\n"
+        )
+        self.process = subprocess.Popen(
+            [pgbouncer_program(), "--quiet", config], user=postgres.user, start_new_session=True
+        )
+        until(lambda: listens(self.port), "PgBouncer")
+
+    def new_database(self):
+        return self.postgres.new_database().replace(f":{self.postgres.port}/", f":{self.port}/")
+
+    def close(self):
+        kill(self.process)
+
+
 class Redis:
-    def __init__(self):
+    """`options` are those of redis-server, with `{port}` for its port."""
+
+    def __init__(self, options="--port {port}"):
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
+        self.options = options.format(port=self.port).split()
         self.start()
 
     def start(self):
-        command = ["redis-server", "--port", str(self.port), "--bind", "127.0.0.1", "--save", ""]
+        command = ["redis-server", *self.options, "--bind", "127.0.0.1", "--save", ""]
         self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL, start_new_session=True)
         until(lambda: listens(self.port), "Redis")
 
@@ -111,3 +142,10 @@ class Redis:
 
     def close(self):
         kill(self.process)
+
+
+def self_signed(folder, name):
+    """Write `key` and `cert` in the folder. `name` is such as DNS:lms.test or IP:127.0.0.1."""
+    make = "openssl req -x509 -newkey ed25519 -nodes -keyout key -out cert -subj /CN=test"
+    names = ["-addext", f"subjectAltName={name}"]
+    subprocess.run([*make.split(), *names], cwd=folder, check=True, capture_output=True)

@@ -1,6 +1,5 @@
 import shutil
 import ssl
-import subprocess
 
 import pytest
 
@@ -9,15 +8,14 @@ from app.base.outgoing.settings import OutgoingSettings
 from app.base.webhooks import sending
 from app.base.webhooks.models import Delivery, Endpoint
 from app.core.clock import now
+from tests.support.servers import self_signed
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not installed")
 def test_the_checked_address_is_called_and_must_hold_the_names_certificate(
     new_receiver, monkeypatch, tmp_path
 ):
-    make = "openssl req -x509 -newkey ed25519 -nodes -keyout key -out cert -subj /CN=lms.test"
-    names = ["-addext", "subjectAltName=DNS:lms.test"]
-    subprocess.run([*make.split(), *names], cwd=tmp_path, check=True, capture_output=True)
+    self_signed(tmp_path, "DNS:lms.test")
     tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     tls.load_cert_chain(tmp_path / "cert", tmp_path / "key")
     receiver = new_receiver(tls=tls)

@@ -61,4 +61,6 @@ def _add_cors_and_proxies(web: Flask, settings: WebSettings) -> None:
         exact = [re.compile(re.escape(o.rstrip("/")) + r"\Z") for o in settings.cors_origins]
         CORS(web, resources="/api/*", origins=exact, expose_headers="Retry-After", max_age=3600)
     if proxies := settings.trusted_proxies:
-        web.wsgi_app = ProxyFix(web.wsgi_app, proxies, proxies, proxies)  # type: ignore[method-assign]
+        # Each proxy adds to the list of addresses, but most pass on a single scheme and host.
+        listed = ProxyFix(web.wsgi_app, x_for=proxies, x_proto=proxies, x_host=proxies)
+        web.wsgi_app = ProxyFix(listed, x_for=0, x_proto=1, x_host=1)  # type: ignore[method-assign]
