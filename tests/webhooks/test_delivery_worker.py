@@ -163,7 +163,7 @@ def test_a_rotated_secret_signs_from_then_on(school, new_receiver):
 
 def test_a_workflow_that_fails_alerts_the_admin(school, new_receiver):
     receiver, crank = new_receiver(), Crank(school.site)
-    hook = receiver.subscribe(school)
+    hook = receiver.subscribe(school, events=["workflow.failed"])
     _, [student] = school.open_class(ladder())
     accepted = student.hand_in("quiz0", picks(0, "a"))
     with refusing(school.site, "evd_evidence", [accepted["submission_id"]]):

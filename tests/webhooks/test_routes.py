@@ -59,7 +59,7 @@ def test_receivers_that_hang_delay_neither_grading_nor_another_receiver(
         school.admin.post(dead.subscribe(school) + "/ping")
     until(lambda: len(dead.calls) == 9, "the calls that hang")
 
-    alive.subscribe(school)
+    alive.subscribe(school, events=["submission.processed"])
     results = student.take("quiz0", picks(0, "aaab"))
     [message] = until(alive.messages, "the notice")
     assert (message["type"], message["organization_id"]) == ("submission.processed", school.id)
