@@ -17,10 +17,18 @@ from engines.messages import Message
 Item = TypeVar("Item")
 Other = TypeVar("Other")
 
+PAGE_SIZES = validate.Range(1, 1000)
 
-class PageQuery(BaseSchema):
-    limit = fields.Integer(load_default=100, validate=validate.Range(1, 1000))
+
+class WholeListQuery(BaseSchema):
+    """For a short list, which comes whole unless a limit is given."""
+
+    limit = fields.Integer(validate=PAGE_SIZES)
     cursor = Text(max_length=1000, metadata={"description": "The `next` of the page before."})
+
+
+class PageQuery(WholeListQuery):
+    limit = fields.Integer(load_default=100, validate=PAGE_SIZES)
 
 
 @dataclass(frozen=True)

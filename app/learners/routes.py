@@ -96,7 +96,7 @@ def get_evidence(call: Call, student_id: str) -> Page[history.CountedAnswer]:
 @api.operation(
     "POST /learners/<student_id>/replay",
     STAFF,
-    query=schemas.CourseQuery,
+    query=schemas.ReplayQuery,
     reply=page_of(schemas.SkillMasterySchema),
 )
 def replay_learner(call: Call, student_id: str) -> Page[service.SkillMastery]:

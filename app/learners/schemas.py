@@ -1,7 +1,7 @@
 from marshmallow import Schema, fields
 
 from app.core.fields import BaseSchema, Id, Time, one_of
-from app.core.paging import PageQuery
+from app.core.paging import PageQuery, WholeListQuery
 from engines.mastery import STATUSES
 
 
@@ -57,6 +57,10 @@ class CourseQuery(BaseSchema):
 
 
 class LearnerQuery(CourseQuery, PageQuery):
+    pass
+
+
+class ReplayQuery(CourseQuery, WholeListQuery):
     pass
 
 

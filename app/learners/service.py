@@ -148,7 +148,7 @@ def is_still_open(db: Db, student: Actor, given: Recommendation) -> bool:
 def replay_learner(db: Db, actor: Actor, student_id: str, query: Query) -> Page[SkillMastery]:
     """Work their mastery out again from the evidence, under today's calibration and settings."""
     replay(db, {need_learner(db, actor, student_id, query): ""})
-    return mastery(db, actor, student_id, {"course_id": query.get("course_id")})
+    return mastery(db, actor, student_id, query)
 
 
 def _can_take(db: Db, student: Actor, course_id: str) -> Callable[[str], bool]:

@@ -1,7 +1,7 @@
 """How an API route is declared. It cannot be declared without saying which roles may call it."""
 
 from codecs import BOM_UTF8
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,13 +9,13 @@ from typing import Any, TypeVar, cast
 
 import msgspec
 from flask import Blueprint, Response, current_app, g, request
-from marshmallow import EXCLUDE, Schema
+from marshmallow import Schema
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from app.base.identity.actor import Actor, Role
 from app.base.identity.tokens import authenticator
 from app.base.web.allowance import write_allowance
-from app.core.errors import Forbidden, RequestError, Unauthenticated
+from app.core.errors import Forbidden, Invalid, RequestError, Unauthenticated
 from app.core.fields import load
 from app.core.runtime import Db, Runtime
 from engines.messages import Message
@@ -27,6 +27,10 @@ READING_METHODS = ("GET", "HEAD")
 READ_ONLY_TOKEN = Message("token_read_only", "This token is read-only, so it can change nothing.")
 # The hook writes a `Message` as its English text.
 _ENCODER = msgspec.json.Encoder(enc_hook=str)
+
+UNKNOWN_PARAMETER = Message("parameter_unknown", "Unknown parameter. This route takes: {known}.")
+NO_PARAMETERS = Message("parameter_not_taken", "Unknown parameter. This route takes none.")
+PARAMETER_REPEATED = Message("parameter_repeated", "Give this parameter only once.")
 
 
 def runtime() -> Runtime:
@@ -94,12 +98,31 @@ class Operation:
     def __call__(self, **path: str) -> Response:
         with Call(authorize(self.roles, is_limited=self.is_limited)) as call:
             request.max_content_length = self.max_bytes
+            if request.query_string:
+                self._refuse_ignored_parameters()
             if self.query:
                 filled_in = {name: value for name, value in request.args.items() if value}
                 call.query = load(self.query, filled_in)
             if self.body:
                 call.body = load(self.body, (self.parse or json_body)())
             return self._respond(self.view(call, **path))
+
+    @cached_property
+    def _parameter_names(self) -> list[str]:
+        """An upload loads its own options, so only its description names them."""
+        described = [p["schema"]() for p in self.doc.get("parameters", ()) if p["in"] == "query"]
+        schemas = filter(None, (self.query, *described))
+        return sorted(name for schema in schemas for name in schema.fields)
+
+    def _refuse_ignored_parameters(self) -> None:
+        """A filter that had no effect would make the whole list look like its matches."""
+        known = self._parameter_names
+        for name, values in request.args.lists():
+            if name not in known:
+                problem = UNKNOWN_PARAMETER.format(known=", ".join(known))
+                raise Invalid.field(name, problem if known else NO_PARAMETERS)
+            if len(values) > 1:
+                raise Invalid.field(name, PARAMETER_REPEATED)
 
     def _respond(self, result: Any) -> Response:
         if isinstance(result, Response):
@@ -110,8 +133,10 @@ class Operation:
 
 
 class Api(Blueprint):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, webhooks: Mapping[str, type[Schema]] | None = None) -> None:
+        """`webhooks` has the body of each event that is sent out, for the OpenAPI document."""
         super().__init__(name, __name__, url_prefix="/api")
+        self.webhooks = webhooks or {}
 
     def operation(
         self,
@@ -131,7 +156,7 @@ class Api(Blueprint):
         def declare(view: View) -> View:
             schemas = (
                 body() if body else None,
-                query(unknown=EXCLUDE) if query else None,
+                query() if query else None,
                 reply() if reply else None,
             )
             operation = Operation(view, roles, *schemas, status, max_bytes, **more)

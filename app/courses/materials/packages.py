@@ -106,7 +106,7 @@ def retire_package(db: Db, actor: Actor, package_id: str) -> None:
         package.retired = True
 
 
-def list_versions(db: Db, actor: Actor, package_id: str) -> Page[Version]:
+def list_versions(db: Db, actor: Actor, package_id: str) -> list[Version]:
     current = need_part(db, actor, KnowledgePackage, package_id, KIND).current_version
     rows = select(KnowledgePackageVersion).filter_by(knowledge_package_id=package_id)
     versions = []
@@ -116,7 +116,7 @@ def list_versions(db: Db, actor: Actor, package_id: str) -> Page[Version]:
             status = "current" if number == current else "superseded"
         stored = Version(**{field.name: getattr(row, field.name) for field in fields(Version)})
         versions.append(replace(stored, status=status))
-    return Page(versions, len(versions))
+    return versions
 
 
 def need_version(db: Db, package_id: str, number: int) -> KnowledgePackageVersion:

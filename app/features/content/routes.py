@@ -3,7 +3,7 @@ from typing import Any
 from app.base.identity.actor import REVIEWERS, STAFF
 from app.base.web.api import MEGABYTE, Api, Call
 from app.base.workflows.schemas import StartedSchema
-from app.core.paging import Page, page_of
+from app.core.paging import Page, WholeListQuery, page_of, paginate_list
 from app.courses.materials import packages
 from app.features.content import additions, decisions, production, reviews, schemas
 from app.features.content.schemas import OnePackageSchema, RunSchema, VersionSchema
@@ -44,16 +44,19 @@ def retire_package(call: Call, package_id: str) -> None:
     packages.retire_package(call.db, call.actor, package_id)
 
 
-@api.operation(f"GET {PACKAGE}/versions", REVIEWERS, reply=page_of(VersionSchema))
-def list_versions(call: Call, package_id: str) -> Page[packages.Version]:
+@api.operation(
+    f"GET {PACKAGE}/versions", REVIEWERS, query=WholeListQuery, reply=page_of(VersionSchema)
+)
+def list_package_versions(call: Call, package_id: str) -> Page[packages.Version]:
     """Every version of a package, newest first, with those that were only proposed."""
-    return packages.list_versions(call.db, call.actor, package_id)
+    versions = packages.list_versions(call.db, call.actor, package_id)
+    return paginate_list(versions, lambda version: str(version.version_number), call.query)
 
 
 @api.operation(
     f"POST {PACKAGE}/produce", STAFF, body=schemas.ProduceSchema, reply=StartedSchema, status=202
 )
-def produce(call: Call, package_id: str) -> dict[str, str]:
+def produce_content(call: Call, package_id: str) -> dict[str, str]:
     """Draft lessons for each mini-concept or, with `add`, more material for the skill."""
     if types := call.body.get("add"):
         return {"workflow_id": additions.produce(call.db, call.actor, package_id, types)}
@@ -75,7 +78,7 @@ def read_drafts(call: Call, workflow_id: str) -> reviews.RunDetails:
 @api.operation(
     "POST /workflows/<workflow_id>/approve", REVIEWERS, body=schemas.ApprovalSchema, reply=RunSchema
 )
-def approve(call: Call, workflow_id: str) -> Any:
+def approve_drafts(call: Call, workflow_id: str) -> Any:
     """Publish the drafts. If any failed the gate, give an `override_reason`."""
     return decisions.approve(call.db, call.actor, workflow_id, **call.body)
 
@@ -87,7 +90,7 @@ def approve(call: Call, workflow_id: str) -> Any:
     reply=RunSchema,
     max_bytes=8 * MEGABYTE,
 )
-def edit(call: Call, workflow_id: str) -> Any:
+def edit_drafts(call: Call, workflow_id: str) -> Any:
     """Change or discard drafts. The reply holds the new `revision`, to approve."""
     return decisions.edit(call.db, call.actor, workflow_id, **call.body)
 
@@ -95,7 +98,7 @@ def edit(call: Call, workflow_id: str) -> Any:
 @api.operation(
     "POST /workflows/<workflow_id>/reject", REVIEWERS, body=schemas.RejectionSchema, reply=RunSchema
 )
-def reject(call: Call, workflow_id: str) -> Any:
+def reject_drafts(call: Call, workflow_id: str) -> Any:
     """End the run or, with `feedback`, ask for another round."""
     return decisions.reject(call.db, call.actor, workflow_id, **call.body)
 
@@ -103,6 +106,6 @@ def reject(call: Call, workflow_id: str) -> Any:
 @api.operation(
     "POST /workflows/<workflow_id>/rollback", STAFF, body=schemas.RollbackSchema, reply=RunSchema
 )
-def roll_back(call: Call, workflow_id: str) -> Any:
+def roll_back_content(call: Call, workflow_id: str) -> Any:
     """Undo a package's latest publication. Learners' results stay."""
     return decisions.roll_back(call.db, call.actor, workflow_id, **call.body)

@@ -1,9 +1,11 @@
+from operator import attrgetter
+
 from flask import Response
 
 from app.base.files.transfer import describe_download, download
 from app.base.identity.actor import STAFF
 from app.base.web.api import MEGABYTE, Api, Call
-from app.core.paging import Page, page_of
+from app.core.paging import Page, WholeListQuery, page_of, paginate_list
 from app.features.term_marks import column_changes, schemas, term_changes, terms
 from app.features.term_marks.columns import MarkColumn
 from app.features.term_marks.entries import save_entries
@@ -17,11 +19,11 @@ TERM = f"{TERMS}/<term_id>"
 COLUMN = "/classes/<class_id>/columns/<column_id>"
 
 
-@api.operation(f"GET {TERMS}", STAFF, reply=page_of(schemas.TermSchema))
+@api.operation(f"GET {TERMS}", STAFF, query=WholeListQuery, reply=page_of(schemas.TermSchema))
 def list_terms(call: Call, class_id: str) -> Page[Term]:
     """A class's terms, earliest first. Every class has the term `first`."""
     found = terms.list_terms(call.db, call.actor, class_id)
-    return Page(found, len(found))
+    return paginate_list(found, attrgetter("id"), call.query)
 
 
 @api.operation(
@@ -45,19 +47,19 @@ def delete_term(call: Call, class_id: str, term_id: str) -> None:
 
 
 @api.operation(f"GET {TERM}/marks", STAFF, reply=schemas.TermMarksSchema)
-def get_marks(call: Call, class_id: str, term_id: str) -> TermMarks:
+def get_term_marks(call: Call, class_id: str, term_id: str) -> TermMarks:
     """Each student's marks, the mean of each category, and the term mark."""
     return term_marks(call.db, call.actor, class_id, term_id)
 
 
 @api.operation(f"GET {TERM}/marks.csv", STAFF, doc=describe_download("csv"))
-def get_marks_csv(call: Call, class_id: str, term_id: str) -> Response:
+def export_term_marks_csv(call: Call, class_id: str, term_id: str) -> Response:
     """A term's marks as CSV."""
     return _download(call, class_id, term_id, "csv")
 
 
 @api.operation(f"GET {TERM}/marks.xlsx", STAFF, doc=describe_download("xlsx"))
-def get_marks_xlsx(call: Call, class_id: str, term_id: str) -> Response:
+def export_term_marks_xlsx(call: Call, class_id: str, term_id: str) -> Response:
     """A term's marks as a workbook."""
     return _download(call, class_id, term_id, "xlsx")
 
