@@ -2,10 +2,14 @@
 
 import shutil
 from contextlib import ExitStack, closing
+from functools import cache
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
 
+from tests.support.document import Document
+from tests.support.school import Client
 from tests.support.servers import Postgres, Redis, postgres_programs
 from tests.support.site import Site
 
@@ -13,6 +17,31 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 DATABASES = ("sqlite", "postgres")
+
+
+@pytest.fixture(scope="session")
+def document(tmp_path_factory):
+    """Gives the OpenAPI document, which is made on first use."""
+
+    @cache
+    def make():
+        with closing(Site(tmp_path_factory.mktemp("document"), migrate=False)) as site:
+            return Document(site.app)
+
+    return make
+
+
+@pytest.fixture(scope="session", autouse=True)
+def every_reply_fits_the_document(document):
+    call = Client.call
+
+    def checked(*arguments, **options):
+        reply = call(*arguments, **options)
+        document().check_reply(reply)
+        return reply
+
+    with patch.object(Client, "call", checked):
+        yield
 
 
 @pytest.fixture(scope="session")

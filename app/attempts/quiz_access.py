@@ -53,6 +53,7 @@ class QuizView:
     attempts_used: int | None = None
     attempts_left: int | None = None
     open_attempt_id: str | None = None
+    view: str = "without_keys"
     questions: list[dict[str, Any]] | None = None
 
     def showing(self, paper: Paper, seed: int | None) -> "QuizView":
@@ -69,7 +70,8 @@ class QuizView:
 def get_quiz(db: Db, actor: Actor, quiz_id: str) -> QuizView:
     if actor.role is not Role.STUDENT:
         syllabus = syllabus_of(db, need_part(db, actor, Quiz, quiz_id, "quiz").course_id)
-        return replace(_view(syllabus, quiz_id), questions=_with_keys(db, syllabus, quiz_id))
+        questions = _with_keys(db, syllabus, quiz_id)
+        return replace(_view(syllabus, quiz_id), view="with_keys", questions=questions)
     classes = enrolments(db, [actor.id])[actor.id]
     enrolment, policy = need_enrolment(db, actor.id, classes, quiz_id, now())
     used = attempts_of(db, actor.id, [quiz_id])[quiz_id].used

@@ -33,7 +33,7 @@ def list_(status: str, kind: str, limit: int, cursor: str, org: str | None) -> N
 def status(workflow_id: str, org: str | None) -> None:
     """Show a workflow's status and steps."""
     with reading(org) as (db, actor):
-        print_json(schemas.WorkflowStatusSchema().dump(reports.status(db, actor, workflow_id)))
+        print_json(schemas.WorkflowReportSchema().dump(reports.status(db, actor, workflow_id)))
 
 
 @command.command()

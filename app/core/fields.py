@@ -163,15 +163,5 @@ class Sparse(fields.Nested):
         return known, {name for name, field in known.items() if field.required}
 
 
-class Records(fields.List[Any]):
-    """A list of dataclasses with exactly the schema's fields, left for msgspec to write."""
-
-    def __init__(self, shape: type[Schema], **options: Any) -> None:
-        super().__init__(fields.Nested(shape), **options)
-
-    def _serialize(self, value: Any, attr: str | None, obj: Any, **kwargs: Any) -> Any:
-        return value
-
-
 def one_of(*choices: str, **options: Any) -> fields.String:
     return fields.String(validate=validate.OneOf([str(choice) for choice in choices]), **options)

@@ -58,6 +58,7 @@ Ask = tuple[Actor, str]
 @dataclass(slots=True)
 class AnswerResult:
     question_id: str
+    type: str
     max_score: float
     response: Response | None
     # Null while the keys are withheld, except a teacher's own feedback after release.
@@ -188,8 +189,8 @@ def _add_teacher_feedback(db: Db, submission_id: str, answers: list[AnswerResult
 def _answers(db: Db, submission: Submission, grades: list[Any]) -> list[AnswerResult]:
     paper = load_paper(db, submission.paper_id).for_seed(submission.seed)
     answers = {
-        id: AnswerResult(id, paper.points[id], submission.responses.get(id))
-        for id in paper.questions
+        id: AnswerResult(id, question.type, paper.points[id], submission.responses.get(id))
+        for id, question in paper.questions.items()
     }
     for _, id, score, feedback in grades:
         answer = answers[id]

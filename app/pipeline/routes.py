@@ -78,7 +78,7 @@ def get_attempt(call: Call, attempt_id: str) -> views.AttemptView:
     "PUT /attempts/<attempt_id>/answers",
     STUDENTS,
     body=schemas.SaveSchema,
-    reply=schemas.AttemptStateSchema,
+    reply=schemas.SavedAttemptSchema,
     is_limited=False,
 )
 def save_answers(call: Call, attempt_id: str) -> views.AttemptView:

@@ -1,40 +1,22 @@
-from typing import Any
+from typing import Any, ClassVar
 
 from marshmallow import Schema, fields
 
 from app.base.workflows.states import Status
-from app.core.fields import BaseSchema, Id, Many, Records, Sparse, Text, Time, one_of
+from app.core.fields import BaseSchema, Id, Many, Sparse, Time, one_of
 from app.core.paging import PageQuery
+from app.core.shapes import ByType, Record, Records, with_fields
+from app.courses.quizzes.answer_schemas import KEYS, GivenAnswerSchema
 from app.courses.quizzes.forms import MAX_QUESTIONS
+from app.courses.quizzes.shown_schemas import ShownQuestionSchema
 from app.learners.schemas import GapSchema, MasteryUpdateSchema, RecommendationSchema
 from app.pipeline.results import Results
 
-MAX_ANSWER_LENGTH = 50_000
-MAX_CHOICES = 200
 STATUSES = ("submitted", "awaiting_marking", "graded")
 
 
-class GapAnswer(fields.Field[str | list[str]]):
-    """What fills one gap of a cloze: typed text, the id of an option, or the ids of several."""
-
-    _one, _several = Text(MAX_ANSWER_LENGTH), Many(Id(), MAX_CHOICES)
-
-    def __init__(self) -> None:
-        super().__init__(metadata={"type": ["string", "array"], "items": {"type": "string"}})
-
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
-        return (self._several if isinstance(value, list) else self._one).deserialize(value)
-
-
-class AnswerSchema(BaseSchema):
+class AnswerSchema(GivenAnswerSchema):
     question_id = Id(required=True)
-    selected_option_id = Id(allow_none=True)
-    selected_option_ids = Many(Id(), MAX_CHOICES, allow_none=True)
-    answer_text = Text(MAX_ANSWER_LENGTH, allow_none=True)
-    matches = fields.Dict(Id(), Id(), allow_none=True)
-    order = Many(Id(), MAX_CHOICES, allow_none=True)
-    verdicts = fields.Dict(Id(), fields.Boolean(), allow_none=True)
-    gaps = fields.Dict(Id(), GapAnswer(), allow_none=True)
     time_spent_seconds = fields.Float(allow_none=True)
 
 
@@ -66,7 +48,7 @@ class FinishSchema(BaseSchema):
     answers = Many(Sparse(SavedAnswerSchema), MAX_QUESTIONS, load_default=list)
 
 
-class AttemptStateSchema(Schema):
+class SavedAttemptSchema(Schema):
     id = fields.String(required=True)
     quiz_id = fields.String(required=True)
     class_id = fields.String(required=True)
@@ -78,8 +60,8 @@ class AttemptStateSchema(Schema):
     submission_id = fields.String(required=True, allow_none=True)
 
 
-class AttemptSchema(AttemptStateSchema):
-    questions = fields.List(fields.Raw(), required=True)
+class AttemptSchema(SavedAttemptSchema):
+    questions = Records(ShownQuestionSchema, required=True)
 
 
 class UrlsSchema(Schema):
@@ -130,14 +112,18 @@ class SubmissionSchema(Schema):
     submitted_at = Time(required=True)
 
 
-class AnswerResultSchema(Schema):
+class AnswerResultSchema(ByType):
+    types: ClassVar = {
+        kind: with_fields(key=Record(key, required=True, allow_none=True))
+        for kind, key in KEYS.items()
+    }
+
     question_id = fields.String(required=True)
     score = fields.Float(required=True, allow_none=True)
     max_score = fields.Float(required=True)
     is_correct = fields.Boolean(required=True, allow_none=True)
     feedback = fields.String(required=True, allow_none=True)
-    response = fields.Raw(allow_none=True, metadata={"description": "What the student gave."})
-    key = fields.Raw(allow_none=True, metadata={"description": "The right answer."})
+    response = Record(GivenAnswerSchema, required=True, allow_none=True)
 
 
 class ResultsSchema(SubmissionSchema):

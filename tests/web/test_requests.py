@@ -1,4 +1,8 @@
 import json
+import re
+
+from app.base.identity.actor import Role
+from app.base.web.openapi import operations
 
 
 def test_a_json_file_saved_with_a_byte_order_mark_reads_like_a_clean_one(sqlite_school):
@@ -18,3 +22,36 @@ def test_a_filter_that_is_left_empty_filters_nothing(sqlite_school):
 def test_the_docs_are_at_their_own_address(sqlite_school):
     reply = sqlite_school.admin.call("GET", "/api/docs", allow_redirects=False)
     assert (reply.status_code, "swagger-ui" in reply.text) == (200, True)
+
+
+def test_every_route_refuses_an_unknown_parameter_and_names_the_known_ones(sqlite_site, document):
+    school = sqlite_site.new_school(in_process=True)
+    people = {role: school.users(role)[0] for role in Role}
+    for method, rule, operation in operations(sqlite_site.app):
+        path = re.sub(r"<\w+>", "x", rule.rule)
+        error = people[operation.roles[0]].refused(422, method, f"{path}?colour=")
+        described = document().operations[operation.view.__name__]["parameters"]
+        known = sorted(one["name"] for one in described if one["in"] == "query")
+        assert error["message"].startswith("colour: Unknown parameter.")
+        assert error["message"].endswith(f" {', '.join(known) or 'none'}.")
+
+
+def test_every_list_takes_a_limit_and_a_cursor(sqlite_site):
+    for _, rule, operation in operations(sqlite_site.app):
+        if type(operation.reply).__name__.endswith("Page"):
+            assert operation.query, rule
+            assert {"limit", "cursor"} <= operation.query.fields.keys(), rule
+
+
+def test_a_short_list_comes_whole_or_in_pages(sqlite_school):
+    teacher, _ = sqlite_school.open_class({"title": "Course"})
+    path = "/api/classes/class/terms"
+    teacher.post(path, {"name": "Second", "starts_on": "2030-01-01"})
+    first = teacher.get(f"{path}?limit=1")
+    second = teacher.get(f"{path}?limit=1&cursor={first['next']}")
+    assert [[term] for term in teacher.get(path)["items"]] == [first["items"], second["items"]]
+
+
+def test_a_filter_that_is_given_twice_is_refused(sqlite_school):
+    error = sqlite_school.admin.refused(422, "GET", "/api/users?role=admin&role=student")
+    assert error["message"] == "role: Give this parameter only once."

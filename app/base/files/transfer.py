@@ -55,5 +55,13 @@ def describe_upload(options: type[Schema]) -> dict[str, Any]:
 
 
 def describe_download(*formats: str) -> dict[str, Any]:
-    content: dict[str, Any] = {MEDIA_TYPES[format]: {} for format in formats}
+    return describe_file(*(MEDIA_TYPES[format] for format in formats))
+
+
+def describe_file(*media_types: str) -> dict[str, Any]:
+    """Generators know few media types. They take the first that they know, here plain bytes."""
+    if all(kind.startswith("text/") for kind in media_types):
+        content = {kind: {"schema": {"type": "string"}} for kind in media_types}
+    else:
+        content = {kind: {"schema": BINARY} for kind in ("application/octet-stream", *media_types)}
     return {"responses": {200: {"description": "The file", "content": content}}}

@@ -2,19 +2,18 @@
 
 import inspect
 import re
-import warnings
 from http import HTTPStatus
 from typing import Any
 
 from apispec import APISpec
-from apispec.ext.marshmallow import MarshmallowPlugin
 from flask import Flask
 from marshmallow import Schema, fields
 from werkzeug.routing import Rule
 
-from app.base.web.api import Operation
+from app.base.web.api import Api, Operation
+from app.base.web.json_schemas import SchemaPlugin
 
-ERROR_STATUSES = (400, 401, 403, 404, 409, 413, 422, 429, 503)
+ERROR_STATUSES = (400, 401, 403, 404, 409, 413, 422, 429, 500, 503)
 PATH_ID = {"type": "string", "minLength": 1, "maxLength": 128}
 
 
@@ -30,7 +29,7 @@ class FieldProblemSchema(MessageSchema):
 
 class ProblemSchema(MessageSchema):
     code = fields.String(required=True)
-    details = fields.Raw(required=True)
+    details = fields.Dict(required=True)
     problems = fields.List(fields.Nested(FieldProblemSchema), required=True)
 
 
@@ -48,14 +47,30 @@ def operations(web: Flask) -> list[tuple[str, Rule, Operation]]:
 
 
 def document(web: Flask) -> dict[str, Any]:
-    spec = APISpec("quizloop", "1", "3.1.0", [MarshmallowPlugin()], security=[{"token": []}])
+    schemas: Any = SchemaPlugin()
+    spec = APISpec("quizloop", "1", "3.1.0", [schemas], security=[{"token": []}])
     spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Multiple schemas resolved")
-        for method, rule, operation in operations(web):
-            path = re.sub(r"<(\w+)>", r"{\1}", rule.rule)
-            spec.path(path, operations={method.lower(): _describe(rule, operation)})
-    return spec.to_dict()
+    for method, rule, operation in operations(web):
+        path = re.sub(r"<(\w+)>", r"{\1}", rule.rule)
+        spec.path(path, operations={method.lower(): _describe(rule, operation)})
+    webhooks = {
+        event: _describe_webhook(schemas.converter.resolve_nested_schema(body))
+        for api in web.blueprints.values()
+        if isinstance(api, Api)
+        for event, body in api.webhooks.items()
+    }
+    return spec.to_dict() | {"webhooks": webhooks}
+
+
+def describe_body(schema: Schema) -> dict[str, Any]:
+    is_needed = any(field.required for field in schema.fields.values())
+    return {"required": is_needed, "content": {"application/json": {"schema": schema}}}
+
+
+def _describe_webhook(body: dict[str, Any]) -> dict[str, Any]:
+    request = {"required": True, "content": {"application/json": {"schema": body}}}
+    taken = {"2XX": {"description": "Received"}}
+    return {"post": {"security": [], "requestBody": request, "responses": taken}}
 
 
 def _describe(rule: Rule, operation: Operation) -> dict[str, Any]:
@@ -66,20 +81,20 @@ def _describe(rule: Rule, operation: Operation) -> dict[str, Any]:
     ]
     if operation.query:
         parameters.append({"in": "query", "schema": operation.query})
-    responses = {status: _response(status, ErrorSchema) for status in ERROR_STATUSES}
+    responses = {status: describe_response(status, ErrorSchema) for status in ERROR_STATUSES}
     if operation.reply:
         for status in filter(None, (operation.status, operation.also)):
-            responses[status] = _response(status, operation.reply)
-    elif "responses" not in operation.doc:
+            responses[status] = describe_response(status, operation.reply)
+    elif 200 not in operation.doc.get("responses", {}):
         responses[204] = {"description": "Done"}
-    described = {
-        "operationId": rule.endpoint,
+    described: dict[str, Any] = {
+        "operationId": operation.view.__name__,
         "tags": [rule.endpoint.partition(".")[0]],
         "summary": summary,
         "description": f"{detail}\n\nRoles: {', '.join(operation.roles)}.".strip(),
     }
     if operation.body:
-        described["requestBody"] = {"content": {"application/json": {"schema": operation.body}}}
+        described["requestBody"] = describe_body(operation.body)
     return {
         **described,
         **operation.doc,
@@ -88,6 +103,6 @@ def _describe(rule: Rule, operation: Operation) -> dict[str, Any]:
     }
 
 
-def _response(status: int, schema: Any) -> dict[str, Any]:
+def describe_response(status: int, schema: Any) -> dict[str, Any]:
     content = {"application/json": {"schema": schema}}
     return {"description": HTTPStatus(status).phrase, "content": content}

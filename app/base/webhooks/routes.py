@@ -2,10 +2,11 @@ from app.base.identity.actor import ADMINS
 from app.base.web.api import Api, Call
 from app.base.webhooks import schemas, service
 from app.base.webhooks.models import Delivery, Endpoint
+from app.base.webhooks.payloads import BODIES
 from app.base.webhooks.schemas import DeliverySchema, WebhookSchema, WebhookWithSecretSchema
 from app.core.paging import Page, PageQuery, page_of
 
-api = Api("webhooks")
+api = Api("webhooks", webhooks=BODIES)
 
 ONE = "/webhooks/<webhook_id>"
 DELIVERY = f"{ONE}/deliveries/<delivery_id>"
@@ -54,7 +55,7 @@ def rotate_secret(call: Call, webhook_id: str) -> Endpoint:
 
 
 @api.operation(f"POST {ONE}/ping", ADMINS, reply=DeliverySchema, status=202)
-def ping(call: Call, webhook_id: str) -> Delivery:
+def ping_webhook(call: Call, webhook_id: str) -> Delivery:
     """Send a `webhook.ping`, to try the receiver."""
     return service.ping(call.db, webhook_id)
 
@@ -74,7 +75,7 @@ def get_delivery(call: Call, webhook_id: str, delivery_id: str) -> Delivery:
 
 
 @api.operation(f"POST {DELIVERY}/resend", ADMINS, reply=DeliverySchema, status=202)
-def resend(call: Call, webhook_id: str, delivery_id: str) -> Delivery:
+def resend_delivery(call: Call, webhook_id: str, delivery_id: str) -> Delivery:
     """Send a delivery again now, under the same id and with a full set of attempts."""
     return service.resend(call.db, webhook_id, delivery_id)
 

@@ -1,8 +1,12 @@
+from typing import ClassVar
+
 from marshmallow import Schema, fields, validate
 
 from app.base.webhooks.models import EVENTS, DeliveryStatus
+from app.base.webhooks.payloads import PAYLOADS
 from app.core.fields import BaseSchema, Many, Text, Time, one_of
 from app.core.paging import PageQuery
+from app.core.shapes import ByType, Record, with_fields
 
 
 class WebhookChangeSchema(BaseSchema):
@@ -33,7 +37,12 @@ class DeliveryQuery(PageQuery):
     event = Text()
 
 
-class DeliverySchema(Schema):
+class DeliverySchema(ByType):
+    discriminator = "event"
+    types: ClassVar = {
+        name: with_fields(data=Record(data, required=True)) for name, data in PAYLOADS.items()
+    }
+
     id = fields.String(required=True, metadata={"description": "The `webhook-id` header."})
     event = fields.String(required=True)
     data = fields.Dict(required=True)

@@ -5,9 +5,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, ClassVar
 
-from apispec import APISpec
-from apispec.ext.marshmallow import MarshmallowPlugin
-from marshmallow import Schema, ValidationError, fields, pre_load, validate
+from marshmallow import ValidationError, fields, pre_load, validate
 
 from app.core.fields import BaseSchema, Many, Text
 from engines.maths import Key, MathsError
@@ -96,16 +94,6 @@ class Amount(fields.Field[float]):
         if not self.least <= number <= self.most:
             raise ValidationError(OUT_OF_RANGE.format(least=self.least, most=self.most))
         return int(number) if number.is_integer() else number
-
-
-def json_schema(schema: Schema, **properties: Any) -> dict[str, Any]:
-    """A schema as OpenAPI describes it, nested ones inline, with some properties replaced."""
-    plugin = MarshmallowPlugin(schema_name_resolver=lambda _: "")
-    APISpec("", "", "3.1.0", plugins=[plugin])
-    assert plugin.converter is not None
-    described: dict[str, Any] = plugin.converter.schema2jsonschema(schema)
-    described["properties"] |= properties
-    return described
 
 
 def _decimal(value: Any) -> Decimal:

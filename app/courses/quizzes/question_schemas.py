@@ -12,6 +12,7 @@ from marshmallow import ValidationError, fields, post_load, validate, validates_
 
 from app.core.collections import first_repeat
 from app.core.fields import BaseSchema, Id, Text, one_of
+from app.core.shapes import ByType, Record
 from app.courses.quizzes.question_fields import (
     Amount,
     ExactNumber,
@@ -19,7 +20,6 @@ from app.courses.quizzes.question_fields import (
     MathsKey,
     PartSchema,
     Wording,
-    json_schema,
 )
 from app.courses.quizzes.question_variables import CheckedTemplate, TemplateSchema, load_template
 from engines.grading.cloze import GAP_ID, GAP_MARK
@@ -301,17 +301,6 @@ class EssaySchema(QuestionSchema):
     not_in_editor = ("feedback",)
 
 
-class TypedField(fields.Field[Form]):
-    """An object that is loaded by the schema for its `type`, and dumped as it stands."""
-
-    def __init__(self, schemas: Mapping[str, QuestionSchema], **options: Any) -> None:
-        super().__init__(metadata={"oneOf": _documented(schemas)}, **options)
-        self.schemas = schemas
-
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Form:
-        return _load_by_type(self.schemas, value)
-
-
 def _load_by_type(schemas: Mapping[str, QuestionSchema], data: Any) -> Form:
     if not isinstance(data, Mapping):
         raise ValidationError(NOT_AN_OBJECT)
@@ -320,13 +309,6 @@ def _load_by_type(schemas: Mapping[str, QuestionSchema], data: Any) -> Form:
         raise ValidationError({"type": [UNKNOWN_TYPE.format(types=", ".join(schemas))]})
     form: Form = schemas[kind].load(data)
     return form
-
-
-def _documented(schemas: Mapping[str, QuestionSchema]) -> list[Form]:
-    return [
-        json_schema(schema, type={"type": "string", "const": kind}) | {"title": kind}
-        for kind, schema in schemas.items()
-    ]
 
 
 def _as_gap(schema: type[QuestionSchema]) -> Any:
@@ -345,8 +327,17 @@ GAP_SCHEMAS: dict[str, QuestionSchema] = {
 }
 
 
+class ClozeGapSchema(ByType):
+    types = GAP_SCHEMAS
+
+
+class GapField(Record):
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Form:
+        return _load_by_type(GAP_SCHEMAS, value)
+
+
 class ClozeSchema(QuestionSchema):
-    gaps = Items(TypedField(GAP_SCHEMAS), 1, MOST_PARTS)
+    gaps = Items(GapField(ClozeGapSchema), 1, MOST_PARTS)
 
     @validates_schema
     def _marks_each_gap_once(self, form: Form, **_: Any) -> None:
@@ -397,14 +388,15 @@ def load_edited_question(data: Form, before: Form) -> Form:
     return form
 
 
-class QuestionField(fields.Field[Form]):
+class AuthoredQuestionSchema(ByType):
+    types = SCHEMAS
+
+
+class QuestionField(Record):
     """A question of any type. Its canonical form is dumped as it stands."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(metadata={"oneOf": DOCUMENTED}, **options)
+        super().__init__(AuthoredQuestionSchema, **options)
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Form:
         return load_question(value)
-
-
-DOCUMENTED = _documented(SCHEMAS)

@@ -5,17 +5,20 @@ from marshmallow import INCLUDE, Schema, ValidationError, fields, post_dump, val
 
 from app.core.fields import BaseSchema, Id, Many, Text, Time, count, one_of
 from app.core.paging import PageQuery
+from app.core.shapes import AnyOf, ByType, Record, Records, constant
 from app.courses.quizzes.forms import MAX_QUESTIONS
+from app.courses.quizzes.partial_schema import PartialQuestionSchema
 from app.courses.quizzes.policy import Mode
-from app.courses.quizzes.question_fields import Amount, Items, Wording, json_schema
+from app.courses.quizzes.question_fields import Amount, Items, Wording
 from app.courses.quizzes.question_schemas import (
-    DOCUMENTED,
     MOST_PARTS,
     MOST_POINTS,
     SCHEMAS,
+    AuthoredQuestionSchema,
     QuestionField,
     load_question,
 )
+from app.courses.quizzes.shown_schemas import ShownQuestionSchema
 from app.courses.quizzes.times import CourseTime
 from engines.messages import Message
 
@@ -34,14 +37,17 @@ class DrawSchema(BaseSchema):
     points = Amount(0.001, MOST_POINTS, allow_none=True)
 
 
-class SlotField(fields.Field[dict[str, Any]]):
+class SlotSchema(AnyOf):
+    shapes = (AuthoredQuestionSchema, ReferenceSchema, DrawSchema)
+
+
+class SlotField(Record):
     """An entry of a quiz's `questions`: a question, a reference to one, or a draw."""
 
     SCHEMAS: ClassVar = {"ref": ReferenceSchema(), "draw": DrawSchema()}
 
     def __init__(self) -> None:
-        others = [json_schema(schema) | {"title": key} for key, schema in self.SCHEMAS.items()]
-        super().__init__(metadata={"oneOf": [*DOCUMENTED, *others]})
+        super().__init__(SlotSchema)
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> dict[str, Any]:
         for key, schema in self.SCHEMAS.items():
@@ -115,7 +121,24 @@ class QuizViewSchema(Schema):
     counts = fields.String()
     recommendable = fields.Boolean()
     retired = fields.Boolean()
-    questions = fields.List(fields.Raw(), allow_none=True)
+    view = constant("without_keys")
+    questions = Records(
+        ShownQuestionSchema,
+        required=True,
+        allow_none=True,
+        metadata={"description": "Null in a list, and if they show only in an attempt."},
+    )
+
+
+class QuizWithKeysSchema(QuizViewSchema):
+    view = constant("with_keys")
+    questions = Records(SlotSchema, required=True)
+
+
+class QuizForRoleSchema(AnyOf, QuizViewSchema):
+    """A student reads a quiz without its keys, and staff read it with them."""
+
+    shapes = (QuizViewSchema, QuizWithKeysSchema)
 
 
 class QuizChangeSchema(QuizSchema):
@@ -173,7 +196,7 @@ class PreviewQuery(BaseSchema):
 
 class PreviewSchema(Schema):
     max_score = fields.Float(required=True)
-    questions = fields.List(fields.Raw(), required=True)
+    questions = Records(ShownQuestionSchema, required=True)
 
 
 def _ids(description: str) -> fields.List[str]:
@@ -200,20 +223,22 @@ class QuestionChangeSchema(Schema):
         unknown = INCLUDE
 
 
-class QuestionViewSchema(Schema):
+# `QuestionChangeSchema` leaves the checks to the question's type. This describes what it takes.
+QUESTION_CHANGE = PartialQuestionSchema.from_dict(
+    {"retired": fields.Boolean()}, name="QuestionChange"
+)
+
+
+class QuestionViewSchema(ByType):
     """A question as in a course, with its course, its version and the quizzes that list it."""
 
-    id = fields.String(required=True)
-    type = fields.String(required=True)
-    text = fields.String(required=True)
+    types = SCHEMAS
+
     course_id = fields.String(required=True)
     quiz_ids = fields.List(fields.String(), required=True)
     quiz_id = fields.String(required=True, allow_none=True, metadata={"description": "The first."})
     version = fields.Integer(required=True)
     retired = fields.Boolean(required=True)
-
-    class Meta:
-        unknown = INCLUDE
 
     @post_dump(pass_original=True)
     def with_the_fields_of_its_type(self, _: Any, view: Any, **__: Any) -> Any:

@@ -4,12 +4,13 @@ from app.attempts import quiz_access
 from app.attempts.release import release_quiz
 from app.base.identity.actor import CLASSROOM, STAFF
 from app.base.web.api import MEGABYTE, Api, Call, json_body
+from app.base.web.openapi import describe_body
 from app.core.paging import Page, PageQuery, page_of
 from app.courses.classes.schemas import CourseFilter
 from app.courses.quizzes import schemas
 from app.courses.quizzes.models import Assignment, Extension
 from app.courses.quizzes.question_schemas import Form
-from app.courses.quizzes.schemas import QuizViewSchema
+from app.courses.quizzes.schemas import QuizViewSchema, QuizWithKeysSchema
 from app.features.authoring import building, overlap, questions, scheduling
 from app.features.authoring.templates import checking_templates
 
@@ -25,7 +26,7 @@ def list_quizzes(call: Call) -> Page[quiz_access.QuizView]:
     return quiz_access.list_quizzes(call.db, call.actor, call.query)
 
 
-@api.operation("GET /quizzes/<quiz_id>", CLASSROOM, reply=QuizViewSchema)
+@api.operation("GET /quizzes/<quiz_id>", CLASSROOM, reply=schemas.QuizForRoleSchema)
 def get_quiz(call: Call, quiz_id: str) -> quiz_access.QuizView:
     """Read a quiz. A student gets it once it is open, without keys or feedback."""
     return quiz_access.get_quiz(call.db, call.actor, quiz_id)
@@ -35,7 +36,7 @@ def get_quiz(call: Call, quiz_id: str) -> quiz_access.QuizView:
     "PATCH /quizzes/<quiz_id>",
     STAFF,
     body=schemas.QuizChangeSchema,
-    reply=QuizViewSchema,
+    reply=QuizWithKeysSchema,
     max_bytes=8 * MEGABYTE,
 )
 def change_quiz(call: Call, quiz_id: str) -> quiz_access.QuizView:
@@ -48,7 +49,7 @@ def change_quiz(call: Call, quiz_id: str) -> quiz_access.QuizView:
     "PUT /quizzes/<quiz_id>/questions",
     STAFF,
     body=schemas.SlotsSchema,
-    reply=QuizViewSchema,
+    reply=QuizWithKeysSchema,
     max_bytes=8 * MEGABYTE,
     parse=checking_templates(json_body),
 )
@@ -61,7 +62,7 @@ def set_questions(call: Call, quiz_id: str) -> quiz_access.QuizView:
 @api.operation(
     "GET /quizzes/<quiz_id>/preview", STAFF, query=schemas.PreviewQuery, reply=schemas.PreviewSchema
 )
-def preview(call: Call, quiz_id: str) -> dict[str, Any]:
+def preview_quiz(call: Call, quiz_id: str) -> dict[str, Any]:
     """The questions as one student could get them now. Nothing is stored."""
     paper = building.preview(call.db, call.actor, quiz_id, call.query["seed"])
     return {"max_score": paper.max_score, "questions": paper.for_student(call.query["seed"])}
@@ -73,8 +74,8 @@ def get_overlap(call: Call, quiz_id: str) -> overlap.Overlap:
     return overlap.overlap_of(call.db, call.actor, quiz_id)
 
 
-@api.operation("POST /quizzes/<quiz_id>/release", STAFF, reply=QuizViewSchema)
-def release(call: Call, quiz_id: str) -> quiz_access.QuizView:
+@api.operation("POST /quizzes/<quiz_id>/release", STAFF, reply=QuizWithKeysSchema)
+def release_results(call: Call, quiz_id: str) -> quiz_access.QuizView:
     """Release homework or an exam now, without waiting for its close or its last student."""
     release_quiz(call.db, call.actor, quiz_id)
     return quiz_access.get_quiz(call.db, call.actor, quiz_id)
@@ -100,13 +101,13 @@ def list_assignments(call: Call, quiz_id: str) -> Page[Assignment]:
     body=schemas.AssignmentSchema,
     reply=schemas.AssignmentSchema,
 )
-def assign(call: Call, quiz_id: str, class_id: str) -> Assignment:
+def assign_quiz(call: Call, quiz_id: str, class_id: str) -> Assignment:
     """Set a quiz for a class. A time left out is the quiz's own."""
     return scheduling.assign(call.db, call.actor, quiz_id, class_id, call.body)
 
 
 @api.operation(f"DELETE {ASSIGNMENTS}/<class_id>", STAFF)
-def unassign(call: Call, quiz_id: str, class_id: str) -> None:
+def unassign_quiz(call: Call, quiz_id: str, class_id: str) -> None:
     """Take a class off a quiz. A quiz that is set for no class is for the whole course."""
     scheduling.unassign(call.db, call.actor, quiz_id, class_id)
 
@@ -123,7 +124,7 @@ def list_extensions(call: Call, quiz_id: str) -> Page[Extension]:
     body=schemas.ExtensionSchema,
     reply=schemas.ExtensionSchema,
 )
-def extend(call: Call, quiz_id: str, student_id: str) -> Extension:
+def give_extension(call: Call, quiz_id: str, student_id: str) -> Extension:
     """Give one student a later close, more attempts or more minutes. What is left out stays."""
     return scheduling.extend(call.db, call.actor, quiz_id, student_id, call.body)
 
@@ -165,6 +166,7 @@ def get_question(call: Call, question_id: str) -> Form:
     STAFF,
     body=schemas.QuestionChangeSchema,
     reply=schemas.QuestionViewSchema,
+    doc={"requestBody": describe_body(schemas.QUESTION_CHANGE())},
 )
 def change_question(call: Call, question_id: str) -> Form:
     """Make a new version of a question, or void it. Past scores change only in a regrade."""
@@ -183,6 +185,6 @@ def retire_question(call: Call, question_id: str) -> None:
     query=PageQuery,
     reply=page_of(schemas.QuestionVersionSchema),
 )
-def list_versions(call: Call, question_id: str) -> Page[Form]:
+def list_question_versions(call: Call, question_id: str) -> Page[Form]:
     """Who changed a question, when, and in which fields. Newest first."""
     return questions.list_versions(call.db, call.actor, question_id, call.query)

@@ -1,8 +1,10 @@
 from marshmallow import Schema, fields, validate
 
 from app.core.fields import BaseSchema, Id, Many, Text, Time, count, one_of
+from app.core.shapes import Record, Records
 from app.courses.classes.schemas import CourseFilter
-from app.courses.quizzes.question_schemas import MOST_PARTS
+from app.courses.materials.packages import NOT_CONTENT
+from app.courses.quizzes.question_schemas import MOST_PARTS, AuthoredQuestionSchema
 from app.courses.schemas import LONGEST_BODY, PackageSchema, title
 from app.features.content.models import Stage
 
@@ -20,10 +22,14 @@ class PackageQuery(CourseFilter):
     skill_id = Id()
 
 
-class VersionSchema(Schema):
+class PackageContentSchema(PackageSchema):
+    class Meta:
+        exclude = tuple(NOT_CONTENT)
+
+
+class PackageVersionSchema(Schema):
     version_number = fields.Integer(required=True)
-    status = one_of("current", "superseded", "proposed", "rejected", "cancelled", "rolled_back")
-    content = fields.Dict(required=True)
+    content = Record(PackageContentSchema, required=True)
     evolution_reason = fields.String(allow_none=True)
     created_by = fields.String()
     created_at = Time()
@@ -33,6 +39,10 @@ class ProduceSchema(BaseSchema):
     """With `add`, only those are drafted, and they retire nothing."""
 
     add = Many(one_of("reading", "practice"), 2, validate=validate.Length(min=1))
+
+
+class VersionSchema(PackageVersionSchema):
+    status = one_of("current", "superseded", "proposed", "rejected", "cancelled", "rolled_back")
 
 
 class ReviewQuery(CourseFilter):
@@ -84,7 +94,7 @@ class LessonSchema(Schema):
     title = fields.String(required=True)
     body = fields.String(allow_none=True)
     url = fields.String(allow_none=True)
-    questions = fields.List(fields.Dict(), allow_none=True)
+    questions = Records(AuthoredQuestionSchema, allow_none=True)
 
 
 class DraftSchema(LessonSchema):
@@ -94,7 +104,7 @@ class DraftSchema(LessonSchema):
     quiz_id = fields.String(allow_none=True)
     instances = fields.Dict(
         fields.String(),
-        fields.List(fields.Dict()),
+        Records(AuthoredQuestionSchema),
         metadata={"description": "By question id, up to three instances of each template."},
     )
     left_out = fields.List(
@@ -127,8 +137,8 @@ class DraftsSchema(Schema):
     run = fields.Nested(RunSchema)
     notices = fields.List(fields.String())
     replaces = fields.List(fields.Nested(LessonSchema))
-    version = fields.Nested(VersionSchema, exclude=["status"])
-    live_version = fields.Nested(VersionSchema, exclude=["status"])
+    version = fields.Nested(PackageVersionSchema)
+    live_version = fields.Nested(PackageVersionSchema)
     decisions = fields.List(fields.Nested(DecisionSchema))
     tokens_used = fields.Integer()
 
@@ -155,7 +165,7 @@ class DraftEditSchema(BaseSchema):
     id = Id(required=True)
     title = title()
     body = Text(LONGEST_BODY, min_length=1)
-    questions = Many(fields.Dict(), MOST_PARTS, validate=validate.Length(min=1))
+    questions = Many(Record(AuthoredQuestionSchema), MOST_PARTS, validate=validate.Length(min=1))
     expected_seconds = count(1, allow_none=True)
     discarded = fields.Boolean()
 

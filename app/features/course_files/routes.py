@@ -2,8 +2,10 @@ from typing import Any
 
 from flask import Response, request
 
+from app.base.files.transfer import describe_file
 from app.base.identity.actor import EVERYONE, STAFF
 from app.base.web.api import Api, Call, is_chunked, json_body
+from app.base.web.openapi import ErrorSchema, describe_response
 from app.core.errors import LengthRequired
 from app.core.paging import Page, PageQuery, page_of
 from app.courses import schemas
@@ -18,9 +20,6 @@ from engines.messages import Message
 
 api = Api("curriculum")
 
-COURSE_FORMATS = {
-    kind: {"schema": CourseSchema} for kind in ("application/json", "application/yaml")
-}
 NO_LENGTH = Message(
     "yaml_without_length",
     "Send YAML with a Content-Length, so that a file that was cut short is noticed.",
@@ -52,10 +51,13 @@ def image_response(image: Image) -> Response:
     reply=CourseSummarySchema,
     max_bytes=schemas.MAX_COURSE_BYTES,
     parse=checking_templates(json_or_yaml),
-    doc={"requestBody": {"content": COURSE_FORMATS}},
+    doc={"responses": {411: describe_response(411, ErrorSchema)}},
 )
 def save_course(call: Call, course_id: str) -> Course:
-    """Create or update a course: all or nothing. What is left out stays as it is."""
+    """Create or update a course: all or nothing. What is left out stays as it is.
+
+    The body may also be YAML, sent as `application/yaml` with a `Content-Length`.
+    """
     return service.save_course(call.db, call.actor, course_id, call.body)
 
 
@@ -81,9 +83,9 @@ def retire_course(call: Call, course_id: str) -> None:
 @api.operation(
     "GET /courses/<course_id>/images/<name>",
     EVERYONE,
-    doc={"responses": {200: {"description": "The image", "content": {"image/*": {}}}}},
+    doc=describe_file(*schemas.IMAGE_TYPES),
 )
-def image(call: Call, course_id: str, name: str) -> Response:
+def get_image(call: Call, course_id: str, name: str) -> Response:
     """An image that the course's Markdown refers to as `image:NAME`."""
     return image_response(image_access.need_image(call.db, call.actor, course_id, name))
 

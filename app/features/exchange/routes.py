@@ -71,7 +71,7 @@ def import_roster(call: Call, class_id: str) -> object:
 
 
 @api.operation("GET /templates/<name>", STAFF, doc=describe_download("csv", "xlsx"))
-def template(call: Call, name: str) -> Response:
+def get_template(call: Call, name: str) -> Response:
     """A sheet to fill in: `questions`, `roster` or `skills`, ending in `.csv` or `.xlsx`."""
     from app.features.exchange.templates import template
 
@@ -115,7 +115,7 @@ def _declare_class_sheets(format: str) -> None:
 
     for view in (gradebook, mastery):
         route = f"GET /classes/<class_id>/{view.__name__}.{format}"
-        view.__name__ += f"_{format}"
+        view.__name__ = f"export_{view.__name__}_{format}"
         api.operation(route, STAFF, doc=describe_download(format))(view)
 
 

@@ -4,9 +4,12 @@ from typing import Any
 from marshmallow import Schema, ValidationError, fields, validates_schema
 
 from app.core.fields import BaseSchema, Id, Many, Text, Time, count, one_of
+from app.core.shapes import Record, Records
+from app.courses.quizzes.partial_schema import PartialQuestionSchema
 from app.courses.quizzes.policy import Mode
 from app.courses.quizzes.question_schemas import QuestionField
 from app.courses.quizzes.schemas import LONGEST_TIME_LIMIT_SECONDS, QuizSchema, WindowSchema
+from app.courses.schemas import ImageSchema, SkillSchema
 from engines.messages import Message
 
 MOST_MENDS = 10_000
@@ -85,14 +88,16 @@ class ImportedSchema(Schema):
 
 
 class ImportedSkillsSchema(ImportedSchema):
-    skills = fields.List(fields.Dict(), required=True)
+    skills = Records(SkillSchema, required=True)
 
 
 class WaitingSchema(Schema):
     number = fields.Integer(required=True)
     where = fields.String(required=True)
     problems = fields.List(fields.String(), required=True)
-    question = fields.Dict(required=True, metadata={"description": "As far as it was read."})
+    question = Record(
+        PartialQuestionSchema, required=True, metadata={"description": "As far as it was read."}
+    )
     gaps = fields.List(fields.Integer(), required=True)
 
 
@@ -104,11 +109,11 @@ class ImportedBankSchema(ImportedSkillsSchema):
     notice = fields.String(allow_none=True, metadata={"description": "Says if a quiz is a draft."})
     quizzes = fields.Nested(QuizSchema, many=True, required=True)
     questions = fields.List(
-        fields.Dict(), required=True, metadata={"description": "Those that no quiz lists."}
+        QuestionField(), required=True, metadata={"description": "Those that no quiz lists."}
     )
     waiting = fields.Nested(WaitingSchema, many=True, required=True)
     without_skill = fields.Integer(required=True)
-    images = fields.List(fields.Dict(), required=True)
+    images = Records(ImageSchema, required=True)
 
 
 class EnrolledSchema(Schema):

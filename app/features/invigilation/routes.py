@@ -6,7 +6,7 @@ from app.base.identity.actor import STAFF
 from app.base.web.api import Api, Call
 from app.core.paging import Page, PageQuery, page_of, paginate_list
 from app.features.invigilation import overview, reopening, schemas, service
-from app.pipeline.schemas import AttemptStateSchema
+from app.pipeline.schemas import SavedAttemptSchema
 
 api = Api("invigilation")
 
@@ -17,7 +17,7 @@ ATTEMPT = "/attempts/<attempt_id>"
 @api.operation(
     f"GET {QUIZ}/progress", STAFF, query=PageQuery, reply=page_of(schemas.StudentProgressSchema)
 )
-def class_progress(call: Call, class_id: str, quiz_id: str) -> Page[overview.StudentProgress]:
+def list_class_progress(call: Call, class_id: str, quiz_id: str) -> Page[overview.StudentProgress]:
     """Who has started a quiz, how much they have answered, and their time left."""
     students = overview.class_progress(call.db, call.actor, class_id, quiz_id)
     return paginate_list(students, attrgetter("student_id"), call.query)
@@ -33,7 +33,7 @@ def add_time_for_class(call: Call, class_id: str, quiz_id: str) -> dict[str, int
 
 
 @api.operation(
-    f"POST {ATTEMPT}/add-time", STAFF, body=schemas.MinutesSchema, reply=AttemptStateSchema
+    f"POST {ATTEMPT}/add-time", STAFF, body=schemas.MinutesSchema, reply=SavedAttemptSchema
 )
 def add_time(call: Call, attempt_id: str) -> AttemptView:
     """Add minutes to one open attempt."""
@@ -41,15 +41,15 @@ def add_time(call: Call, attempt_id: str) -> AttemptView:
     return _state(call, attempt_id)
 
 
-@api.operation(f"POST {ATTEMPT}/hand-in", STAFF, reply=AttemptStateSchema)
-def hand_in(call: Call, attempt_id: str) -> AttemptView:
+@api.operation(f"POST {ATTEMPT}/hand-in", STAFF, reply=SavedAttemptSchema)
+def hand_in_for_student(call: Call, attempt_id: str) -> AttemptView:
     """Hand in for a student, with the answers that they have saved."""
     service.hand_in(call.db, call.actor, attempt_id)
     return _state(call, attempt_id)
 
 
-@api.operation(f"POST {ATTEMPT}/reopen", STAFF, body=schemas.ReopenSchema, reply=AttemptStateSchema)
-def reopen(call: Call, attempt_id: str) -> AttemptView:
+@api.operation(f"POST {ATTEMPT}/reopen", STAFF, body=schemas.ReopenSchema, reply=SavedAttemptSchema)
+def reopen_attempt(call: Call, attempt_id: str) -> AttemptView:
     """Give a student their latest attempt back, with more minutes. Its submission is deleted."""
     reopening.reopen(call.db, call.actor, attempt_id, **call.body)
     return _state(call, attempt_id)

@@ -23,13 +23,13 @@ MARK = "/submissions/<submission_id>/answers/<question_id>/mark"
 @api.operation(
     "GET /marking-queue", STAFF, query=schemas.QueueQuery, reply=page_of(schemas.UnmarkedSchema)
 )
-def marking_queue(call: Call) -> Page[service.Unmarked]:
+def list_marking_queue(call: Call) -> Page[service.Unmarked]:
     """List the answers that await marking, oldest first."""
     return service.marking_queue(call.db, call.actor, call.query)
 
 
 @api.operation(f"PUT {MARK}", STAFF, body=schemas.MarkSchema, reply=schemas.MarkRecordSchema)
-def mark(call: Call, submission_id: str, question_id: str) -> Mark:
+def mark_answer(call: Call, submission_id: str, question_id: str) -> Mark:
     """Mark an essay or override a score. Mastery follows at once, and a regrade keeps the mark."""
     return service.mark(call.db, call.actor, submission_id, question_id, **call.body)
 
@@ -109,7 +109,7 @@ def tag_questions(call: Call, course_id: str) -> dict[str, list[str]]:
     reply=schemas.RetaggedSchema,
     max_bytes=4 * MEGABYTE,
 )
-def retag(call: Call, course_id: str) -> regrade.Retagged:
+def retag_answers(call: Call, course_id: str) -> regrade.Retagged:
     """Tag or retire many questions. If they get another skill, their answers are regraded."""
     return regrade.retag(call.db, call.actor, course_id, call.body)
 

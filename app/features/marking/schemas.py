@@ -2,8 +2,10 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validates_schema
 
-from app.core.fields import BaseSchema, Id, Many, Records, Text, Time, one_of
+from app.core.fields import BaseSchema, Id, Many, Text, Time, one_of
 from app.core.paging import PageQuery
+from app.core.shapes import Record, Records
+from app.courses.quizzes.answer_schemas import GivenAnswerSchema
 from app.courses.quizzes.forms import MAX_QUESTIONS
 from app.courses.quizzes.question_fields import Items, Wording
 from app.courses.quizzes.question_schemas import LONGEST_TEXT, MOST_PARTS
@@ -135,8 +137,10 @@ class ItemSchema(Schema):
     options = fields.List(fields.Nested(OptionCountSchema), required=True)
     wrong_answers = fields.List(fields.Nested(WrongAnswerSchema), required=True)
     flags = fields.List(fields.String(), required=True)
-    suspected_key = fields.Raw(
-        allow_none=True, metadata={"description": "With suspect_key: the likelier answer."}
+    suspected_key = Record(
+        GivenAnswerSchema,
+        allow_none=True,
+        metadata={"description": "With suspect_key: the likelier answer."},
     )
 
 

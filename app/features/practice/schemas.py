@@ -1,6 +1,9 @@
 from marshmallow import Schema, fields
 
 from app.core.fields import BaseSchema, Id, Many, Time, one_of
+from app.core.shapes import Record
+from app.courses.quizzes.answer_schemas import GivenAnswerSchema, KeySchema
+from app.courses.quizzes.shown_schemas import ShownQuestionSchema
 from app.features.practice.models import Kind
 from app.pipeline.schemas import AnswerSchema
 from engines.practice import StepType
@@ -27,7 +30,7 @@ class PracticeStepSchema(Schema):
     skill_id = fields.String(required=True, allow_none=True)
     reason = fields.String(required=True)
     progress = fields.Float(required=True, metadata={"description": "Of the session, 0 to 1."})
-    question = fields.Raw(required=True, allow_none=True)
+    question = Record(ShownQuestionSchema, required=True, allow_none=True)
     hint_count = fields.Integer(required=True)
     activity_id = fields.String(required=True, allow_none=True)
 
@@ -48,9 +51,9 @@ class PracticeResultSchema(Schema):
     score = fields.Float(required=True, allow_none=True)
     max_score = fields.Float(required=True, allow_none=True)
     is_correct = fields.Boolean(required=True, allow_none=True)
-    response = fields.Raw(required=True, allow_none=True)
+    response = Record(GivenAnswerSchema, required=True, allow_none=True)
     feedback = fields.String(required=True, allow_none=True)
-    key = fields.Raw(required=True, allow_none=True)
+    key = Record(KeySchema, required=True, allow_none=True)
     hints = fields.List(fields.String(), required=True)
     workflow_id = fields.String(
         required=True, allow_none=True, metadata={"description": "It updates mastery."}
@@ -75,9 +78,9 @@ class PractisedAnswerSchema(Schema):
     submission_id = fields.String(required=True)
     skill_id = fields.String(required=True)
     answered_at = Time(required=True)
-    question = fields.Raw(required=True)
-    response = fields.Raw(required=True)
-    key = fields.Raw(required=True)
+    question = Record(ShownQuestionSchema, required=True)
+    response = Record(GivenAnswerSchema, required=True)
+    key = Record(KeySchema, required=True)
     verdict = one_of(*VERDICTS, required=True)
     hints = fields.Integer(required=True)
 

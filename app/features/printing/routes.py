@@ -12,13 +12,13 @@ SETS = "/quizzes/<quiz_id>/print-sets"
 @api.operation(
     f"POST {SETS}", STAFF, body=schemas.NewPrintSetSchema, reply=schemas.PrintSetSchema, status=201
 )
-def make_set(call: Call, quiz_id: str) -> PrintSet:
+def make_print_set(call: Call, quiz_id: str) -> PrintSet:
     """Make variants of a quiz to print, each with a new code."""
     return service.make_set(call.db, call.actor, quiz_id, **call.body)
 
 
 @api.operation(f"GET {SETS}", STAFF, query=PageQuery, reply=page_of(schemas.PrintSetSchema))
-def list_sets(call: Call, quiz_id: str) -> Page[PrintSet]:
+def list_print_sets(call: Call, quiz_id: str) -> Page[PrintSet]:
     """List the sets of variants that were made of a quiz, newest first."""
     return service.list_sets(call.db, call.actor, quiz_id, call.query)
 

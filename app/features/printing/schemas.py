@@ -1,6 +1,9 @@
 from marshmallow import Schema, fields
 
 from app.core.fields import BaseSchema, Time, count
+from app.core.shapes import Record
+from app.courses.quizzes.answer_schemas import KeySchema
+from app.courses.quizzes.shown_schemas import ShownQuestionSchema
 from app.features.printing.service import MOST_VARIANTS
 
 
@@ -19,8 +22,8 @@ class PrintSetSchema(Schema):
 
 
 class PrintedQuestionSchema(Schema):
-    question = fields.Dict(required=True, metadata={"description": "As in an attempt."})
-    key = fields.Dict(required=True, metadata={"description": "As in a submission's results."})
+    question = Record(ShownQuestionSchema, required=True)
+    key = Record(KeySchema, required=True)
     voided = fields.Boolean(required=True)
     key_changed = fields.Boolean(
         required=True, metadata={"description": "It was reworded since, and has another key."}

@@ -10,7 +10,7 @@ api = Api("privacy")
 
 
 @api.operation("GET /learners/<student_id>/export", ADMINS, reply=schemas.ExportSchema)
-def export(call: Call, student_id: str) -> dict[str, Any]:
+def export_learner(call: Call, student_id: str) -> dict[str, Any]:
     """Everything that is held about a learner."""
     return service.export(call.db, call.actor, student_id)
 
@@ -21,7 +21,7 @@ def export(call: Call, student_id: str) -> dict[str, Any]:
     body=schemas.ErasureSchema,
     reply=schemas.ErasedSchema,
 )
-def erase(call: Call, student_id: str) -> dict[str, Any]:
+def erase_learner(call: Call, student_id: str) -> dict[str, Any]:
     """Delete a learner's account, work, marks and history. This cannot be undone."""
     if call.body["confirm"] != student_id:
         problem = Message("erasure_not_confirmed", "Must be the id of the learner to erase.")

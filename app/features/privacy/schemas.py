@@ -6,8 +6,11 @@ from app.core.fields import BaseSchema, Id, Time
 class ExportSchema(Schema):
     student_id = fields.String(required=True)
     exported_at = Time(required=True)
-    tables = fields.Raw(
-        required=True, metadata={"type": "object", "description": "The learner's rows, by table."}
+    tables = fields.Dict(
+        fields.String(),
+        fields.List(fields.Dict()),
+        required=True,
+        metadata={"description": "The learner's rows, by table."},
     )
 
 

@@ -1,6 +1,7 @@
 from marshmallow import Schema, fields
 
-from app.core.fields import Records, one_of
+from app.core.fields import one_of
+from app.core.shapes import Records
 from engines.mastery import STATUSES
 
 

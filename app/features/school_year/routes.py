@@ -31,7 +31,7 @@ def copy_course(call: Call, course_id: str) -> Course:
     reply=ClassSchema,
     max_bytes=8 * MEGABYTE,
 )
-def move_on(call: Call, class_id: str) -> ClassDetail:
+def move_class_on(call: Call, class_id: str) -> ClassDetail:
     """Move `student_ids`, or all, on to a class. The old class keeps its list and its marks."""
     return classes.move_on(call.db, call.actor, class_id, call.body)
 
@@ -42,6 +42,6 @@ def move_on(call: Call, class_id: str) -> ClassDetail:
     query=schemas.EarlierSkillQuery,
     reply=page_of(schemas.EarlierSkillSchema),
 )
-def earlier_skills(call: Call, course_id: str) -> Page[Any]:
+def list_earlier_skills(call: Call, course_id: str) -> Page[Any]:
     """List skills to build on: those of your other courses, and of your students' courses."""
     return skills.earlier_skills(call.db, call.actor, course_id, call.query)

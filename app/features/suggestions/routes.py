@@ -15,20 +15,20 @@ api = Api("skill_suggestions")
     query=PageQuery,
     reply=page_of(schemas.SkillSuggestionSchema),
 )
-def list_suggestions(call: Call, course_id: str) -> Page[service.Suggested]:
+def list_skill_suggestions(call: Call, course_id: str) -> Page[service.Suggested]:
     """List the questions that have no skill, surest first, each with up to three likely skills."""
     found = service.list_suggestions(call.db, call.actor, course_id)
     return paginate_list(found, attrgetter("question_id"), call.query)
 
 
 @api.operation("POST /courses/<course_id>/skill-proposal", STAFF, reply=StartedSchema, status=202)
-def start_proposal(call: Call, course_id: str) -> dict[str, str]:
+def start_skill_proposal(call: Call, course_id: str) -> dict[str, str]:
     """Ask the language model to propose skills, prerequisites and a skill for each question."""
     return {"workflow_id": proposals.start_proposal(call.db, call.actor, course_id)}
 
 
 @api.operation("GET /courses/<course_id>/skill-proposal", STAFF, reply=schemas.SkillProposalSchema)
-def read_proposal(call: Call, course_id: str) -> proposals.Proposal:
+def get_skill_proposal(call: Call, course_id: str) -> proposals.Proposal:
     """What the latest proposal would still change. It is empty until its workflow completes.
 
     To accept parts of it, send `skills` to the course and `questions` to its `question-skills`.

@@ -5,7 +5,8 @@ from typing import Any
 from marshmallow import Schema, ValidationError, fields, post_load, validates
 
 from app.core.collections import first_repeat
-from app.core.fields import BaseSchema, Id, Many, Records, Text, one_of
+from app.core.fields import BaseSchema, Id, Many, Text, one_of
+from app.core.shapes import Records
 from app.features.term_marks.categories import Category
 from app.features.term_marks.cells import ENTERED_WORDS, State
 from engines.messages import Message

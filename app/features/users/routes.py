@@ -14,7 +14,7 @@ api = Api("identity")
 
 
 @api.operation("GET /me", EVERYONE, reply=UserSchema)
-def me(call: Call) -> User:
+def get_me(call: Call) -> User:
     """The user whose token this is."""
     return service.get_user(call.db, call.actor.id)
 

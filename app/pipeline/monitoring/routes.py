@@ -19,34 +19,34 @@ def list_workflows(call: Call) -> Page[Workflow]:
     return lookup.list_workflows(call.db, call.actor, call.query)
 
 
-@api.operation("GET /workflows/<workflow_id>/status", CLASSROOM, reply=schemas.WorkflowStatusSchema)
-def status(call: Call, workflow_id: str) -> reports.StatusReport:
+@api.operation("GET /workflows/<workflow_id>/status", CLASSROOM, reply=schemas.WorkflowReportSchema)
+def get_workflow_status(call: Call, workflow_id: str) -> reports.StatusReport:
     """A workflow's status and steps. A student sees their own submission's, without error texts."""
     return reports.status(call.db, call.actor, workflow_id)
 
 
 @api.operation("GET /workflows/<workflow_id>/logs", ADMINS, reply=schemas.LogsSchema)
-def logs(call: Call, workflow_id: str) -> dict[str, Any]:
+def get_workflow_logs(call: Call, workflow_id: str) -> dict[str, Any]:
     """A workflow's log, with stack traces."""
     return {"workflow_id": workflow_id, "logs": reports.logs(call.db, call.actor, workflow_id)}
 
 
 @api.operation("POST /workflows/<workflow_id>/resume", ADMINS, reply=schemas.ActedOnSchema)
-def resume(call: Call, workflow_id: str) -> dict[str, Any]:
+def resume_workflow(call: Call, workflow_id: str) -> dict[str, Any]:
     """Resume a failed workflow from the step that failed."""
     step = service.resume(call.db, call.actor, workflow_id)
     return _acted_on(workflow_id, "resumed") | {"resumed_from_step": step}
 
 
 @api.operation("POST /workflows/<workflow_id>/cancel", ADMINS, reply=schemas.ActedOnSchema)
-def cancel(call: Call, workflow_id: str) -> dict[str, Any]:
+def cancel_workflow(call: Call, workflow_id: str) -> dict[str, Any]:
     """Cancel an unfinished workflow. What its earlier steps wrote stays."""
     warning = service.cancel(call.db, call.actor, workflow_id)
     return _acted_on(workflow_id, "cancelled") | ({"warning": warning} if warning else {})
 
 
 @api.operation("POST /workflows/<workflow_id>/restart", ADMINS, reply=schemas.ActedOnSchema)
-def restart(call: Call, workflow_id: str) -> dict[str, Any]:
+def restart_workflow(call: Call, workflow_id: str) -> dict[str, Any]:
     """Finish a submission whose workflow was cancelled, from the step where it stopped."""
     step = service.restart(call.db, call.actor, workflow_id)
     return _acted_on(workflow_id, "resumed") | {"resumed_from_step": step}
@@ -55,7 +55,7 @@ def restart(call: Call, workflow_id: str) -> dict[str, Any]:
 @api.operation(
     "POST /workflows/resume", ADMINS, body=schemas.RequeueSchema, reply=schemas.RequeuedSchema
 )
-def resume_all(call: Call) -> dict[str, int]:
+def resume_workflows(call: Call) -> dict[str, int]:
     """Resume every failed workflow that matches."""
     return {"resumed": service.resume_all(call.db, call.actor, call.body)}
 

@@ -34,7 +34,12 @@ class ProgressSchema(Schema):
     total_steps = fields.Integer(required=True)
     completed_steps = fields.Integer(required=True)
     current_step = fields.String(required=True, allow_none=True)
-    detail = fields.Raw(allow_none=True)
+    detail = fields.Dict(
+        fields.String(),
+        fields.Integer(),
+        allow_none=True,
+        metadata={"description": "A long step's own counts, such as `done` and `total`."},
+    )
 
 
 class StepSchema(Schema):
@@ -47,10 +52,14 @@ class StepSchema(Schema):
     error_message = fields.String(allow_none=True)
 
 
-class WorkflowStatusSchema(WorkflowSchema):
+class WorkflowReportSchema(WorkflowSchema):
     progress = fields.Nested(ProgressSchema, required=True)
     steps = fields.List(fields.Nested(StepSchema), required=True)
-    output = fields.Raw(attribute="output_data", allow_none=True)
+    output = fields.Dict(
+        attribute="output_data",
+        allow_none=True,
+        metadata={"description": "Its fields depend on the workflow's type."},
+    )
 
     def get_attribute(self, obj: StatusReport, attr: str, default: Any) -> Any:
         if hasattr(obj, attr):
