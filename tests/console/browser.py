@@ -69,4 +69,4 @@ class Visitor:
             width = page.evaluate("document.documentElement.scrollWidth")
             assert width <= viewport["width"], f"{name} is {width}px wide on a {label}"
         page.set_viewport_size(size)
-        assert not self.complaints, name
+        assert not self.complaints, f"{name}: {self.complaints}"
