@@ -197,5 +197,6 @@ content reviews
 content drafts {review_id}
 content analytics
 content effects
+content trials
 llm prompts prompts
 """.strip().splitlines()

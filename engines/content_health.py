@@ -1,4 +1,4 @@
-"""Whether learners are giving up on an activity, and whether its revision helped.
+"""Whether learners are giving up on an activity, and how that changed with its revision.
 
 Activities are checked again and again as learners trickle in, so a bare rate would sooner or
 later pass any limit by chance. A revision is called for only when a confidence bound passes it.
@@ -57,21 +57,6 @@ class Health:
     dropout_lower_bound: float
 
 
-class Effect(StrEnum):
-    TOO_FEW = "too_few"
-    BETTER = "better"
-    UNCLEAR = "unclear"
-    WORSE = "worse"
-
-
-@dataclass(frozen=True)
-class Comparison:
-    effect: Effect
-    dropout_change: float | None = None
-    """After minus before, so an improvement is negative."""
-    interval: tuple[float, float] | None = None
-
-
 def assess(counts: LearnerCounts, expected_seconds: int | None, limits: HealthLimits) -> Health:
     slow = (counts.mean_seconds or 0) > (expected_seconds or limits.default_expected_seconds)
     lower_bound, _ = wilson_bounds(counts, NormalDist().inv_cdf(limits.content_confidence))
@@ -91,20 +76,22 @@ def assess(counts: LearnerCounts, expected_seconds: int | None, limits: HealthLi
     return Health(verdict, _confusion(counts.dropout_rate, slow), lower_bound)
 
 
-def compare(before: LearnerCounts, after: LearnerCounts, limits: HealthLimits) -> Comparison:
-    """The change in dropout, with Newcombe's two-sided interval, built from two of Wilson's."""
+def dropout_change(
+    before: LearnerCounts, after: LearnerCounts, limits: HealthLimits
+) -> tuple[float, float, float] | None:
+    """After minus before, and the ends of Newcombe's interval, built from two of Wilson's.
+
+    It proves nothing about a revision: a lesson that was picked for its bad figures tends to look
+    better next time by chance alone. `engines.trial` gives the verdict.
+    """
     if not before.learners or not after.learners:
-        return Comparison(Effect.TOO_FEW)
+        return None
     z = NormalDist().inv_cdf((1 + limits.content_confidence) / 2)
     old, (old_low, old_high) = before.dropout_rate, wilson_bounds(before, z)
     new, (new_low, new_high) = after.dropout_rate, wilson_bounds(after, z)
     low = new - old - hypot(new - new_low, old_high - old)
     high = new - old + hypot(new_high - new, old - old_low)
-    if min(before.learners, after.learners) < limits.min_learners_to_judge:
-        effect = Effect.TOO_FEW
-    else:
-        effect = Effect.BETTER if high < 0 else Effect.WORSE if low > 0 else Effect.UNCLEAR
-    return Comparison(effect, new - old, (low, high))
+    return new - old, low, high
 
 
 def wilson_bounds(counts: LearnerCounts, z: float) -> tuple[float, float]:

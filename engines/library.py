@@ -1,6 +1,7 @@
 """What a course offers on each skill, and which of it suits a learner now."""
 
 from collections.abc import Callable, Mapping, Sequence, Set, Sized
+from copy import copy
 from dataclasses import dataclass, field
 from statistics import fmean
 
@@ -83,19 +84,32 @@ class Library:
         self.skill_names = skill_names
         self.by_skill: dict[str, list[Activity]] = {}
         self.quiz_ids = {activity.quiz_id for activity in activities if activity.quiz_id}
+        self.quizzes_by_skill: dict[str, list[Activity]] = {}
+        self.lessons_by_skill: dict[str, list[Activity]] = {}
+        self._skill_ids = {activity.id: activity.skill_id for activity in activities}
         for activity in activities:
             if activity.skill_id in graph:
+                of_its_kind = self.quizzes_by_skill if activity.quiz_id else self.lessons_by_skill
                 self.by_skill.setdefault(activity.skill_id, []).append(activity)
-        self.quizzes_by_skill = {
-            skill_id: quizzes
-            for skill_id, own in self.by_skill.items()
-            if (quizzes := [activity for activity in own if activity.quiz_id is not None])
-        }
-        self.lessons_by_skill = {
-            skill_id: lessons
-            for skill_id, own in self.by_skill.items()
-            if (lessons := [activity for activity in own if activity.quiz_id is None])
-        }
+                of_its_kind.setdefault(activity.skill_id, []).append(activity)
+
+    def without(self, activity_ids: Set[str]) -> "Library":
+        """A copy that lacks these activities. Only their skills' lists are built again."""
+        skill_ids = {self._skill_ids[id] for id in activity_ids if id in self._skill_ids}
+
+        def rest_of(by_skill: dict[str, list[Activity]]) -> dict[str, list[Activity]]:
+            rest = dict(by_skill)
+            for skill_id in skill_ids & rest.keys():
+                rest[skill_id] = [one for one in rest[skill_id] if one.id not in activity_ids]
+                if not rest[skill_id]:
+                    del rest[skill_id]
+            return rest
+
+        smaller = copy(self)
+        smaller.by_skill = rest_of(self.by_skill)
+        smaller.quizzes_by_skill = rest_of(self.quizzes_by_skill)
+        smaller.lessons_by_skill = rest_of(self.lessons_by_skill)
+        return smaller
 
     def explain(self, reason: Reason, skill_id: str, other_id: str | None = None) -> Explanation:
         names, other_id = self.skill_names, other_id or skill_id

@@ -152,8 +152,9 @@ def _find_enrolment(
     found = [
         (enrolment, policy)
         for enrolment in classes
-        if (policy := _syllabus(db, enrolment).quizzes.get(quiz_id))
+        if (policy := (syllabus := _syllabus(db, enrolment)).quizzes.get(quiz_id))
         and policy.is_set_for(enrolment.class_id)
+        and not syllabus.halves.hides_quiz(quiz_id, student_id)
     ]
 
     def open_first(one: tuple[Enrolment, QuizPolicy]) -> tuple[bool, bool]:

@@ -4,8 +4,8 @@ from app.cli.common import org_option, print_json, reading, writing
 from app.core.paging import page_of
 from app.features.content import decisions, production, reviews
 from app.features.content.schemas import DraftsSchema, RunSchema
-from app.features.evolution import reports, sweeps
-from app.features.evolution.schemas import ContentAnalyticsSchema, RevisionEffectSchema
+from app.features.evolution import judging, reports, sweeps
+from app.features.evolution.schemas import ContentAnalyticsSchema, RevisionEffectSchema, TrialSchema
 
 cursor_option = click.option("--cursor", help="The `next` of the page before.")
 course_option = click.option("--course", "course_id", metavar="ID")
@@ -49,11 +49,14 @@ def drafts(workflow_id: str, org: str | None) -> None:
 @click.argument("workflow_id")
 @click.option("--revision", type=int, required=True, help="Of the drafts that you read.")
 @click.option("--override-reason", help="Why drafts that failed the gate should be published.")
+@click.option("--to-all", is_flag=True, help="Publish to all learners at once, with no trial.")
 @org_option
-def approve(workflow_id: str, revision: int, override_reason: str | None, org: str | None) -> None:
-    """Publish a run's drafts."""
+def approve(
+    workflow_id: str, revision: int, override_reason: str | None, to_all: bool, org: str | None
+) -> None:
+    """Publish a run's drafts. A sweep's revision is first tried on half of the learners."""
     with writing(org) as (db, actor):
-        decisions.approve(db, actor, workflow_id, revision, override_reason)
+        decisions.approve(db, actor, workflow_id, revision, override_reason, trial=not to_all)
     click.echo("Approved.")
 
 
@@ -108,7 +111,28 @@ def analytics(org: str | None, **query: str | None) -> None:
 @cursor_option
 @org_option
 def effects(org: str | None, **query: str | None) -> None:
-    """Show whether each published revision helped."""
+    """Show the dropout before and after each revision that had no trial."""
     with reading(org) as (db, actor):
         page = reports.list_revision_effects(db, actor, query)
         print_json(page_of(RevisionEffectSchema)().dump(page))
+
+
+@command.command()
+@course_option
+@cursor_option
+@org_option
+def trials(org: str | None, **query: str | None) -> None:
+    """Show the trials of revisions, with their figures and verdicts."""
+    with reading(org) as (db, actor):
+        print_json(page_of(TrialSchema)().dump(reports.list_trials(db, actor, query)))
+
+
+@command.command("stop-trial")
+@click.argument("workflow_id")
+@click.option("--keep", type=click.Choice(["old", "new"]), required=True)
+@org_option
+def stop_trial(workflow_id: str, keep: str, org: str | None) -> None:
+    """End a trial, and give one version to all learners."""
+    with writing(org) as (db, actor):
+        judging.stop_trial(db, actor, workflow_id, keep)
+    click.echo("Stopped.")

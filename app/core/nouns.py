@@ -32,6 +32,7 @@ NOUNS: dict[str, Message] = {
         Message("noun_teacher", "teacher"),
         Message("noun_template", "template"),
         Message("noun_token", "token"),
+        Message("noun_trial", "trial"),
         Message("noun_user", "user"),
         Message("noun_webhook", "webhook"),
         Message("noun_workflow", "workflow"),

@@ -12,12 +12,15 @@ from app.core.runtime import Db
 from app.courses.curriculum.earlier_skills import continued_skills
 from app.courses.curriculum.models import Activity, Course, Indicator, Skill
 from app.courses.curriculum.skills import prerequisites
+from app.courses.materials.halves import Halves, load_halves
+from app.courses.materials.models import SplitActivity
 from app.courses.quizzes.bank import QuestionBank, load_bank
 from app.courses.quizzes.models import Question, Quiz
 from app.courses.quizzes.policy import Mode, QuizPolicy
 from app.courses.quizzes.policy_store import load_policies
 from app.courses.quizzes.sharing import Sharing, load_shared_uses
 from engines import library
+from engines.library import Library
 from engines.skill_graph import SkillGraph
 
 
@@ -29,11 +32,13 @@ class Syllabus:
     # Indicator id to skill id.
     indicators: dict[str, str]
     quizzes: dict[str, QuizPolicy]
-    library: library.Library
+    # It has both versions of a lesson that is on trial. A learner gets `library_for`.
+    library: Library
     bank: QuestionBank
     sharing: Sharing
     # For each skill that continues one from an earlier course, that one's id before any copying.
     earlier_skills: dict[str, str]
+    halves: Halves
 
     @cached_property
     def homework(self) -> list[QuizPolicy]:
@@ -46,6 +51,11 @@ class Syllabus:
     def offered_ids(self) -> set[str]:
         """The quizzes that a recommendation can name."""
         return self.library.quiz_ids | {quiz.id for quiz in self.homework}
+
+    def library_for(self, student_id: str) -> Library:
+        if not self.halves.splits:
+            return self.library
+        return self.library.without(self.halves.hidden_activity_ids(student_id))
 
     def requires_attempt(self, quiz: QuizPolicy) -> bool:
         """Whether a student sees the quiz's questions only by starting an attempt."""
@@ -63,11 +73,7 @@ class Syllabus:
 
     def quiz_ids_with_open_keys(self) -> set[str]:
         """The practice quizzes that show their keys, so that nothing in them is secret."""
-        return {
-            quiz.id
-            for quiz in self.quizzes.values()
-            if quiz.is_practice and quiz.show_answers != "never"
-        }
+        return {quiz.id for quiz in self.quizzes.values() if quiz.has_open_keys}
 
 
 def syllabus_of(db: Db, course_id: str) -> Syllabus:
@@ -98,12 +104,25 @@ def load_syllabus(db: Db, course_id: str, revision: str) -> Syllabus:
     needs = prerequisites(db, course_id)
     counts = {skill_id: len(own) for skill_id, own in bank.by_skill.items() if skill_id}
     graph = SkillGraph({id: needs.get(id, ()) for id in names}, counts)
-    activities = library.Library(graph, names, _candidates(db, course_id, quizzes, bank))
-    sharing = Sharing(bank, quizzes, load_shared_uses(db, course_id))
+    candidates = _candidates(db, course_id, quizzes, bank)
+    activities = Library(graph, names, candidates)
+    halves = _halves(db, course_id, quizzes, candidates)
+    sharing = Sharing(bank, quizzes, load_shared_uses(db, course_id), halves.new_quiz_ids)
     earlier = continued_skills(db, course_id)
     return Syllabus(
-        course_id, graph, names, indicators, quizzes, activities, bank, sharing, earlier
+        course_id, graph, names, indicators, quizzes, activities, bank, sharing, earlier, halves
     )
+
+
+def _halves(
+    db: Db, course_id: str, quizzes: dict[str, QuizPolicy], candidates: list[library.Activity]
+) -> Halves:
+    """A quiz on trial is open to both halves once a teacher sets it, or offers it elsewhere."""
+    halves = load_halves(db, SplitActivity.course_id == course_id)
+    on_trial = {one.activity_id for one in halves.splits}
+    offered = {one.quiz_id for one in candidates if one.id not in on_trial}
+    practice = {quiz.id for quiz in quizzes.values() if quiz.has_open_keys}
+    return halves.with_quizzes(practice - offered)
 
 
 def _candidates(

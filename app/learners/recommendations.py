@@ -180,7 +180,7 @@ def _choose(
         state = learner.with_carried(syllabus.graph, rules)
         found = (diagnosed or {}).get(name) or examine(state, syllabus.graph, rules)
         view = LibraryView(
-            syllabus.library,
+            syllabus.library_for(learner.student_id),
             state,
             found.roots(),
             learner.lessons,

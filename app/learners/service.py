@@ -126,7 +126,7 @@ def recommendations(db: Db, actor: Actor, student_id: str, query: Query) -> Page
 def open_activities(db: Db, student: Actor, course_id: str, skill_id: str) -> list[Activity]:
     """The skill's lessons, and those of its quizzes that this student can take now."""
     can_take = _can_take(db, student, course_id)
-    activities = syllabus_of(db, course_id).library.by_skill.get(skill_id, ())
+    activities = syllabus_of(db, course_id).library_for(student.id).by_skill.get(skill_id, ())
     return [one for one in activities if one.quiz_id is None or can_take(one.quiz_id)]
 
 

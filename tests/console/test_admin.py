@@ -115,7 +115,7 @@ def test_users_are_found_by_part_of_a_name(school):
     assert "Nobody matches" in reader.get("/admin/users?q=%25").words
 
 
-def test_an_admin_finds_weak_content_and_sees_whether_its_revision_helped(sqlite_school, sign_in):
+def test_an_admin_finds_weak_content_and_sees_its_revisions_figures(sqlite_school, sign_in):
     school, course = sqlite_school, ladder()
     course["knowledge_packages"] = [
         {"id": "kp", "skill_id": "k0", "title": HOSTILE, "definition": "A part of a whole."}
@@ -150,6 +150,6 @@ def test_an_admin_finds_weak_content_and_sees_whether_its_revision_helped(sqlite
     school.wait_for(run)
     everyone("complete", next(one["id"] for one in drafts["items"] if one["type"] == "reading"))
     school.wait_for(school.admin.post("/api/evolution/runs")["workflow_id"])
-    page.goto("/admin/content/effects")
-    expect(page.locator("tbody .badge")).to_have_text(["Better"])
+    page.goto("/admin/content/before-and-after")
+    expect(page.locator("tbody td")).to_contain_text(["100%", "0%"])
     visitor.check("admin-effects")

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from engines.content_health import HealthLimits, LearnerCounts, assess, compare
+from engines.content_health import HealthLimits, LearnerCounts, assess, dropout_change
 
 LIMITS = HealthLimits()
 
@@ -68,21 +68,6 @@ def test_repeated_checks_spare_a_sound_activity_and_catch_a_bad_one():
 
 
 def test_the_interval_of_a_change_is_newcombes():
-    result = compare(LearnerCounts(32, 48), LearnerCounts(14, 56), LIMITS)
+    change = dropout_change(LearnerCounts(32, 48), LearnerCounts(14, 56), LIMITS)
 
-    assert result.effect == "worse"
-    assert result.dropout_change == pytest.approx(0.2)
-    assert result.interval == pytest.approx((0.0524, 0.3339), abs=1e-4)
-
-
-@pytest.mark.parametrize(
-    ("after", "effect"),
-    [
-        (LearnerCounts(45, 5), "better"),
-        (LearnerCounts(27, 23), "unclear"),
-        (LearnerCounts(19, 0), "too_few"),
-        (LearnerCounts(0, 0), "too_few"),
-    ],
-)
-def test_a_revision_is_better_only_when_the_whole_interval_says_so(after, effect):
-    assert compare(LearnerCounts(22, 28), after, LIMITS).effect == effect
+    assert change == pytest.approx((0.2, 0.0524, 0.3339), abs=1e-4)

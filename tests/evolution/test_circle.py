@@ -54,7 +54,7 @@ def test_the_whole_circle(model_room, model):
     assert [each["result"] for each in room.sweep()] == ["open_run"]
 
     run.decide("edit", drafts=[{"id": reading["id"], "title": "Pizza"}])
-    run.publish()
+    run.publish(trial=False)
 
     assert room.versions() == {2: "current", 1: "superseded"}
     advice = f"/api/learners/{student.id}/recommendation?course_id=course"
@@ -77,11 +77,8 @@ def test_the_whole_circle(model_room, model):
     assert room.sweep() == []
     assert len(model.asked("evolve")) == 1
     [effect] = room.teacher.get("/api/evolution/effects")["items"]
-    assert (effect["effect"], effect["dropout_before"], effect["dropout_after"]) == (
-        "better",
-        0.8,
-        0.1,
-    )
+    assert (effect["dropout_before"], effect["dropout_after"]) == (0.8, 0.1)
+    assert "effect" not in effect
     sent = json.dumps([request.body for request in model.requests]).lower()
     assert not any(each.id in sent for each in room.students)
     room.teacher.put("/api/courses/course", room.teacher.get("/api/courses/course"))

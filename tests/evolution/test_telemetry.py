@@ -124,7 +124,7 @@ def test_a_batch_with_one_bad_event_is_refused_whole(sqlite_school):
     assert sqlite_school.count("evd_content_telemetry") == 0
 
 
-def test_with_no_model_a_weak_package_is_listed_and_a_worse_revision_is_flagged(school):
+def test_with_no_model_a_weak_package_is_listed_and_a_revision_has_its_figures(school):
     room = Classroom(school, students=30)
     room.report("old", completed=27, dropped=3)
     reading, _ = room.produce().wait().publish()
@@ -134,7 +134,7 @@ def test_with_no_model_a_weak_package_is_listed_and_a_worse_revision_is_flagged(
 
     assert (finding["result"], finding["activity_ids"]) == ("needs_person", [reading["id"]])
     assert room.versions() == {1: "current"}
-    [effect] = room.teacher.get("/api/evolution/effects?effect=worse")["items"]
+    [effect] = room.teacher.get("/api/evolution/effects")["items"]
     assert 0 < effect["change_low"] < effect["dropout_change"] < effect["change_high"] < 1
     assert school.users("teacher")[0].get("/api/evolution/effects")["total"] == 0
 

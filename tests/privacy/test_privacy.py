@@ -17,6 +17,7 @@ from tests.workflows.conftest import Crank
 # Tables that never name a student. A new table belongs here, or needs one of the linking columns.
 IMPERSONAL = """
     cf_concepts cf_draft_activities cf_learning_activities cf_mini_concepts cf_productions
+    cf_split_activities cf_trials
     cf_review_decisions cur_courses cur_images cur_indicators cur_knowledge_package_versions
     cur_knowledge_packages cur_skill_dependencies cur_skills evd_calibrations
     evd_content_analytics evd_content_findings evd_imported_histories evd_response_imports

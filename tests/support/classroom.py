@@ -39,6 +39,22 @@ def behave(provider):
     provider.on("solve", solve)
 
 
+def start_trial(teacher):
+    """Adds a lesson to the ladder, and puts its revision on trial as if a sweep had proposed it."""
+    school, part = teacher.school, {"id": "tried", "skill_id": "k0"}
+    lesson = COURSE["activities"][0] | part | {"knowledge_package_id": "tried"}
+    course = {"knowledge_packages": [part | FRACTIONS], "activities": [lesson]}
+    teacher.put("/api/courses/course", course)
+    id = teacher.post("/api/knowledge-packages/tried/produce")["workflow_id"]
+    school.wait_for(id, "waiting_human")
+    weak = "UPDATE cf_productions SET weak_activity_ids = :weak WHERE id = :id"
+    school.site.sql(weak, weak='["tried"]', id=id)
+    revision = teacher.get(f"/api/workflows/{id}/drafts")["revision"]
+    teacher.post(f"/api/workflows/{id}/approve", {"revision": revision})
+    school.wait_for(id)
+    return id
+
+
 class Classroom:
     def __init__(self, school, students=1, course=COURSE):
         self.school, self.admin = school, school.admin

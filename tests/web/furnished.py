@@ -3,6 +3,7 @@
 import io
 from dataclasses import dataclass
 
+from tests.support.classroom import start_trial
 from tests.support.courses import ladder, picks
 from tests.support.school import Client
 
@@ -20,6 +21,7 @@ class Furnished:
     def ids_for(self, rule):
         """With a workflow of the type that the route is about."""
         kind = "review" if rule.endpoint.startswith("content.") else "workflow"
+        kind = "trial" if "trials" in rule.rule else kind
         return self.ids | {
             "workflow_id": self.ids["regrade_id" if "regrades" in rule.rule else f"{kind}_id"]
         }
@@ -72,6 +74,7 @@ def furnish(school, receiver_url):
         "submission_id": results["submission_id"],
         "term_id": "first",
         "token_id": first("/tokens"),
+        "trial_id": start_trial(teacher),
         "user_id": student.id,
         "webhook_id": webhook,
         "workflow_id": results["workflow_id"],

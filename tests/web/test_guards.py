@@ -56,6 +56,7 @@ FIELDS = {
     "minutes": 1,
     "question_ids": ["q0_0"],
     "revision": 1,
+    "keep": "old",
     "starts_on": "2030-01-01",
     "entries": [],
     "skill_ids": [],

@@ -17,6 +17,7 @@ EVENTS = (
     "workflow.failed",
     "review.requested",
     "content.published",
+    "content.trial_ended",
 )
 
 

@@ -41,6 +41,11 @@ def evolution(call: Call) -> str:
 
 @area.page("GET /admin/content/effects", ADMINS)
 def effects(call: Call) -> str:
-    query = asked_for(schemas.EffectQuery)
-    page = reports.list_revision_effects(call.db, call.actor, query)
+    page = reports.list_trials(call.db, call.actor, asked_for(schemas.TrialQuery))
     return render_template("console/admin/effects.html", page=page)
+
+
+@area.page("GET /admin/content/before-and-after", ADMINS)
+def before_and_after(call: Call) -> str:
+    page = reports.list_revision_effects(call.db, call.actor, asked_for(schemas.PackageFilter))
+    return render_template("console/admin/before_and_after.html", page=page)

@@ -21,6 +21,7 @@ from app.courses.materials.activities import lessons_of, need_activity
 from app.courses.schemas import LONGEST_BODY, ActivitySchema
 from app.courses.syllabus import syllabus_of
 from app.features.course_files.service import save_course
+from app.features.evolution.reports import list_trials
 
 area = Area("courses_lessons")
 
@@ -35,7 +36,10 @@ def index(call: Call, course_id: str) -> str:
     course, names = need_course(call.db, call.actor, course_id), skill_names(call.db, course_id)
     matches, lessons = has_words(request.args.get("q", "")), lessons_of(call.db, course_id)
     page = paged((one for one in lessons if matches(f"{one.title} {names[one.skill_id]}")), 100)
-    return render_template("console/teacher/lessons.html", course=course, page=page, names=names)
+    running = list_trials(call.db, call.actor, {"course_id": course_id, "status": "running"}).items
+    return render_template(
+        "console/teacher/lessons.html", course=course, page=page, names=names, running=running
+    )
 
 
 @area.page(f"GET {NEW}", STAFF)
@@ -86,11 +90,15 @@ def _written(lesson: Activity) -> dict[str, Any]:
 
 def _form(call: Call, course_id: str, lesson: dict[str, Any]) -> str:
     course = need_course(call.db, call.actor, course_id)
-    in_use = syllabus_of(call.db, course_id).skill_names
+    syllabus = syllabus_of(call.db, course_id)
+    in_use = syllabus.skill_names
+    split = next(
+        (one for one in syllabus.halves.splits if one.activity_id == lesson.get("id")), None
+    )
     names = skill_names(call.db, course_id).items()
     skills = [(id, name) for id, name in names if id in in_use or id == lesson["skill_id"]]
     return render_template(
-        "console/teacher/lesson.html", course=course, lesson=lesson, skills=skills
+        "console/teacher/lesson.html", course=course, lesson=lesson, skills=skills, split=split
     )
 
 

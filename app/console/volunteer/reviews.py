@@ -44,7 +44,7 @@ def show(call: Call, workflow_id: str) -> str:
 
 @area.page("POST /reviews/<workflow_id>/approve", REVIEWERS, form=show)
 def approve(call: Call, workflow_id: str) -> Response:
-    given = load(schemas.ApprovalSchema(), typed("revision", "override_reason"))
+    given = load(schemas.ApprovalSchema(), typed("revision", "override_reason", "trial"))
     decisions.approve(call.db, call.actor, workflow_id, **given)
     return _back(workflow_id, gettext("Approved. Thank you."))
 

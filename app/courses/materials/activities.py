@@ -8,10 +8,13 @@ from sqlalchemy import ColumnElement, select
 from app.base.identity.actor import Actor, Role
 from app.core.paging import Page, matching, paginate
 from app.core.runtime import Db
+from app.core.sql import in_list
 from app.courses.classes.access import course_ids_of, need_course, need_visible
 from app.courses.curriculum.editing import editing
 from app.courses.curriculum.models import Activity, KnowledgePackage, Skill
 from app.courses.curriculum.parts import Fields, ids_in, require, save_parts, without_nulls
+from app.courses.materials.halves import load_halves
+from app.courses.materials.models import SplitActivity
 from app.courses.quizzes.models import Quiz
 
 IN_A_COURSE = (
@@ -49,19 +52,26 @@ def list_activities(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Acti
     if query.get("course_id"):
         need_course(db, actor, query["course_id"])
     filters = matching(Activity, query, "course_id", "skill_id", "status")
-    return paginate(db, select(Activity).where(sees_activity(actor), *filters), Activity.id, query)
+    rows = select(Activity).where(_sees_activity(db, actor), *filters)
+    return paginate(db, rows, Activity.id, query)
 
 
 def need_activity(db: Db, actor: Actor, activity_id: str) -> Activity:
-    return need_visible(db, Activity, activity_id, "activity", sees_activity(actor))
+    return need_visible(db, Activity, activity_id, "activity", _sees_activity(db, actor))
 
 
-def retire_activity(db: Db, actor: Actor, activity_id: str) -> None:
+def retire_activity(db: Db, actor: Actor, activity_id: str) -> Activity:
     activity = need_activity(db, actor, activity_id)
     with editing(db, activity.course_id):
         activity.status = "retired"
+    return activity
 
 
-def sees_activity(actor: Actor) -> ColumnElement[bool]:
+def _sees_activity(db: Db, actor: Actor) -> ColumnElement[bool]:
+    """A student sees what is active, and of a trial only their own half's version."""
     in_course = Activity.course_id.in_(course_ids_of(actor))
-    return in_course & (Activity.status == "active") if actor.role is Role.STUDENT else in_course
+    if actor.role is not Role.STUDENT:
+        return in_course
+    halves = load_halves(db, SplitActivity.course_id.in_(course_ids_of(actor)))
+    is_hidden = in_list(Activity.id, halves.hidden_activity_ids(actor.id))
+    return in_course & (Activity.status == "active") & ~is_hidden

@@ -109,6 +109,10 @@ class QuizPolicy:
     def is_practice(self) -> bool:
         return self.mode is Mode.PRACTICE
 
+    @property
+    def has_open_keys(self) -> bool:
+        return self.is_practice and self.show_answers != "never"
+
     # Who may open it.
 
     def is_set_for(self, class_id: str) -> bool:

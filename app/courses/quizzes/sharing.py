@@ -51,6 +51,8 @@ class Sharing:
     quizzes: dict[str, QuizPolicy]
     # For each question that several quizzes have ever had: since when each of them has had it.
     uses: dict[str, dict[str, datetime]]
+    # The new quizzes of running trials. Practice would give their questions to both halves.
+    on_trial: frozenset[str] = NONE
     # By the quizzes that are secret, which is all that the clock changes.
     _practices: dict[tuple[str, ...], _Practice] = field(default_factory=dict)
 
@@ -105,6 +107,7 @@ class Sharing:
         secret = tuple(quiz.id for quiz in self._graded if quiz.is_secret(at))
         if secret not in self._practices:
             kept = self._kept_from_practice(list(self.quizzes.values()), at)
+            kept = kept.union(*map(self.bank.listed, self.on_trial))
             free = (q for q in self.bank.questions.values() if q.id not in kept)
             by_skill = grouped((q for q in free if q.suits_practice), attrgetter("skill_id"))
             self._practices[secret] = _Practice(kept, by_skill)

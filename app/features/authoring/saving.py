@@ -1,6 +1,6 @@
 """Saving quizzes, and reading them back as a course file has them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import select
@@ -77,8 +77,13 @@ def save_quizzes(
     update_quizzes(db, course_id, set(stored), changed, rearranged)
 
 
-def read_quizzes(db: Db, course_id: str) -> tuple[list[Fields], list[dict[str, Any]]]:
-    """The questions that no quiz lists, and the quizzes. Each question is written out once."""
+def read_quizzes(
+    db: Db, course_id: str, leave_out: Collection[str]
+) -> tuple[list[Fields], list[dict[str, Any]]]:
+    """The questions that no quiz lists, and the quizzes. Each question is written out once.
+
+    The quizzes in `leave_out` are left out, with the questions that only they list.
+    """
     rows = db.execute(CURRENT_FORMS.where(Question.course_id == course_id, ~Question.retired))
     unwritten = {row.id: row.form for row in rows}
     in_use, slots = set(unwritten), load_slots(db, Quiz.course_id == course_id)
@@ -91,8 +96,13 @@ def read_quizzes(db: Db, course_id: str) -> tuple[list[Fields], list[dict[str, A
         ]
 
     policies = load_policies(db, Quiz.course_id == course_id).values()
-    quizzes = [{**_settings(quiz), "questions": entries(quiz.id)} for quiz in policies]
-    return list(unwritten.values()), quizzes
+    quizzes = [
+        {**_settings(quiz), "questions": entries(quiz.id)}
+        for quiz in policies
+        if quiz.id not in leave_out
+    ]
+    left_out = {slot for quiz_id in leave_out for slot in slots[quiz_id] if isinstance(slot, str)}
+    return [form for id, form in unwritten.items() if id not in left_out], quizzes
 
 
 def require_times_in_order(changes: Iterable[PolicyChange]) -> None:

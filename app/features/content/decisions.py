@@ -47,8 +47,14 @@ STALE_REVISION = Message(
 
 
 def approve(
-    db: Db, actor: Actor, workflow_id: str, revision: int, override_reason: str | None = None
+    db: Db,
+    actor: Actor,
+    workflow_id: str,
+    revision: int,
+    override_reason: str | None = None,
+    trial: bool = True,
 ) -> Row[Any]:
+    """Without `trial`, a sweep's revision goes to all learners at once, as every other run does."""
     production = _lock_waiting(db, actor, workflow_id, revision)
     require_in_use(package_of(db, production))
     kept = drafts_of(db, workflow_id, publication.KEPT)
@@ -59,7 +65,9 @@ def approve(
     failed = need_run(db, actor, workflow_id).failed_drafts
     if failed and not (override_reason or "").strip():
         raise Invalid.field("override_reason", NEEDS_OVERRIDE.format(count=failed))
-    decision = _record(db, actor, production, Action.APPROVE, reason=override_reason or None)
+    decision = _record(
+        db, actor, production, Action.APPROVE, reason=override_reason or None, trial=trial
+    )
     carry_out(db, actor, production, decision)
     return need_run(db, actor, workflow_id)
 

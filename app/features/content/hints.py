@@ -15,7 +15,7 @@ from app.courses.curriculum.models import Activity
 from app.courses.curriculum.models import KnowledgePackageVersion as Version
 from app.courses.materials.packages import ACCEPTED
 from app.courses.materials.publishing import version_contents
-from app.features.content.models import DraftActivity, Production, Stage
+from app.features.content.models import DraftActivity, Production, Stage, Trial, TrialStatus
 
 _READINGS = (
     select(Production.version_number)
@@ -25,8 +25,9 @@ _READINGS = (
     .correlate(Activity)
 )
 _APPROVED_WITH_THE_LESSON = _READINGS.where(DraftActivity.id == Activity.id)
+_ON_TRIAL = select(Trial.id).filter_by(status=TrialStatus.RUNNING.value)
 _LATEST_PUBLISHED = (
-    _READINGS.where(Production.stage == Stage.PUBLISHED.value)
+    _READINGS.where(Production.stage == Stage.PUBLISHED.value, Production.id.not_in(_ON_TRIAL))
     .order_by(Production.published_at.desc())
     .limit(1)
 )

@@ -6,10 +6,12 @@ from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.core.clock import now
+from app.core.message_column import MessageText
 from app.core.tables import Document, TenantRow, partial_index, refers
 from app.features.content.drafts import Broken
 from engines.messages import Message
 from engines.quality_gate import Flag
+from engines.trial import Estimate
 
 
 class Stage(StrEnum):
@@ -171,5 +173,57 @@ class Decision(OfProduction):
     # For a rejection, a rollback, or an approval against the gate.
     reason: Mapped[str | None]
     feedback: Mapped[str | None]
+    # For an approval: whether a sweep's revision is to be tried on half of the learners first.
+    trial: Mapped[bool | None]
     draft_ids: Mapped[list[str] | None]
     created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class TrialStatus(StrEnum):
+    RUNNING = "running"
+    BETTER = "better"
+    WORSE = "worse"
+    UNCLEAR = "unclear"
+    # These two have no verdict. A teacher chose a version, or the lessons were taken away.
+    STOPPED = "stopped"
+    INTERRUPTED = "interrupted"
+
+
+class Trial(TenantRow):
+    """A published run that is tried on half of the learners. It shares the run's id."""
+
+    __tablename__ = "cf_trials"
+
+    id: Mapped[str] = mapped_column(ForeignKey("cf_productions.id"), primary_key=True)
+    course_id: Mapped[str] = mapped_column(index=True)
+    knowledge_package_id: Mapped[str]
+    skill_id: Mapped[str]
+    old_activity_ids: Mapped[list[str]]
+    new_activity_ids: Mapped[list[str]]
+    # What finishing is compared on: "lessons", "quizzes" or both.
+    kinds: Mapped[list[str]]
+    # Of the activities' content, so that an edit is noticed.
+    digest: Mapped[str]
+    started_at: Mapped[datetime]
+    # Learners count if they first open an activity between these two times.
+    counted_from: Mapped[datetime]
+    counted_until: Mapped[datetime]
+    # When the last of them has had the follow-up time.
+    ends_at: Mapped[datetime]
+
+    # As the latest sweep found them.
+    finishing: Mapped[Estimate | None] = mapped_column(Document(Estimate))
+    score: Mapped[Estimate | None] = mapped_column(Document(Estimate))
+    in_progress: Mapped[int]
+    analyzed_at: Mapped[datetime | None]
+
+    status: Mapped[str] = mapped_column(default=TrialStatus.RUNNING.value)
+    # The half whose version everyone got at the end.
+    kept: Mapped[str | None]
+    reason: Mapped[str | None] = mapped_column(MessageText)
+    stopped_by: Mapped[str | None]
+    ended_at: Mapped[datetime | None]
+
+    @property
+    def activity_ids(self) -> list[str]:
+        return self.old_activity_ids + self.new_activity_ids

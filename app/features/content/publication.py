@@ -13,14 +13,13 @@ from app.base.workflows.errors import PermanentError
 from app.core.clock import now
 from app.core.errors import Conflict
 from app.core.runtime import Db
-from app.core.sql import in_list
 from app.courses.curriculum.editing import editing
 from app.courses.curriculum.models import Activity, KnowledgePackage
 from app.courses.materials import publishing
 from app.courses.materials.activities import save_activities
-from app.courses.materials.packages import ACCEPTED, make_current
-from app.courses.syllabus import syllabus_of
+from app.courses.materials.halves import Half
 from app.features.authoring.saving import save_quizzes
+from app.features.content import replacing, trials
 from app.features.content.additions import practice_questions, run_that_replaced, withdraw_practice
 from app.features.content.models import (
     STAGE_WORDS,
@@ -29,6 +28,7 @@ from app.features.content.models import (
     DraftActivity,
     Production,
     Stage,
+    TrialStatus,
 )
 from app.features.content.production import drafts_of, need_production, package_of
 from engines.messages import Message
@@ -37,25 +37,27 @@ KEPT = ~DraftActivity.discarded
 NOT_PUBLISHED = Message(
     "run_not_published", "Only a published run can be rolled back; this one is {stage}."
 )
+OVERTAKEN = Message("trial_overtaken", "Newer lessons were published while it ran.")
 
 
 def publish(db: Db, run: Run) -> Outcome:
     production = need_production(db, run.id)
-    approver, drafts = _approver(db, production), drafts_of(db, run.id, KEPT)
+    approval, drafts = _approval(db, production), drafts_of(db, run.id, KEPT)
+    approver = Actor(db.organization_id, approval.decided_by, Role.VOLUNTEER)
     with editing(db, production.course_id):
+        _end_overtaken_trial(db, production)
+        kinds = kinds_to_try(db, production) if approval.trial else []
         package, replaced = package_of(db, production), [a.id for a in replaced_by(db, production)]
         quizzes = [_quiz(draft, production, package) for draft in drafts if draft.type == "quiz"]
         bank = _following_package(practice_questions(drafts), production, package)
         save_quizzes(db, approver, package.course_id, quizzes, bank)
         drafts = [draft for draft in drafts if draft.type != "practice"]
         save_activities(db, package.course_id, [_activity(draft, package) for draft in drafts])
-        _set_status(db, production, replaced, "retired")
-        production.replaced_version = package.current_version
-        production.replaced_activity_ids = replaced
-        publishing.decide_proposal(db, package.id, production.version_number, ACCEPTED)
-        # A teacher who changed the package during the review does not lose that change.
-        if package.current_version <= production.base_version and not production.is_addition:
-            make_current(db, package, production.version_number)
+        if kinds:
+            production.replaced_activity_ids = replaced
+            trials.start(db, production, replaced, [draft.id for draft in drafts], kinds)
+        else:
+            replacing.replace_old(db, production, replaced)
         _mark_published(db, production)
     published = {
         "workflow_id": run.id,
@@ -63,11 +65,14 @@ def publish(db: Db, run: Run) -> Outcome:
         "knowledge_package_id": package.id,
         "version": production.version_number,
         "activities": [draft.id for draft in drafts],
-        "retired_activities": replaced,
+        "retired_activities": [] if kinds else replaced,
         "questions": [form["id"] for form in bank],
+        "trial": bool(kinds),
     }
     emit(db, "content.published", [published])
     summary = f"Published {len(drafts)} activities and retired {len(replaced)}."
+    if kinds:
+        summary = f"Published {len(drafts)} activities to half of the learners, as a trial."
     if bank:
         summary += f" Added {len(bank)} questions to the bank."
     return Outcome(summary, output={"status": "published", **published})
@@ -86,14 +91,33 @@ def replaced_by(db: Db, production: Production) -> Sequence[Activity]:
     ]
 
 
+def kinds_to_try(db: Db, production: Production) -> list[str]:
+    """What a trial of this run would compare. Only a sweep's revision has one.
+
+    These are the kinds that the sweep found weak or, if the drafts replace none of those, any
+    kind that both versions have.
+    """
+    if not (weak := production.weak_activity_ids):
+        return []
+    drafted = {trials.kind_of(draft.type) for draft in drafts_of(db, production.id, KEPT)}
+    old = replaced_by(db, production)
+    shared = drafted & {trials.kind_of(one.type) for one in old}
+    return sorted(shared & {trials.kind_of(one.type) for one in old if one.id in weak} or shared)
+
+
 def roll_back(db: Db, actor: Actor, production: Production) -> None:
-    if production.stage != Stage.PUBLISHED:
-        raise Conflict(NOT_PUBLISHED.format(stage=STAGE_WORDS[production.stage]))
     with editing(db, production.course_id):
-        _require_latest(db, production)
+        # Read it again under the course's lock, since a sweep may just have ended its trial.
+        production = need_production(db, production.id)
+        if production.stage != Stage.PUBLISHED:
+            raise Conflict(NOT_PUBLISHED.format(stage=STAGE_WORDS[production.stage]))
         drafts, package = drafts_of(db, production.id, KEPT), package_of(db, production)
-        _set_status(db, production, [draft.id for draft in drafts], "retired")
-        _set_status(db, production, production.replaced_activity_ids or (), "active")
+        if trial := db.scalar(trials.RUNNING.filter_by(id=production.id)):
+            trials.stop(db, actor, trial, Half.OLD)
+        else:
+            _require_latest(db, production)
+            replacing.withdraw_new(db, production)
+            replacing.set_status(db, production, production.replaced_activity_ids or (), "active")
         # Retire these even if a teacher has set them, since a rollback may be for a wrong key.
         quizzes = [{"id": each.quiz_id, "retired": True} for each in drafts if each.type == "quiz"]
         save_quizzes(db, actor, package.course_id, quizzes)
@@ -101,7 +125,12 @@ def roll_back(db: Db, actor: Actor, production: Production) -> None:
         before = production.replaced_version
         if before and before < package.current_version == production.version_number:
             publishing.roll_back_version(db, package, before)
-        production.stage, production.closed_at = Stage.ROLLED_BACK.value, now()
+
+
+def _end_overtaken_trial(db: Db, production: Production) -> None:
+    trial = trials.running_trial(db, production.knowledge_package_id)
+    if trial and any(one.id in trial.activity_ids for one in replaced_by(db, production)):
+        trials.end(db, trial, TrialStatus.INTERRUPTED, Half.OLD, OVERTAKEN)
 
 
 def _mark_published(db: Db, production: Production) -> None:
@@ -132,13 +161,13 @@ def _require_latest(db: Db, production: Production) -> None:
         raise Conflict(message, {"workflow_id": latest.id})
 
 
-def _approver(db: Db, production: Production) -> Actor:
-    """Find who approved this revision. Nothing is published without a stored approval."""
-    approval = select(Decision.decided_by).filter_by(
+def _approval(db: Db, production: Production) -> Decision:
+    """Nothing is published without a stored approval of this revision."""
+    approvals = select(Decision).filter_by(
         workflow_id=production.id, revision=production.revision, action=Action.APPROVE.value
     )
-    if user_id := db.scalar(approval):
-        return Actor(db.organization_id, user_id, Role.VOLUNTEER)
+    if approval := db.scalar(approvals):
+        return approval
     raise PermanentError("Nobody has approved this revision of the drafts.")
 
 
@@ -171,12 +200,3 @@ def _activity(draft: DraftActivity, package: KnowledgePackage) -> dict[str, Any]
         "expected_seconds": draft.expected_seconds,
         "knowledge_package_id": package.id,
     }
-
-
-def _set_status(db: Db, production: Production, activity_ids: Sequence[str], status: str) -> None:
-    """A drafted quiz follows its activity, unless a teacher has set it or offers it elsewhere."""
-    drafted = db.scalars(select(DraftActivity).where(in_list(DraftActivity.id, activity_ids)))
-    quiz_ids = {draft.quiz_id for draft in drafted if draft.type == "quiz"}
-    if quiz_ids and status == "retired":
-        quiz_ids &= syllabus_of(db, production.course_id).quiz_ids_with_open_keys()
-    publishing.set_activity_status(db, production.course_id, activity_ids, status, quiz_ids)

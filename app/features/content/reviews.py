@@ -31,9 +31,10 @@ from app.features.content.models import (
     Production,
     QualityReview,
     Stage,
+    Trial,
 )
 from app.features.content.production import need_production, package_of
-from app.features.content.publication import KEPT, replaced_by
+from app.features.content.publication import KEPT, kinds_to_try, replaced_by
 from app.features.content.rounds import NO_CRITIC, NO_GENERATOR, PASSED
 from engines.messages import Message
 from engines.quality_gate import Flag, Scores
@@ -68,7 +69,9 @@ RUNS: Any = (
     .add_columns(KnowledgePackage.title, Course.title.label("course_title"), Course.locale)
     .add_columns(Workflow.status, Workflow.trigger_type, Workflow.error_message)
     .add_columns(FAILED_DRAFTS.scalar_subquery().label("failed_drafts"))
+    .add_columns(Trial.status.label("trial_status"))
     .join_from(Production, KnowledgePackage)
+    .outerjoin(Trial, Trial.id == Production.id)
     .join(Course, Course.id == Production.course_id)
     .join(Workflow, Workflow.id == Production.id)
 )
@@ -132,6 +135,7 @@ class RunDetails:
     decisions: list[Decision]
     notices: list[str]
     tokens_used: int
+    can_be_tried: bool
 
     def has_changed(self, draft_id: str, since_revision: int) -> bool:
         """Whether someone has edited or sent back this draft after that revision was read."""
@@ -173,6 +177,7 @@ def read_drafts(db: Db, actor: Actor, workflow_id: str) -> RunDetails:
         decisions=list(db.scalars(decisions.order_by(Decision.revision, Decision.id))),
         notices=list(_notices(db, production, package, items)),
         tokens_used=tokens_used(db, workflow_id),
+        can_be_tried=not production.closed_at and bool(kinds_to_try(db, production)),
     )
 
 

@@ -6,7 +6,7 @@ from app.courses.classes.schemas import CourseFilter
 from app.courses.materials.packages import NOT_CONTENT
 from app.courses.quizzes.question_schemas import MOST_PARTS, AuthoredQuestionSchema
 from app.courses.schemas import LONGEST_BODY, PackageSchema, title
-from app.features.content.models import Stage
+from app.features.content.models import Stage, TrialStatus
 
 LONGEST_REMARK = 5000
 MOST_DRAFTS = 1200
@@ -59,6 +59,7 @@ class RunSchema(Schema):
     course_title = fields.String()
     locale = fields.String()
     stage = one_of(*Stage)
+    trial_status = one_of(*TrialStatus, allow_none=True)
     status = fields.String(metadata={"description": "The workflow's."})
     error_message = fields.String(allow_none=True)
     trigger_type = fields.String()
@@ -141,6 +142,7 @@ class DraftsSchema(Schema):
     live_version = fields.Nested(PackageVersionSchema)
     decisions = fields.List(fields.Nested(DecisionSchema))
     tokens_used = fields.Integer()
+    can_be_tried = fields.Boolean(metadata={"description": "Whether approval starts a trial."})
 
 
 class OnRevisionSchema(BaseSchema):
@@ -149,6 +151,10 @@ class OnRevisionSchema(BaseSchema):
 
 class ApprovalSchema(OnRevisionSchema):
     override_reason = Text(LONGEST_REMARK, allow_none=True)
+    trial = fields.Boolean(
+        load_default=True,
+        metadata={"description": "If false, a sweep's revision goes to all learners at once."},
+    )
 
 
 class RejectionSchema(OnRevisionSchema):

@@ -12,4 +12,11 @@ class ProductionSettings:
     review_reminder_hours: float = 48
 
 
-SECTIONS = (ProductionSettings, GateLimits)
+@dataclass(frozen=True)
+class TrialSettings:
+    # For how long learners join a trial, and for how long each is then followed.
+    trial_days: float = 28
+    trial_follow_up_days: float = 7
+
+
+SECTIONS = (ProductionSettings, TrialSettings, GateLimits)

@@ -107,4 +107,4 @@ def get_activity(call: Call, activity_id: str) -> Activity:
 @api.operation("DELETE /activities/<activity_id>", STAFF)
 def retire_activity(call: Call, activity_id: str) -> None:
     """Retire an activity. It is no longer shown or recommended."""
-    activities.retire_activity(call.db, call.actor, activity_id)
+    service.retire_activity(call.db, call.actor, activity_id)

@@ -16,11 +16,13 @@ from app.courses.curriculum.editing import editing
 from app.courses.curriculum.models import Course
 from app.courses.curriculum.parts import Fields, without_nulls
 from app.courses.curriculum.skills import read_skills, save_skills
-from app.courses.materials.activities import read_activities, save_activities
+from app.courses.materials import activities
 from app.courses.materials.images import read_images, save_images
 from app.courses.materials.packages import read_packages, save_packages
+from app.courses.syllabus import syllabus_of
 from app.features.authoring.layout import following_indicators
 from app.features.authoring.saving import read_quizzes, save_quizzes
+from app.features.content.trials import follow_edits
 from app.features.course_files.copies import for_copy
 from app.features.course_files.originals import original_of
 from engines.messages import Message
@@ -47,9 +49,14 @@ def save_course(db: Db, actor: Actor, course_id: str, given: Fields) -> Course:
             save_skills(db, course_id, given.get("skills", ()))
             save_quizzes(db, actor, course_id, given.get("quizzes", ()), given.get("questions", ()))
         save_packages(db, actor, course_id, given.get("knowledge_packages", ()))
-        save_activities(db, course_id, given.get("activities", ()))
+        activities.save_activities(db, course_id, given.get("activities", ()))
         save_images(db, course_id, given.get("images", ()))
+    follow_edits(db, course_id)
     return course
+
+
+def retire_activity(db: Db, actor: Actor, activity_id: str) -> None:
+    follow_edits(db, activities.retire_activity(db, actor, activity_id).course_id)
 
 
 def _note_original(db: Db, course: Course, given: Fields) -> str | None:
@@ -64,15 +71,18 @@ def _note_original(db: Db, course: Course, given: Fields) -> str | None:
 
 
 def read_course(db: Db, actor: Actor, course_id: str) -> dict[str, Any]:
+    """A revision that is on trial is left out. It joins the course only if it is kept."""
     course = need_course(db, actor, course_id)
-    questions, quizzes = read_quizzes(db, course_id)
+    halves = syllabus_of(db, course_id).halves
+    questions, quizzes = read_quizzes(db, course_id, leave_out=halves.new_quiz_ids)
+    offered = activities.read_activities(db, course_id)
     return {
         **without_nulls(course, *OWN_FIELDS),
         "skills": read_skills(db, course_id),
         "questions": questions,
         "quizzes": quizzes,
         "knowledge_packages": read_packages(db, course_id),
-        "activities": read_activities(db, course_id),
+        "activities": [one for one in offered if one["id"] not in halves.new_activity_ids],
         "images": read_images(db, course_id),
     }
 

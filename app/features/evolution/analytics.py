@@ -1,4 +1,4 @@
-"""The sweep's first step: each live activity's figures, and each recent revision's effect."""
+"""The sweep's first step: each live activity's figures, and those of trials and revisions."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -14,8 +14,9 @@ from app.courses.curriculum.models import Activity
 from app.courses.materials.publishing import set_completion_rates
 from app.features.evolution.counters import ActivityUsage, Period, usage_of_live_activities
 from app.features.evolution.effects import measure_revisions
+from app.features.evolution.judging import Look, look_at_trials, save_looks
 from app.features.evolution.models import ContentAnalytics, RevisionEffect
-from engines.content_health import Effect, HealthLimits, Verdict, assess
+from engines.content_health import HealthLimits, Verdict, assess
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Measurements:
     at: datetime
     activities: list[dict[str, Any]]
     revisions: list[dict[str, Any]]
+    trials: list[Look]
 
 
 def measure(runtime: Runtime, run: Run) -> Measurements:
@@ -32,7 +34,8 @@ def measure(runtime: Runtime, run: Run) -> Measurements:
     with runtime.reading(run.organization_id) as db:
         usages = usage_of_live_activities(db, Period(at - length, at))
         activities = [_row(usage, limits) for usage in usages]
-        return Measurements(at, activities, measure_revisions(db, at, length))
+        revisions = measure_revisions(db, at, length)
+        return Measurements(at, activities, revisions, look_at_trials(db, at))
 
 
 def save_figures(db: Db, run: Run) -> Outcome:
@@ -41,12 +44,9 @@ def save_figures(db: Db, run: Run) -> Outcome:
     db.insert_many(ContentAnalytics, found.activities, analyzed_at=found.at, **run.input)
     db.upsert_many(RevisionEffect, found.revisions, analyzed_at=found.at)
     _save_completion_rates(db)
-    worse = [
-        f"More learners give up on the {row['kind']} of {row['production_id']} than before it."
-        for row in found.revisions
-        if row["effect"] == Effect.WORSE
-    ]
-    return Outcome(f"Measured {len(found.activities)} activities.", warnings=worse)
+    ended = save_looks(db, found.trials, found.at)
+    notes = [f"The trial of {trial.id} has ended. {trial.reason}" for trial in ended]
+    return Outcome(" ".join([f"Measured {len(found.activities)} activities.", *notes]))
 
 
 def _row(usage: ActivityUsage, limits: HealthLimits) -> dict[str, Any]:

@@ -1,22 +1,22 @@
-"""Compares each publication's dropout with that of the lessons or quizzes that it replaced."""
+"""The dropout before and after each publication that had no trial. It gives no verdict."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import Any
 
-from app.core.collections import grouped
 from app.core.runtime import Db
 from app.courses.materials.publishing import activities_with_ids
-from app.features.content.models import Production
+from app.features.content.models import Production, Trial
 from app.features.content.production import drafts_of, published_since
+from app.features.content.trials import by_kind
 from app.features.evolution.counters import Period, count_together
 from app.features.evolution.settings import EvolutionSettings
-from engines.content_health import HealthLimits, LearnerCounts, compare
+from engines.content_health import HealthLimits, LearnerCounts, dropout_change
 
 
 def measure_revisions(db: Db, at: datetime, window_length: timedelta) -> list[dict[str, Any]]:
     follow_up = timedelta(days=db.settings.of(EvolutionSettings).revision_follow_up_days)
-    recent = published_since(db, at - follow_up)
+    recent = [one for one in published_since(db, at - follow_up) if not db.find(Trial, one.id)]
     return [row for production in recent for row in _measure(db, production, at, window_length)]
 
 
@@ -37,20 +37,18 @@ def _measure(
 
 
 def _by_kind(db: Db, activity_ids: list[str]) -> dict[str, list[str]]:
-    types = {activity.id: activity.type for activity in activities_with_ids(db, activity_ids)}
-    return grouped(types, lambda id: "quizzes" if types[id] == "quiz" else "lessons")
+    kinds = by_kind(activities_with_ids(db, activity_ids))
+    return {kind: [activity.id for activity in own] for kind, own in kinds.items()}
 
 
 def _figures(before: LearnerCounts, after: LearnerCounts, limits: HealthLimits) -> dict[str, Any]:
-    comparison = compare(before, after, limits)
-    low, high = comparison.interval or (None, None)
+    change, low, high = dropout_change(before, after, limits) or (None, None, None)
     return {
         "learners_before": before.learners,
         "dropout_before": before.dropout_rate if before.learners else None,
         "learners_after": after.learners,
         "dropout_after": after.dropout_rate if after.learners else None,
-        "dropout_change": comparison.dropout_change,
+        "dropout_change": change,
         "change_low": low,
         "change_high": high,
-        "effect": comparison.effect.value,
     }

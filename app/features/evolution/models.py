@@ -55,6 +55,7 @@ class Result(StrEnum):
     # There is no model, or it gave nothing usable.
     NEEDS_PERSON = "needs_person"
     OPEN_RUN = "open_run"
+    IN_TRIAL = "in_trial"
     COOLDOWN = "cooldown"
     NO_NEW_EVIDENCE = "no_new_evidence"
     # The sweep had made as many proposals as it may, or the package changed meanwhile.
@@ -97,5 +98,4 @@ class RevisionEffect(TenantRow):
     dropout_change: Mapped[float | None]
     change_low: Mapped[float | None]
     change_high: Mapped[float | None]
-    effect: Mapped[str]
     analyzed_at: Mapped[datetime]

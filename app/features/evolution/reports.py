@@ -3,15 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
-from sqlalchemy import Row, inspect, select
+from sqlalchemy import Row, Select, inspect, select
 
 from app.base.identity.actor import Actor
+from app.core.errors import NotFound
 from app.core.paging import Page, matching, paginate
 from app.core.runtime import Db
 from app.core.tables import TenantRow
 from app.courses.classes.access import course_ids_of, need_course
 from app.courses.curriculum.models import Activity, CoursePart, KnowledgePackage
-from app.features.content.models import Production
+from app.courses.materials.models import SplitActivity
+from app.features.content.models import Production, Trial
 from app.features.evolution.models import ContentAnalytics, Finding, RevisionEffect
 
 Query = Mapping[str, Any]
@@ -23,7 +25,9 @@ def list_analytics(db: Db, actor: Actor, query: Query) -> Page[Row[Any]]:
     about = Activity.title, Activity.type, Activity.status, Activity.course_id
     rows = (
         select(*_columns(ContentAnalytics), *about, Activity.knowledge_package_id)
+        .add_columns(SplitActivity.half)
         .join_from(ContentAnalytics, Activity)
+        .outerjoin_from(Activity, SplitActivity)
         .where(*_in_visible_courses(db, actor, Activity, query))
         .where(*matching(Activity, query, "knowledge_package_id"))
         .where(*matching(ContentAnalytics, query, "verdict", "activity_id"))
@@ -35,8 +39,10 @@ def list_findings(db: Db, actor: Actor, query: Query) -> Page[Row[Any]]:
     """The history of evolution, newest first. `stage` is how far a proposal's production got."""
     rows = (
         select(*_columns(Finding), *OF_PACKAGE, Production.stage)
+        .add_columns(Trial.status.label("trial_status"))
         .join_from(Finding, KnowledgePackage)
         .outerjoin(Production, Production.id == Finding.production_id)
+        .outerjoin(Trial, Trial.id == Production.id)
         .where(*_in_visible_courses(db, actor, KnowledgePackage, query))
         .where(*matching(Finding, query, "knowledge_package_id", "sweep_id", "result"))
     )
@@ -53,9 +59,30 @@ def list_revision_effects(db: Db, actor: Actor, query: Query) -> Page[Row[Any]]:
         .join_from(Production, KnowledgePackage)
         .where(*_in_visible_courses(db, actor, KnowledgePackage, query))
         .where(*matching(Production, query, "knowledge_package_id"))
-        .where(*matching(RevisionEffect, query, "effect"))
     )
     return paginate(db, rows, RevisionEffect.id, query, newest_first=True)
+
+
+def list_trials(db: Db, actor: Actor, query: Query) -> Page[Row[Any]]:
+    rows = _trials(db, actor, query)
+    rows = rows.where(*matching(Trial, query, "knowledge_package_id", "status"))
+    return paginate(db, rows, Trial.id, query, newest_first=True)
+
+
+def need_trial(db: Db, actor: Actor, workflow_id: str) -> Row[Any]:
+    if found := db.execute(_trials(db, actor, {}).where(Trial.id == workflow_id)).first():
+        return found
+    raise NotFound("trial", workflow_id)
+
+
+def _trials(db: Db, actor: Actor, query: Query) -> Select[*tuple[Any, ...]]:
+    about = KnowledgePackage.title, Production.version_number, Production.stage
+    return (
+        select(*_columns(Trial), *about)
+        .join_from(Trial, Production)
+        .join_from(Production, KnowledgePackage)
+        .where(*_in_visible_courses(db, actor, KnowledgePackage, query))
+    )
 
 
 def _columns(model: type[TenantRow]) -> list[Any]:

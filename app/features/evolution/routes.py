@@ -4,7 +4,7 @@ from app.base.identity.actor import ADMINS, STAFF, STUDENTS
 from app.base.web.api import Api, Call
 from app.base.workflows.schemas import StartedSchema
 from app.core.paging import Page, page_of
-from app.features.evolution import reports, schemas, sweeps, telemetry
+from app.features.evolution import judging, reports, schemas, sweeps, telemetry
 
 api = Api("evolution")
 
@@ -54,9 +54,35 @@ def list_findings(call: Call) -> Page[Any]:
 @api.operation(
     "GET /evolution/effects",
     STAFF,
-    query=schemas.EffectQuery,
+    query=schemas.PackageFilter,
     reply=page_of(schemas.RevisionEffectSchema),
 )
 def list_revision_effects(call: Call) -> Page[Any]:
-    """Each published revision's dropout against that of the one before, with an interval."""
+    """The dropout before and after each revision that had no trial. This is no verdict."""
     return reports.list_revision_effects(call.db, call.actor, call.query)
+
+
+@api.operation(
+    "GET /evolution/trials", STAFF, query=schemas.TrialQuery, reply=page_of(schemas.TrialSchema)
+)
+def list_trials(call: Call) -> Page[Any]:
+    """The trials of revisions, newest first, with their figures as of the latest sweep."""
+    return reports.list_trials(call.db, call.actor, call.query)
+
+
+@api.operation("GET /evolution/trials/<workflow_id>", STAFF, reply=schemas.TrialSchema)
+def get_trial(call: Call, workflow_id: str) -> Any:
+    """Read the trial of a production run."""
+    return reports.need_trial(call.db, call.actor, workflow_id)
+
+
+@api.operation(
+    "POST /evolution/trials/<workflow_id>/stop",
+    STAFF,
+    body=schemas.StopTrialSchema,
+    reply=schemas.TrialSchema,
+)
+def stop_trial(call: Call, workflow_id: str) -> Any:
+    """End a running trial with no verdict, and give one version to all learners."""
+    judging.stop_trial(call.db, call.actor, workflow_id, **call.body)
+    return reports.need_trial(call.db, call.actor, workflow_id)

@@ -2,9 +2,11 @@ from marshmallow import Schema, fields, validate
 
 from app.core.fields import BaseSchema, Id, Many, Time, count, one_of
 from app.courses.classes.schemas import CourseFilter
+from app.courses.materials.halves import Half
+from app.features.content.models import TrialStatus
 from app.features.evolution.models import Result
 from app.features.evolution.telemetry import EVENT_TYPES
-from engines.content_health import Effect, Verdict
+from engines.content_health import Verdict
 
 MOST_EVENTS = 1000
 LONGEST_SECONDS = 1e9
@@ -50,8 +52,12 @@ class FindingQuery(PackageFilter):
     result = one_of(*Result)
 
 
-class EffectQuery(PackageFilter):
-    effect = one_of(*Effect)
+class TrialQuery(PackageFilter):
+    status = one_of(*TrialStatus)
+
+
+class StopTrialSchema(BaseSchema):
+    keep = one_of(*Half, required=True, metadata={"description": "The version that everyone gets."})
 
 
 class AboutContent(Schema):
@@ -64,6 +70,9 @@ class ContentAnalyticsSchema(AboutContent):
     activity_id = fields.String(required=True)
     type = fields.String()
     status = fields.String()
+    half = one_of(
+        *Half, allow_none=True, metadata={"description": "Who gets it, if it is on trial."}
+    )
     sample_size = fields.Integer(required=True)
     in_progress = fields.Integer()
     completion_rate = fields.Float(required=True)
@@ -87,6 +96,7 @@ class FindingSchema(AboutContent):
     version_number = fields.Integer(allow_none=True)
     production_id = fields.String(allow_none=True)
     stage = fields.String(allow_none=True)
+    trial_status = one_of(*TrialStatus, allow_none=True)
     created_at = Time()
 
 
@@ -104,5 +114,38 @@ class RevisionEffectSchema(AboutContent):
     dropout_change = fields.Float(allow_none=True)
     change_low = fields.Float(allow_none=True)
     change_high = fields.Float(allow_none=True)
-    effect = one_of(*Effect)
     analyzed_at = Time()
+
+
+class EstimateSchema(Schema):
+    """A measure from 0 to 1 in each half. `change` is new minus old, from `low` to `high`."""
+
+    learners_old = fields.Integer(required=True)
+    learners_new = fields.Integer(required=True)
+    old = fields.Float(required=True)
+    new = fields.Float(required=True)
+    change = fields.Float(required=True)
+    low = fields.Float(required=True)
+    high = fields.Float(required=True)
+
+
+class TrialSchema(AboutContent):
+    workflow_id = fields.String(attribute="id", required=True)
+    version_number = fields.Integer()
+    skill_id = fields.String()
+    status = one_of(*TrialStatus, required=True)
+    kept = one_of(*Half, allow_none=True)
+    reason = fields.String(allow_none=True)
+    stage = fields.String(metadata={"description": "The run's. It shows a later rollback."})
+    old_activity_ids = fields.List(fields.String())
+    new_activity_ids = fields.List(fields.String())
+    finishing = fields.Nested(EstimateSchema, allow_none=True)
+    score = fields.Nested(EstimateSchema, allow_none=True)
+    in_progress = fields.Integer(metadata={"description": "Learners who are still followed."})
+    started_at = Time()
+    counted_from = Time(metadata={"description": "The start, or the last edit of an activity."})
+    counted_until = Time()
+    ends_at = Time(metadata={"description": "The first sweep after this ends it."})
+    analyzed_at = Time(allow_none=True)
+    ended_at = Time(allow_none=True)
+    stopped_by = fields.String(allow_none=True)

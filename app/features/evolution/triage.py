@@ -14,8 +14,8 @@ from app.core.collections import grouped
 from app.core.runtime import Db
 from app.core.sql import in_list
 from app.courses.curriculum.models import Activity, Course, KnowledgePackage
-from app.features.content import production
-from app.features.content.models import Stage
+from app.features.content import production, trials
+from app.features.content.models import STAGE_WORDS, Stage
 from app.features.evolution.models import ContentAnalytics, Finding, Result, TelemetryEvent
 from app.features.evolution.settings import EvolutionSettings
 from engines.content_health import Verdict
@@ -39,7 +39,12 @@ OVER_CAP: Resolution = (
     Result.DEFERRED,
     Message("sweep_over_cap", "Weaker packages came first. The next sweep will look again."),
 )
+IN_TRIAL: Resolution = (
+    Result.IN_TRIAL,
+    Message("sweep_in_trial", "A revision of it is being tried on half of the learners."),
+)
 COOLDOWN = Message("sweep_cooldown", "A revision was proposed lately. It rests until {day}.")
+NOT_KEPT = Message("sweep_not_kept", "Its last proposal was {stage}. It rests until {day}.")
 NO_NEW_EVIDENCE = Message(
     "sweep_no_new_evidence",
     "The last proposal was turned down, and only {learners} learners have come since.",
@@ -102,6 +107,8 @@ def sweep_output(db: Db, run: Run) -> dict[str, object]:
 
 
 def _reason_to_skip(db: Db, weak: WeakPackage) -> Resolution | None:
+    if trials.running_trial(db, weak.knowledge_package_id):
+        return IN_TRIAL
     unfinished = workflows.find_unfinished(db, production.WORKFLOW, weak.knowledge_package_id)
     if unfinished and unfinished.status != Status.FAILED:
         return OPEN_RUN
@@ -117,7 +124,10 @@ def _reason_to_skip(db: Db, weak: WeakPackage) -> Resolution | None:
         return None
     ended = last.closed_at or last.created_at
     if (until := ended + cooldown) > now():
-        return Result.COOLDOWN, COOLDOWN.format(day=until.date().isoformat())
+        day = until.date().isoformat()
+        if last.stage in (Stage.REJECTED, Stage.ROLLED_BACK, Stage.CANCELLED):
+            return Result.COOLDOWN, NOT_KEPT.format(stage=STAGE_WORDS[last.stage], day=day)
+        return Result.COOLDOWN, COOLDOWN.format(day=day)
     if last.stage in (Stage.REJECTED, Stage.ROLLED_BACK):
         learners = select(func.count(TelemetryEvent.student_id.distinct())).where(
             in_list(TelemetryEvent.activity_id, weak.activity_ids),

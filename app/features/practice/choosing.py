@@ -74,7 +74,7 @@ def _situation(who: Practising, session: PracticeSession) -> Situation:
     db, syllabus, course_id = who.db, who.syllabus, session.course_id
     learner, preferences = _up_to_date(who), db.settings.of(RecommendationRules)
     return Situation(
-        library=syllabus.library,
+        library=syllabus.library_for(who.student_id),
         bank=offers(db, course_id, who.classes[0].course_revision, who.at),
         state=learner.with_carried(syllabus.graph, db.settings.of(MasteryRules)),
         turns=_turns(who, session),

@@ -15,7 +15,7 @@ from tests.exchange.uploads import upload
 from tests.llm.scripted import ScriptedServer
 from tests.practice.sessions import WRONG, Session
 from tests.suggestions.bank import furnish_raw_bank
-from tests.support.classroom import behave
+from tests.support.classroom import behave, start_trial
 from tests.support.courses import choice, picks
 from tests.support.model_replies import FRACTIONS
 from tests.support.servers import kill
@@ -60,7 +60,7 @@ def furnish(school, provider):
     school.wait_for(run, "waiting_human")
     revision = teacher.get(f"/api/workflows/{run}/drafts")["revision"]
     teacher.post(f"/api/workflows/{run}/approve", {"revision": revision})
-    pages = [*every_page(teacher).values(), f"/reviews/{run}"]
+    pages = [*every_page(teacher).values(), f"/reviews/{run}", f"/trials/{start_trial(teacher)}"]
     pages += furnish_raw_bank(teacher, provider, EXISTING)
     teacher.patch("/api/questions/q0_6", {"retired": True})
     teacher.post("/api/classes/class/roster", **upload("roster.csv", "id,name\nawaited,Lan\n"))
