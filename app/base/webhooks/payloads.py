@@ -56,6 +56,13 @@ class PublicationNoticeSchema(ContentNoticeSchema):
     version = fields.Integer(required=True)
     activities = fields.List(fields.String(), required=True)
     retired_activities = fields.List(fields.String(), required=True)
+    questions = fields.List(fields.String(), required=True)
+    trial = fields.Boolean(required=True)
+
+
+class TrialNoticeSchema(ContentNoticeSchema):
+    status = one_of("better", "worse", "unclear", "stopped", "interrupted", required=True)
+    kept = one_of("old", "new", required=True)
 
 
 class PingNoticeSchema(Schema):
@@ -70,6 +77,7 @@ PAYLOADS: dict[str, type[Schema]] = {
     "workflow.failed": FailureNoticeSchema,
     "review.requested": ReviewNoticeSchema,
     "content.published": PublicationNoticeSchema,
+    "content.trial_ended": TrialNoticeSchema,
     "webhook.ping": PingNoticeSchema,
 }
 
