@@ -64,6 +64,8 @@ DECIMALS: Rules = [
 # These have Euler's number: 2e-1, 2e+3 and e^2-2e-3. But 5e-3 alone is 0.005.
 TIMES_E = re.compile(r"(?<![\d.,])([2-9]|[1-9]\d)e(?=[+-]\d(?!\d))")
 SMALL_NUMBER = re.compile(r"(?:\w ?= ?)?-?\d+e-[2-9]")
+# LaTeX shows 5{ab}^2 as 5ab², so only the b is squared.
+UNSEEN_BRACES = re.compile(r"(^|[\d{(=+-] ?|(?<![a-z])[a-z] |\}\{\w+\} )\{([a-z]{2,3})\}(?=\^)")
 DELIMITED = re.compile(r"\$\$?(.*?)\$\$?|\\\((.*)\\\)|\\\[(.*)\\\]")
 
 
@@ -73,6 +75,7 @@ def plain_notation(typed: str) -> str:
     if latex := DELIMITED.fullmatch(text):
         # LaTeX has no 5e-3 for 0.005.
         text = re.sub(r"(?<=\d)e(?=[+-])", " e ", latex[latex.lastindex or 0])
+        text = UNSEEN_BRACES.sub(r"\1 \2", text)
     if not SMALL_NUMBER.fullmatch(text):
         text = TIMES_E.sub(r"\1 e ", text)
     if not text.isascii():

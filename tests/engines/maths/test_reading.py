@@ -129,3 +129,9 @@ def test_a_jumble_is_read_and_drawn_or_else_refused():
         assert to_mathml(to_latex(tree))
         drawn += 1
     assert drawn > 100
+
+
+def test_braces_that_latex_does_not_show_do_not_widen_a_power():
+    assert read("$5{ab}^2$") == read("5ab^2")
+    assert read(r"$\frac{1}{{ab}^2}$") == read("1/(ab^2)")
+    assert read(r"$\sqrt{ab}^2$") == read("sqrt(ab)^2")
