@@ -14,7 +14,7 @@ from engines.grading.choice import ChoiceQuestion, Option
 from engines.grading.question import Question
 from engines.maths import MathsError, fingerprint, read_key
 from engines.maths.solutions import relations_in
-from engines.maths.tree import Name, names_in
+from engines.maths.tree import Name, Tree, names_in
 from engines.messages import Message
 from engines.variables.values import Path, TemplateError, Values
 
@@ -72,9 +72,13 @@ def _worth(text: str) -> Hashable:
     if WORD.search(text):
         return None
     try:
-        tree = read_key(text)
+        return worth_of(read_key(text))
     except MathsError:
         return None
+
+
+def worth_of(tree: Tree) -> Hashable:
+    """What options of equal value share. It is None for a claim."""
     # `x = 3` gives a value. `2 + 2 = 4` is a claim, and two true claims are still different.
     for relation in relations_in(tree):
         if not any(isinstance(side, Name) for side in relation.operands):

@@ -1,4 +1,4 @@
-"""Whether two systems of linear equations have the same solutions."""
+"""Solves systems of linear equations, and says whether two have the same solutions."""
 
 from collections.abc import Sequence
 
@@ -20,7 +20,21 @@ def same_linear_systems(
             return None
         rows.append(row)
     parts = (rows, rows[: len(expected)], rows[len(expected) :])
-    return len({_rank(part, arithmetic) for part in parts}) == 1
+    return len({len(_pivots(part, arithmetic)) for part in parts}) == 1
+
+
+def solve_linear_system(equations: Sequence[Tree], arithmetic: Arithmetic) -> dict[str, Value]:
+    """The value of each unknown. It is empty unless they are linear and have one solution."""
+    names = sorted(names_in(*equations))
+    rows = [row for each in equations if (row := _coefficients(each, names, arithmetic))]
+    pivots = _pivots(rows, arithmetic)
+    if len(rows) < len(equations) or sorted(pivots) != list(range(len(names))):
+        return {}
+    values = {len(names): ONE}
+    for column, row in reversed(pivots.items()):
+        rest = arithmetic.add([arithmetic.multiply(row[at], value) for at, value in values.items()])
+        values[column] = arithmetic.divide(-rest, row[column])
+    return {name: values[column] for column, name in enumerate(names)}
 
 
 def _coefficients(equation: Tree, names: list[str], arithmetic: Arithmetic) -> list[Value] | None:
@@ -40,15 +54,15 @@ def _coefficients(equation: Tree, names: list[str], arithmetic: Arithmetic) -> l
     return [*slopes, constant] if arithmetic.are_equal(predicted, actual) else None
 
 
-def _rank(rows: list[list[Value]], arithmetic: Arithmetic) -> int:
-    """Gaussian elimination."""
-    rank = 0
+def _pivots(rows: list[list[Value]], arithmetic: Arithmetic) -> dict[int, list[Value]]:
+    """Gaussian elimination: the row that was used for each column."""
+    pivots = {}
     while rows := [row for row in rows if any(row)]:
         pivot, *rest = rows
         column = next(at for at, entry in enumerate(pivot) if entry)
-        rank, rows = rank + 1, []
+        pivots[column], rows = pivot, []
         for row in rest:
             times = arithmetic.divide(row[column], pivot[column])
             scaled = [arithmetic.multiply(times, entry) for entry in pivot]
             rows.append(list(map(arithmetic.subtract, row, scaled)))
-    return rank
+    return pivots
