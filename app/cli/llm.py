@@ -1,4 +1,3 @@
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -6,17 +5,10 @@ import click
 from app.base.llm.client import CallRecord, Model
 from app.base.llm.faults import ModelFault
 from app.base.llm.prompting import BUILT_IN
-from app.base.llm.replies import ReplySchema
 from app.base.llm.settings import LlmSettings, ModelEndpoint, ModelRole
+from app.cli.llm_samples import SAMPLES
 from app.core.collections import grouped
-from app.core.fields import Text
 from app.core.settings import Settings
-
-CHECK_TIMEOUT_SECONDS = 120
-
-
-class Greeting(ReplySchema):
-    greeting = Text(2000, required=True)
 
 
 @click.group("llm")
@@ -26,10 +18,8 @@ def command() -> None:
 
 @command.command()
 def check() -> None:
-    """Make one small call to each configured model, just as a workflow would."""
+    """Make a small call of each kind that workflows make, with its real prompt and schema."""
     settings = Settings.load().of(LlmSettings)
-    timeout = min(settings.llm_timeout_seconds, CHECK_TIMEOUT_SECONDS)
-    settings = replace(settings, llm_timeout_seconds=timeout)
     roles = grouped(ModelRole, settings.endpoint)
     if list(roles) == [None]:
         raise click.ClickException(
@@ -64,15 +54,18 @@ def _works(endpoint: ModelEndpoint | None, roles: list[ModelRole], settings: Llm
         return True
     click.echo(f"{endpoint.model} at {endpoint.host}")
     calls: list[CallRecord] = []
-    try:
-        Model(roles[0], endpoint, settings, calls.append).ask("check", {}, Greeting())
-    except ModelFault as fault:
-        click.echo(f"  FAILED ({fault.kind}). {fault}")
-        return False
-    (call,) = calls
-    tokens = f", {call.prompt_tokens} tokens in and {call.completion_tokens} out"
-    click.echo(
-        f"  OK. {call.model} answered in {call.seconds:.1f} s"
-        f"{tokens if call.prompt_tokens else ''}."
-    )
+    model = Model(roles[0], endpoint, settings, calls.append)
+    for sample in (sample for role in roles for sample in SAMPLES[role]):
+        click.echo(f"  {sample.prompt}: ", nl=False)
+        try:
+            model.ask(*sample)
+        except ModelFault as fault:
+            click.echo(f"FAILED ({fault.kind}). {fault}")
+            return False
+        call = calls[-1]
+        tokens = f", {call.prompt_tokens} tokens in and {call.completion_tokens} out"
+        click.echo(
+            f"OK. {call.model} answered in {call.seconds:.1f} s"
+            f"{tokens if call.prompt_tokens else ''}."
+        )
     return True

@@ -1,8 +1,12 @@
 import pytest
 from click.testing import CliRunner
 
+from app.base.llm.prompting import BUILT_IN
 from app.cli import main
 from tests.llm.scripted import API_KEY, TRUE_NAME, error
+from tests.llm.test_providers import deepseek
+from tests.support.classroom import behave
+from tests.support.model_replies import FRACTIONS
 
 
 @pytest.fixture(autouse=True)
@@ -14,23 +18,43 @@ def llm(*arguments, **variables):
     return CliRunner().invoke(main, ["llm", *arguments], env=variables)
 
 
-def test_check_makes_one_call_for_roles_that_share_a_model(provider):
-    provider.on("check", {"greeting": "Hello"})
+@pytest.fixture
+def provider(provider):
+    behave(provider)
+    provider.on("solve", {"answers": []})
+    provider.on("propose_skills", {"skills": []})
+    provider.on("tag_questions", {"questions": []})
+    provider.on("evolve", FRACTIONS | {"reason": "Too abstract.", "visual_analogy": ""})
+    return provider
+
+
+def test_check_sends_every_prompt_once_and_adapts_as_a_workflow_does(provider):
+    provider.habit = deepseek
 
     result = llm("check", **provider.variables)
 
     assert result.exit_code == 0
     assert f"OK. {TRUE_NAME} answered" in result.output
-    assert len(provider.requests) == 1
+    _rejected, *answered = (request.prompt for request in provider.requests)
+    assert sorted(answered) == sorted(path.stem for path in BUILT_IN.glob("*.md"))
+
+
+def test_check_fails_if_only_the_quiz_cannot_be_written(provider):
+    provider.on("write_quiz", {"title": "No questions"})
+
+    result = llm("check", **provider.variables)
+
+    assert result.exit_code == 1
+    assert "write_quiz: FAILED (invalid_output)" in result.output
 
 
 def test_check_says_which_role_fails_and_why(provider):
-    provider.on("check", error(401, API_KEY), {"greeting": "Hello"})
+    provider.on("write_reading", error(401, API_KEY))
 
     result = llm("check", **provider.variables, QUIZLOOP_LLM_GENERATOR_MODEL="other")
 
     assert result.exit_code == 1
-    failing, cause, working, outcome = result.output.splitlines()
+    failing, cause, working, outcome, *_ = result.output.splitlines()
     assert failing.startswith("generator: other")
     assert "refused the API key" in cause
     assert working.startswith("critic, evolver: scripted")

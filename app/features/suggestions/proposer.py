@@ -34,9 +34,11 @@ class SkillReply(ReplySchema):
     prerequisites = Many(title(), MOST_SKILLS, required=True)
 
 
-class OutlineReply(ReplySchema):
+class SkillsReply(ReplySchema):
     skills = Many(fields.Nested(SkillReply), MOST_SKILLS, required=True)
 
+
+class OutlineReply(SkillsReply):
     def __init__(self, syllabus: Syllabus) -> None:
         super().__init__()
         self.syllabus = syllabus
