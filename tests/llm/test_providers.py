@@ -67,6 +67,17 @@ def groq(request):
     return None
 
 
+def groq_free_plan(request):
+    """Its limit on output tokens a minute is a 429 that no wait ends, if a call asks for more."""
+    if request.limit > 4000:
+        said = (
+            "Request too large for model `m` on output tokens per minute (OTPM): Limit 4000, "
+            f"Requested {request.limit}. Reduce max_tokens and try again."
+        )
+        return error(429, said, "rate_limit_exceeded")
+    return None
+
+
 def vllm(request):
     """vLLM's check of a request against `--max-model-len`, in the words of its server's log."""
     if request.prompt_tokens + request.limit > 4096:
@@ -117,6 +128,7 @@ def openrouter(request):
         (ollama, 0),
         (mistral, 0),
         (groq, 2),
+        (groq_free_plan, 1),
         (vllm, 1),
         (together, 1),
         (no_json_mode_or_system_role, 3),
@@ -157,7 +169,17 @@ def ollama_cuts_the_prompt(request):
     return reply
 
 
-@pytest.mark.parametrize("habit", [llama_cpp, gives_no_figures, ollama_cuts_the_prompt])
+def ollama_halves_the_prompt(request):
+    """Newer releases keep room for the reply, and log "truncating input prompt" with limit=2050."""
+    reply = ollama_cuts_the_prompt(request)
+    if request.prompt_tokens > 4096:
+        reply.body["usage"]["prompt_tokens"] = 2050
+    return reply
+
+
+@pytest.mark.parametrize(
+    "habit", [llama_cpp, gives_no_figures, ollama_cuts_the_prompt, ollama_halves_the_prompt]
+)
 def test_material_that_does_not_fit_fails_and_leaves_other_calls_their_room(provider, habit):
     provider.habit = habit
     provider.on("review", GOOD)
@@ -232,6 +254,23 @@ def test_geminis_wait_is_read_from_the_body(provider):
     assert fault_of(provider, error(429, "Please retry after 20 seconds.")).seconds == 20
 
 
+@pytest.mark.parametrize(("period", "kind"), [("Minute", "rate_limited"), ("Day", "no_quota")])
+def test_geminis_daily_quota_is_named_although_it_asks_for_a_short_wait(provider, period, kind):
+    """ai.google.dev/gemini-api/docs/rate-limits: a daily quota starts again at midnight."""
+    violation = {"quotaId": f"GenerateRequestsPer{period}PerProjectPerModel-FreeTier"}
+    details = [{"violations": [violation]}, {"retryDelay": "22s"}]
+    body = {"error": {"code": 429, "message": "Please retry in 22s.", "details": details}}
+
+    assert fault_of(provider, Raw([body], 429)).kind == kind
+
+
+def test_deepseeks_blank_answer_is_retried(provider):
+    """api-docs.deepseek.com/guides/json_mode: what is not JSON is replaced by spaces."""
+    fault = fault_of(provider, completion("    "))
+
+    assert (fault.kind, type(fault)) == ("invalid_json", ModelFault)
+
+
 REFUSALS = [
     # Gemini adds its own reason, and sends no message.
     Raw({"choices": [{"index": 0, "finish_reason": "content_filter: PROHIBITED_CONTENT"}]}),
@@ -242,7 +281,7 @@ REFUSALS = [
 ]
 
 
-@pytest.mark.parametrize("reply", REFUSALS)
+@pytest.mark.parametrize("reply", [*REFUSALS, completion(None, "SAFETY"), completion("", "SPII")])
 def test_a_content_filter_is_a_refusal_in_any_form(provider, reply):
     assert fault_of(provider, reply).kind == "refusal"
     assert len(provider.requests) == 1

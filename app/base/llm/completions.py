@@ -9,7 +9,15 @@ from app.base.llm.settings import ModelEndpoint
 from engines.messages import Message
 
 # Any other `finish_reason` is taken for a normal end, which servers name in many ways.
-FILTERED = ("content_filter", "refusal", "safety", "prohibited_content", "recitation", "blocklist")
+FILTERED = (
+    "content_filter",
+    "refusal",
+    "safety",
+    "prohibited_content",
+    "recitation",
+    "blocklist",
+    "spii",
+)
 OUT_OF_TOKENS = ("length", "model_length", "max_tokens", "model_context_window_exceeded")
 SERVER_FAILED = ("error", "abort", "insufficient_system_resource")
 CONTEXT_SIZES = [2**power for power in range(11, 18)]
@@ -87,7 +95,7 @@ def answer_in(completion: Completion, endpoint: ModelEndpoint, prompt_bytes: int
 
 
 def _cut_prompt_tokens(completion: Completion, prompt_bytes: int) -> int | None:
-    """Ollama silently drops what does not fit its context. Then the prompt just fills it."""
+    """Ollama silently cuts a prompt that does not fit: to its context, or to half of it."""
     tokens = completion.usage.prompt_tokens if completion.usage else None
     if not tokens or not any(size - 1 <= tokens <= size + 2 for size in CONTEXT_SIZES):
         return None

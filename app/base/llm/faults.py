@@ -17,6 +17,9 @@ FILTERED = re.compile(
     r"content[ _](filter|policy|management|exists risk)|prohibited_content|flagged|invalid_prompt"
 )
 WAIT_IN_WORDS = re.compile(r"(?:retrydelay': '|(?:retry|try again) (?:in|after) )(\d+\.?\d*) ?s")
+# Two kinds of 429 that a short wait does not end, even if the reply asks for one.
+DAILY_QUOTA = re.compile(r"quotaid': '\w*perday")
+NEVER_FITS = re.compile(r"request too large")
 
 REFUSED = Message("model_refused", "The model refused: {reason}")
 NOT_JSON = Message("model_reply_not_json", "The model's reply is not JSON.")
@@ -64,7 +67,9 @@ def fault_for_status(
         return PermanentFault("no_quota", f"The account's quota is used up. {said}")
     if status == 404:
         return PermanentFault("not_found", f"Check the model's name and the base URL. {said}")
-    if status == 429:
+    if status == 429 and DAILY_QUOTA.search(complaint):
+        return PermanentFault("no_quota", f"The account's quota for today is used up. {said}")
+    if status == 429 and not NEVER_FITS.search(complaint):
         wait = _seconds_to_wait(headers, complaint)
         return _temporary("rate_limited", f"The endpoint is limiting calls. {said}", wait)
     if status >= 500 or status in (408, 409):
