@@ -90,3 +90,40 @@ def test_a_newcomer_does_not_get_the_account_of_a_namesake_who_left(sqlite_schoo
     teacher.put("/api/classes/class", {"name": "First", "course_id": "course", "student_ids": []})
     reply = send(sqlite_school.admin, "name\nLê An")
     assert (reply["students"], made in reply["skipped"][0]["reason"]) == ([], True)
+
+
+EXTERNAL = "name,External ID\n"
+
+
+def holders(admin, external_id):
+    return [each["id"] for each in admin.get(f"/api/users?external_id={external_id}")["items"]]
+
+
+def test_external_ids_tell_namesakes_apart_and_find_them_again(school):
+    with_two_classes(school)
+    admin = school.admin
+    first, second = ids(send(admin, EXTERNAL + "Lê An,a\nLê An,b"), "created")
+    assert (holders(admin, "a"), holders(admin, "b")) == ([first], [second])
+    assert ids(send(admin, EXTERNAL + "Lê An,b\nLê An,a"), "unchanged") == [second, first]
+    [doubt] = send(admin, EXTERNAL + "Lê An,c")["skipped"]
+    assert "the details differ" in doubt["reason"]
+    ids(send(admin, "name\nLê An", "second"), "created")
+    assert ids(send(admin, EXTERNAL + "Lê An,b", "second"), "enrolled") == [second]
+
+
+def test_a_roster_neither_moves_an_external_id_nor_gives_one_to_an_existing_user(teacher):
+    admin, header = teacher.school.admin, "id,name,external_id\n"
+    send(admin, header + "an,An,a\nbinh,Binh,")
+    reply = send(admin, header + "chi,Chi,a\nbinh,Binh,b\ndung,Dung,d\nem,Em,d")
+    assert [each["id"] for each in reply["students"]] == ["binh", "dung"]
+    taken, twice = (each["reason"] for each in reply["skipped"])
+    assert ("the user an" in taken, "same external id" in twice) == (True, True)
+    assert ["was not set" in each["reason"] for each in reply["notes"]] == [True]
+    assert [holders(admin, each) for each in "abd"] == [["an"], [], ["dung"]]
+
+
+def test_a_teachers_roster_sets_no_external_id(teacher):
+    reply = send(teacher, "id,name,external id\nan,An,a")
+    assert ids(reply, "created") == ["an"]
+    assert ["Only an admin" in each["reason"] for each in reply["notes"]] == [True]
+    assert holders(teacher.school.admin, "a") == []

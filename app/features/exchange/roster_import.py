@@ -17,6 +17,7 @@ from app.core.sql import in_list
 from app.courses.classes.access import need_active_class
 from app.courses.classes.admissions import admit, recognise
 from app.courses.classes.models import ClassMember, SchoolClass
+from app.features.exchange.roster_external_ids import external_ids_not_set, match_external_ids
 from app.features.exchange.roster_matching import ExistingUser, identify
 from app.features.exchange.roster_sheet import ListedStudent, Roster, read_roster
 from app.features.exchange.settings import RosterSettings
@@ -62,6 +63,7 @@ def import_roster(
         need_active_class(reader, actor, class_id)
     roster = read_roster(file.data, db.settings.of(ImportLimits))
     db.need(SchoolClass, class_id, "class", lock=True)
+    roster = match_external_ids(db, actor, roster)
     members, with_address = _members(db, class_id), _with_listed_address(db, roster)
     students = [user for user in with_address if user.role == Role.STUDENT]
     roster = identify(roster, class_id, members, students)
@@ -70,6 +72,8 @@ def import_roster(
     new = {student.id: student for student in result.students if student.status == "created"}
     to_create = [listed for listed in roster.students if listed.id in new]
     result.notes += _shared_addresses(to_create, with_address)
+    existing = {student.id for student in result.students} - new.keys()
+    result.notes += external_ids_not_set(db, roster.students, existing)
     if not preview:
         create_students(db, map(_account, to_create))
         admit(db, actor, class_id, [student.id for student in result.students], created=new)
@@ -81,7 +85,8 @@ def import_roster(
 
 
 def _account(student: ListedStudent) -> dict[str, str | None]:
-    return {name: getattr(student, name) for name in ("id", "name", "email", "locale")}
+    names = ("id", "name", "email", "external_id", "locale")
+    return {name: getattr(student, name) for name in names}
 
 
 def _members(db: Db, class_id: str) -> list[ExistingUser]:
@@ -95,7 +100,8 @@ def _with_listed_address(db: Db, roster: Roster) -> list[ExistingUser]:
 
 
 def _users(db: Db, condition: ColumnElement[bool]) -> list[ExistingUser]:
-    rows = select(User.id, User.name, User.email, User.role).where(condition, ~User.retired)
+    rows = select(User.id, User.name, User.email, User.external_id, User.role)
+    rows = rows.where(condition, ~User.retired)
     return [ExistingUser._make(row) for row in db.execute(rows.order_by(User.id))]
 
 
@@ -116,7 +122,7 @@ def _classify(
             result.skipped.append(Remark(listed.where, found.refused[id]))
         elif id not in found.names:
             result.students.append(Enrolled(id, listed.name, "created"))
-        elif listed.has_own_id or listed.birth or listed.email:
+        elif listed.has_own_id or listed.birth or listed.email or listed.external_id:
             result.students.append(Enrolled(id, found.names[id], "enrolled"))
         else:
             result.skipped.append(Remark(listed.where, WAS_HERE.format(id=id)))

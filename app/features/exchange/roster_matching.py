@@ -1,8 +1,8 @@
 """Matches a roster's rows with a class's students when ids do not identify them.
 
-A generated id depends on the class, the name, and the date of birth or e-mail address. So students
-with the same name in two classes get different ids. A row is left out if it is unclear whether it
-is a student of the class, because a wrong guess would merge two people or duplicate one.
+A generated id depends on the class, the name, and the date of birth, e-mail address or external id.
+So students with the same name in two classes get different ids. A row is left out if it is unclear
+whether it is a student of the class, because a wrong guess would merge two people or duplicate one.
 """
 
 import re
@@ -47,6 +47,7 @@ class ExistingUser(NamedTuple):
     id: str
     name: str
     email: str | None
+    external_id: str | None
     role: str
 
 
@@ -65,7 +66,7 @@ def identify(
     matches = {
         student.id: _take_same_person(student, unlisted.get(_name_key(student.name), []))
         for student in students
-        if student.id not in member_ids
+        if student.id not in member_ids and not student.is_found_by_external_id
     }
     for student in students:
         if member := matches.get(student.id):
@@ -84,7 +85,7 @@ def _with_ids(
     """Give each student an id. An address that nobody shares can identify an existing user."""
     listings = Counter(caseless(each.email or "") for each in students)
     owners = grouped(others, lambda other: caseless(other.email or ""))
-    seen, identified = Counter[str](), []
+    seen, identified = Counter(each.id for each in students), []
     for student in students:
         address = caseless(student.email or "")
         is_own = listings[address] == len(owners.get(address, ())) == 1
@@ -95,7 +96,8 @@ def _with_ids(
 
 
 def _generate_id(student: ListedStudent, class_id: str) -> str:
-    id = stable_id("st", class_id, caseless(student.name), caseless(student.email or ""), size=6)
+    detail = student.external_id or caseless(student.email or "")
+    id = stable_id("st", class_id, caseless(student.name), detail, size=6)
     return id + _birth_suffix(student)
 
 
@@ -117,6 +119,7 @@ def _take_same_person(student: ListedStudent, alike: list[ExistingUser]) -> Exis
         details = (
             (caseless(student.name), caseless(member.name)),
             (caseless(student.email or ""), caseless(member.email or "")),
+            (student.external_id, member.external_id),
             (_birth_suffix(student), generated and generated["birth"]),
         )
         if all(listed == stored for listed, stored in details if listed and stored):

@@ -30,6 +30,7 @@ LAYOUT = Layout(
         "họ và tên lót, họ và đệm, họ và chữ lót, họ tên đệm",
         "middle name": "middle name, tên đệm, tên lót, đệm",
         "email": "email, email address, student email, địa chỉ email, thư điện tử",
+        "external id": "external id, mã ở hệ thống khác",
         "locale": "locale",
         "birth": "date of birth, birth date, birthday, dob, ngày sinh, ngày tháng năm sinh, "
         "sinh ngày, năm sinh",
@@ -61,6 +62,7 @@ class StudentSchema(BaseSchema):
     id = Id()
     name = Text(200, min_length=1, required=True)
     email = Text(254, validate=validate.Email())
+    external_id = Text(255)
     locale = Locale()
 
 
@@ -72,6 +74,8 @@ class ListedStudent:
     """In a list without ids, it is empty until the student is identified."""
     has_own_id: bool = False
     email: str | None = None
+    external_id: str | None = None
+    is_found_by_external_id: bool = False
     locale: str | None = None
     birth: str = ""
     """The same however the date is written. It tells namesakes apart, and is not stored."""
@@ -118,6 +122,7 @@ class StudentReader:
         name = self._names.of(row)
         self._rows.check(row, name)
         given = {"id": self._id(row), "name": name, "email": row["email"], "locale": row["locale"]}
+        given["external_id"] = _id_in(row, "external id")
         if not name:
             raise Unreadable(Message("roster_no_name", "The row has no name."))
         try:
@@ -129,12 +134,9 @@ class StudentReader:
         return student
 
     def _id(self, row: Row) -> str:
-        id, digits = row["id"], stored_numeral(row.cell("id"))
-        if self._needs_ids and not id:
+        if self._needs_ids and not row["id"]:
             raise Unreadable(Message("roster_no_id", "The row has no id, unlike the others."))
-        if ROUNDED.fullmatch(id):
-            raise Unreadable(ID_ROUNDED.format(id=id))
-        return digits if re.sub(r"[,.\s]", "", id) == digits else id
+        return _id_in(row, "id")
 
     def _refuse_repeat(self, student: ListedStudent) -> None:
         """Reject a repeated student. Two rows that share only a name are two people."""
@@ -142,7 +144,8 @@ class StudentReader:
             key: tuple[str, ...] = (student.id,)
             problem = Message("roster_id_twice", "{name} has the same id, in {where}.")
         elif student.birth or student.email:
-            key = (caseless(student.name), student.birth, caseless(student.email or ""))
+            details = (student.birth, caseless(student.email or ""), student.external_id or "")
+            key = (caseless(student.name), *details)
             problem = Message(
                 "roster_student_twice",
                 "{name} is also in {where}, with the same details. "
@@ -178,6 +181,14 @@ class NameReader:
             for column in ("name", "given name")
         )
         return whole.endswith(given) if self._family_first else given in whole
+
+
+def _id_in(row: Row, column: str) -> str:
+    """A number is read without the separators that its cell shows."""
+    id, digits = row[column], stored_numeral(row.cell(column))
+    if ROUNDED.fullmatch(id):
+        raise Unreadable(ID_ROUNDED.format(id=id))
+    return digits if re.sub(r"[,.\s]", "", id) == digits else id
 
 
 def _birth(row: Row) -> str:
