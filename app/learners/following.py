@@ -9,7 +9,7 @@ from app.core.clock import now
 from app.core.runtime import Db
 from app.learners import recommendations
 from app.learners.models import LearnerModel, Recommendation
-from app.learners.store import Key, create_learners, load_learners
+from app.learners.store import Key, create_learners, load_learner, load_learners
 
 # An activity still counts as following its recommendation if the device's clock is this far behind.
 CLOCK_ALLOWANCE = timedelta(minutes=10)
@@ -46,17 +46,19 @@ def start_practice(db: Db, key: Key, skill_id: str) -> None:
         given.followed_at = max(now(), given.as_of)
 
 
-def current_or_renewed(db: Db, key: Key) -> Recommendation:
+def current_or_renewed(db: Db, key: Key, *, may_store: bool) -> Recommendation:
     """Return the current recommendation, first renewing it if it is missing or no longer valid.
 
     A renewal writes, even during a GET, in a transaction of its own. What a learner was shown, and
     when, must be stored: it is listed in their history, and is later marked as followed.
+    Without `may_store`, as for a read-only token, the new one is only returned.
     """
     stored = recommendations.current(db, [key]).get(key)
-    if stored and recommendations.is_valid(
-        stored, recommendations.choose_now(db, load_learners(db, [key]).values())[key]
-    ):
+    fresh = recommendations.choose_now(db, [load_learner(db, key)])[key]
+    if stored and recommendations.is_valid(stored, fresh):
         return stored
+    if not may_store:
+        return recommendations.unsaved(key, fresh)
     writable = db.bind is db.runtime.database.writer
     with nullcontext(db) if writable else db.runtime.writing(db.organization_id) as writer:
         create_learners(writer, [key])

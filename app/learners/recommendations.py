@@ -117,6 +117,11 @@ def renew(db: Db, learners: Collection[Learner], latest: Mapping[Key, Recommenda
     db.insert_many(Recommendation, rows)
 
 
+def unsaved(learner: Key, columns: Mapping[str, Any]) -> Recommendation:
+    """What `renew` would store now."""
+    return Recommendation(**_row(learner, now(), columns))
+
+
 def is_valid(stored: Recommendation | None, fresh: Mapping[str, Any]) -> bool:
     """Whether a recommendation has not been followed yet, and would be the same if made now.
 

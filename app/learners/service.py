@@ -101,7 +101,8 @@ def gaps(db: Db, actor: Actor, student_id: str, query: Query) -> Page[Gap]:
 
 def recommendation(db: Db, actor: Actor, student_id: str, query: Query) -> Recommendation | None:
     """The current recommendation, or None if the course has nothing that the learner may open."""
-    given = current_or_renewed(db, need_learner(db, actor, student_id, query))
+    key = need_learner(db, actor, student_id, query)
+    given = current_or_renewed(db, key, may_store=not actor.read_only)
     return given if given.kind else None
 
 

@@ -5,6 +5,8 @@ from urllib.parse import urlsplit
 
 from app.base.web.openapi import operations
 from tests.console.reader import Reader
+from tests.exchange.uploads import upload
+from tests.support.courses import ladder
 from tests.support.school import Client
 
 
@@ -45,6 +47,24 @@ def test_a_console_link_expires_and_never_leads_to_another_site(sqlite_school):
     school.admin.refused(409, "POST", route)
 
 
+def test_no_link_gives_its_holder_a_higher_role(sqlite_school):
+    school = sqlite_school
+    teacher, [pupil] = school.open_class({"title": "Maths"})
+    for user in (teacher, pupil):
+        user.refused(403, "POST", f"/api/users/{pupil.id}/console-link")
+    roster = teacher.post("/api/classes/class/roster", **upload("roster", "id,name\nan,An"))
+    links = urlsplit(roster["students"][0]["login_url"]).path, link_for(pupil)
+    for user_id, link in zip(("an", pupil.id), links, strict=True):
+        school.admin.patch(f"/api/users/{user_id}", {"role": "admin"})
+        Reader(school.site).get(link, 410)
+
+
+def test_a_console_link_cannot_be_used_to_set_a_password(sqlite_school):
+    [student], browser = sqlite_school.users("student"), Reader(sqlite_school.site)
+    browser.get(link_for(student))
+    browser.post("/account", {"current": "", "password": "a new password"}, 422)
+
+
 def test_an_external_id_is_unique_in_its_school_and_can_move(school):
     def save(**ids):
         return {"users": [user | {"id": id, "external_id": ids[id]} for id in ids]}
@@ -62,6 +82,8 @@ def test_an_external_id_is_unique_in_its_school_and_can_move(school):
     admin.patch("/api/users/a", {"name": "Renamed"})
     assert (holders("1"), holders("2"), holders("3")) == (["b"], ["a"], [])
     assert admin.get("/api/learners/a/export")["tables"]["iam_users"][0]["external_id"] == "2"
+    admin.post("/api/learners/a/erase", {"confirm": "a"})
+    assert holders("2") == []
 
 
 def test_a_read_only_token_is_refused_by_every_route_that_is_not_a_get(sqlite_school):
@@ -77,6 +99,20 @@ def test_a_read_only_token_is_refused_by_every_route_that_is_not_a_get(sqlite_sc
         if method != "GET":
             reader, path = readers[next(iter(operation.roles))], re.sub("<.*?>", "x", rule.rule)
             assert reader.refused(403, method, path)["code"] == "read_only_token", path
+
+
+def test_a_read_only_token_gets_a_recommendation_without_storing_it(school):
+    _, [student] = school.open_class(ladder())
+    [issued] = school.admin.post("/api/tokens", {"user_ids": ["admin"], "read_only": True})[
+        "tokens"
+    ]
+    reader, path = Client(school, "admin", issued["token"]), f"/api/learners/{student.id}"
+    before = reader.get(f"{path}/export")["tables"]
+    unsaved = reader.get(f"{path}/recommendation")
+    assert reader.get(f"{path}/export")["tables"] == before
+    given = student.get(f"{path}/recommendation")
+    assert unsaved | {"id": given["id"], "as_of": given["as_of"]} == given
+    assert reader.get(f"{path}/recommendation") == given
 
 
 def test_the_console_issues_a_read_only_token(school):

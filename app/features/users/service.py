@@ -148,6 +148,8 @@ def _revoke_outdated_access(db: Db, changes: list[tuple[dict[str, Any], dict[str
 
     if new_role := whose("role"):
         remove_from_all_classes(db, new_role)
+        # A teacher may hold a student's link, which must not open an admin's account.
+        tokens.revoke_all(db, new_role, tokens.Purpose.LOGIN_LINK, tokens.Purpose.CONSOLE_LINK)
     if retired := whose("retired"):
         tokens.revoke_all(db, retired)
     if new_password := whose("password_hash"):
