@@ -1,3 +1,4 @@
+from contextlib import closing
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -164,20 +165,28 @@ def test_userinfo_is_used_whole_and_only_for_the_same_subject(sqlite_school, pro
     assert signed_in_as(sqlite_school, provider, sub=AN["sub"]) == student.id
 
 
+def is_domain_problem(school, provider, domains):
+    fields = fields_for(provider, hosted_domains=domains)
+    return "hosted_domains" in school.admin.refused(422, "PUT", "/api/sign-on", fields)["details"]
+
+
 def test_google_needs_the_schools_domain_and_has_two_issuers(sqlite_school, provider, monkeypatch):
     for module in (claims, service):
         monkeypatch.setattr(module, "GOOGLE", provider.url)
-    error = sqlite_school.admin.refused(422, "PUT", "/api/sign-on", fields_for(provider))
-    assert "hosted_domains" in error["details"]
-    student = set_up(sqlite_school, provider, hosted_domains=["School.example"])
+    for domains in ([], ["@"], ["*"], ["https://school.example"]):
+        assert is_domain_problem(sqlite_school, provider, domains)
+    student = set_up(sqlite_school, provider, hosted_domains=["@School.example"])
+    assert "&hd=school.example" in Browser(sqlite_school, provider).leave()
     for domain in (None, "other.example"):
         assert "not an account of your school" in refusal(sqlite_school, provider, **AN, hd=domain)
     assert signed_in_as(sqlite_school, provider, **AN, hd="school.example") == student.id
     monkeypatch.undo()
+    assert is_domain_problem(sqlite_school, provider, ["school.example"])
     assert "accounts.google.com" in claims.issuer_spellings("https://accounts.google.com")
 
 
-def test_entras_address_counts_only_with_its_domain_verified(sqlite_school, provider):
+def test_entras_address_counts_only_with_its_domain_verified(sqlite_school, provider, monkeypatch):
+    monkeypatch.setattr(claims, "ENTRA_HOSTS", ["127.0.0.1"])
     school, student = sqlite_school, set_up(sqlite_school, provider)
     provider.userinfo = {"sub": "pairwise", "email": AN["email"]}
     entra = provider.userinfo | {
@@ -185,13 +194,50 @@ def test_entras_address_counts_only_with_its_domain_verified(sqlite_school, prov
         "oid": "object",
         "preferred_username": AN["email"],
     }
-    assert "has not verified" in refusal(school, provider, **entra)
+    for flags in ({}, {"xms_edov": False, "email_verified": True}):
+        assert "has not verified" in refusal(school, provider, **entra, **flags)
+    assert "claim sub" in refusal(school, provider, 401, **entra | {"oid": None}, xms_edov=True)
     assert signed_in_as(school, provider, **entra, xms_edov=True) == student.id
 
     [teacher] = school.users("teacher", external_id="object-2")
     assert "has not verified" in refusal(school, provider, **entra | {"oid": "object-2"})
     school.admin.put("/api/sign-on", fields_for(provider, match_by="external_id"))
     assert signed_in_as(school, provider, **entra | {"oid": "object-2"}) == teacher.id
+
+
+def test_entras_claims_mean_nothing_from_another_issuer(sqlite_school, provider):
+    student = set_up(sqlite_school, provider)
+    assert signed_in_as(sqlite_school, provider, **AN) == student.id
+    provider.userinfo = {"sub": "another", "email": AN["email"], "xms_edov": True}
+    forged = provider.userinfo | {"tid": "tenant", "oid": AN["sub"]}
+    assert "has not verified" in refusal(sqlite_school, provider, **forged)
+    entra = "https://login.microsoftonline.com/tenant/v2.0"
+    assert claims.subject(entra, forged) == AN["sub"]
+
+
+def test_the_same_subject_at_a_new_issuer_is_another_account(sqlite_school, provider):
+    student = set_up(sqlite_school, provider)
+    assert signed_in_as(sqlite_school, provider, **AN) == student.id
+    with closing(IdentityProvider()) as new:
+        sqlite_school.admin.put("/api/sign-on", fields_for(new))
+        stranger = AN | {"email": "stranger@school.example"}
+        assert "not on your school's roster" in refusal(sqlite_school, new, **stranger)
+        assert signed_in_as(sqlite_school, new, **AN | {"sub": "new"}) == student.id
+
+
+def test_after_a_refusal_or_a_sign_out_the_providers_session_can_be_ended(sqlite_school, provider):
+    def is_offered(reply):
+        return f"{provider.url}/logout" in reply.page.xpath("//a/@href")
+
+    sqlite_school.site.new_school()
+    provider.metadata = {"end_session_endpoint": f"{provider.url}/logout"}
+    set_up(sqlite_school, provider)
+    browser = Browser(sqlite_school, provider)
+    assert not is_offered(browser.get(f"/login?school_code={sqlite_school.id}"))
+    browser.sign_in(403, **AN | {"email": "stranger@school.example"})
+    assert is_offered(browser.get("/"))
+    browser.sign_in(**AN)
+    assert is_offered(browser.post("/logout"))
 
 
 def test_it_lands_on_an_own_page_and_asks_who_it_is_after_a_sign_out(sqlite_school, provider):
@@ -260,6 +306,8 @@ def test_the_secret_is_never_shown_and_goes_to_no_other_issuer(school, provider)
     [
         ({"issuer": "https://another.example"}, "sign_on_other_issuer"),
         ({"issuer": "https://entra.example/{tenantid}/v2.0"}, "sign_on_many_tenants"),
+        ({"issuer": "/9188040d-6c67-4c5b-b112-36a304b66dad/v2.0"}, "sign_on_many_tenants"),
+        ({"end_session_endpoint": "javascript:alert(1)"}, "webhook_url_not_http"),
         ({"jwks_uri": None}, "sign_on_call_failed"),
         ({"authorization_endpoint": "javascript:alert(1)"}, "webhook_url_not_http"),
     ],

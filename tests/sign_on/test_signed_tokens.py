@@ -66,6 +66,16 @@ def test_the_ways_in_which_signers_differ_are_accepted(provider):
         assert check(provider, token)["sub"] == "someone"
 
 
+def test_keys_are_read_as_keycloak_and_entra_publish_them(provider):
+    rsa, other = RSAKey.generate_key(2048), RSAKey.generate_key(2048)
+    more = {"x5c": ["MIIC"], "x5t": "a", "x5t#S256": "b", "issuer": provider.url}
+    signing = rsa.as_dict(private=False, kid="sig", use="sig") | more
+    encrypting = other.as_dict(private=False, kid="enc", use="enc", alg="RSA-OAEP") | more
+    provider.key_set = {"keys": [encrypting, signing]}
+    assert check(provider, provider.sign(rsa, {"alg": "RS256", "kid": "sig", "x5t": "a"}))
+    assert refusal(provider, provider.sign(other, {"alg": "RS256"})) == "jwt_signature"
+
+
 def test_keys_are_fetched_again_after_a_rotation_but_not_for_every_unknown_key(provider):
     for _ in range(2):
         check(provider, provider.sign())

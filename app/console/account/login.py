@@ -24,6 +24,8 @@ area = Area("login")
 
 # Set in the cookie when the provider's own session may be that of the computer's last user.
 ASK_WHO = "ask_who"
+# Set in the cookie, so that someone whom the provider's sign-in failed is offered it again.
+TRIED_SCHOOL = "tried_school"
 LINK_EXPIRED = Message(
     "login_link_dead", "This link has been used or has expired. Sign in, or ask for a new link."
 )
@@ -44,12 +46,13 @@ def form() -> str:
         is_shared = credentials.count_schools(db) > 1
         provider = any_provider = enabled_provider(db)
         if any_provider and is_shared:
-            provider = enabled_provider(db, school or _usual_school())
+            provider = enabled_provider(db, school or session.get(TRIED_SCHOOL) or _usual_school())
     return render_template(
         "console/account/login.html",
         is_shared=is_shared,
         school=school,
         provider=provider,
+        offers_sign_out=ASK_WHO in session,
         asks_for_school=is_shared and any_provider,
     )
 

@@ -3,7 +3,7 @@
 from flask import Response, request, session
 
 from app.base.web.api import runtime
-from app.console.account.login import ASK_WHO, start_session
+from app.console.account.login import ASK_WHO, TRIED_SCHOOL, start_session
 from app.console.forms.tickets import current_owner
 from app.console.pages import PUBLIC, Area, go
 from app.core.errors import NotFound, RequestError
@@ -34,6 +34,7 @@ def finish(school: str) -> Response:
         user = accounts.user_of(runtime(), provider, identity)
     except RequestError:
         session[ASK_WHO] = True  # Or the provider would send the same account again.
+        session[TRIED_SCHOOL] = school
         raise
     with runtime().writing(school) as db:
         return start_session(db, user, session.get(WANTED_PAGE))

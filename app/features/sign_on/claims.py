@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import urlsplit
 
 from app.core.errors import Forbidden
 from app.core.fields import UNSTORABLE
@@ -11,6 +12,14 @@ from engines.messages import Message
 Claims = Mapping[str, Any]
 
 GOOGLE = "https://accounts.google.com"
+ENTRA_HOSTS = (
+    "login.microsoftonline.com",
+    "login.microsoftonline.us",
+    "login.partner.microsoftonline.cn",
+    "sts.windows.net",
+)
+# In an issuer of Entra, these stand for every tenant, and for all personal Microsoft accounts.
+OPEN_TENANTS = ("{tenantid}", "9188040d-6c67-4c5b-b112-36a304b66dad")
 
 OTHER_DOMAIN = Message(
     "sign_on_other_domain", "That is not an account of your school. Choose your school account."
@@ -26,20 +35,30 @@ def fresh_sign_in_prompt(issuer: str) -> str:
     return "select_account" if issuer == GOOGLE else "login"
 
 
+def hosted_domain_hint(provider: Provider) -> str | None:
+    """The `hd` that makes Google offer only school accounts. It takes one domain, or `*`."""
+    domains = provider.hosted_domains
+    return "*" if len(domains) > 1 else next(iter(domains), None)
+
+
 def check_hosted_domain(provider: Provider, claims: Claims) -> None:
     """A personal Google account can have a verified address at the school, but it has no `hd`."""
     if provider.hosted_domains and text(claims, "hd").lower() not in provider.hosted_domains:
         raise Forbidden(OTHER_DOMAIN)
 
 
-def subject(claims: Claims) -> str:
+def subject(issuer: str, claims: Claims) -> str:
     """Entra's `sub` differs for each client. Its `oid` is the id that admins see, and it lasts."""
-    return text(claims, "oid" if {"tid", "oid"} <= claims.keys() else "sub")
+    return text(claims, "oid" if _is_entra(issuer) else "sub")
 
 
-def verified_email(claims: Claims) -> str | None:
+def verified_flag(issuer: str) -> str:
     """Entra sends no `email_verified`. Its `xms_edov` says that the domain's owner is verified."""
-    flag = claims.get("email_verified", claims.get("xms_edov"))
+    return "xms_edov" if _is_entra(issuer) else "email_verified"
+
+
+def verified_email(issuer: str, claims: Claims) -> str | None:
+    flag = claims.get(verified_flag(issuer))
     is_verified = str(flag).lower() in ("true", "1")  # Some providers send it as a string.
     return text(claims, "email") if is_verified else None
 
@@ -49,3 +68,8 @@ def text(claims: Claims, name: str) -> str:
     value = claims.get(name)
     is_usable = isinstance(value, str) and len(value) <= 255 and not UNSTORABLE.search(value)
     return str(value) if is_usable else ""
+
+
+def _is_entra(issuer: str) -> bool:
+    """The issuer decides. Elsewhere, a claim with Entra's name may be one that users can edit."""
+    return urlsplit(issuer).hostname in ENTRA_HOSTS

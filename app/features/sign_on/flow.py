@@ -59,6 +59,7 @@ def begin(
         code_challenge=create_s256_code_challenge(pending.code_verifier),
         code_challenge_method="S256",
         prompt=claims.fresh_sign_in_prompt(provider.issuer) if afresh else None,
+        hd=claims.hosted_domain_hint(provider),
     )
     return url
 
@@ -85,7 +86,7 @@ def finish(
     )
     if signed.get("nonce") != pending.nonce:
         raise TokenRefused(WRONG_NONCE)
-    if not (subject := claims.subject(signed)):
+    if not (subject := claims.subject(provider.issuer, signed)):
         raise TokenRefused(BAD_CLAIM.format(claim="sub"))
     claims.check_hosted_domain(provider, signed)
     return Identity(subject, lambda: _email(provider, signed, tokens.access_token, settings))
@@ -104,10 +105,10 @@ def _email(
     provider: Provider, signed: claims.Claims, access_token: str, settings: OutgoingSettings
 ) -> str | None:
     """The verified address. It and its flag come from one source: the token, or else userinfo."""
-    url = provider.discovery.userinfo_endpoint
-    if not url or ("email" in signed and signed.keys() & {"email_verified", "xms_edov"}):
-        return claims.verified_email(signed)
+    issuer, url = provider.issuer, provider.discovery.userinfo_endpoint
+    if not url or {"email", claims.verified_flag(issuer)} <= signed.keys():
+        return claims.verified_email(issuer, signed)
     userinfo = provider_calls.fetch_userinfo(url, access_token, settings)
     if userinfo.get("sub") != signed.get("sub"):
         raise TokenRefused(BAD_CLAIM.format(claim="sub"))
-    return claims.verified_email(userinfo)
+    return claims.verified_email(issuer, userinfo)

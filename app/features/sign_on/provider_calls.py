@@ -11,6 +11,7 @@ from app.base.outgoing.addresses import check_url, is_allowed_private
 from app.base.outgoing.calls import CallFailed, call
 from app.base.outgoing.settings import OutgoingSettings
 from app.core.errors import Invalid, RequestError
+from app.features.sign_on.claims import OPEN_TENANTS
 from app.features.sign_on.models import Discovery, Provider
 from engines.messages import Message
 
@@ -49,14 +50,13 @@ def discover(issuer: str, settings: OutgoingSettings) -> Discovery:
         found: Discovery = _ask(request, Discovery, settings)
     except ProviderFailed as error:
         raise Invalid.field("issuer", error.message) from None
-    if "{tenantid}" in found.issuer:
+    if any(tenant in found.issuer for tenant in OPEN_TENANTS):
         raise Invalid.field("issuer", MANY_TENANTS)
     if found.issuer.rstrip("/") != issuer:
         raise Invalid.field("issuer", OTHER_ISSUER.format(issuer=found.issuer[:200]))
-    for url in (found.authorization_endpoint, found.token_endpoint, found.jwks_uri):
+    optional = filter(None, (found.userinfo_endpoint, found.end_session_endpoint))
+    for url in (found.authorization_endpoint, found.token_endpoint, found.jwks_uri, *optional):
         _check_address(url, settings)
-    if found.userinfo_endpoint:
-        _check_address(found.userinfo_endpoint, settings)
     return found
 
 

@@ -1,6 +1,7 @@
 """An organisation's identity provider."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import delete, select
@@ -14,11 +15,14 @@ from app.features.sign_on.provider_calls import discover, plain_issuer
 from engines.messages import Message
 
 DEFAULTS: dict[str, Any] = {"hosted_domains": [], "match_by": MatchBy.EMAIL, "enabled": True}
+DOMAIN = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)+")
 
 NEEDS_SECRET = Message("sign_on_needs_secret", "A new issuer or client ID needs its client secret.")
 NEEDS_DOMAINS = Message(
     "sign_on_needs_domains", "Give your school's domains, since anyone can have a Google account."
 )
+NOT_A_DOMAIN = Message("sign_on_not_a_domain", "{name!r} is not a domain, such as school.edu.vn.")
+ONLY_FOR_GOOGLE = Message("sign_on_domains_unused", "Domains are only for Google. Remove them.")
 
 
 def find_provider(db: Db) -> Provider | None:
@@ -43,11 +47,9 @@ def save_provider(db: Db, given: Mapping[str, Any]) -> Provider:
         if old.client_id == given["client_id"]:
             values["client_secret"] = old.client_secret
     values |= {name: value for name, value in given.items() if name != "issuer"}
-    values["hosted_domains"] = [name.strip(" @").lower() for name in values["hosted_domains"]]
+    values["hosted_domains"] = _checked_domains(issuer, values["hosted_domains"])
     if "client_secret" not in values:
         raise Invalid.field("client_secret", NEEDS_SECRET)
-    if issuer == GOOGLE and not values["hosted_domains"]:
-        raise Invalid.field("hosted_domains", NEEDS_DOMAINS)
     # A provider that is down can still be turned off.
     if values["enabled"] or not is_same_issuer:
         values["discovery"] = discover(issuer, db.settings.of(OutgoingSettings))
@@ -59,3 +61,14 @@ def save_provider(db: Db, given: Mapping[str, Any]) -> Provider:
 def remove_provider(db: Db) -> None:
     for model in (Provider, LinkedAccount, PendingSignIn):
         db.execute(delete(model))
+
+
+def _checked_domains(issuer: str, typed: Sequence[str]) -> list[str]:
+    """Only Google sends `hd`, so with another provider a domain would refuse everyone."""
+    if bool(typed) != (issuer == GOOGLE):
+        raise Invalid.field("hosted_domains", ONLY_FOR_GOOGLE if typed else NEEDS_DOMAINS)
+    domains = [name.strip(" @").lower() for name in typed]
+    for name, domain in zip(typed, domains, strict=True):
+        if not DOMAIN.fullmatch(domain):
+            raise Invalid.field("hosted_domains", NOT_A_DOMAIN.format(name=name))
+    return domains

@@ -69,7 +69,8 @@ def share_a_computer(visitor, school):
         visitor.was_refused(403)
         visitor.check("sign-on-refused")
         print(f"ok: {login} was refused")
-        page.goto(f"/login?school_code={school.id}&next=/account")
+        page.get_by_role("link", name="Go to the home page").click()
+    page.goto("/account")
     sign_in(page, "an")
     expect(page.get_by_role("heading", name="An", exact=True)).to_be_visible()
     print("ok: a student signed in, and came to the page that they had asked for")
@@ -77,6 +78,21 @@ def share_a_computer(visitor, school):
     sign_in(page, "binh")
     expect(page.get_by_role("link", name="Classes").first).to_be_visible()
     print("ok: after a sign-out the provider asked again, and a teacher signed in")
+    page.get_by_role("button", name="Sign out").click()
+    visitor.check("sign-on-signed-out")
+
+
+def end_providers_session(page, school):
+    with page.context.expect_page() as opened:
+        page.get_by_role("link", name="Sign out of School ID too").click()
+    opened.value.get_by_role("button", name="Yes, sign me out").click()
+    expect(opened.value.get_by_text("Sign-out Success")).to_be_visible()
+    # Without its cookies, quizloop no longer tells the provider to ask who is signing in.
+    page.context.clear_cookies(domain="127.0.0.1")
+    page.goto(f"/login?school_code={school.id}")
+    page.get_by_role("link", name="Sign in with School ID").click()
+    expect(page.get_by_role("button", name="Sign-in")).to_be_visible()
+    print("ok: the teacher's session at the provider was ended too")
 
 
 def main():
@@ -104,6 +120,7 @@ def main():
         )
         configure(admin, school, issuer)
         share_a_computer(shared, school)
+        end_providers_session(shared.page, school)
         admin.page.goto("/admin/users/an")
         expect(admin.page.get_by_text("Linked to an@school.example")).to_be_visible()
         admin.check("sign-on-linked-user")
