@@ -105,8 +105,8 @@ def load_syllabus(db: Db, course_id: str, revision: str) -> Syllabus:
     counts = {skill_id: len(own) for skill_id, own in bank.by_skill.items() if skill_id}
     graph = SkillGraph({id: needs.get(id, ()) for id in names}, counts)
     candidates = _candidates(db, course_id, quizzes, bank)
-    activities = Library(graph, names, candidates)
     halves = _halves(db, course_id, quizzes, candidates)
+    activities = Library(graph, names, halves.ranked_alike(candidates))
     sharing = Sharing(bank, quizzes, load_shared_uses(db, course_id), halves.new_quiz_ids)
     earlier = continued_skills(db, course_id)
     return Syllabus(

@@ -78,7 +78,7 @@ def test_the_whole_circle(model_room, model):
     assert len(model.asked("evolve")) == 1
     [effect] = room.teacher.get("/api/evolution/effects")["items"]
     assert (effect["dropout_before"], effect["dropout_after"]) == (0.8, 0.1)
-    assert "effect" not in effect
+    assert effect["effect"] == "unclear"
     sent = json.dumps([request.body for request in model.requests]).lower()
     assert not any(each.id in sent for each in room.students)
     room.teacher.put("/api/courses/course", room.teacher.get("/api/courses/course"))

@@ -2,18 +2,25 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
+from datetime import timedelta
 from functools import cache
 
 import pytest
 
 from app.base.workflows.definition import Run
+from app.core.clock import now
 from app.courses.materials.halves import half_of
+from app.features.content.models import Trial
 from app.features.evolution.analytics import measure, save_figures
+from app.features.evolution.participants import participants_of
 from tests.console.reader import Reader
 from tests.llm.scripted import ScriptedServer
 from tests.support.by_hand import moved_clock, work
 from tests.support.classroom import Classroom, Production, behave
+from tests.support.courses import choice
 from tests.support.model_replies import FRACTIONS
+from tests.support.receiver import Receiver
+from tests.support.school import Client
 from tests.support.site import Site
 
 REVISED = FRACTIONS | {"reason": "Too abstract.", "mental_model": "Slices.", "visual_analogy": ""}
@@ -90,7 +97,7 @@ def idle_site(request, tmp_path_factory):
 
     @cache
     def site(database):
-        settings = dict(model.variables)
+        settings = model.variables | {"QUIZLOOP_WEBHOOK_PRIVATE_HOSTS": "127.0.0.1"}
         if database == "postgres":
             settings["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
         return sites.enter_context(closing(Site(tmp_path_factory.mktemp("site"), **settings)))
@@ -137,6 +144,66 @@ def test_each_half_meets_only_its_own_version_everywhere(room):
         assert step["activity_id"] == own
     assert room.versions() == {2: "proposed", 1: "current"}
     assert [each["result"] for each in room.sweep()] == ["in_trial"]
+
+
+def test_neither_version_is_recommended_sooner_than_the_other(open_room):
+    room = open_room()
+    beside = {"id": "beside", "type": "reading", "title": "More", "body": "Text."}
+    room.teacher.put("/api/courses/course", {"activities": [beside | {"skill_id": "sk_frac"}]})
+    room.start()
+
+    students = room.old[0], room.new[0]
+    results = map(Client.results, students, room.answer(students, "c"))
+
+    assert [one["recommendation"]["activity_id"] for one in results] == ["old", room.reading["id"]]
+
+
+def test_a_quiz_is_judged_on_all_who_opened_the_lesson_before_it(open_room):
+    room = open_room()
+    quiz = {"id": "old_quiz", "type": "quiz", "title": "Check", "quiz_id": "check"}
+    quiz |= {"skill_id": "sk_frac", "knowledge_package_id": "kp"}
+    room.teacher.put("/api/courses/course", {"activities": [quiz]})
+    weak = "UPDATE cf_productions SET weak_activity_ids = :weak WHERE id = :id"
+    room.school.site.sql(weak, weak='["old_quiz"]', id=room.run.id)
+    room.start()
+    room.send(room.old + room.new, "start")
+    # Only the keenest of the new half reach their quiz, and they all finish it.
+    events = [
+        {"student_id": one.id, "activity_id": id, "event_type": "complete"}
+        for id, students in (("old_quiz", room.old), (room.quiz["id"], room.new[:10]))
+        for one in students
+    ]
+    room.admin.post("/api/telemetry", {"events": events})
+
+    trial = room.trial(days_later=8)
+
+    assert (trial["status"], trial["finishing"]["new"]) == ("worse", 10 / len(room.new))
+
+
+def test_a_learners_earlier_score_is_from_before_they_opened_the_lesson(room):
+    student, first = room.new[0], {"id": "first", "title": "First"}
+    quizzes = [first | {"questions": [choice("early", "sk_frac")]}]
+    room.teacher.put("/api/courses/course", {"quizzes": quizzes})
+    student.hand_in("first", [{"question_id": "early", "selected_option_id": "a"}])
+    room.send([student], "complete")
+    room.answer([student], "c")
+
+    with room.school.reading() as db:
+        [one], _ = participants_of(db, db.find(Trial, room.run.id), now() + timedelta(days=8))
+
+    assert (one.earlier_score, one.answers) == (1, {f"q{n}": 0 for n in range(4)})
+
+
+def test_the_history_says_that_a_proposal_was_rejected(open_room):
+    room = open_room()
+    room.run.decide("reject", reason="No better.")
+
+    [finding] = room.sweep()
+
+    assert finding["reason"].startswith("Its last proposal was rejected.")
+    words = Reader.signed_in(room.admin).get("/admin/content/evolution").words
+    assert "Rejected" in words
+    assert "Resting" in words
 
 
 def test_a_better_revision_replaces_the_old_once_its_learners_have_had_their_time(
@@ -239,6 +306,17 @@ def test_a_teacher_ends_a_trial_even_while_a_sweep_measures_it(room, act, status
     assert room.what_everyone_has() == (room.revision if kept == "new" else {"old"})
     again = room.teacher.refused(409, "POST", f"{room.url}/stop", {"keep": "old"})
     assert again["code"] == "trial_ended"
+
+
+def test_a_webhook_is_told_how_a_trial_ended(room):
+    with closing(Receiver()) as receiver:
+        hook = receiver.subscribe(room.school, events=["content.trial_ended"])
+        room.teacher.post(f"{room.url}/stop", {"keep": "new"})
+        [delivery] = room.admin.get(f"{hook}/deliveries")["items"]
+        told = room.admin.get(f"{hook}/deliveries/{delivery['id']}")["data"]
+
+    about = {"workflow_id": room.run.id, "course_id": "course", "knowledge_package_id": "kp"}
+    assert told == about | {"status": "stopped", "kept": "new"}
 
 
 def test_of_two_teachers_who_stop_a_trial_at_once_one_decides(open_room):

@@ -4,16 +4,18 @@ The half follows from the two ids alone. So it never changes, needs no statement
 nothing about the learner to store or erase.
 """
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, select
 
 from app.core.runtime import Db
 from app.courses.materials.models import SplitActivity
+from engines.library import Activity
 from engines.seeds import random_below
 
 
@@ -58,6 +60,23 @@ class Halves:
     def hides_quiz(self, quiz_id: str, student_id: str) -> bool:
         split = self.by_quiz.get(quiz_id)
         return split is not None and split.half != half_of(split.trial_id, student_id)
+
+    def ranked_alike(self, activities: Sequence[Activity]) -> list[Activity]:
+        """Give both versions the same place among the course's activities, and no completion rate.
+
+        Recommendations go by these. If one version were offered sooner than the other, different
+        learners would open it, and the trial would compare the learners instead of the lessons.
+        """
+        trial_ids = {one.activity_id: one.trial_id for one in self.splits}
+        places: dict[tuple[str, bool], int] = {}
+        placed = []
+        for place, activity in enumerate(activities):
+            if trial_id := trial_ids.get(activity.id or ""):
+                shared = places.setdefault((trial_id, activity.quiz_id is None), place)
+                placed.append((shared, replace(activity, completion_rate=None)))
+            else:
+                placed.append((place, activity))
+        return [activity for _, activity in sorted(placed, key=itemgetter(0))]
 
     def with_quizzes(self, quiz_ids: Collection[str]) -> "Halves":
         """The same halves, but with every other quiz open to both."""

@@ -114,6 +114,10 @@ class RevisionEffectSchema(AboutContent):
     dropout_change = fields.Float(allow_none=True)
     change_low = fields.Float(allow_none=True)
     change_high = fields.Float(allow_none=True)
+    effect = fields.String(
+        dump_default="unclear",
+        metadata={"description": "Always `unclear`: only a trial gives a verdict."},
+    )
     analyzed_at = Time()
 
 
