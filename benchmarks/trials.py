@@ -32,11 +32,11 @@ from benchmarks.installation import (
     temporary_site,
 )
 from engines.content_health import HealthLimits, LearnerCounts, dropout_change, wilson_bounds
-from tests.llm.scripted import ScriptedServer
 from tests.support.by_hand import moved_clock, work
 from tests.support.classroom import COURSE, Classroom, Production, behave
 from tests.support.courses import choice
 from tests.support.model_replies import FRACTIONS
+from tests.support.scripted_model import ScriptedServer
 
 LESSONS, EARLIER_LEARNERS, QUESTIONS, SHARE_WHO_ANSWER = 50, 30, 3, 0.7
 # Trials that share a school share its daily sweeps, which saves time. Each has its own draws.

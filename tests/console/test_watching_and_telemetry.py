@@ -4,9 +4,9 @@ import threading
 
 from playwright.sync_api import expect
 
-from tests.llm.scripted import ScriptedServer, completion
 from tests.support.classroom import Classroom, behave
 from tests.support.model_replies import READING
+from tests.support.scripted_model import ScriptedServer, completion
 from tests.support.servers import until
 
 

@@ -3,8 +3,8 @@ from contextlib import closing
 import pytest
 
 from tests.llm.conftest import provider  # noqa: F401
-from tests.llm.scripted import ScriptedServer
 from tests.support.classroom import SHORT_LEASES, Classroom, behave
+from tests.support.scripted_model import ScriptedServer
 from tests.support.site import Site
 
 

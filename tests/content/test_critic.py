@@ -7,8 +7,8 @@ from app.features.content.critic import review
 from app.features.content.drafts import Draft
 from engines.quality_gate import GateLimits, Scores
 from tests.content.test_generator import quiz_from
-from tests.llm.scripted import TRUE_NAME
 from tests.support.model_replies import READING, brief, question, quiz, scores, solve
+from tests.support.scripted_model import TRUE_NAME
 
 
 def reviewed(provider, draft, reply=None):

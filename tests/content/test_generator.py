@@ -4,8 +4,8 @@ from app.base.llm.faults import ModelFault
 from app.base.llm.settings import ModelRole
 from app.features.content.generator import Redo, write_quiz, write_reading
 from engines.grading import Response, build_question
-from tests.llm.scripted import TRUE_NAME
 from tests.support.model_replies import READING, brief, question, quiz
+from tests.support.scripted_model import TRUE_NAME
 
 
 def quiz_from(provider, reply):

@@ -6,8 +6,8 @@ from contextlib import closing
 from datetime import datetime, timedelta
 
 from app.base.workflows.models import Workflow
-from tests.llm.scripted import API_KEY, TRUE_NAME, completion, error
 from tests.support.model_replies import READING, question, quiz, scores
+from tests.support.scripted_model import API_KEY, TRUE_NAME, completion, error
 from tests.support.servers import until
 
 

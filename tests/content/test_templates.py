@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from app.features.content.templates import load_templates
 from engines.grading import Response, build_question
-from tests.llm.scripted import completion
 from tests.support.model_replies import brief, template
+from tests.support.scripted_model import completion
 
 PRODUCT = template(
     question="What is <<a>> times <<b>>?",

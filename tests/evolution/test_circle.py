@@ -11,10 +11,10 @@ from app.base.workflows.definition import Run
 from app.features.content import models
 from app.features.evolution.models import TelemetryEvent
 from app.features.evolution.proposals import ask_evolver
-from tests.llm.scripted import completion, error
 from tests.llm.test_providers import REFUSALS
 from tests.support.classroom import Production
 from tests.support.model_replies import FRACTIONS, READING, scores
+from tests.support.scripted_model import completion, error
 
 BETTER = FRACTIONS | {"reason": "Too abstract.", "mental_model": "Slices.", "visual_analogy": ""}
 

@@ -14,13 +14,13 @@ from app.features.content.models import Trial
 from app.features.evolution.analytics import measure, save_figures
 from app.features.evolution.participants import participants_of
 from tests.console.reader import Reader
-from tests.llm.scripted import ScriptedServer
 from tests.support.by_hand import moved_clock, work
 from tests.support.classroom import Classroom, Production, behave
 from tests.support.courses import choice
 from tests.support.model_replies import FRACTIONS
 from tests.support.receiver import Receiver
 from tests.support.school import Client
+from tests.support.scripted_model import ScriptedServer
 from tests.support.site import Site
 
 REVISED = FRACTIONS | {"reason": "Too abstract.", "mental_model": "Slices.", "visual_analogy": ""}

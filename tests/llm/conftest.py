@@ -1,6 +1,6 @@
 import pytest
 
-from tests.llm.scripted import ScriptedServer
+from tests.support.scripted_model import ScriptedServer
 
 
 @pytest.fixture

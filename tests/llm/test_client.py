@@ -15,7 +15,7 @@ from app.base.llm.settings import ModelRole
 from app.base.workflows.errors import PermanentError, RetryAfter
 from app.core.settings import BadSetting
 from app.features.content.critic import ReviewReply
-from tests.llm.scripted import API_KEY, TRUE_NAME, Raw, completion, error
+from tests.support.scripted_model import API_KEY, TRUE_NAME, Raw, completion, error
 
 GOOD = {"feedback": "Clear.", "pedagogy": 90, "accuracy": 95, "safety": 100, "alignment": 90}
 

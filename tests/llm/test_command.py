@@ -3,10 +3,10 @@ from click.testing import CliRunner
 
 from app.base.llm.prompting import BUILT_IN
 from app.cli import main
-from tests.llm.scripted import API_KEY, TRUE_NAME, error
 from tests.llm.test_providers import deepseek
 from tests.support.classroom import behave
 from tests.support.model_replies import FRACTIONS
+from tests.support.scripted_model import API_KEY, TRUE_NAME, error
 
 
 @pytest.fixture(autouse=True)

@@ -8,8 +8,8 @@ from app.base.llm.faults import ModelFault
 from app.base.llm.settings import ModelRole
 from app.base.workflows.errors import PermanentError
 from app.features.content.critic import ReviewReply
-from tests.llm.scripted import API_KEY, Raw, completion, error
 from tests.llm.test_client import GOOD, ask, fault_of
+from tests.support.scripted_model import API_KEY, Raw, completion, error
 
 JSON = json.dumps(GOOD)
 

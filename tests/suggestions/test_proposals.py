@@ -6,7 +6,6 @@ import pytest
 
 from tests.console.reader import Reader
 from tests.console.staff.forms import press
-from tests.llm.scripted import ScriptedServer, completion, error
 from tests.suggestions.bank import (
     PROPOSAL,
     SKILLS,
@@ -17,6 +16,7 @@ from tests.suggestions.bank import (
     tag_by_wording,
 )
 from tests.support.courses import choice
+from tests.support.scripted_model import ScriptedServer, completion, error
 from tests.support.servers import until
 from tests.support.site import Site
 

@@ -12,12 +12,12 @@ from tests.console.staff.schools import every_page, sit_the_miskeyed_quiz
 from tests.console.test_admin import failed_at_the_last_step
 from tests.console.test_login import link_for
 from tests.exchange.uploads import upload
-from tests.llm.scripted import ScriptedServer
 from tests.practice.sessions import WRONG, Session
 from tests.suggestions.bank import furnish_raw_bank
 from tests.support.classroom import behave, start_trial
 from tests.support.courses import choice, picks
 from tests.support.model_replies import FRACTIONS
+from tests.support.scripted_model import ScriptedServer
 from tests.support.servers import kill
 
 ERROR_PAGE = "Go to the home page"

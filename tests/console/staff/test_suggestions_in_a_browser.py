@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 
 from tests.console.browser import HOSTILE
 from tests.console.staff.test_teacher_in_a_browser import click, press
-from tests.llm.scripted import ScriptedServer
 from tests.suggestions.bank import SKILLS, outline, propose_well, raw_course, skills_of
+from tests.support.scripted_model import ScriptedServer
 
 
 def test_a_teacher_gives_examples_and_accepts_the_suggestions(sqlite_school, sign_in):

@@ -1,9 +1,9 @@
 from playwright.sync_api import expect
 
 from tests.console.browser import HOSTILE, PHONE
-from tests.llm.scripted import ScriptedServer
 from tests.support.classroom import Classroom, behave
 from tests.support.model_replies import question, quiz, scores
+from tests.support.scripted_model import ScriptedServer
 
 
 def test_a_volunteer_mends_a_models_drafts_and_approves_them(new_site, sign_in):

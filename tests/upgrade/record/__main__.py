@@ -26,7 +26,7 @@ from driver import Driver
 from sqlalchemy import MetaData
 from story import CLASSES, COURSE, SETTINGS, Story
 
-from tests.llm.scripted import ScriptedServer
+from tests.support.scripted_model import ScriptedServer
 from tests.support.servers import Postgres
 from tests.support.site import Site
 from tests.webhooks.receiver import Receiver
