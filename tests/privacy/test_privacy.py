@@ -8,6 +8,7 @@ from app.core.clock import new_id
 from app.core.tables import Base
 from app.features.lti.models import Context, PossibleMatch, UserLink
 from app.features.privacy.personal_data import LINKS, personal_tables
+from app.features.sign_on.models import LinkedAccount
 from tests.console.forms.tabs import OpenForm, end_sessions
 from tests.console.reader import Reader
 from tests.practice.sessions import WRONG, Session
@@ -83,6 +84,7 @@ def lived_in(site):
             enqueue(db, ["hook"], "submission.processed", [{"student_id": student.id}])
             watch(db, [(student.id, "quiz0")])
             known_to_an_lms(db, student.id)
+            db.add(LinkedAccount(user_id=student.id, issuer="issuer", subject=student.id))
     teacher.patch("/api/questions/q0_3", {"voided": True})
     teacher.post("/api/quizzes/quiz0/regrade", {})
     teacher.post("/api/classes/class/terms/first/report-cards")
