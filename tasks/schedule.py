@@ -32,7 +32,7 @@ from app.operations import counters, retention
 from app.operations.settings import RetentionSettings
 from app.pipeline.finishing import hand_in_overdue
 from app.pipeline.release_workflow import release_what_is_due
-from tasks import webhooks
+from tasks import lms_grades, webhooks
 
 log = logging.getLogger(__name__)
 
@@ -67,11 +67,13 @@ resume_model_work = job_task("models.resume_waiting", quota.resume_waiting)
 count = job_task("operations.tally", counters.advance)
 delete_expired = job_task("operations.retention", retention.sweep)
 dispatch_webhooks = job_task("webhooks.dispatch", webhooks.dispatch)
+dispatch_grades = job_task("lms_grades.dispatch", lms_grades.dispatch)
 
 
 def beat_schedule(settings: Settings) -> dict[str, Any]:
     reconcile_seconds = settings.of(WorkflowSettings).reconcile_seconds
     calibration_seconds = settings.of(CalibrationSettings).calibration_interval_seconds
+    outbox_seconds = settings.of(WebhookSettings).webhook_poll_seconds
     entries = [
         # On the grading queue, where no long job can delay it.
         _every(settings.of(DeadlineSettings).deadline_check_seconds, end_attempts, Queue.GRADING),
@@ -84,9 +86,8 @@ def beat_schedule(settings: Settings) -> dict[str, Any]:
         _every(quota.CHECK_SECONDS, resume_model_work),
         _every(counters.EVERY_SECONDS, count),
         _every(settings.of(RetentionSettings).retention_sweep_seconds, delete_expired),
-        _every(
-            settings.of(WebhookSettings).webhook_poll_seconds, dispatch_webhooks, Queue.WEBHOOKS
-        ),
+        _every(outbox_seconds, dispatch_webhooks, Queue.WEBHOOKS),
+        _every(outbox_seconds, dispatch_grades, Queue.WEBHOOKS),
     ]
     schedule = {entry["task"]: entry for entry in entries}
     # Each queue that carries steps has its own reconciler.

@@ -6,7 +6,9 @@ from app.attempts.scores.changes import watch
 from app.base.webhooks.outbox import enqueue
 from app.core.clock import new_id
 from app.core.tables import Base
-from app.features.lti.models import Context, PossibleMatch, UserLink
+from app.features.lms_grades.models import Grade, Passback
+from app.features.lms_grades.outbox import due_now
+from app.features.lti.models import Context, Platform, PossibleMatch, ResourceLink, UserLink
 from app.features.privacy.personal_data import LINKS, personal_tables
 from app.features.sign_on.models import LinkedAccount
 from tests.console.forms.tabs import OpenForm, end_sessions
@@ -28,6 +30,7 @@ IMPERSONAL = """
     ops_ai_quality_reviews ops_llm_calls ops_tallies ops_webhook_endpoints
     ops_llm_days ops_llm_limits
     lrn_print_sets lrn_question_uses lrn_quiz_slots lrn_mark_columns lrn_terms
+    lti_gradebooks
     lti_contexts lti_invitations lti_keys lti_launches lti_members lti_platforms lti_resource_links
 """
 
@@ -54,6 +57,13 @@ def known_to_an_lms(db, student_id):
     db.insert_many(Context, [{"id": id, "lms_id": id}], deployment_id="1", title="Maths", **lms)
     db.add(UserLink(id=id, subject="7", role="student", user_id=student_id, **lms))
     db.add(PossibleMatch(context_id=id, subject="8", student_id=student_id))
+    urls = dict.fromkeys(("authorization_url", "token_url", "jwks_url"), "")
+    off = {"name": "Off", "enabled": False, "deployment_ids": [], **urls, **lms}
+    db.insert_many(Platform, [{"id": id, "client_id": id}], **off)
+    link = {"id": id, "lms_id": id, "context_id": id, "platform_id": id, "quiz_id": "quiz0"}
+    db.insert_many(ResourceLink, [link], grade_scopes=[])
+    cell = {"link_id": id, "subject": "7", "student_id": student_id, "gradebook_id": id}
+    db.insert_many(Passback, [cell], line_item_url="", grade=Grade(2, 4), **due_now())
 
 
 def lived_in(site):

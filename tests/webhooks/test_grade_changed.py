@@ -124,6 +124,12 @@ def test_marks_and_regrades_are_announced_if_they_change_something(site):
     assert lesson.news() == []
     lesson.regrade()
     assert lesson.news() == [6]
+    lesson.teacher.patch("/api/questions/q0_1", {"voided": True})  # It was answered correctly.
+    lesson.regrade()
+    assert lesson.news() == []
+    lesson.teacher.patch("/api/questions/q0_3", {"voided": True})
+    lesson.regrade()
+    assert lesson.news() == [7]
 
 
 @pytest.mark.parametrize("shown_by", ["teacher", "clock", "setting"])

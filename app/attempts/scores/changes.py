@@ -100,7 +100,7 @@ def _notices(
     changed: list[dict[str, Any]], after: Mapping[Key, Readings]
 ) -> Iterator[dict[str, Any]]:
     for row in changed:
-        course_id, (score, work), _ = after[row["student_id"], row["quiz_id"]]
+        course_id, (score, work), *_ = after[row["student_id"], row["quiz_id"]]
         source = {"class_id": work and work.class_id, "submission_id": work and work.id}
         yield {**row, "course_id": course_id, **source, **asdict(score)}
 

@@ -1,6 +1,7 @@
 """Reads the scores that count, for many students and quizzes at once."""
 
 from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -34,6 +35,7 @@ class Readings(NamedTuple):
     counted: Reading
     # The same, from only those attempts whose totals the student may see.
     shown: Reading
+    first_submitted_at: datetime | None
 
 
 def read_scores(
@@ -53,7 +55,10 @@ def _readings(attempts: list[Any], policy: QuizPolicy) -> Readings:
     # Not the present time: a total must become visible through a write, which can be announced.
     shown = [one for one in attempts if policy.disclosure(one.released, one.submitted_at).total]
     return Readings(
-        policy.course_id, _reading(attempts, shown, policy), _reading(shown, shown, policy)
+        course_id=policy.course_id,
+        counted=_reading(attempts, shown, policy),
+        shown=_reading(shown, shown, policy),
+        first_submitted_at=attempts[0].submitted_at if attempts else None,
     )
 
 

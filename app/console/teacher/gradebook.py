@@ -15,6 +15,7 @@ from app.console.teacher.lists import register
 from app.courses.classes.access import need_class
 from app.courses.classes.register import student_labels, students_in
 from app.courses.syllabus import syllabus_of
+from app.features.lms_grades.service import has_activities
 from app.features.marking.gradebook import Column, GradebookCell, GradebookLine, gradebook
 from app.features.marking.service import accept_late, work_to_accept
 
@@ -42,6 +43,7 @@ def show(call: Call, class_id: str) -> str:
         lines=[lines[student.id] for student in page.items if student.id in lines],
         labels=student_labels(call.db, class_id),
         cells=_cells_under(quizzes),
+        goes_to_lms=has_activities(call.db, class_id),
     )
 
 

@@ -1,0 +1,1 @@
+"""Sends the score that counts to the LMS, by LTI Assignment and Grade Services."""

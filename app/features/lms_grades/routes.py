@@ -1,0 +1,25 @@
+from app.base.identity.actor import STAFF
+from app.base.web.api import Api, Call
+from app.core.paging import Page, page_of, paginate_list
+from app.features.lms_grades import schemas, service
+
+api = Api("lms_grades")
+
+GRADES = "/classes/<class_id>/lms-grades"
+
+
+@api.operation(
+    f"GET {GRADES}", STAFF, query=schemas.LmsGradeQuery, reply=page_of(schemas.LmsGradeSchema)
+)
+def list_lms_grades(call: Call, class_id: str) -> Page[service.GradeState]:
+    """Whether each student's grade has reached the LMS, for each quiz that is an activity there."""
+    activities = service.grade_states(call.db, call.actor, class_id, call.query.get("quiz_id"))
+    status = call.query.get("status")
+    states = [one for states in activities for one in states if status in (None, one.status)]
+    return paginate_list(states, lambda one: f"{one.link_id}/{one.student_id}", call.query)
+
+
+@api.operation(f"POST {GRADES}/resend", STAFF, body=schemas.ResendGradesSchema, status=204)
+def resend_lms_grades(call: Call, class_id: str) -> None:
+    """Send now the grades that have failed or are waiting."""
+    service.resend(call.db, call.actor, class_id, **call.body)
