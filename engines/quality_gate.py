@@ -1,14 +1,16 @@
 """Whether a drafted activity is fit to show a reviewer, and where they should look first.
 
-Only the scores decide whether it passes. Flags just guide the reviewer, because a rule of thumb or
-a disputed key is too often wrong.
+An error that is proved by computation fails it, and otherwise the scores decide. Other flags just
+guide the reviewer, because a rule of thumb or a disputed key is too often wrong.
 """
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
+
+from engines.checking import Finding
 
 CATCH_ALL = re.compile(
     r"\b(?:all|none|both|neither) of (?:the above|these|them)\W*$"
@@ -79,10 +81,18 @@ class Flag:
     """The option or the address that `message` quotes, for a page in another language."""
     working: str | None = field(default=None, compare=False)
     """How the critic came to its answer."""
+    finding: Finding | None = None
+    """What was computed, if the flag comes from that."""
+
+    @property
+    def is_error(self) -> bool:
+        return self.finding is not None and self.finding.is_error
 
 
-def judge(scores: Scores | None, limits: GateLimits, *, empty: bool = False) -> GateResult:
-    if empty:
+def judge(
+    scores: Scores | None, limits: GateLimits, flags: Iterable[Flag] = (), *, empty: bool = False
+) -> GateResult:
+    if empty or any(flag.is_error for flag in flags):
         return GateResult.FAILED
     if scores is None:
         return GateResult.UNSCORED

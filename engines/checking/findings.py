@@ -48,6 +48,10 @@ class Finding:
     """For a template, the text of the instance that it is in."""
 
     @property
+    def field(self) -> str:
+        return ".".join(map(str, self.path))
+
+    @property
     def is_error(self) -> bool:
         return self.rule in ERRORS
 

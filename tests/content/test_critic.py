@@ -37,8 +37,9 @@ def test_a_low_score_fails_and_the_feedback_says_why(provider):
     assert provider.asked("solve") == []
 
 
-def test_a_wrong_key_is_flagged_by_the_blind_solve_but_does_not_fail(provider):
-    swapped = question(7, right_answer="3/14", wrong_answer_1="3/7")
+def test_a_key_that_only_the_blind_solve_disputes_is_flagged_but_does_not_fail(provider):
+    in_words = "Lan eats 1/7 of a cake. How much is gone when she eats another 2/7?"
+    swapped = question(7, question=in_words, right_answer="3/14", wrong_answer_1="3/7")
     draft = quiz_from(provider, quiz(question(), swapped))
 
     result = reviewed(provider, draft)

@@ -139,7 +139,10 @@ def test_the_rules_follow_an_edit_and_sending_back_does_not_undo_it(sqlite_room)
     edited = run.read()["items"][1]
     run.decide("reject", reason="Not yet.", feedback="Make it harder.")
 
-    assert [flag["rule"] for flag in edited["review"]["flags"]] == ["duplicate_options"]
+    assert [flag["rule"] for flag in edited["review"]["flags"]] == [
+        "equal_option",
+        "duplicate_options",
+    ]
     assert run.wait().read()["items"][1]["questions"] == edited["questions"]
 
 

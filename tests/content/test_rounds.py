@@ -76,7 +76,7 @@ def test_a_dispute_follows_its_question_through_an_edit_until_it_is_mended(model
         run.decide("edit", drafts=[{"id": draft["id"], "questions": [form]}])
         return [flag["question_id"] for flag in run.read()["items"][1]["review"]["flags"]]
 
-    assert flagged_after(disputed) == [f"{draft['quiz_id']}_q1"]
+    assert flagged_after(disputed) == [f"{draft['quiz_id']}_q1"] * 2
     mended = [option | {"correct": option["text"] == "3/7"} for option in disputed["options"]]
     assert flagged_after(disputed | {"options": mended}) == []
 

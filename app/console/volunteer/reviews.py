@@ -9,6 +9,7 @@ from app.base.web.api import Call
 from app.console.inputs import asked_for, typed
 from app.console.pages import Area, go
 from app.console.volunteer.comparison import compare
+from app.console.volunteer.in_place import with_findings
 from app.core.errors import Invalid
 from app.core.fields import load
 from app.features.content import decisions, reviews, schemas
@@ -39,6 +40,7 @@ def show(call: Call, workflow_id: str) -> str:
         deciders=users_by_id(call.db, {decision.decided_by for decision in details.decisions}),
         limits=call.db.settings.of(GateLimits),
         build_question=build_question,
+        with_findings=with_findings,
     )
 
 

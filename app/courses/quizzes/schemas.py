@@ -20,6 +20,7 @@ from app.courses.quizzes.question_schemas import (
 )
 from app.courses.quizzes.shown_schemas import ShownQuestionSchema
 from app.courses.quizzes.times import CourseTime
+from engines.checking.findings import RULES
 from engines.messages import Message
 
 LONGEST_TIME_LIMIT_SECONDS = 7 * 24 * 3600
@@ -227,6 +228,15 @@ class QuestionChangeSchema(Schema):
 QUESTION_CHANGE = PartialQuestionSchema.from_dict(
     {"retired": fields.Boolean()}, name="QuestionChange"
 )
+
+
+class MathsFindingSchema(Schema):
+    """What checking by computation found."""
+
+    rule = one_of(*RULES, required=True)
+    message = fields.String(required=True)
+    is_error = fields.Boolean(required=True, metadata={"description": "Whether it is proved."})
+    field = fields.String(required=True, metadata={"description": "Such as `options.2`."})
 
 
 class QuestionViewSchema(ByType):

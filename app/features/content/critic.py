@@ -1,4 +1,4 @@
-"""Reviews a draft: checks the rules, and has a model score it and solve it without the key."""
+"""Reviews a draft: checks its maths and the rules, and has a model score it and solve it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -10,8 +10,10 @@ from app.base.llm.client import Model
 from app.base.llm.replies import ReplySchema
 from app.core.fields import Text
 from app.courses.quizzes.question_schemas import LONGEST_PART, Form
+from app.courses.quizzes.question_variables import with_decimal_mark
 from app.features.content.drafts import Brief, Draft, is_choice, language_name
 from engines import quality_gate as gate
+from engines.checking import Checker
 from engines.quality_gate import (
     ChoiceItem,
     Flag,
@@ -68,25 +70,25 @@ class SolveReply(ReplySchema):
 
 
 def review(model: Model | None, brief: Brief, draft: Draft, limits: GateLimits) -> Review:
-    """Without a model only the rules run, and the draft neither passes nor fails."""
+    """Without a model a draft cannot pass, but a proved error fails it."""
     if draft.is_empty:
         empty = Flag("empty", f"The {draft.type} is empty.")
         return Review(gate.judge(None, limits, empty=True), (empty,))
-    flags = list(_rule_flags(brief, draft, limits))
+    flags = [*_computed_flags(brief, draft), *_rule_flags(brief, draft, limits)]
     if model is None:
-        return Review(gate.judge(None, limits), tuple(flags))
+        return Review(gate.judge(None, limits, flags), tuple(flags))
     answer = model.ask("review", brief.material() | {"draft": draft.material()}, ReviewReply())
     feedback = answer.value.pop("feedback").strip()
     scores = Scores(**{criterion: score / 100 for criterion, score in answer.value.items()})
     flags = [*gate.shortfalls(scores, limits), *flags, *_solve_blind(model, brief, draft)]
-    return Review(gate.judge(scores, limits), tuple(flags), scores, feedback, answer.model)
+    return Review(gate.judge(scores, limits, flags), tuple(flags), scores, feedback, answer.model)
 
 
 def flags_after_edit(
     flags: list[Flag], brief: Brief, before: Draft, after: Draft, limits: GateLimits
 ) -> list[Flag]:
-    """The rules are run again. What the critic said stays, unless its question has changed."""
-    by_rule = set(_rule_flags(brief, before, limits))
+    """The checks are run again. What the critic said stays, unless its question has changed."""
+    by_rule = {*_rule_flags(brief, before, limits), *(flag for flag in flags if flag.finding)}
     kept = [flag for flag in flags if flag not in by_rule and flag.rule != "empty"]
     # An edit renumbers the questions, so they are matched by their content.
     new_ids = {repr(form | {"id": ""}): form["id"] for form in after.questions}
@@ -94,8 +96,20 @@ def flags_after_edit(
     return [
         *(flag for flag in kept if not flag.question_id),
         *(replace(flag, question_id=id) for flag in kept if (id := moved.get(flag.question_id))),
+        *_computed_flags(brief, after),
         *_rule_flags(brief, after, limits),
     ]
+
+
+def _computed_flags(brief: Brief, draft: Draft) -> Iterator[Flag]:
+    checker = Checker(brief.locale)
+    found = [(None, checker.text(draft.body))]
+    found += [
+        (form["id"], checker.question(with_decimal_mark(form, brief.locale)))
+        for form in draft.questions
+    ]
+    for question_id, findings in found:
+        yield from (Flag(it.rule, str(it.message), question_id, finding=it) for it in findings)
 
 
 def _rule_flags(brief: Brief, draft: Draft, limits: GateLimits) -> Iterator[Flag]:

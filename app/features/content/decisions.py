@@ -28,7 +28,7 @@ from app.features.content.production import (
     package_of,
     require_in_use,
 )
-from app.features.content.reviews import need_run
+from app.features.content.reviews import check_package, need_run
 from app.features.content.settings import ProductionSettings
 from engines.messages import Message
 
@@ -37,6 +37,10 @@ EMPTY_DRAFT = Message("empty_draft", "An empty draft cannot be published. Write 
 NEEDS_OVERRIDE = Message(
     "override_reason_needed",
     "{count} draft(s) failed the quality gate. Say why they should be published.",
+)
+WRONG_PACKAGE = Message(
+    "package_has_errors",
+    "The package has an error in its maths. Correct it, or say why it should be published.",
 )
 UNKNOWN_DRAFTS = Message("send_back_drafts", "Name drafts of this run that are not discarded.")
 NEEDS_FEEDBACK = Message("send_back_feedback", "Say what to change in these drafts.")
@@ -62,9 +66,8 @@ def approve(
         raise Conflict(ALL_DISCARDED, code="empty_draft")
     if empty := [draft.id for draft in kept if content_of(draft).is_empty]:
         raise Conflict(EMPTY_DRAFT, {"draft_ids": empty}, code="empty_draft")
-    failed = need_run(db, actor, workflow_id).failed_drafts
-    if failed and not (override_reason or "").strip():
-        raise Invalid.field("override_reason", NEEDS_OVERRIDE.format(count=failed))
+    if not (override_reason or "").strip():
+        _require_passed(db, need_run(db, actor, workflow_id))
     decision = _record(
         db, actor, production, Action.APPROVE, reason=override_reason or None, trial=trial
     )
@@ -136,6 +139,13 @@ def carry_out(db: Db, actor: Actor, production: Production, decision: Decision) 
             if decision.feedback and draft.id in (decision.draft_ids or ()):
                 draft.to_mend, draft.notes = [], [*draft.notes, decision.feedback]
         workflows.wake(db, production.id, GENERATE)
+
+
+def _require_passed(db: Db, run: Row[Any]) -> None:
+    if run.failed_drafts:
+        raise Invalid.field("override_reason", NEEDS_OVERRIDE.format(count=run.failed_drafts))
+    if any(finding.is_error for finding in check_package(db, run)):
+        raise Invalid.field("override_reason", WRONG_PACKAGE)
 
 
 def _lock_waiting(db: Db, actor: Actor, workflow_id: str, revision: int) -> Production:

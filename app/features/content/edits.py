@@ -10,12 +10,11 @@ from app.core.errors import Invalid
 from app.core.runtime import Db
 from app.courses.quizzes.question_schemas import Form
 from app.features.authoring.versions import require_skills
-from app.features.content.critic import flags_after_edit
 from app.features.content.drafts import numbered
 from app.features.content.models import DraftActivity, Production
 from app.features.content.production import briefs_of, content_of, drafts_of
+from app.features.content.rounds import check_again
 from engines.messages import Message
-from engines.quality_gate import GateLimits
 
 AS_GIVEN = ("title", "body", "expected_seconds", "discarded")
 NOT_FOR = {"reading": "questions", "quiz": "body", "practice": "body"}
@@ -48,8 +47,7 @@ def apply(
             require_skills(db, production.course_id, by_path)
         if (after := content_of(draft)) != before:
             draft.edited_by, draft.as_edited = actor.id, after.material()
-            limits = db.settings.of(GateLimits)
-            draft.flags = flags_after_edit(draft.flags, brief, before, after, limits)
+            check_again(db, draft, brief, before)
 
 
 def _validated(questions: list[Form], draft: DraftActivity, skill_id: str, path: str) -> list[Form]:

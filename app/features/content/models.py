@@ -1,3 +1,4 @@
+from dataclasses import fields
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
@@ -10,7 +11,7 @@ from app.core.message_column import MessageText
 from app.core.tables import Document, TenantRow, partial_index, refers
 from app.features.content.drafts import Broken
 from engines.messages import Message
-from engines.quality_gate import Flag
+from engines.quality_gate import Flag, Scores
 from engines.trial import Estimate
 
 
@@ -137,7 +138,7 @@ class DraftActivity(OfProduction):
 
 
 class QualityReview(OfProduction):
-    """One draft in one round. With no model, the scores and `is_passed` are null."""
+    """One draft in one round. With no model, the scores are null, and `is_passed` is never true."""
 
     __tablename__ = "ops_ai_quality_reviews"
 
@@ -152,6 +153,11 @@ class QualityReview(OfProduction):
     # {"feedback", "flags"}
     feedback_details: Mapped[dict[str, Any]]
     created_at: Mapped[datetime] = mapped_column(default=now)
+
+    @property
+    def scores(self) -> Scores | None:
+        given = [getattr(self, f"{criterion.name}_score") for criterion in fields(Scores)]
+        return None if self.reviewer_model is None else Scores(*given)
 
 
 class Action(StrEnum):

@@ -1,7 +1,7 @@
 """What a reviewer reads: the queue, and one run's drafts beside what they would replace."""
 
 from collections.abc import Iterator, Mapping, Set
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from itertools import islice
 from typing import Any
@@ -33,13 +33,13 @@ from app.features.content.models import (
     Stage,
     Trial,
 )
-from app.features.content.production import need_production, package_of
+from app.features.content.production import drafts_of, need_production, package_of
 from app.features.content.publication import KEPT, kinds_to_try, replaced_by
 from app.features.content.rounds import NO_CRITIC, NO_GENERATOR, PASSED
+from engines.checking import Checker, Finding
 from engines.messages import Message
-from engines.quality_gate import Flag, Scores
+from engines.quality_gate import Flag
 
-CRITERIA = [criterion.name for criterion in fields(Scores)]
 OUTCOMES = {is_passed: outcome.value for outcome, is_passed in PASSED.items()}
 DRAFT_STATUS = {
     Stage.PUBLISHED: "active",
@@ -135,6 +135,7 @@ class RunDetails:
     decisions: list[Decision]
     notices: list[str]
     tokens_used: int
+    package_findings: list[Finding]
     can_be_tried: bool
 
     def has_changed(self, draft_id: str, since_revision: int) -> bool:
@@ -177,8 +178,17 @@ def read_drafts(db: Db, actor: Actor, workflow_id: str) -> RunDetails:
         decisions=list(db.scalars(decisions.order_by(Decision.revision, Decision.id))),
         notices=list(_notices(db, production, package, items)),
         tokens_used=tokens_used(db, workflow_id),
+        package_findings=[] if production.closed_at else check_package(db, run),
         can_be_tried=not production.closed_at and bool(kinds_to_try(db, production)),
     )
+
+
+def check_package(db: Db, run: Row[Any]) -> list[Finding]:
+    """Approval makes the run's version of the package current, and shows it beside each reading."""
+    if run.is_addition and not drafts_of(db, run.id, KEPT, DraftActivity.type == "reading"):
+        return []
+    version = need_version(db, run.knowledge_package_id, run.version_number)
+    return Checker(run.locale).package(version.content)
 
 
 def _notices(
@@ -234,11 +244,10 @@ def _drafts(db: Db, production: Production, locale: str) -> list[DraftView]:
 
 
 def _review(review: QualityReview, flags: list[Flag]) -> ReviewView:
-    scores = {criterion: getattr(review, f"{criterion}_score") for criterion in CRITERIA}
     return ReviewView(
         outcome=OUTCOMES[review.is_passed],
         is_passed=review.is_passed,
-        scores=scores if review.reviewer_model is not None else None,
+        scores=asdict(review.scores) if review.scores else None,
         feedback=review.feedback_details["feedback"],
         flags=flags,
         model=review.reviewer_model,

@@ -46,7 +46,7 @@ NO_GENERATOR = Message(
     "drafts_assembled", "No model was used: the drafts are assembled from the package's own text."
 )
 NO_CRITIC = Message(
-    "drafts_unscored", "No model scored the drafts, so the gate neither passed nor failed them."
+    "drafts_unscored", "No model scored the drafts, so the gate checked only their maths."
 )
 
 
@@ -105,6 +105,19 @@ def save_reviews(db: Db, run: Run) -> Outcome:
         production.round += 1
         outcome.then = GENERATE
     return outcome
+
+
+def check_again(db: Db, draft: DraftActivity, brief: Brief, before: Draft) -> None:
+    """After an edit. If it mends the proved errors or makes one, the gate's outcome changes."""
+    limits, had_errors = db.settings.of(gate.GateLimits), any(one.is_error for one in draft.flags)
+    draft.flags = critic.flags_after_edit(draft.flags, brief, before, content_of(draft), limits)
+    if draft.review_id and had_errors != any(one.is_error for one in draft.flags):
+        last = db.need(QualityReview, draft.review_id, "quality review")
+        outcome = gate.judge(last.scores, limits, draft.flags)
+        feedback, model = last.feedback_details["feedback"], last.reviewer_model
+        review = critic.Review(outcome, tuple(draft.flags), last.scores, feedback, model)
+        db.add(stored := _stored(review, draft, last.round))
+        draft.review_id = stored.id
 
 
 def assembled(brief: Brief, row: DraftActivity, settings: ProductionSettings) -> Draft:

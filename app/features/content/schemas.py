@@ -5,6 +5,7 @@ from app.core.shapes import Record, Records
 from app.courses.classes.schemas import CourseFilter
 from app.courses.materials.packages import NOT_CONTENT
 from app.courses.quizzes.question_schemas import MOST_PARTS, AuthoredQuestionSchema
+from app.courses.quizzes.schemas import MathsFindingSchema
 from app.courses.schemas import LONGEST_BODY, PackageSchema, title
 from app.features.content.models import Stage, TrialStatus
 
@@ -76,6 +77,7 @@ class FlagSchema(Schema):
     rule = fields.String()
     message = fields.String()
     question_id = fields.String(allow_none=True)
+    is_error = fields.Boolean(metadata={"description": "If so, it is proved, and fails the draft."})
 
 
 class QualityReviewSchema(Schema):
@@ -142,6 +144,7 @@ class DraftsSchema(Schema):
     live_version = fields.Nested(PackageVersionSchema)
     decisions = fields.List(fields.Nested(DecisionSchema))
     tokens_used = fields.Integer()
+    package_findings = fields.List(fields.Nested(MathsFindingSchema))
     can_be_tried = fields.Boolean(metadata={"description": "Whether approval starts a trial."})
 
 
