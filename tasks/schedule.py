@@ -26,6 +26,7 @@ from app.features.content import waiting
 from app.features.content.settings import ProductionSettings
 from app.features.evolution import sweeps
 from app.features.evolution.settings import EvolutionSettings
+from app.features.lti import roster_schedule, rosters
 from app.learners.settings import CalibrationSettings
 from app.learners.updates import calibrate_what_is_due, renew_what_is_due, replay_what_is_outdated
 from app.operations import counters, retention
@@ -66,6 +67,7 @@ start_sweeps = job_task("evolution.start_due_sweeps", sweeps.start_due_sweeps)
 resume_model_work = job_task("models.resume_waiting", quota.resume_waiting)
 count = job_task("operations.tally", counters.advance)
 delete_expired = job_task("operations.retention", retention.sweep)
+read_rosters = job_task(roster_schedule.READ_DUE_ROSTERS, rosters.read_due_rosters)
 dispatch_webhooks = job_task("webhooks.dispatch", webhooks.dispatch)
 dispatch_grades = job_task("lms_grades.dispatch", lms_grades.dispatch)
 
@@ -84,6 +86,7 @@ def beat_schedule(settings: Settings) -> dict[str, Any]:
         _every(settings.of(ProductionSettings).review_poll_seconds, poll_reviews),
         _every(settings.of(EvolutionSettings).sweep_check_seconds, start_sweeps),
         _every(quota.CHECK_SECONDS, resume_model_work),
+        _every(roster_schedule.CHECK_SECONDS, read_rosters, Queue.WEBHOOKS),
         _every(counters.EVERY_SECONDS, count),
         _every(settings.of(RetentionSettings).retention_sweep_seconds, delete_expired),
         _every(outbox_seconds, dispatch_webhooks, Queue.WEBHOOKS),

@@ -6,12 +6,15 @@ from urllib.parse import unquote
 
 from babel import dates
 from babel.support import Translations
-from flask import Flask, Response, g, request
+from flask import Flask, Response, g, request, session
 from flask_babel import Babel, Domain, force_locale, get_locale, get_timezone
 
+from app.console import frames
 from app.core.catalogue import LANGUAGES, translate, translations
 
 A_YEAR = 365 * 24 * 3600
+# A key in the session.
+LMS_LANGUAGE = "lms_language"
 
 
 def install(app: Flask) -> None:
@@ -21,13 +24,13 @@ def install(app: Flask) -> None:
 
 def remember_choice(response: Response) -> Response:
     if (chosen := request.args.get("lang")) in LANGUAGES:
-        response.set_cookie("language", chosen, max_age=A_YEAR, httponly=True, samesite="Lax")
+        response.set_cookie("language", chosen, A_YEAR, httponly=True, **frames.cookie_options())
     return response
 
 
 def forget_choice(response: Response) -> None:
     """Forget the language chosen on this device, so that the account's language applies."""
-    response.delete_cookie("language")
+    response.delete_cookie("language", **frames.cookie_options())
 
 
 def of_account(locale: str | None) -> AbstractContextManager[None]:
@@ -47,9 +50,10 @@ class _Catalogues(Domain):  # type: ignore[misc]
 
 
 def _language() -> str:
-    """What they chose on this device, else their account's language, else their browser's."""
+    """What they chose on this device, else the language of their account, LMS or browser."""
     account = getattr(g.get("viewer"), "locale", None) or ""
-    return _first_known(request.args.get("lang"), request.cookies.get("language"), account[:2])
+    chosen = request.args.get("lang"), request.cookies.get("language")
+    return _first_known(*chosen, account[:2], session.get(LMS_LANGUAGE))
 
 
 def _first_known(*preferred: str | None) -> str:

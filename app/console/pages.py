@@ -59,6 +59,8 @@ class ConsolePage:
     any_owner: bool
     # Whether it counts towards the limit on a student's writes.
     is_limited: bool
+    # Whether another site posts to it. It then has no ticket, and must check its sender itself.
+    is_cross_site: bool
 
     def __call__(self, **path: str) -> Response:
         size = self.max_bytes() if callable(self.max_bytes) else self.max_bytes
@@ -85,7 +87,7 @@ class ConsolePage:
     def _post(self, path: PathValues) -> Response:
         ticket = None
         try:
-            ticket = sending.check_sender(self.any_owner)
+            ticket = None if self.is_cross_site else sending.check_sender(self.any_owner)
             _require_storable_text()
             return self._send(ticket, path)
         except Exception as error:
@@ -173,11 +175,12 @@ class Area(Blueprint):
         max_bytes: Size = MEGABYTE,
         any_owner: bool = False,
         is_limited: bool = True,
+        is_cross_site: bool = False,
     ) -> Callable[[View], View]:
         method, path = route.split()
 
         def declare(view: View) -> View:
-            page = ConsolePage(view, roles, form, max_bytes, any_owner, is_limited)
+            page = ConsolePage(view, roles, form, max_bytes, any_owner, is_limited, is_cross_site)
             self.add_url_rule(path, view.__name__, page, methods=[method])
             return view
 

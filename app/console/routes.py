@@ -9,14 +9,14 @@ from flask.blueprints import BlueprintSetupState
 from flask_wtf.csrf import generate_csrf
 
 from app.base.web.errors import as_request_error, json_error
-from app.console import account, admin, student, teacher, volunteer
+from app.console import account, admin, lms, student, teacher, volunteer
 from app.console.forms.rendering import render_form
 from app.console.pages import with_error_status
 from app.console.sessions import ConsoleCookie
 from app.console.shell import add_security_headers, make_shell
 
 console = make_shell()
-for package in (account, admin, student, teacher, volunteer):
+for package in (account, admin, lms, student, teacher, volunteer):
     for found in iter_modules(package.__path__, f"{package.__name__}."):
         if hasattr(module := import_module(found.name), "area"):
             console.register_blueprint(module.area)
@@ -28,7 +28,6 @@ def _configure(state: BlueprintSetupState) -> None:
     web.session_interface = ConsoleCookie()
     web.config.update(
         SESSION_COOKIE_NAME="quizloop",
-        SESSION_COOKIE_SAMESITE="Lax",
         WTF_CSRF_TIME_LIMIT=None,  # A quiz may stay open for hours.
     )
     web.jinja_env.globals.update(csrf_token=generate_csrf, render_form=render_form)

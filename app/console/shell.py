@@ -7,15 +7,16 @@ from flask import Blueprint, Flask, Response, request
 from flask_babel import get_locale, get_timezone
 
 from app.base.llm.quota import LIMIT_REACHED
-from app.console import gaps, labels, language, markdown, navigation
+from app.console import frames, gaps, labels, language, markdown, navigation
 from app.console.charts.levels import LEVEL_NAMES, percent
 from app.console.errors import in_words
 from app.console.forms import unsent
 from app.core.catalogue import LANGUAGES
 
+NO_FRAMES = "frame-ancestors 'none'"
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    f"connect-src 'self'; form-action 'self'; base-uri 'none'; {NO_FRAMES}"
 )
 
 
@@ -56,7 +57,10 @@ def _set_up_templates(app: Flask) -> None:
 
 
 def add_security_headers(response: Response) -> Response:
-    response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
+    policy = response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
+    if response.mimetype == "text/html" and (origins := frames.allowed_origins()):
+        framed = " ".join(["frame-ancestors", *origins])
+        response.headers["Content-Security-Policy"] = policy.replace(NO_FRAMES, framed)
     response.headers.setdefault("X-Content-Type-Options", "nosniff")
     response.headers.setdefault("Referrer-Policy", "same-origin")
     # School computers are shared: the back button must not show the last student's work.

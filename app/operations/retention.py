@@ -22,6 +22,7 @@ from app.core.clock import earliest_id, now
 from app.core.runtime import EVERY_ORGANIZATION, Runtime
 from app.core.sql import in_list
 from app.features.evolution.models import TelemetryEvent
+from app.features.lti.models import Launch
 from app.features.practice.models import PracticeSession
 from app.features.report_cards.models import ReportCard
 from app.operations.settings import RetentionSettings
@@ -58,6 +59,7 @@ def _expired(settings: RetentionSettings) -> Iterator[Expired]:
     yield Expired(Token.id, Token.expires_at < now())
     yield Expired(FormReceipt.id, FormReceipt.expires_at < now(), FormReceipt.expires_at)
     yield Expired(UnsentForm.id, UnsentForm.expires_at < now())
+    yield Expired(Launch.id, Launch.expires_at < now(), Launch.expires_at)
     if (days := settings.keep_webhook_deliveries_days) > 0:
         before = earliest_id("msg", now() - timedelta(days))
         yield Expired(Delivery.id, Delivery.id < before)

@@ -172,7 +172,6 @@ def upgrade() -> None:
         sa.Column("lms_id", STRING, nullable=False),
         sa.Column("quiz_id", STRING, nullable=False),
         sa.Column("line_item_url", STRING),
-        sa.Column("line_items_url", STRING),
         sa.Column("grade_scopes", sa.Text(), nullable=False),
         sa.Column("organization_id", STRING, nullable=False),
         sa.ForeignKeyConstraint(

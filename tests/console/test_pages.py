@@ -27,7 +27,13 @@ def test_only_signing_in_and_out_are_public(sqlite_site, pages):
     assert all(isinstance(page, ConsolePage) for _, _, page in pages)
     public = {path for _, path, page in pages if page.roles is PUBLIC}
     ways_in = ("link/unknown", "enter/unknown", "sign-on/unknown", "sign-on/unknown/callback")
-    assert public == {"/login", "/logout", *(f"/login/{way}" for way in ways_in)}
+    from_lms = ("login", "authorize", "launch", "waiting", "register/unknown")
+    assert public == {
+        "/login",
+        "/logout",
+        *(f"/login/{way}" for way in ways_in),
+        *(f"/lti/{step}" for step in from_lms),
+    }
     for method, path, _ in pages:
         if path not in public:
             reply = Reader(sqlite_site).http.open(path, method=method)
@@ -43,6 +49,8 @@ def test_each_page_checks_the_role_and_then_the_csrf_token(sqlite_school, pages,
             assert status == 403, path
         elif method == "POST":  # Its form is shown again, unless that does not exist.
             assert status in (400, 404, 410), path
+        elif path in ("/lti/login", "/lti/authorize"):  # They name no LMS.
+            assert status == 400, path
         else:
             assert status in (200, 303, 404, 410), path
 

@@ -3,6 +3,8 @@
 import io
 from dataclasses import dataclass
 
+from app.core.clock import new_id
+from app.features.lti.models import Context
 from tests.support.classroom import start_trial
 from tests.support.courses import ladder, picks
 from tests.support.school import Client
@@ -47,6 +49,13 @@ def furnish(school, receiver_url):
     attempt = student.post("/api/quizzes/quiz1/attempts", {})["id"]
     printed = teacher.post("/api/quizzes/quiz0/print-sets", {"count": 1})["id"]
     practice = student.post("/api/practice", {"course_id": "course"})
+    lms = {"name": MARK, "issuer": receiver_url, "client_id": school.id, "deployment_ids": ["1"]}
+    lms |= dict.fromkeys(("authorization_url", "token_url", "jwks_url"), receiver_url)
+    platform = admin.post("/api/lti/platforms", lms)["id"]
+    person = {"platform_id": platform, "subject": MARK, "user_id": student.id}
+    with school.writing() as db:
+        key = {"issuer": receiver_url, "deployment_id": "1", "lms_id": "1"}
+        db.add(Context(id=(context := new_id("ctx")), title=MARK, class_id="class", **key))
     school.settle()
 
     def first(path):
@@ -57,11 +66,14 @@ def furnish(school, receiver_url):
         "attempt_id": attempt,
         "class_id": "class",
         "column_id": column,
+        "context_id": context,
         "course_id": "course",
         "delivery_id": first(f"/webhooks/{webhook}/deliveries"),
         "import_id": first("/courses/course/past-responses"),
+        "link_id": admin.post("/api/lti/user-links", person)["id"],
         "name": "dot.png",
         "package_id": "package",
+        "platform_id": platform,
         "question_id": "q0_0",
         "quiz_id": "quiz0",
         "regrade_id": regrade,

@@ -13,6 +13,7 @@ NEITHER_API_NOR_PAGE = {
     "/healthz",
     "/readyz",
     "/metrics",
+    "/lti/jwks",
     "/api/openapi.json",
     "/api/docs",
     "/api/docs/",
@@ -59,6 +60,7 @@ FIELDS = {
     "keep": "old",
     "starts_on": "2030-01-01",
     "entries": [],
+    "decisions": [],
     "skill_ids": [],
     "answers": [],
     "late_accepted": True,
@@ -77,6 +79,8 @@ def request_for(rule, operation, ids):
     if rule.rule.endswith("/questions"):
         given["questions"] = [choice("new")]
     body = {name: given.get(name) for name, field in fields.items() if field.required}
+    if rule.rule.endswith("/<context_id>/class") and fields:
+        body["class_id"] = "class"
     return path, {"json": body | ({"extra_attempts": 1} if "extra_attempts" in fields else {})}
 
 

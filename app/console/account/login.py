@@ -9,7 +9,7 @@ from app.base.identity.actor import Actor
 from app.base.identity.models import User
 from app.base.identity.schemas import OWN_PAGE, UserChangeSchema
 from app.base.web.api import runtime
-from app.console import sessions
+from app.console import frames, sessions
 from app.console.account import credentials, devices
 from app.console.forms import unsent
 from app.console.pages import PUBLIC, Area, go
@@ -41,6 +41,8 @@ class ExpiredLinkError(RequestError):
 @area.page("GET /login", PUBLIC)
 def form() -> str:
     """A shared server lists no schools. It offers the provider of the named or the usual one."""
+    if frames.is_partitioned():
+        return render_template("console/lms/signed_out.html")
     school = request.args.get("school_code", "").strip()
     with runtime().reading(EVERY_ORGANIZATION) as db:
         is_shared = credentials.count_schools(db) > 1
@@ -50,6 +52,7 @@ def form() -> str:
     return render_template(
         "console/account/login.html",
         is_shared=is_shared,
+        came_from_lms=bool(frames.allowed_origins()),
         school=school,
         provider=provider,
         offers_sign_out=ASK_WHO in session,

@@ -51,7 +51,7 @@ def change_password(call: Call) -> Response:
             problem = Message("password_not_current", "That is not your current password.")
             raise Invalid(problem, {"current": [problem]})
     save_users(call.db, [{"id": actor.id, **change}])
-    sessions.sign_in(call.db, actor.id)
+    sessions.renew(call.db, actor.id)
     response = go(url_for(".show"), gettext("Your password is changed."))
     devices.remember(response, get_user(call.db, actor.id))
     return response

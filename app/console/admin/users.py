@@ -14,6 +14,7 @@ from app.console.pages import Area, go
 from app.console.settings import ConsoleSettings
 from app.core.errors import Conflict
 from app.core.fields import load
+from app.features.lti.matching import list_user_links
 from app.features.sign_on.accounts import list_linked
 from app.features.users import service
 from engines.messages import Message
@@ -55,6 +56,7 @@ def show(call: Call, user_id: str) -> str:
         same_email=service.others_with_email(call.db, user),
         links=tokens.unused_links(call.db, user_id),
         linked_accounts=list_linked(call.db, {"user_id": user_id}).items,
+        lms_links=list_user_links(call.db, {"user_id": user_id}).items,
         tokens=tokens.list_tokens(call.db, query),
     )
 

@@ -1,8 +1,11 @@
 // On every page. Pages work without it; see also other_forms.js, quiz.js, watch.js and activity.js.
 
 // The server shows and reads times in the browser's own zone.
-const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-document.cookie = `time_zone=${encodeURIComponent(zone)}; path=/; max-age=31536000; samesite=lax`;
+const zone = `time_zone=${encodeURIComponent(Intl.DateTimeFormat().resolvedOptions().timeZone)}`;
+const keepZone = (attributes) => (document.cookie = `${zone}; path=/; max-age=31536000; ${attributes}`);
+keepZone("samesite=lax");
+// In a frame of an LMS, only a partitioned cookie is kept.
+if (!document.cookie.includes(zone)) keepZone("samesite=none; secure; partitioned");
 
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;

@@ -15,6 +15,7 @@ from app.courses.classes.names import distinct_labels, in_register_order
 from app.courses.classes.schemas import ClassSchema
 from app.features.course_files.service import list_courses
 from app.features.enrolment import members, service
+from app.features.lti.contexts import list_contexts
 
 area = Area("classes")
 area.add_app_template_filter(choices)
@@ -54,6 +55,7 @@ def settings(call: Call, class_id: str) -> str:
         room=room,
         teachers=[(id, label) for id, label in teachers if id in own],
         others=[(id, label) for id, label in teachers if id not in own],
+        lms_courses=list_contexts(call.db, call.actor, {"class_id": class_id}).items,
     )
 
 

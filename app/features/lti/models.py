@@ -147,7 +147,6 @@ class ResourceLink(TenantRow):
     quiz_id: Mapped[str] = mapped_column(index=True)
     # The claim of Assignment and Grade Services, from the latest launch.
     line_item_url: Mapped[str | None]
-    line_items_url: Mapped[str | None]
     grade_scopes: Mapped[list[str]]
 
 
@@ -167,7 +166,6 @@ class Activity:
     lms_id: str
     target: Target
     line_item_url: str | None
-    line_items_url: str | None
     grade_scopes: list[str]
 
 
