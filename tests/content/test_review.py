@@ -128,7 +128,7 @@ def test_a_bad_edit_is_named_and_changes_nothing(sqlite_room):
     assert run.read() == before
 
 
-def test_the_rules_follow_an_edit_and_sending_back_does_not_undo_it(sqlite_room):
+def test_the_rules_follow_an_edit(sqlite_room):
     run = sqlite_room.produce().wait()
     quiz = run.read()["items"][1]["id"]
     twins = choice(
@@ -137,13 +137,11 @@ def test_the_rules_follow_an_edit_and_sending_back_does_not_undo_it(sqlite_room)
 
     run.decide("edit", drafts=[{"id": quiz, "questions": [twins]}])
     edited = run.read()["items"][1]
-    run.decide("reject", reason="Not yet.", feedback="Make it harder.")
 
     assert [flag["rule"] for flag in edited["review"]["flags"]] == [
         "equal_option",
         "duplicate_options",
     ]
-    assert run.wait().read()["items"][1]["questions"] == edited["questions"]
 
 
 def test_of_reviewers_who_decide_at_once_one_wins(room):

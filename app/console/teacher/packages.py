@@ -7,7 +7,8 @@ from flask_babel import gettext
 
 from app.base.identity.actor import STAFF
 from app.base.web.api import MEGABYTE, Call
-from app.console.inputs import asked_for, retyped, ticked, typed
+from app.console.inputs import asked_for, ticked, typed
+from app.console.package_form import typed_list, typed_package
 from app.console.pages import Area, go
 from app.core.clock import new_id
 from app.core.fields import load
@@ -20,8 +21,6 @@ from app.features.content.schemas import OnePackageSchema
 
 area = Area("courses_packages")
 
-TEXTS = ("definition", "mental_model", "visual_analogy")
-LISTS = ("core_principles", "examples", "counter_examples", "common_misconceptions")
 MAX_BYTES = 8 * MEGABYTE
 
 
@@ -68,15 +67,10 @@ def _form(call: Call, package: dict[str, Any], **more: Any) -> str:
 
 
 def _save(call: Call, before: dict[str, Any]) -> Response:
-    written: dict[str, Any] = {name: retyped(name, before.get(name)) or "" for name in TEXTS}
-    written |= {name: [text for _, text in _typed_list(name, before)] for name in LISTS}
-    written["concepts"] = [
-        (old or {}) | {"title": title} for old, title in _typed_list("concepts", before)
-    ]
+    concepts = [(old or {}) | {"title": title} for old, title in typed_list("concepts", before)]
     given = {
-        **typed("skill_id", "title", "current_version"),
-        # A blank that was never filled in is no change, and so makes no new version.
-        **{name: value for name, value in written.items() if value or before.get(name)},
+        **typed("skill_id", "current_version"),
+        **typed_package(before, concepts=concepts),
         **ticked("retired"),
     }
     packages.save_package(call.db, call.actor, before["id"], load(OnePackageSchema(), given))
@@ -84,11 +78,3 @@ def _save(call: Call, before: dict[str, Any]) -> Response:
         workflow_id = produce(call.db, call.actor, before["id"])
         return go(url_for("console.reviews.show", workflow_id=workflow_id))
     return go(url_for(".show", package_id=before["id"]), gettext("Saved."))
-
-
-def _typed_list(name: str, before: dict[str, Any]) -> list[tuple[Any, str]]:
-    """Read a list as (old entry, new text). Old entries have a field each, new ones a line each."""
-    fields = {f"{name}.{number}": old for number, old in enumerate(before.get(name) or ())}
-    kept = [(old, text) for field, old in fields.items() if (text := retyped(field, old))]
-    added = filter(None, map(str.strip, request.form.get(name, "").splitlines()))
-    return kept + [(None, line) for line in added]

@@ -18,7 +18,8 @@ class Differences:
     # By draft id. A draft that replaces nothing has no entry, and an unchanged one has None.
     drafts: dict[str, Markup | None]
     unmatched: list[LiveActivity]
-    package: Markup | None
+    # By the name of each field that the run changes.
+    package: dict[str, Markup | None]
 
 
 def compare(details: RunDetails) -> Differences:
@@ -35,10 +36,8 @@ def compare(details: RunDetails) -> Differences:
             if draft.id not in pairs and (live := next(alike, None)):
                 left.remove(live)
                 pairs[draft.id] = _difference(_content(live), _content(draft))
-    is_proposal = details.version.version_number > details.live_version.version_number
-    package = (
-        _difference(details.live_version.content, details.version.content) if is_proposal else None
-    )
+    old, new = details.base_version.content, details.version.content
+    package = {name: _difference(old.get(name), new.get(name)) for name in details.changed_fields}
     return Differences(pairs, left, package)
 
 
@@ -46,7 +45,7 @@ def _content(lesson: DraftView | LiveActivity) -> dict[str, Any]:
     return {"title": lesson.title, "body": lesson.body, "questions": lesson.questions}
 
 
-def _difference(live: Mapping[str, Any], draft: Mapping[str, Any]) -> Markup | None:
+def _difference(live: Any, draft: Any) -> Markup | None:
     old, new = ("".join(f"{line}\n" for line in _lines(each)) for each in (live, draft))
     return None if old == new else text_diff(old, new)
 

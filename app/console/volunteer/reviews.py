@@ -14,6 +14,7 @@ from app.core.errors import Invalid
 from app.core.fields import load
 from app.features.content import decisions, reviews, schemas
 from app.features.content.hints import Hints
+from app.features.content.production import has_generator
 from engines.grading import build_question
 from engines.messages import Message
 from engines.quality_gate import GateLimits
@@ -39,6 +40,7 @@ def show(call: Call, workflow_id: str) -> str:
         hints=Hints.from_package(details.version.content),
         deciders=users_by_id(call.db, {decision.decided_by for decision in details.decisions}),
         limits=call.db.settings.of(GateLimits),
+        can_send_back=has_generator(call.db) and not details.run.is_archived,
         build_question=build_question,
         with_findings=with_findings,
     )
@@ -67,7 +69,9 @@ def reject(call: Call, workflow_id: str) -> Response:
 @area.page("POST /reviews/<workflow_id>/rollback", STAFF, form=show)
 def roll_back(call: Call, workflow_id: str) -> Response:
     decisions.roll_back(call.db, call.actor, workflow_id)
-    return _back(workflow_id, gettext("Students have the earlier lessons again."))
+    if reviews.read_drafts(call.db, call.actor, workflow_id).replaces:
+        return _back(workflow_id, gettext("Students have the earlier lessons again."))
+    return _back(workflow_id, gettext("Withdrawn. Students no longer get this material."))
 
 
 def _back(workflow_id: str, message: str) -> Response:

@@ -126,7 +126,9 @@ def need_version(db: Db, package_id: str, number: int) -> KnowledgePackageVersio
     raise NotFound("package version", f"{package_id} {number}")
 
 
-def propose_version(db: Db, actor: Actor, package_id: str, content: Fields, reason: str) -> int:
+def propose_version(
+    db: Db, actor: Actor, package_id: str, content: Fields, reason: str | None
+) -> int:
     """Add a proposed version without making it current. The caller must lock the course."""
     number = _latest_versions(db, [package_id])[package_id] + 1
     row = {"knowledge_package_id": package_id, "version_number": number, "content": content}

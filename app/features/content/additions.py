@@ -23,17 +23,25 @@ from app.courses.syllabus import Syllabus, syllabus_of
 from app.features.authoring.layout import update_quizzes
 from app.features.content import production as runs
 from app.features.content.drafts import Brief
+from app.features.content.interrupted import interrupted_run
 from app.features.content.models import DraftActivity, Production, Stage
+from engines.messages import Message
 
 # How much of a skill's material the model is shown. Small models have little room.
 LESSONS_SHOWN, LESSON_CHARACTERS = 2, 2000
 QUESTIONS_SHOWN, QUESTION_CHARACTERS = 10, 300
 
+DRAWN_BY_A_QUIZ = Message(
+    "skill_drawn_by_quiz",
+    "Homework, an exam or a draft quiz draws from all of this skill's questions, which keeps new "
+    "ones from practice too. A teacher can limit its draws to a tag.",
+)
+
 
 def produce(db: Db, actor: Actor, package_id: str, types: Collection[str]) -> str:
     """Draft a "reading", "practice" questions or both. Returns the workflow's id."""
     package = need_part(db, actor, KnowledgePackage, package_id, "knowledge package")
-    runs.require_in_use(package)
+    runs.require_in_use(db, package)
     runs.require_generator(db)
     if workflow_id := start(db, actor, package, "manual", types):
         return workflow_id
@@ -43,7 +51,10 @@ def produce(db: Db, actor: Actor, package_id: str, types: Collection[str]) -> st
 def start(
     db: Db, actor: Actor, package: KnowledgePackage, trigger_type: str, types: Collection[str]
 ) -> str | None:
-    """The new workflow's id, or None if the package has an open addition."""
+    """The workflow's id, or None if one is open. A reviewed run that failed is resumed."""
+    if failed := interrupted_run(db, runs.WORKFLOW, _exclusive_key(package)):
+        workflows.resume(db, actor, failed.id)
+        return failed.id
     workflows.cancel_if_failed(db, actor, runs.WORKFLOW, _exclusive_key(package))
     if id := runs.open_run(db, package, trigger_type, _exclusive_key(package)):
         ordered = [type for type in ("reading", "practice") if type in types]
@@ -67,7 +78,7 @@ def with_existing(db: Db, production: Production, draft: DraftActivity, brief: B
     return brief
 
 
-def would_be_kept_from_practice(syllabus: Syllabus, skill_id: str) -> bool:
+def is_drawn_by_graded_quiz(syllabus: Syllabus, skill_id: str) -> bool:
     """Whether a quiz that keeps its questions from practice would draw any new one on the skill."""
     return any(
         draw.skill_id in (None, skill_id) and not draw.tags

@@ -26,6 +26,7 @@ from app.features.content.production import (
     drafts_of,
     lock_production,
     package_of,
+    require_generator,
     require_in_use,
 )
 from app.features.content.reviews import check_package, need_run
@@ -60,7 +61,7 @@ def approve(
 ) -> Row[Any]:
     """Without `trial`, a sweep's revision goes to all learners at once, as every other run does."""
     production = _lock_waiting(db, actor, workflow_id, revision)
-    require_in_use(package_of(db, production))
+    require_in_use(db, package_of(db, production))
     kept = drafts_of(db, workflow_id, publication.KEPT)
     if not kept:
         raise Conflict(ALL_DISCARDED, code="empty_draft")
@@ -76,14 +77,23 @@ def approve(
 
 
 def edit(
-    db: Db, actor: Actor, workflow_id: str, revision: int, drafts: Sequence[Mapping[str, Any]]
+    db: Db,
+    actor: Actor,
+    workflow_id: str,
+    revision: int,
+    drafts: Sequence[Mapping[str, Any]] = (),
+    package: Mapping[str, Any] | None = None,
 ) -> Row[Any]:
-    """Each of `drafts` is as `DraftEditSchema` loads it. The run goes on waiting."""
+    """The changes are as `DraftsEditSchema` loads them. The run goes on waiting."""
     production = _lock_waiting(db, actor, workflow_id, revision)
     # The list of images hidden from students is cached by the course's revision, so renew that.
     with editing(db, production.course_id):
-        edits.apply(db, actor, production, drafts)
-    _record(db, actor, production, Action.EDIT, draft_ids=[draft["id"] for draft in drafts])
+        if drafts:
+            edits.apply(db, actor, production, drafts)
+            _record(db, actor, production, Action.EDIT, draft_ids=[one["id"] for one in drafts])
+        if package:
+            assembled = edits.correct_package(db, actor, production, package)
+            _record(db, actor, production, Action.EDIT_PACKAGE, draft_ids=assembled)
     production.revision += 1
     return need_run(db, actor, workflow_id)
 
@@ -100,6 +110,8 @@ def reject(
     """Ends the run. With `feedback`, has the drafts written again: all, or those named."""
     production = _lock_waiting(db, actor, workflow_id, revision)
     if feedback := (feedback or "").strip():
+        require_generator(db)
+        require_in_use(db, package_of(db, production))
         kept = [draft.id for draft in drafts_of(db, workflow_id, publication.KEPT)]
         if not kept or not set(draft_ids or ()) <= set(kept):
             raise Invalid.field("draft_ids", UNKNOWN_DRAFTS)

@@ -163,6 +163,7 @@ class QualityReview(OfProduction):
 class Action(StrEnum):
     APPROVE = "approve"
     EDIT = "edit"
+    EDIT_PACKAGE = "edit_package"
     REJECT = "reject"
     SEND_BACK = "send_back"
     ROLL_BACK = "roll_back"

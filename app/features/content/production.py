@@ -11,14 +11,16 @@ from app.base.identity.actor import Actor
 from app.base.llm.settings import LlmSettings, ModelRole
 from app.base.workflows import service as workflows
 from app.base.workflows.models import Workflow
+from app.base.workflows.states import Status
 from app.core.clock import new_id, now
 from app.core.errors import Conflict
 from app.core.runtime import Db
 from app.courses.classes.access import need_part
-from app.courses.curriculum.models import Course, KnowledgePackage
+from app.courses.curriculum.models import Course, KnowledgePackage, Skill
 from app.courses.materials.packages import need_version
 from app.courses.materials.publishing import decide_proposal
 from app.features.content.drafts import Brief, Draft, DraftType
+from app.features.content.interrupted import carry_over, interrupted_run
 from app.features.content.models import (
     DraftActivity,
     OutlineConcept,
@@ -37,16 +39,38 @@ WAIT = "Set Waiting Human Review State"
 PUBLISH = "Publish Activities"
 LESSONS = ("reading", "quiz")
 
+PACKAGE_ARCHIVED = Message(
+    "package_retired", "The knowledge package “{title}”, its skill or its course is archived."
+)
+_ARCHIVED = (
+    select(KnowledgePackage.id)
+    .join_from(KnowledgePackage, Skill)
+    .join(Course, Course.id == KnowledgePackage.course_id)
+    .where(KnowledgePackage.retired | Skill.retired | Course.retired)
+    .correlate(None)
+)
+# Such a run leaves the queue but stays open, so that restoring its package loses no edit.
+IS_ARCHIVED = Production.knowledge_package_id.in_(_ARCHIVED)
+
 
 def produce(db: Db, actor: Actor, package_id: str) -> str:
-    """Draft lessons from the package's current version. Returns the workflow's id."""
+    """Draft lessons from the package's current version. Returns the workflow's id.
+
+    A run that failed after it was sent back is resumed, unless the package has changed since.
+    """
     package = need_part(db, actor, KnowledgePackage, package_id, "knowledge package")
-    require_in_use(package)
+    require_in_use(db, package)
+    failed = interrupted_run(db, WORKFLOW, package_id)
+    if failed and (failed.stage, failed.base_version) == (Stage.DRAFTING, package.current_version):
+        workflows.resume(db, actor, failed.id)
+        return failed.id
     workflows.cancel_if_failed(db, actor, WORKFLOW, package_id)
     if workflow_id := open_run(db, package, "manual"):
         has_templates = has_generator(db) and db.settings.of(ProductionSettings).templates_per_topic
         types = (*LESSONS, "practice") if has_templates else LESSONS
         plan(db, actor, workflow_id, package, package.current_version, types=types)
+        if failed:
+            carry_over(db, failed, need_production(db, workflow_id))
         return workflow_id
     raise already_open(db, package_id)
 
@@ -60,6 +84,12 @@ def already_open(db: Db, exclusive_key: str) -> Conflict:
     )
 
 
+def has_open_run(db: Db, package_id: str) -> bool:
+    """A failed run counts too, if it has been before a reviewer and so may hold their work."""
+    run = workflows.find_unfinished(db, WORKFLOW, package_id)
+    return bool(run and (run.status != Status.FAILED or need_production(db, run.id).revision))
+
+
 def has_generator(db: Db) -> bool:
     return db.settings.of(LlmSettings).endpoint(ModelRole.GENERATOR) is not None
 
@@ -70,12 +100,9 @@ def require_generator(db: Db) -> None:
         raise Conflict(problem, code="no_model")
 
 
-def require_in_use(package: KnowledgePackage) -> None:
-    if package.retired:
-        problem = Message(
-            "package_retired", "The knowledge package “{title}” is retired.", title=package.title
-        )
-        raise Conflict(problem, code="retired")
+def require_in_use(db: Db, package: KnowledgePackage) -> None:
+    if db.scalar(_ARCHIVED.where(KnowledgePackage.id == package.id)):
+        raise Conflict(PACKAGE_ARCHIVED.format(title=package.title), code="retired")
 
 
 def open_run(

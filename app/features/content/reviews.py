@@ -22,8 +22,10 @@ from app.courses.materials.packages import need_version
 from app.courses.quizzes.forms import LISTED_FORMS
 from app.courses.quizzes.models import Question, QuizSlot
 from app.courses.syllabus import syllabus_of
+from app.features.content.additions import DRAWN_BY_A_QUIZ, is_drawn_by_graded_quiz
 from app.features.content.drafts import INSTANCES_SHOWN, instances
 from app.features.content.models import (
+    Action,
     Decision,
     DraftActivity,
     OutlineConcept,
@@ -33,7 +35,13 @@ from app.features.content.models import (
     Stage,
     Trial,
 )
-from app.features.content.production import drafts_of, need_production, package_of
+from app.features.content.production import (
+    IS_ARCHIVED,
+    PACKAGE_ARCHIVED,
+    drafts_of,
+    need_production,
+    package_of,
+)
 from app.features.content.publication import KEPT, kinds_to_try, replaced_by
 from app.features.content.rounds import NO_CRITIC, NO_GENERATOR, PASSED
 from engines.checking import Checker, Finding
@@ -50,6 +58,15 @@ DRAFT_STATUS = {
 PACKAGE_CHANGED = Message(
     "drafts_package_changed", "The package has been changed since these drafts were made from it."
 )
+PROPOSAL_OVERTAKEN = Message(
+    "drafts_proposal_overtaken",
+    "A teacher has changed the package meanwhile, and their version stays current. The changes "
+    "proposed here will reach only these lessons.",
+)
+PACKAGE_CORRECTED = Message(
+    "drafts_package_corrected",
+    "The package was edited after some drafts were written. Check them, or send them back.",
+)
 SKILL_CHANGED = Message(
     "drafts_skill_changed",
     "The package now teaches another skill, “{skill}”. The drafts will be published under it.",
@@ -65,7 +82,7 @@ RUNS: Any = (
     select(Production.id, Production.knowledge_package_id, Production.version_number)
     .add_columns(Production.course_id, Production.stage, Production.round, Production.revision)
     .add_columns(Production.created_at, Production.waiting_since, Production.published_at)
-    .add_columns(Production.is_addition)
+    .add_columns(Production.is_addition, IS_ARCHIVED.label("is_archived"))
     .add_columns(KnowledgePackage.title, Course.title.label("course_title"), Course.locale)
     .add_columns(Workflow.status, Workflow.trigger_type, Workflow.error_message)
     .add_columns(FAILED_DRAFTS.scalar_subquery().label("failed_drafts"))
@@ -131,12 +148,19 @@ class RunDetails:
     items: list[DraftView]
     replaces: list[LiveActivity]
     version: KnowledgePackageVersion
+    base_version: KnowledgePackageVersion
     live_version: KnowledgePackageVersion
     decisions: list[Decision]
     notices: list[str]
     tokens_used: int
     package_findings: list[Finding]
     can_be_tried: bool
+
+    @property
+    def changed_fields(self) -> list[str]:
+        """Where the run's version of the package differs from the one that it began with."""
+        old, new = self.base_version.content, self.version.content
+        return [name for name in old | new if (old.get(name) or None) != (new.get(name) or None)]
 
     def has_changed(self, draft_id: str, since_revision: int) -> bool:
         """Whether someone has edited or sent back this draft after that revision was read."""
@@ -153,6 +177,8 @@ def list_reviews(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Row[Any
     rows = rows.where(*matching(Production, query, "course_id", "knowledge_package_id"))
     if stage != "all":
         rows = rows.where(Production.stage == constant(Stage(stage)))
+    if stage == Stage.WAITING:
+        rows = rows.where(~IS_ARCHIVED)
     return paginate(db, rows, Production.id, query, newest_first=stage != Stage.WAITING)
 
 
@@ -168,15 +194,20 @@ def read_drafts(db: Db, actor: Actor, workflow_id: str) -> RunDetails:
     run = need_run(db, actor, workflow_id)
     production = need_production(db, workflow_id)
     package, items = package_of(db, production), _drafts(db, production, run.locale)
-    decisions = select(Decision).filter_by(workflow_id=workflow_id)
+    made = select(Decision).filter_by(workflow_id=workflow_id)
+    decisions = list(db.scalars(made.order_by(Decision.revision, Decision.id)))
+    notices = list(_notices(db, production, package, items))
+    if not production.closed_at:
+        notices += _warnings(db, run, package, items, decisions)
     return RunDetails(
         run=run,
         items=items,
         replaces=_live(db, actor, production),
         version=need_version(db, package.id, run.version_number),
+        base_version=need_version(db, package.id, production.base_version),
         live_version=need_version(db, package.id, package.current_version),
-        decisions=list(db.scalars(decisions.order_by(Decision.revision, Decision.id))),
-        notices=list(_notices(db, production, package, items)),
+        decisions=decisions,
+        notices=notices,
         tokens_used=tokens_used(db, workflow_id),
         package_findings=[] if production.closed_at else check_package(db, run),
         can_be_tried=not production.closed_at and bool(kinds_to_try(db, production)),
@@ -201,9 +232,33 @@ def _notices(
     if production.closed_at:
         return
     if package.current_version > production.base_version:
-        yield PACKAGE_CHANGED
+        is_proposal = production.version_number != production.base_version
+        yield PROPOSAL_OVERTAKEN if is_proposal else PACKAGE_CHANGED
     if package.skill_id != production.skill_id:
         yield SKILL_CHANGED.format(skill=db.need(Skill, package.skill_id, "skill").name)
+
+
+def _warnings(
+    db: Db,
+    run: Row[Any],
+    package: KnowledgePackage,
+    items: list[DraftView],
+    decisions: list[Decision],
+) -> Iterator[Message]:
+    """What would make an approval fail, or do less than the reviewer expects."""
+    kept = [item for item in items if item.status != "discarded"]
+    if run.is_archived:
+        yield PACKAGE_ARCHIVED.format(title=package.title)
+    has_practice = any(item.type == "practice" for item in kept)
+    if has_practice and is_drawn_by_graded_quiz(syllabus_of(db, run.course_id), package.skill_id):
+        yield DRAWN_BY_A_QUIZ
+    outdated: set[str] = set()
+    for decision in decisions:
+        if decision.action == Action.EDIT_PACKAGE:
+            outdated = {item.id for item in kept}
+        outdated -= set(decision.draft_ids or ())
+    if any(item.model and item.id in outdated for item in kept):
+        yield PACKAGE_CORRECTED
 
 
 def _drafts(db: Db, production: Production, locale: str) -> list[DraftView]:

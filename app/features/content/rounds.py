@@ -77,8 +77,9 @@ def save_drafts(db: Db, run: Run) -> Outcome:
     if drafts_of(db, run.id, TO_WRITE):
         return Outcome(then=Then.AGAIN)
     models = {draft.model for draft in written.values()}
+    authors = ", ".join(map(str, models)) or "a reviewer"
     return Outcome(
-        summary=NO_GENERATOR if None in models else f"Written by {', '.join(map(str, models))}.",
+        summary=NO_GENERATOR if None in models else f"Written by {authors}.",
         label=f"{GENERATE}{IN_ROUND}{need_production(db, run.id).round}",
     )
 

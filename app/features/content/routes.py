@@ -91,7 +91,7 @@ def approve_drafts(call: Call, workflow_id: str) -> Any:
     max_bytes=8 * MEGABYTE,
 )
 def edit_drafts(call: Call, workflow_id: str) -> Any:
-    """Change or discard drafts. The reply holds the new `revision`, to approve."""
+    """Change drafts or their package. The reply holds the new `revision`, to approve."""
     return decisions.edit(call.db, call.actor, workflow_id, **call.body)
 
 

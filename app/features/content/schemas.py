@@ -1,4 +1,6 @@
-from marshmallow import Schema, fields, validate
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
 from app.core.fields import BaseSchema, Id, Many, Text, Time, count, one_of
 from app.core.shapes import Record, Records
@@ -6,11 +8,13 @@ from app.courses.classes.schemas import CourseFilter
 from app.courses.materials.packages import NOT_CONTENT
 from app.courses.quizzes.question_schemas import MOST_PARTS, AuthoredQuestionSchema
 from app.courses.quizzes.schemas import MathsFindingSchema
-from app.courses.schemas import LONGEST_BODY, PackageSchema, title
+from app.courses.schemas import LONGEST_BODY, LONGEST_PARAGRAPH, PackageSchema, title
 from app.features.content.models import Stage, TrialStatus
+from engines.messages import Message
 
 LONGEST_REMARK = 5000
 MOST_DRAFTS = 1200
+NOTHING_TO_EDIT = Message("edit_is_empty", "Give the drafts or the package to change.")
 
 
 class OnePackageSchema(PackageSchema):
@@ -65,6 +69,7 @@ class RunSchema(Schema):
     error_message = fields.String(allow_none=True)
     trigger_type = fields.String()
     is_addition = fields.Boolean(metadata={"description": "If so, it retires nothing."})
+    is_archived = fields.Boolean(metadata={"description": "Its package, skill or course is."})
     round = fields.Integer()
     revision = fields.Integer(required=True)
     failed_drafts = fields.Integer()
@@ -141,6 +146,10 @@ class DraftsSchema(Schema):
     notices = fields.List(fields.String())
     replaces = fields.List(fields.Nested(LessonSchema))
     version = fields.Nested(PackageVersionSchema)
+    base_version = fields.Nested(PackageVersionSchema)
+    changed_fields = fields.List(
+        fields.String(), metadata={"description": "Where `version` differs from `base_version`."}
+    )
     live_version = fields.Nested(PackageVersionSchema)
     decisions = fields.List(fields.Nested(DecisionSchema))
     tokens_used = fields.Integer()
@@ -179,10 +188,24 @@ class DraftEditSchema(BaseSchema):
     discarded = fields.Boolean()
 
 
+class PackageEditSchema(PackageSchema):
+    """What is left out stays. The concepts cannot change, since the drafts are filed under them."""
+
+    class Meta:
+        exclude = ("id", "skill_id", "concepts", "retired")
+
+    title = title()
+    definition = Text(LONGEST_PARAGRAPH, min_length=1)
+
+
 class DraftsEditSchema(OnRevisionSchema):
-    drafts = Many(
-        fields.Nested(DraftEditSchema), MOST_DRAFTS, required=True, validate=validate.Length(min=1)
-    )
+    drafts = Many(fields.Nested(DraftEditSchema), MOST_DRAFTS, validate=validate.Length(min=1))
+    package = fields.Nested(PackageEditSchema)
+
+    @validates_schema
+    def _changes_something(self, edit: dict[str, Any], **_: Any) -> None:
+        if not (edit.get("drafts") or edit.get("package")):
+            raise ValidationError(NOTHING_TO_EDIT, "drafts")
 
 
 class RollbackSchema(BaseSchema):

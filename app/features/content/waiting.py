@@ -12,11 +12,11 @@ from app.core.runtime import EVERY_ORGANIZATION, Db, Runtime
 from app.core.sql import constant
 from app.features.content.decisions import carry_out
 from app.features.content.models import Action, Decision, Production, Stage
-from app.features.content.production import lock_production, need_production
+from app.features.content.production import IS_ARCHIVED, lock_production, need_production
 from app.features.content.settings import ProductionSettings
 
 # Every decision but an edit ends the wait.
-DECISIVE = select(Decision).where(Decision.action != Action.EDIT.value)
+DECISIVE = select(Decision).where(Decision.action.not_in([Action.EDIT, Action.EDIT_PACKAGE]))
 
 
 def ask_for_review(db: Db, run: Run) -> Outcome:
@@ -39,7 +39,7 @@ def poll(runtime: Runtime) -> None:
     )
     due = select(Production.organization_id, Production.id).where(
         Production.stage == constant(Stage.WAITING),
-        or_(Production.announced_at < overdue, decided.exists()),
+        or_((Production.announced_at < overdue) & ~IS_ARCHIVED, decided.exists()),
     )
     with runtime.reading(EVERY_ORGANIZATION) as db:
         found = db.execute(due).all()

@@ -6,9 +6,7 @@ from datetime import timedelta
 from sqlalchemy import func, select
 
 from app.base.llm.settings import LlmSettings, ModelRole
-from app.base.workflows import service as workflows
 from app.base.workflows.definition import Outcome, Run, Then
-from app.base.workflows.states import Status
 from app.core.clock import new_id, now
 from app.core.collections import grouped
 from app.core.runtime import Db
@@ -109,8 +107,7 @@ def sweep_output(db: Db, run: Run) -> dict[str, object]:
 def _reason_to_skip(db: Db, weak: WeakPackage) -> Resolution | None:
     if trials.running_trial(db, weak.knowledge_package_id):
         return IN_TRIAL
-    unfinished = workflows.find_unfinished(db, production.WORKFLOW, weak.knowledge_package_id)
-    if unfinished and unfinished.status != Status.FAILED:
+    if production.has_open_run(db, weak.knowledge_package_id):
         return OPEN_RUN
     settings = db.settings.of(EvolutionSettings)
     cooldown = timedelta(days=settings.evolution_cooldown_days)

@@ -119,5 +119,6 @@ def every_page(teacher):
         "A submission": f"/submissions/{work['submission_id']}",
         "Reviews": "/reviews",
         "A review": f"/reviews/{run}",
+        "A review's package": f"/reviews/{run}/package",
         "A draft": f"/reviews/{run}/drafts/{draft}",
     }

@@ -7,6 +7,7 @@ from app.features.content.production import open_run, plan
 from tests.console.browser import HOSTILE
 from tests.console.reader import Reader
 from tests.console.staff.forms import press
+from tests.content.conftest import model, model_room, model_site  # noqa: F401
 from tests.support.classroom import Classroom
 from tests.support.model_replies import FRACTIONS
 
@@ -29,7 +30,8 @@ def test_nobody_approves_what_was_edited_after_they_read_it(run, reader):
     assert run.room.live() == {"old"}
 
 
-def test_a_draft_is_sent_back_and_then_the_run_is_rejected(run, reader):
+def test_a_draft_is_sent_back_and_then_the_run_is_rejected(model_room):  # noqa: F811
+    run, reader = model_room.produce().wait(), Reader.signed_in(model_room.volunteer, served=True)
     page, note = reader.get(f"/reviews/{run.id}"), {"reason": "Too short."}
     press(reader, page, "Send back", note | {"draft_ids": None}, 422)
     press(reader, page, "Send back", note)
