@@ -52,12 +52,15 @@ def postgres():
         yield server
 
 
-@pytest.fixture
-def redis():
+def _redis():
     if not shutil.which("redis-server"):
         pytest.skip("redis-server is not installed")
     with closing(Redis()) as server:
         yield server
+
+
+redis = pytest.fixture(_redis, name="redis")
+module_redis = pytest.fixture(_redis, name="module_redis", scope="module")
 
 
 @pytest.fixture(scope="session")

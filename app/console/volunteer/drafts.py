@@ -48,7 +48,7 @@ def edit(call: Call, workflow_id: str, draft_id: str) -> str:
 
 @area.page(f"POST {DRAFT}", REVIEWERS, form=edit, max_bytes=8 * MEGABYTE)
 def save(call: Call, workflow_id: str, draft_id: str) -> Response:
-    details = read_drafts(call.db, call.actor, workflow_id)
+    details = decisions.lock_drafts(call.db, call.actor, workflow_id)
     draft = _draft(details, draft_id)
     own = ("title", "body") if draft.type == "reading" else ("title",)
     change: dict[str, Any] = {name: typed(FIELD + name).get(FIELD + name, "") for name in own}
@@ -66,7 +66,7 @@ def save(call: Call, workflow_id: str, draft_id: str) -> Response:
 
 @area.page(f"POST {DRAFT}/discard", REVIEWERS)
 def discard(call: Call, workflow_id: str, draft_id: str) -> Response:
-    details = read_drafts(call.db, call.actor, workflow_id)
+    details = decisions.lock_drafts(call.db, call.actor, workflow_id)
     _apply(call, details, draft_id, {"discarded": request.form.get("discarded")})
     return _saved(workflow_id)
 

@@ -29,7 +29,7 @@ from app.features.content.production import (
     require_generator,
     require_in_use,
 )
-from app.features.content.reviews import check_package, need_run
+from app.features.content.reviews import RunDetails, check_package, need_run, read_drafts
 from app.features.content.settings import ProductionSettings
 from engines.messages import Message
 
@@ -130,6 +130,13 @@ def roll_back(db: Db, actor: Actor, workflow_id: str, reason: str | None = None)
     publication.roll_back(db, actor, production)
     _record(db, actor, production, Action.ROLL_BACK, reason=reason)
     return need_run(db, actor, workflow_id)
+
+
+def lock_drafts(db: Db, actor: Actor, workflow_id: str) -> RunDetails:
+    """Read a run in order to edit it. Nobody else can change it until the transaction ends."""
+    need_run(db, actor, workflow_id)
+    lock_production(db, workflow_id)
+    return read_drafts(db, actor, workflow_id)
 
 
 def carry_out(db: Db, actor: Actor, production: Production, decision: Decision) -> None:
