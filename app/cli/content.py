@@ -2,10 +2,15 @@ import click
 
 from app.cli.common import org_option, print_json, reading, writing
 from app.core.paging import page_of
-from app.features.content import decisions, production, reviews
+from app.features.content import additions, decisions, production, reviews
 from app.features.content.schemas import DraftsSchema, RunSchema
 from app.features.evolution import judging, reports, sweeps
-from app.features.evolution.schemas import ContentAnalyticsSchema, RevisionEffectSchema, TrialSchema
+from app.features.evolution.schemas import (
+    ContentAnalyticsSchema,
+    RevisionEffectSchema,
+    ShortageSchema,
+    TrialSchema,
+)
 
 cursor_option = click.option("--cursor", help="The `next` of the page before.")
 course_option = click.option("--course", "course_id", metavar="ID")
@@ -18,11 +23,20 @@ def command() -> None:
 
 @command.command()
 @click.argument("package_id")
+@click.option(
+    "--add",
+    type=click.Choice(["reading", "practice"]),
+    multiple=True,
+    help="Draft only this, to add to what the skill has.",
+)
 @org_option
-def produce(package_id: str, org: str | None) -> None:
+def produce(package_id: str, add: tuple[str, ...], org: str | None) -> None:
     """Draft lessons from a knowledge package. Prints the workflow's id."""
     with writing(org) as (db, actor):
-        workflow_id = production.produce(db, actor, package_id)
+        if add:
+            workflow_id = additions.produce(db, actor, package_id, add)
+        else:
+            workflow_id = production.produce(db, actor, package_id)
     click.echo(workflow_id)
 
 
@@ -104,6 +118,16 @@ def analytics(org: str | None, **query: str | None) -> None:
     """Show each activity's figures and verdict."""
     with reading(org) as (db, actor):
         print_json(page_of(ContentAnalyticsSchema)().dump(reports.list_analytics(db, actor, query)))
+
+
+@command.command()
+@course_option
+@cursor_option
+@org_option
+def shortages(org: str | None, **query: str | None) -> None:
+    """Show the skills that lack questions or lessons."""
+    with reading(org) as (db, actor):
+        print_json(page_of(ShortageSchema)().dump(reports.list_shortages(db, actor, query)))
 
 
 @command.command()

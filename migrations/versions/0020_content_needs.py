@@ -33,6 +33,23 @@ def upgrade() -> None:
         op.add_column(table, sa.Column(name, type, nullable=False, server_default=default))
     op.add_column("cf_draft_activities", sa.Column("as_edited", sa.Text()))
     op.execute(BASE_VERSIONS)
+    op.create_table(
+        "evd_content_shortages",
+        sa.Column("skill_id", STRING, primary_key=True),
+        sa.Column("organization_id", STRING, primary_key=True),
+        sa.Column("knowledge_package_id", STRING),
+        sa.Column("learners", sa.Integer(), nullable=False),
+        sa.Column("ran_out", sa.Integer(), nullable=False),
+        sa.Column("stuck", sa.Integer(), nullable=False),
+        sa.Column("lacks", sa.Text(), nullable=False),
+        sa.Column("result", STRING, nullable=False),
+        sa.Column("reason", STRING, nullable=False),
+        sa.Column("production_id", STRING, sa.ForeignKey("cf_productions.id")),
+        sa.Column("analyzed_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["skill_id", "organization_id"], ["cur_skills.id", "cur_skills.organization_id"]
+        ),
+    )
 
 
 def downgrade() -> None:

@@ -6,9 +6,9 @@ import pytest
 
 from tests.console.reader import Reader
 from tests.console.staff.forms import press
-from tests.llm.scripted import completion, error
 from tests.support.classroom import Classroom, Production
 from tests.support.model_replies import FRACTIONS, READING, scores, template
+from tests.support.scripted_model import completion, error
 from tests.support.servers import until
 
 PACKAGE = "/api/knowledge-packages/kp"
@@ -53,7 +53,7 @@ def test_a_wrong_example_in_a_proposal_is_named_corrected_and_written_from(propo
     assert room.teacher.get(PACKAGE)["examples"] == FRACTIONS["examples"]
     proposal.decide("reject", reason="Wrong.", feedback="Use the new example.")
     assert proposal.wait().read()["notices"] == []
-    proposal.publish()
+    proposal.publish(trial=False)
 
     assert model.asked("write_reading")[-1]["package"]["examples"][1] == RIGHT
     assert room.teacher.get(PACKAGE)["examples"][1] == RIGHT
@@ -70,7 +70,7 @@ def test_a_teachers_save_neither_hides_a_proposal_nor_is_undone_by_its_correctio
     assert proposal.read()["changed_fields"] == ["examples"]
     assert "What changes in the package" in page.words
     assert "their version stays current" in page.words
-    proposal.publish()
+    proposal.publish(trial=False)
     assert proposal.room.teacher.get(PACKAGE)["definition"] == "Changed."
 
 

@@ -15,9 +15,9 @@ from app.base.workflows.models import Workflow
 from app.courses.curriculum.models import Course
 from tests.console.reader import Reader
 from tests.console.staff.forms import press
-from tests.llm.scripted import ScriptedServer, error
 from tests.support.classroom import Classroom, behave
 from tests.support.model_replies import FRACTIONS, READING, template
+from tests.support.scripted_model import ScriptedServer, error
 from tests.support.servers import until
 from tests.support.site import Site
 

@@ -28,7 +28,7 @@ IMPERSONAL = """
     lrn_imported_questions lrn_question_versions lrn_questions lrn_quiz_papers lrn_quizzes
     iam_pending_sign_ins iam_sign_on_providers
     ops_ai_quality_reviews ops_llm_calls ops_tallies ops_webhook_endpoints
-    ops_llm_days ops_llm_limits
+    ops_llm_days ops_llm_limits evd_content_shortages
     lrn_print_sets lrn_question_uses lrn_quiz_slots lrn_mark_columns lrn_terms
     lti_gradebooks
     lti_contexts lti_invitations lti_keys lti_launches lti_members lti_platforms lti_resource_links

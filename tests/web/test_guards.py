@@ -78,7 +78,8 @@ def request_for(rule, operation, ids):
     given = FIELDS | {"confirm": ids["student_id"]}
     if rule.rule.endswith("/questions"):
         given["questions"] = [choice("new")]
-    body = {name: given.get(name) for name, field in fields.items() if field.required}
+    needed = [name for name, field in fields.items() if field.required or name == "drafts"]
+    body = {name: given.get(name) for name in needed}
     if rule.rule.endswith("/<context_id>/class") and fields:
         body["class_id"] = "class"
     return path, {"json": body | ({"extra_attempts": 1} if "extra_attempts" in fields else {})}

@@ -39,6 +39,12 @@ def evolution(call: Call) -> str:
     return render_template("console/admin/evolution.html", page=page)
 
 
+@area.page("GET /admin/content/shortages", ADMINS)
+def shortages(call: Call) -> str:
+    page = reports.list_shortages(call.db, call.actor, asked_for(schemas.ShortageQuery))
+    return render_template("console/admin/shortages.html", page=page)
+
+
 @area.page("GET /admin/content/effects", ADMINS)
 def effects(call: Call) -> str:
     page = reports.list_trials(call.db, call.actor, asked_for(schemas.TrialQuery))

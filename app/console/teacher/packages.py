@@ -15,9 +15,11 @@ from app.core.fields import load
 from app.courses.classes.access import need_course
 from app.courses.materials import packages
 from app.courses.syllabus import syllabus_of
-from app.features.content.production import produce
+from app.features.content import additions
+from app.features.content.production import has_generator, produce
 from app.features.content.reviews import list_reviews
-from app.features.content.schemas import OnePackageSchema
+from app.features.content.schemas import OnePackageSchema, ProduceSchema
+from app.features.evolution.reports import list_shortages
 
 area = Area("courses_packages")
 
@@ -31,6 +33,7 @@ def index(call: Call, course_id: str) -> str:
         course=need_course(call.db, call.actor, course_id),
         page=packages.list_packages(call.db, call.actor, asked_for() | {"course_id": course_id}),
         skill_names=syllabus_of(call.db, course_id).skill_names,
+        short_skills=list_shortages(call.db, call.actor, {"course_id": course_id}).items,
     )
 
 
@@ -48,12 +51,20 @@ def create(call: Call, course_id: str) -> Response:
 def show(call: Call, package_id: str) -> str:
     package = packages.get_package(call.db, call.actor, package_id)
     runs = {"knowledge_package_id": package_id, "stage": "all", "limit": 10}
-    return _form(call, package, runs=list_reviews(call.db, call.actor, runs).items)
+    can_add = has_generator(call.db) and not package["retired"]
+    return _form(call, package, runs=list_reviews(call.db, call.actor, runs).items, can_add=can_add)
 
 
 @area.page("POST /packages/<package_id>", STAFF, form=show, max_bytes=MAX_BYTES)
 def change(call: Call, package_id: str) -> Response:
     return _save(call, packages.get_package(call.db, call.actor, package_id))
+
+
+@area.page("POST /packages/<package_id>/additions", STAFF)
+def add(call: Call, package_id: str) -> Response:
+    types = load(ProduceSchema(), {"add": request.form.getlist("add")})["add"]
+    workflow_id = additions.produce(call.db, call.actor, package_id, types)
+    return go(url_for("console.reviews.show", workflow_id=workflow_id))
 
 
 def _form(call: Call, package: dict[str, Any], **more: Any) -> str:

@@ -15,6 +15,7 @@ from app.core.fields import load
 from app.features.content import decisions, reviews, schemas
 from app.features.content.hints import Hints
 from app.features.content.production import has_generator
+from app.features.evolution.reports import list_shortages
 from engines.grading import build_question
 from engines.messages import Message
 from engines.quality_gate import GateLimits
@@ -40,6 +41,7 @@ def show(call: Call, workflow_id: str) -> str:
         hints=Hints.from_package(details.version.content),
         deciders=users_by_id(call.db, {decision.decided_by for decision in details.decisions}),
         limits=call.db.settings.of(GateLimits),
+        short_skills=list_shortages(call.db, call.actor, {"production_id": workflow_id}).items,
         can_send_back=has_generator(call.db) and not details.run.is_archived,
         build_question=build_question,
         with_findings=with_findings,

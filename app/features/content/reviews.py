@@ -151,7 +151,7 @@ class RunDetails:
     base_version: KnowledgePackageVersion
     live_version: KnowledgePackageVersion
     decisions: list[Decision]
-    notices: list[str]
+    notices: list[Message]
     tokens_used: int
     package_findings: list[Finding]
     can_be_tried: bool

@@ -83,6 +83,27 @@ class Finding(TenantRow):
     created_at: Mapped[datetime] = mapped_column(default=now)
 
 
+class Shortage(TenantKeyedRow):
+    """A skill that lacks material, as the latest sweep found it, and what that sweep did."""
+
+    __tablename__ = "evd_content_shortages"
+    __table_args__ = (refers("skill_id", "cur_skills"),)
+
+    skill_id: Mapped[str] = mapped_column(primary_key=True)
+    knowledge_package_id: Mapped[str | None]
+    # Those who practised it, and those of them who were sent to their teacher, by the cause.
+    learners: Mapped[int]
+    ran_out: Mapped[int]
+    stuck: Mapped[int]
+    # "practice", "reading" or both.
+    lacks: Mapped[list[str]]
+    result: Mapped[str]
+    reason: Mapped[str] = mapped_column(MessageText)
+    # The latest run that drafted more material for it.
+    production_id: Mapped[str | None] = mapped_column(ForeignKey("cf_productions.id"))
+    analyzed_at: Mapped[datetime]
+
+
 class RevisionEffect(TenantRow):
     """A publication's lessons, or its quizzes, compared with those that they replaced."""
 

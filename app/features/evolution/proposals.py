@@ -79,9 +79,9 @@ def save_proposal(db: Db, run: Run) -> Outcome:
 
 def _start(db: Db, run: Run, weak: WeakPackage, revision: Revision) -> Resolution | None:
     actor, proposal = Actor.operator(db.organization_id), revision.proposal
-    # Workflow rows are locked before the course, whose lock keeps version numbers unique.
     if production.has_open_run(db, weak.knowledge_package_id):
         return triage.OPEN_RUN
+    # Workflow rows are locked before the course, whose lock keeps version numbers unique.
     workflows.cancel_if_failed(db, actor, production.WORKFLOW, weak.knowledge_package_id)
     db.need(Course, _package(db, weak).course_id, "course", lock=True)
     package = _package(db, weak)

@@ -6,15 +6,16 @@ from typing import Any
 from sqlalchemy import Row, Select, inspect, select
 
 from app.base.identity.actor import Actor
+from app.base.workflows.models import Workflow
 from app.core.errors import NotFound
 from app.core.paging import Page, matching, paginate
 from app.core.runtime import Db
 from app.core.tables import TenantRow
 from app.courses.classes.access import course_ids_of, need_course
-from app.courses.curriculum.models import Activity, CoursePart, KnowledgePackage
+from app.courses.curriculum.models import Activity, Course, CoursePart, KnowledgePackage, Skill
 from app.courses.materials.models import SplitActivity
 from app.features.content.models import Production, Trial
-from app.features.evolution.models import ContentAnalytics, Finding, RevisionEffect
+from app.features.evolution.models import ContentAnalytics, Finding, RevisionEffect, Shortage
 
 Query = Mapping[str, Any]
 OF_PACKAGE = KnowledgePackage.title, KnowledgePackage.course_id
@@ -47,6 +48,21 @@ def list_findings(db: Db, actor: Actor, query: Query) -> Page[Row[Any]]:
         .where(*matching(Finding, query, "knowledge_package_id", "sweep_id", "result"))
     )
     return paginate(db, rows, Finding.id, query, newest_first=True)
+
+
+def list_shortages(db: Db, actor: Actor, query: Query) -> Page[Row[Any]]:
+    """The skills that lacked material at the latest sweep. `stage` is how far its drafts are."""
+    rows = (
+        select(*_columns(Shortage), Skill.name.label("skill_name"), Skill.course_id)
+        .add_columns(Course.title.label("course_title"), Production.stage, Workflow.status)
+        .join_from(Shortage, Skill)
+        .join(Course, Course.id == Skill.course_id)
+        .outerjoin(Production, Production.id == Shortage.production_id)
+        .outerjoin(Workflow, Workflow.id == Production.id)
+        .where(*_in_visible_courses(db, actor, Skill, query))
+        .where(*matching(Shortage, query, "result", "production_id"))
+    )
+    return paginate(db, rows, Shortage.skill_id, query)
 
 
 def list_revision_effects(db: Db, actor: Actor, query: Query) -> Page[Row[Any]]:

@@ -52,6 +52,17 @@ def list_findings(call: Call) -> Page[Any]:
 
 
 @api.operation(
+    "GET /evolution/shortages",
+    STAFF,
+    query=schemas.ShortageQuery,
+    reply=page_of(schemas.ShortageSchema),
+)
+def list_shortages(call: Call) -> Page[Any]:
+    """The skills where practice ran out of questions or learners were stuck, at the last sweep."""
+    return reports.list_shortages(call.db, call.actor, call.query)
+
+
+@api.operation(
     "GET /evolution/effects",
     STAFF,
     query=schemas.PackageFilter,

@@ -52,6 +52,10 @@ class FindingQuery(PackageFilter):
     result = one_of(*Result)
 
 
+class ShortageQuery(CourseFilter):
+    result = one_of(*Result)
+
+
 class TrialQuery(PackageFilter):
     status = one_of(*TrialStatus)
 
@@ -98,6 +102,22 @@ class FindingSchema(AboutContent):
     stage = fields.String(allow_none=True)
     trial_status = one_of(*TrialStatus, allow_none=True)
     created_at = Time()
+
+
+class ShortageSchema(Schema):
+    skill_id = fields.String(required=True)
+    skill_name = fields.String(required=True)
+    course_id = fields.String(required=True)
+    knowledge_package_id = fields.String(allow_none=True)
+    learners = fields.Integer(required=True, metadata={"description": "Who practised the skill."})
+    ran_out = fields.Integer(required=True, metadata={"description": "Had no fresh question left."})
+    stuck = fields.Integer(required=True, metadata={"description": "Failed two rounds."})
+    lacks = fields.List(one_of("practice", "reading"), required=True)
+    result = one_of(*Result, required=True)
+    reason = fields.String(required=True)
+    production_id = fields.String(allow_none=True)
+    stage = fields.String(allow_none=True)
+    analyzed_at = Time(required=True)
 
 
 class RevisionEffectSchema(AboutContent):

@@ -19,6 +19,9 @@ class EvolutionSettings:
     max_proposals_per_sweep: int = 5
     evolution_cooldown_days: float = 14
     new_learners_after_rejection: int = 10
+    # A skill lacks material if practice sent this many to the teacher, and this share of all.
+    shortage_min_learners: int = 3
+    shortage_min_share: float = 0.1
     # For how long after its publication a revision is compared with the one before.
     revision_follow_up_days: int = 90
 

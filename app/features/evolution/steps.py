@@ -5,7 +5,8 @@ from app.core.queues import Queue
 from app.features.evolution import sweeps
 from app.features.evolution.analytics import measure, save_figures
 from app.features.evolution.proposals import EVOLVE, RETRIES, ask_evolver, save_proposal
-from app.features.evolution.triage import choose_packages
+from app.features.evolution.shortages import find_short_skills
+from app.features.evolution.supplying import choose_and_supply
 
 EVOLUTION = WorkflowType(
     name=sweeps.WORKFLOW,
@@ -18,7 +19,12 @@ EVOLUTION = WorkflowType(
             each(save_figures),
             prepare=measure,
         ),
-        Step("Evaluate Quality Thresholds", "evolution.evaluate", each(choose_packages)),
+        Step(
+            "Evaluate Quality Thresholds",
+            "evolution.evaluate",
+            each(choose_and_supply),
+            prepare=find_short_skills,
+        ),
         Step(
             EVOLVE,
             "evolution.evolve",
