@@ -87,6 +87,22 @@ def test_the_whole_circle(model_room, model):
     assert room.versions() == {2: "rolled_back", 1: "current"}
 
 
+def test_the_servers_own_sweep_ends_a_trial_whose_time_is_over(model_room, model):
+    room = model_room
+    run = proposal(room, model)
+    run.publish()
+    over = datetime.now(UTC) - timedelta(minutes=1)
+    with room.school.writing() as db:
+        db.execute(update(models.Trial).values(counted_until=over, ends_at=over))
+
+    room.sweep()
+
+    trial = room.teacher.get(f"/api/evolution/trials/{run.id}")
+    assert (trial["status"], trial["kept"]) == ("unclear", "old")
+    assert "too few learners" in trial["reason"]
+    assert room.live() == {"old"}
+
+
 def test_after_a_rejection_a_package_needs_both_rest_and_new_learners(model_room, model):
     room = model_room
     proposal(room, model).decide("reject", reason="No better.")
