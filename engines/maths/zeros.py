@@ -148,7 +148,8 @@ class Line:
         self.arithmetic.spend(size * len(places) / 8)
         height = estimates.curve(tree, self.name, self.point)
         spans = sorted(estimates.promising_spans(height, places), key=lambda span: abs(sum(span)))
-        found = []
+        # The grid is so close around 0 that the curve is too low there to show a crossing.
+        found: list[Value] = [ZERO] if abs(height(0.0)) < 1e-9 else []
         for low, high in spans[:MOST_SEARCHED]:
             self.arithmetic.spend(size * estimates.BISECTIONS / 8)
             for guess in _guesses(height, low, high):
