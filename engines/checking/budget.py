@@ -9,8 +9,9 @@ from engines.maths.solutions import NotComparable
 
 Result = TypeVar("Result")
 
-MOST_STEPS = 600_000
+MOST_STEPS = 200_000
 STEPS_TO_READ_A_CHARACTER = 4
+STEPS_TO_READ_A_LINE = 20
 
 
 class Exhausted(Exception):

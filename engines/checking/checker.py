@@ -24,21 +24,21 @@ class Checker:
     """When its steps are used up, it reports that for whatever it could not check to the end."""
 
     def __init__(self, locale: str = "en", steps: float = MOST_STEPS) -> None:
-        self._locale, self._budget = locale, Budget(steps)
+        self.locale, self._budget = locale, Budget(steps)
 
     def text(self, markdown: str) -> list[Finding]:
-        return self._collect(findings_in(markdown, self._locale, self._budget, Stance.ASSERTED))
+        return self._collect(findings_in(markdown, self.locale, self._budget, Stance.ASSERTED))
 
     def question(self, form: Mapping[str, Any]) -> list[Finding]:
         """`form` has been validated. Of a template, several instances are checked."""
-        return self._collect(findings_of(form, self._locale, self._budget))
+        return self._collect(findings_of(form, self.locale, self._budget))
 
     def package(self, content: Mapping[str, Any]) -> list[Finding]:
         return self._collect(self._in_part(content, Stance.ASSERTED))
 
     def _in_part(self, part: Any, stance: Stance) -> Iterator[Finding]:
         if isinstance(part, str):
-            yield from findings_in(part, self._locale, self._budget, stance)
+            yield from findings_in(part, self.locale, self._budget, stance)
             return
         inner: list[tuple[str | int, Any, Stance]] = []
         if isinstance(part, Mapping):

@@ -92,18 +92,18 @@ def _parts(task: Task, style: Style) -> tuple[dict[str, Tree], list[Tree]] | Non
             continue
         text = formula.text if task.says("solve|giải") else FRAME.sub("", formula.text)
         tree = tree_of(text, style)
-        if tree is None or UNCLEAR.search(text) or not _is_real(tree):
+        if tree is None or UNCLEAR.search(text) or not _is_plain(tree):
             return None
         if tree not in trees or task.says(OPERATES):
             trees.append(tree)
     return values, trees
 
 
-def _is_real(tree: Tree) -> bool:
-    """Whether it has no complex number, and no angle whose unit is unsaid."""
+def _is_plain(tree: Tree) -> bool:
+    """Whether it has no complex number, no ±, and no angle whose unit is unsaid."""
     operators = operators_in(tree)
     is_angle_unclear = operators & TRIGONOMETRY and not (operators & {"°", "pi"} or names_in(tree))
-    return "i" not in names_in(tree) and not is_angle_unclear
+    return "i" not in names_in(tree) and not is_angle_unclear and not operators & {"±", "∓"}
 
 
 def _expression(task: Task, trees: list[Tree], arithmetic: Arithmetic) -> Tree | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from engines.checking import markup
-from engines.checking.budget import STEPS_TO_READ_A_CHARACTER, Budget
+from engines.checking.budget import STEPS_TO_READ_A_CHARACTER, STEPS_TO_READ_A_LINE, Budget
 from engines.checking.findings import FALSE_STATEMENT, TRUE_COUNTER_EXAMPLE, Finding
 from engines.checking.formulas import RELATION, Formula, formulas_in
 from engines.checking.identities import Evidence
@@ -45,7 +45,7 @@ def findings_in(markdown: str, locale: str, budget: Budget, stance: Stance) -> I
     """`stance` is what the text's place says, as a list of counter-examples does."""
     if not MAY_HAVE_A_CLAIM.search(markdown):
         return
-    budget.spend(len(markdown) / 2)
+    budget.spend(len(markdown) / 2 + STEPS_TO_READ_A_LINE * markdown.count("\n"))
     styles, text = styles_for(markdown, locale), markup.plain(markdown)
     steps = Steps(styles)
     for sentence in sentences_in(text, Stance.OPEN if stance is Stance.DENIED else stance):

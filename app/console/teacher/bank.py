@@ -23,6 +23,7 @@ from app.features.authoring.building import add_to_quiz
 from app.features.authoring.draw_table import tags_in
 from app.features.authoring.questions import questions_by_id
 from app.features.authoring.search import find_questions
+from app.features.authoring.warnings import warnings_of
 from app.features.marking.regrade import retag
 from app.features.marking.schemas import RetagSchema
 from engines.grading import build_question
@@ -54,6 +55,7 @@ def index(call: Call, course_id: str) -> str:
         course=course,
         syllabus=syllabus,
         page=page.map(lambda id: (forms[id], build_question(forms[id]))),
+        warnings=warnings_of((forms[id] for id in page.items), course.locale),
         tags=sorted(tags_in(syllabus.bank).values()),
         types=SCHEMAS,
         secret=syllabus.sharing.secret_questions(now()),

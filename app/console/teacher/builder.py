@@ -27,6 +27,8 @@ from app.courses.quizzes.slots import Draw, Slot
 from app.features.authoring import building
 from app.features.authoring.draw_table import tags_in
 from app.features.authoring.overlap import overlap_of
+from app.features.authoring.questions import questions_by_id
+from app.features.authoring.warnings import warnings_of
 from app.features.enrolment.service import list_classes
 
 area = Area("courses_builder")
@@ -53,13 +55,14 @@ def show(call: Call, quiz_id: str) -> str:
     context = quiz_context(call, quiz_id)
     bank = context["syllabus"].bank
     page = paged(enumerate(bank.slots[quiz_id], 1), 100, lambda row: str(row[0]))
-    listed = (slot for _, slot in page.items if isinstance(slot, str))
+    listed = [slot for _, slot in page.items if isinstance(slot, str)]
     of_course = {"course_id": context["course"].id, "limit": 1000}
     return render_template(
         "console/teacher/builder.html",
         **context,
         page=page,
         questions=current_questions(call.db, bank, listed),
+        warnings=warnings_of(questions_by_id(call.db, listed).values(), context["course"].locale),
         layout_id=_layout_id(bank.slots[quiz_id]),
         tags=sorted(tags_in(bank).values()),
         classes=list_classes(call.db, call.actor, of_course).items,

@@ -15,6 +15,7 @@ from app.courses.quizzes.question_schemas import Form
 from app.courses.syllabus import Syllabus, syllabus_of
 from app.features.authoring import questions
 from app.features.authoring.passages import others_sharing
+from app.features.authoring.warnings import warnings_of
 from app.features.marking.analysis import analyse_quiz
 from app.features.marking.regrade import regrade_questions
 from app.features.marking.schemas import AnalysisQuery
@@ -37,6 +38,7 @@ def edit(call: Call, question_id: str) -> str:
         form=form,
         question=build_question(form),
         samples=samples_of(form, course.locale),
+        warnings=warnings_of([form], course.locale)[question_id],
         editor=editor_for(form, whole=True),
         sharing=len(others_sharing(call.db, course.id, form)),
         item=_suspect_item(call, quiz.id, question_id)

@@ -23,8 +23,9 @@ from app.courses.quizzes.policy_store import load_policy
 from app.courses.quizzes.schemas import QuizChangeSchema
 from app.courses.syllabus import syllabus_of
 from app.features.authoring.overlap import overlap_of
-from app.features.authoring.questions import list_questions
+from app.features.authoring.questions import list_questions, questions_by_id
 from app.features.authoring.scheduling import change_quiz, class_names
+from app.features.authoring.warnings import warnings_of
 from app.features.enrolment.service import list_classes
 from app.features.marking.analysis import analyse_quiz
 from app.features.marking.schemas import AnalysisQuery
@@ -45,13 +46,17 @@ def show(call: Call, quiz_id: str) -> str:
     syllabus = syllabus_of(call.db, quiz.course_id)
     left_out = {"quiz_id": quiz_id, "retired": True, "limit": 1000}
     regrades = {"type": "regrade", "trigger_id": quiz_id, "limit": 5}
+    course = need_course(call.db, call.actor, quiz.course_id)
+    page = paged(flagged_first, 50, lambda item: item[1].question_id)
+    forms = questions_by_id(call.db, [item.question_id for _, item in page.items])
     return render_template(
         "console/teacher/analysis.html",
-        course=need_course(call.db, call.actor, quiz.course_id),
+        course=course,
         quiz=quiz,
         analysis=analysis,
         left_out=list_questions(call.db, call.actor, left_out).items,
-        page=paged(flagged_first, 50, lambda item: item[1].question_id),
+        page=page,
+        warnings=warnings_of(forms.values(), course.locale),
         questions=current_questions(
             call.db, syllabus.bank, (one.question_id for one in analysis.items)
         ),

@@ -16,6 +16,7 @@ from app.courses.classes.access import need_course
 from app.courses.quizzes.question_schemas import COMMON_FIELDS, SCHEMAS, Form, load_edited_question
 from app.courses.syllabus import syllabus_of
 from app.features.authoring import questions
+from app.features.authoring.warnings import warnings_of
 
 area = Area("courses_writing")
 
@@ -66,11 +67,13 @@ def preview(call: Call, course_id: str) -> str:
     page = "console/teacher/question_preview.html"
     try:
         with errors_by_input(start):
-            samples = samples_of(_typed_question(start), course.locale)
+            form = _typed_question(start)
+            samples = samples_of(form, course.locale)
     except Invalid as error:
         draft = start | typed_changes(start, whole=True)
         return render_template(page, course_id=course_id, draft=draft, error=error)
-    return render_template(page, course_id=course_id, samples=samples)
+    warnings = warnings_of([form], course.locale)[form["id"]]
+    return render_template(page, course_id=course_id, samples=samples, warnings=warnings)
 
 
 def _starting_form(call: Call, course_id: str) -> Form:

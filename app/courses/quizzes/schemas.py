@@ -249,10 +249,13 @@ class QuestionViewSchema(ByType):
     quiz_id = fields.String(required=True, allow_none=True, metadata={"description": "The first."})
     version = fields.Integer(required=True)
     retired = fields.Boolean(required=True)
+    warnings = fields.List(
+        fields.Nested(MathsFindingSchema), metadata={"description": "Absent if there are none."}
+    )
 
     @post_dump(pass_original=True)
-    def with_the_fields_of_its_type(self, _: Any, view: Any, **__: Any) -> Any:
-        return view
+    def with_the_fields_of_its_type(self, dumped: Any, view: Any, **_: Any) -> Any:
+        return view | dumped
 
 
 class QuestionVersionSchema(Schema):

@@ -27,7 +27,7 @@ from engines.grading.credits import with_agreeing_credits
 from engines.messages import Message
 
 WITH_LOCATION = CURRENT_FORMS.order_by(None).add_columns(Question.course_id, Question.retired)
-LOCATION = ("course_id", "quiz_id", "quiz_ids", "version", "retired")
+VIEW_FIELDS = ("course_id", "quiz_id", "quiz_ids", "version", "retired", "warnings")
 
 
 def get_question(db: Db, actor: Actor, question_id: str) -> Form:
@@ -78,7 +78,7 @@ def change_question(db: Db, actor: Actor, question_id: str, changes: Fields) -> 
         for name in ("id", "course_id", "quiz_id", "quiz_ids"):
             if changes.get(name, view[name]) != view[name]:
                 raise Invalid.field(name, Message("unchangeable", "Cannot be changed."))
-        form = _changed(before.form, {k: v for k, v in changes.items() if k not in LOCATION})
+        form = _changed(before.form, {k: v for k, v in changes.items() if k not in VIEW_FIELDS})
         require_skills(db, course_id, {"": form})
         retired = {question_id} if changes.get("retired", before.retired) else set()
         sharing = []

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 from app.attempts import quiz_access
@@ -13,6 +14,7 @@ from app.courses.quizzes.question_schemas import Form
 from app.courses.quizzes.schemas import QuizViewSchema, QuizWithKeysSchema
 from app.features.authoring import building, overlap, questions, scheduling
 from app.features.authoring.templates import checking_templates
+from app.features.authoring.warnings import with_warnings
 
 api = Api("quizzes")
 
@@ -140,7 +142,8 @@ def withdraw_extension(call: Call, quiz_id: str, student_id: str) -> None:
 )
 def list_questions(call: Call) -> Page[Form]:
     """List questions, with their keys."""
-    return questions.list_questions(call.db, call.actor, call.query)
+    page = questions.list_questions(call.db, call.actor, call.query)
+    return replace(page, items=with_warnings(call.db, page.items))
 
 
 @api.operation(
@@ -158,7 +161,7 @@ def add_questions(call: Call, course_id: str) -> None:
 @api.operation("GET /questions/<question_id>", STAFF, reply=schemas.QuestionViewSchema)
 def get_question(call: Call, question_id: str) -> Form:
     """Read a question, with its key."""
-    return questions.get_question(call.db, call.actor, question_id)
+    return with_warnings(call.db, [questions.get_question(call.db, call.actor, question_id)])[0]
 
 
 @api.operation(
@@ -170,7 +173,8 @@ def get_question(call: Call, question_id: str) -> Form:
 )
 def change_question(call: Call, question_id: str) -> Form:
     """Make a new version of a question, or void it. Past scores change only in a regrade."""
-    return questions.change_question(call.db, call.actor, question_id, call.body)
+    changed = questions.change_question(call.db, call.actor, question_id, call.body)
+    return with_warnings(call.db, [changed])[0]
 
 
 @api.operation("DELETE /questions/<question_id>", STAFF)

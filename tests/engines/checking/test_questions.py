@@ -38,6 +38,7 @@ NOT_UNDERSTOOD = [
     ("Find the sum of the solutions of $x^2 - 5x + 6 = 0$.", "5"),
     ("What is the common denominator for 1/2 + 1/3?", "6"),
     ("What do you add to solve x - 3 = 7?", "3"),
+    ("Solve $9 ± y = 13$.", "4"),
     ("Estimate 49 × 21.", "1000"),
     ("What is the quotient of 17 and 5?", "3"),
     ("What is 1 + 1 in binary?", "10"),
@@ -138,3 +139,8 @@ def test_a_template_is_checked_in_its_instances():
 
 def test_a_passage_may_give_the_signs_another_meaning():
     assert not found(**choice("What is 2 * 3?", "8", "6"), passage="Here a * b means a to the b.")
+
+
+@pytest.mark.parametrize("equation", ["2^x = 1", r"\sqrt{x + 9} = x + 3"])
+def test_a_solution_at_zero_is_found(equation):
+    assert found(**choice(f"Solve ${equation}$.", "7", "0"))[0].value == "x = 0"

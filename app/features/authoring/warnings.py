@@ -1,0 +1,50 @@
+"""What checking by computation finds in a teacher's questions. It never stops a save."""
+
+import threading
+from collections.abc import Iterable
+from hashlib import sha256
+
+from cachetools import LRUCache
+from sqlalchemy import select
+
+from app.core.runtime import Db
+from app.core.sql import in_list
+from app.courses.curriculum.models import Course
+from app.courses.quizzes.question_schemas import Form
+from app.courses.quizzes.question_variables import with_decimal_mark
+from engines.checking import Checker, Finding
+from engines.checking.findings import NOT_ALL_CHECKED
+
+# One request does a bounded amount of checking. What it finishes is kept, so the next goes further.
+STEPS_FOR_A_REQUEST = 75_000
+_known: LRUCache[bytes, list[Finding]] = LRUCache(20_000)
+_lock = threading.Lock()
+
+
+def warnings_of(forms: Iterable[Form], locale: str) -> dict[str, list[Finding]]:
+    """By question id. All are of one course, whose locale this is."""
+    checker = Checker(locale, STEPS_FOR_A_REQUEST)
+    return {form["id"]: _checked(form, checker) for form in forms}
+
+
+def with_warnings(db: Db, views: list[Form]) -> list[Form]:
+    """Questions as `get_question` gives them, with `warnings` for those that have some."""
+    courses = select(Course.id, Course.locale)
+    courses = courses.where(in_list(Course.id, {view["course_id"] for view in views}))
+    locales = dict(db.execute(courses).all())
+    found: dict[str, list[Finding]] = {}
+    for locale in set(locales.values()):
+        found |= warnings_of((one for one in views if locales[one["course_id"]] == locale), locale)
+    return [one | {"warnings": found[one["id"]]} if found[one["id"]] else one for one in views]
+
+
+def _checked(form: Form, checker: Checker) -> list[Finding]:
+    key = sha256(repr((checker.locale, form)).encode()).digest()
+    with _lock:
+        if key in _known:
+            return _known[key]
+    findings = checker.question(with_decimal_mark(form, checker.locale))
+    if all(finding.rule != NOT_ALL_CHECKED.code for finding in findings):
+        with _lock:
+            _known[key] = findings
+    return findings
