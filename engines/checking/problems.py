@@ -130,8 +130,10 @@ class OneUnknown(Problem):
                 return None
             return compare(self._statement, answer, self.arithmetic) is Match.EQUAL
         given = _values_given(answer, unknown)
-        if given is None:
-            return None
+        if given is None:  # It may be a step on the way, such as (x + 2)² = 9.
+            if operator_of(answer) != "=" or names_in(answer) != {solutions.name}:
+                return None
+            return compare(self._statement, answer, self.arithmetic) is Match.EQUAL
         if self.task.place:
             points = solutions.points
             return all(any(self.is_rounded_to(it, point) for point in points) for it in given)

@@ -37,6 +37,7 @@ ASIDES = re.compile(
           |elimination|factoring|factori[sz]ing|grouping|graphing|calculator|the\ square
           |long\ division|operations|foil|trial\ and\ error|matrices)\b
         (?:\ (?:for|of)\ (?:exponents|powers|radicals|equality|square\ roots))?
+    | \b in\ terms\ of (?: ,?\ (?:and\ )? ⟦?[a-z]\b⟧? )+
     | \b (?:bằng|theo)\ (?:cách|phương\ pháp|công\ thức) [^.:\n⟦\d]*+
     """
 )

@@ -24,6 +24,8 @@ KEYS = [
     ("Solve $-2x > 6$.", "x<-3", "x>-3"),
     ("Solve the system: $x + y = 3$, $x - y = 1$", "(2, 1)", "(1, 2)"),
     ("Solve the formula $9x + y = 13$ for $y$.", "y=13-9x", "y=13+9x"),
+    ("Solve $ab = c$ for $b$ in terms of $a$ and $c$.", "b=c/a", "b=a/c"),
+    ("Solve $c^2 + 4c = 5$ by completing the square.", "(c+2)^2=9", "(c+2)^2=5"),
     ("Use the formula $d = rt$. Solve for $t$ when $d = 510$ and $r = 60$.", "8.5", "7.5"),
     ("Tính: 3/4 + 1/8", "7/8", "4/12"),
     ("Giải phương trình 3x - 5 = 10", "x=5", "x=3"),
