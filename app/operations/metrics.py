@@ -20,6 +20,8 @@ from app.base.workflows.states import LEASED, UNFINISHED, Status, has_status
 from app.core.clock import earliest_id, now
 from app.core.collections import grouped
 from app.core.runtime import EVERY_ORGANIZATION, Db, Runtime
+from app.features.lms_grades.models import IS_WAITING, Passback
+from app.features.lti.models import Platform
 from app.operations import counters
 from app.operations.health import broker_is_up
 from app.operations.settings import MetricsSettings
@@ -39,7 +41,8 @@ class Scrape:
     def collect(self) -> list[Metric]:
         try:
             with self.runtime.reading(self.organization_id) as db:
-                found = [*_open_work(db), *_steps(db), *_counters(db), *_webhooks(db)]
+                found = [*_open_work(db), *_steps(db), *_counters(db)]
+                found += [*_webhooks(db), *_lms_grades(db)]
         except (exc.OperationalError, exc.TimeoutError) as error:
             log.warning("The database is unavailable, so most metrics are missing: %s", error)
             found = []
@@ -121,6 +124,13 @@ def _webhooks(db: Db) -> Iterator[Metric]:
     down = len(db.scalars(enabled.where(Endpoint.rounds_down > 0)).all())
     yield _gauge("webhook_deliveries_pending", "Deliveries yet to be made.", {(): waiting})
     yield _gauge("webhook_receivers_down", "Receivers that were not reached.", {(): down})
+
+
+def _lms_grades(db: Db) -> Iterator[Metric]:
+    waiting = select(func.count()).select_from(Passback).where(IS_WAITING)
+    enabled = Passback.gradebook_id.in_(select(Platform.id).where(Platform.enabled))
+    count = db.scalar(waiting.where(enabled)) or 0
+    yield _gauge("lms_grades_waiting", "Grades yet to reach an LMS.", {(): count})
 
 
 def _gauge(name: str, meaning: str, samples: Samples, *labels: str) -> Metric:

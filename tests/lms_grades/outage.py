@@ -9,7 +9,8 @@ import time
 from contextlib import ExitStack, closing
 from tempfile import TemporaryDirectory
 
-from tests.lms_grades.linked_class import SETTINGS, LinkedClass
+from tests.lms_grades.linked_class import LinkedClass
+from tests.lti.launching import SETTINGS
 from tests.marking.sittings import keyed, mark_url, regrade
 from tests.support.courses import ladder, picks
 from tests.support.servers import Postgres, Redis, kill, until
@@ -22,7 +23,7 @@ class Outage:
     def __init__(self, room):
         self.room, self.lms, self.dice, self.latest = room, room.lms, random.Random(1), {}
         for number in range(QUIZZES):
-            room.add_activity(f"quiz{number}")
+            room.open_activity(f"quiz{number}")
 
     @classmethod
     def of_class(cls, school, students):

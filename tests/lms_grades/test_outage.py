@@ -1,7 +1,7 @@
 from contextlib import closing
 
-from tests.lms_grades.linked_class import SETTINGS
 from tests.lms_grades.outage import Outage
+from tests.lti.launching import SETTINGS
 
 QUICK = {
     "QUIZLOOP_WEBHOOK_BACKOFF_SECONDS": 0.05,

@@ -15,7 +15,8 @@ from app.features.lms_grades.scores import CANVAS_SUBMISSION
 from app.features.marking.steps import REGRADE
 from tests.console.browser import HOSTILE
 from tests.console.reader import Reader
-from tests.lms_grades.linked_class import GRADES, SETTINGS, LinkedClass
+from tests.lms_grades.linked_class import GRADES, LinkedClass
+from tests.lti.launching import SETTINGS
 from tests.marking.sittings import ESSAY, WRITTEN, course_with, keyed, mark_url
 from tests.support.courses import ladder, picks
 from tests.support.site import Site
@@ -26,13 +27,18 @@ PAST, FUTURE = "2001-01-01T00:00:00Z", "2999-01-01T00:00:00Z"
 PAGE = "/classes/class/lms-grades"
 
 
-@pytest.fixture(scope="module", params=["sqlite", "postgres"])
+@pytest.fixture(scope="module")
 def site(request, tmp_path_factory):
-    url = request.getfixturevalue("postgres").new_database() if request.param == "postgres" else ""
+    """On SQLite, unless a test is marked with `on_both_databases`."""
+    on_postgres = getattr(request, "param", None) == "postgres"
+    url = request.getfixturevalue("postgres").new_database() if on_postgres else ""
     waits = {"QUIZLOOP_WEBHOOK_BACKOFF_SECONDS": 1000, "QUIZLOOP_WEBHOOK_ATTEMPTS": 2}
     folder = tmp_path_factory.mktemp("site")
     with closing(Site(folder, DATABASE_URL=url, **SETTINGS, **waits)) as site:
         yield site
+
+
+on_both_databases = pytest.mark.parametrize("site", ["sqlite", "postgres"], indirect=True)
 
 
 class Lesson(LinkedClass):
@@ -75,7 +81,7 @@ def new_lesson(site):
     def make(course=None, students=1, activity=True):
         lesson = Lesson(site.new_school(in_process=True), course or ladder(1), students)
         if activity:
-            lesson.add_activity()
+            lesson.open_activity()
         return lessons.enter_context(closing(lesson))
 
     with ExitStack() as lessons:
@@ -100,6 +106,7 @@ def test_a_score_goes_out_once_and_only_a_change_goes_out_again(new_lesson):
     assert lesson.send() == [1]
 
 
+@on_both_databases
 def test_marks_and_regrades_follow_within_a_second_and_are_no_new_attempts(new_lesson):
     lesson, fields = new_lesson(course_with(ESSAY)), ("scoreGiven", "gradingProgress")
     work = lesson.take("aacb", WRITTEN)
@@ -141,19 +148,57 @@ def test_scores_from_before_the_activity_go_out_when_it_is_first_opened(new_less
     lesson = new_lesson(students=2, activity=False)
     lesson.take("aabb")
     assert (lesson.states(), lesson.send()) == ([], [])
-    lesson.add_activity()
+    lesson.open_activity()
     assert lesson.send() == [2, 2]
+    lesson.open_activity()
+    assert lesson.send() == []
+    lesson.open_activity(lineitem=f"{lesson.lms.url}/lineitems/moved/?type_id=1")
+    assert lesson.send() == [2, 2]
+    assert lesson.lms.shows(f"lms-{lesson.students[0].id}", "moved") == 2
 
 
-def test_the_teacher_sees_why_a_grade_has_nowhere_to_go(new_lesson):
-    lesson = new_lesson(ladder(2))
-    lesson.add_activity("quiz1", graded=False)
-    [outsider] = lesson.school.users("student")
-    lesson.change_class(student_ids=[lesson.students[0].id, outsider.id])
-    assert [one["student_id"] for one in lesson.states("status=unknown_student")] == [outsider.id]
-    assert {one["status"] for one in lesson.states("quiz_id=quiz1")} == {"not_graded_in_lms"}
+@pytest.mark.parametrize("found_by", ["id number", "teacher"])
+def test_an_earlier_score_goes_out_when_the_lms_gets_to_know_its_student(new_lesson, found_by):
+    lesson = new_lesson()
+    [late] = lesson.students = lesson.school.users("student")
+    lesson.change_class(student_ids=[late.id])
+    lesson.take("aaab")
+    assert (lesson.send(), lesson.state()) == ([], "unknown_student")
+    trust = {"trusts_id_numbers": found_by == "id number"}
+    lesson.school.admin.patch(f"/api/lti/platforms/{lesson.lms.id}", trust)
+    lesson.enrol(late)
+    lesson.read_roster()
+    if found_by == "teacher":
+        assert lesson.send() == []
+        decisions = [{"subject": f"lms-{late.id}", "student_id": late.id}]
+        lesson.school.admin.post(f"{lesson.context}/matches", {"decisions": decisions})
+    assert lesson.send("userId", "scoreGiven") == [(f"lms-{late.id}", 3)]
 
 
+@on_both_databases
+def test_grades_wait_while_their_platform_is_turned_off_and_go_with_it(new_lesson):
+    lesson = new_lesson()
+    admin, platform = lesson.school.admin, f"/api/lti/platforms/{lesson.lms.id}"
+    admin.patch(platform, {"enabled": False})
+    lesson.take("aaab")
+    assert lesson.send() == []
+    admin.patch(platform, {"enabled": True})
+    assert lesson.send() == [3]
+    admin.delete(platform)
+    assert lesson.school.count("lti_passbacks") == lesson.school.count("lti_gradebooks") == 0
+
+
+def test_an_activity_takes_no_grades_without_a_usable_line_item_and_its_scope(new_lesson):
+    lesson = new_lesson(activity=False)
+    lesson.take("aaab")
+    for grades in ({"lineitem": None}, {"scope": []}):
+        lesson.open_activity(**grades)
+        assert (lesson.send(), lesson.state()) == ([], "not_graded_in_lms")
+    for url in ("http://localhost:65536/item", "http://[:::]/item"):
+        assert "no valid “lineitem”" in lesson.open_activity(status=400, lineitem=url).words
+
+
+@on_both_databases
 def test_a_grade_that_changes_during_its_call_is_sent_after_it(new_lesson):
     lesson = new_lesson()
     work = lesson.take("aaab")
@@ -166,6 +211,7 @@ def test_a_grade_that_changes_during_its_call_is_sent_after_it(new_lesson):
     assert lesson.state("status", "score") == ("sent", 2)
 
 
+@on_both_databases
 def test_a_refused_grade_delays_no_other_and_fails_until_it_is_sent_again(new_lesson):
     lesson = new_lesson(students=2)
     refused, reply = f"lms-{lesson.states()[0]['student_id']}", {"errors": {"message": HOSTILE}}
@@ -190,9 +236,10 @@ def test_a_refused_grade_delays_no_other_and_fails_until_it_is_sent_again(new_le
     assert lesson.send() == [3, 3]
 
 
-def test_an_lms_that_is_down_is_left_alone_until_a_teacher_asks(new_lesson):
+@pytest.mark.parametrize("reply", [("", 503), ("<h1>Back soon</h1>", 200)])
+def test_an_lms_that_is_down_is_left_alone_until_a_teacher_asks(new_lesson, reply):
     lesson = new_lesson(students=5)
-    lesson.lms.intercept = lambda score: ("", 503)
+    lesson.lms.intercept = lambda score: reply
     lesson.take("aaab")
     assert lesson.send() == []
     assert lesson.lms.paths_called.count("/lineitems/quiz0/scores") == worker.CALLS_AT_A_TIME

@@ -13,11 +13,12 @@ from app.core.tables import Document, TenantRow, partial_index, refers
 
 class Status(StrEnum):
     WAITING = "waiting"
-    SENT = "sent"
     FAILED = "failed"
-    # These are never stored. They explain why the LMS has no score.
+    # The LMS has been told the score, or that there is none to show.
+    SENT = "sent"
     HELD_BACK = "held_back"
     NO_SCORE = "no_score"
+    # There is nowhere to send a grade. These are never stored.
     UNKNOWN_STUDENT = "unknown_student"
     NOT_GRADED_IN_LMS = "not_graded_in_lms"
 
@@ -31,6 +32,12 @@ class Grade(Struct, frozen=True):
     # The student has handed in, and may not see a total yet.
     held_back: bool = False
     submitted_at: datetime | None = None
+
+    @property
+    def status_once_sent(self) -> Status:
+        if self.score is not None:
+            return Status.SENT
+        return Status.HELD_BACK if self.held_back else Status.NO_SCORE
 
 
 class Gradebook(Receiver):

@@ -1,3 +1,5 @@
+from operator import attrgetter
+
 from app.base.identity.actor import STAFF
 from app.base.web.api import Api, Call
 from app.core.paging import Page, page_of, paginate_list
@@ -13,10 +15,11 @@ GRADES = "/classes/<class_id>/lms-grades"
 )
 def list_lms_grades(call: Call, class_id: str) -> Page[service.GradeState]:
     """Whether each student's grade has reached the LMS, for each quiz that is an activity there."""
-    activities = service.grade_states(call.db, call.actor, class_id, call.query.get("quiz_id"))
-    status = call.query.get("status")
-    states = [one for states in activities for one in states if status in (None, one.status)]
-    return paginate_list(states, lambda one: f"{one.link_id}/{one.student_id}", call.query)
+    cells = service.cells_of(call.db, call.actor, class_id, call.query.get("quiz_id"))
+    if status := call.query.get("status"):
+        cells = [cell for cell in cells if cell.status == status]
+    page = paginate_list(cells, attrgetter("key"), call.query)
+    return Page(service.states_of(call.db, page.items), page.total, page.next)
 
 
 @api.operation(f"POST {GRADES}/resend", STAFF, body=schemas.ResendGradesSchema, status=204)

@@ -13,11 +13,13 @@ class LmsGradeQuery(PageQuery):
 class LmsGradeSchema(Schema):
     """One student's grade for one activity in the LMS."""
 
-    link_id = fields.String(required=True, metadata={"description": "The activity."})
-    quiz_id = fields.String(required=True)
-    student_id = fields.String(required=True)
-    student_name = fields.String(required=True)
-    status = one_of(*Status, required=True)
+    link_id = fields.String(
+        attribute="cell.link_id", required=True, metadata={"description": "The activity."}
+    )
+    quiz_id = fields.String(attribute="cell.quiz_id", required=True)
+    student_id = fields.String(attribute="cell.student_id", required=True)
+    student_name = fields.String(attribute="cell.student_name", required=True)
+    status = one_of(*Status, attribute="cell.status", required=True)
     score = fields.Float(attribute="grade.score", required=True, allow_none=True)
     max_score = fields.Float(attribute="grade.max_score", required=True, allow_none=True)
     awaiting_marking = fields.Boolean(attribute="grade.awaiting_marking", required=True)

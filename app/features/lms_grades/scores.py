@@ -123,13 +123,19 @@ def _refuses_token(reply: Reply) -> bool:
 def _outcome(reply: Reply) -> Outcome:
     if isinstance(reply, CallFailed):
         return Outcome(reply.message, is_down=True)
+    if reply.status_code in OVERLOADED or _is_holding_page(reply):
+        return Outcome(IS_DOWN.format(status=reply.status_code), is_down=True)
     if reply.is_success:
         return Outcome()
-    if reply.status_code in OVERLOADED:
-        return Outcome(IS_DOWN.format(status=reply.status_code), is_down=True)
     if reason := _reason(reply):
         return Outcome(REFUSED_BECAUSE.format(status=reply.status_code, reason=reason))
     return Outcome(REFUSED.format(status=reply.status_code))
+
+
+def _is_holding_page(reply: httpx2.Response) -> bool:
+    """A proxy may answer for an LMS that is down with a page, and with the status 200."""
+    is_html = reply.headers.get("Content-Type", "").startswith("text/html")
+    return reply.is_success and is_html and bool(reply.content.strip())
 
 
 class _CanvasError(msgspec.Struct):

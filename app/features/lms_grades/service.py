@@ -1,15 +1,16 @@
 """What a teacher sees of the grades that go to the LMS, and how they send them again."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
 from sqlalchemy import select
 
 from app.base.identity.actor import Actor
 from app.base.webhooks import leases
+from app.core.prepared import Prepared
 from app.core.runtime import Db
 from app.core.sql import in_list
 from app.courses.classes.access import need_active_class, need_class
@@ -19,17 +20,31 @@ from app.features.lms_grades.models import Grade, Gradebook, Passback, Status
 from app.features.lti.gradebooks import STUDENTS, catch_up_activity, scores_go_to
 from app.features.lti.models import Context, Member, ResourceLink
 
-NO_GRADE = Grade()
+STATUSES = Prepared(
+    select(Passback.link_id, Passback.student_id, Passback.status).where(
+        in_list(Passback.link_id, "links")
+    )
+)
 
 
-@dataclass(slots=True)
-class GradeState:
+class Cell(NamedTuple):
+    """One student's place under one activity in the LMS."""
+
     link_id: str
-    quiz_id: str
     student_id: str
+    status: str
+    quiz_id: str
     student_name: str
-    status: Status
-    grade: Grade = NO_GRADE
+
+    @property
+    def key(self) -> str:
+        return f"{self.link_id}/{self.student_id}"
+
+
+@dataclass(frozen=True, slots=True)
+class GradeState:
+    cell: Cell
+    grade: Grade = field(default_factory=Grade)
     error: str | None = None
     sent_at: datetime | None = None
 
@@ -38,30 +53,25 @@ def has_activities(db: Db, class_id: str) -> bool:
     return bool(_links(db, class_id, None))
 
 
-def grade_states(
-    db: Db, actor: Actor, class_id: str, quiz_id: str | None = None
-) -> list[list[GradeState]]:
-    """For each of the class's activities in the LMS, the state of each student's grade."""
+def cells_of(db: Db, actor: Actor, class_id: str, quiz_id: str | None = None) -> list[Cell]:
+    """By activity, and then in the order of the register."""
     need_class(db, actor, class_id)
     links, names = _links(db, class_id, quiz_id), student_names(db, class_id)
     in_contexts = STUDENTS.where(in_list(Member.context_id, {link.context_id for link in links}))
     known = {(row.context_id, row.user_id) for row in db.execute(in_contexts)}
-    stored = select(Passback.link_id, Passback.student_id, Passback.status, Passback.grade)
-    stored = stored.add_columns(Passback.error, Passback.sent_at)
-    stored = stored.where(in_list(Passback.link_id, [link.id for link in links]))
-    rows = {(row.link_id, row.student_id): row for row in db.execute(stored)}
+    rows = db.run(STATUSES, links=[link.id for link in links])
+    stored = {(link_id, student_id): status for link_id, student_id, status in rows}
+    return [cell for link in links for cell in _column(link, names, known, stored)]
 
-    def states(link: ResourceLink) -> list[GradeState]:
-        state = partial(GradeState, link.id, link.quiz_id)
-        if not scores_go_to(link):
-            return [state(*student, Status.NOT_GRADED_IN_LMS) for student in names.items()]
-        context_id, link_id = link.context_id, link.id
-        return [
-            state(id, name, *_progress(rows.get((link_id, id)), (context_id, id) in known))
-            for id, name in names.items()
-        ]
 
-    return [states(link) for link in links if names]
+def states_of(db: Db, cells: Sequence[Cell]) -> list[GradeState]:
+    """Add the details, which cost too much to read for every cell of a large class."""
+    rows = select(Passback.link_id, Passback.student_id)
+    rows = rows.add_columns(Passback.grade, Passback.error, Passback.sent_at)
+    rows = rows.where(in_list(Passback.link_id, {cell.link_id for cell in cells}))
+    rows = rows.where(in_list(Passback.student_id, {cell.student_id for cell in cells}))
+    details = {(row.link_id, row.student_id): row[2:] for row in db.execute(rows)}
+    return [GradeState(cell, *details.get((cell.link_id, cell.student_id), ())) for cell in cells]
 
 
 def resend(
@@ -82,13 +92,19 @@ def _links(db: Db, class_id: str, quiz_id: str | None) -> Sequence[ResourceLink]
     return db.scalars(links.where(ResourceLink.quiz_id == quiz_id) if quiz_id else links).all()
 
 
-def _progress(row: Any, is_known: bool) -> tuple[Any, ...]:
-    if row is None:
-        return (Status.NO_SCORE if is_known else Status.UNKNOWN_STUDENT,)
-    status = Status(row.status)
-    if status is Status.SENT and row.grade.score is None:
-        status = Status.HELD_BACK if row.grade.held_back else Status.NO_SCORE
-    return status, row.grade, row.error, row.sent_at
+def _column(
+    link: ResourceLink,
+    names: Mapping[str, str],
+    known: Container[tuple[str, str]],
+    stored: Mapping[tuple[str, str], str],
+) -> Iterator[Cell]:
+    link_id, context_id, quiz_id, url = link.id, link.context_id, link.quiz_id, scores_go_to(link)
+    for student_id, name in names.items():
+        status = stored.get((link_id, student_id)) if url else Status.NOT_GRADED_IN_LMS
+        if not status:
+            is_known = (context_id, student_id) in known
+            status = Status.NO_SCORE if is_known else Status.UNKNOWN_STUDENT
+        yield Cell(link_id, student_id, status, quiz_id, name)
 
 
 def _make_due(db: Db, links: Sequence[ResourceLink], include_sent: bool) -> None:
@@ -100,7 +116,7 @@ def _make_due(db: Db, links: Sequence[ResourceLink], include_sent: bool) -> None
     key = Passback.link_id, Passback.subject
     chosen = select(*key).where(in_list(Passback.link_id, [link.id for link in links]))
     if not include_sent:
-        chosen = chosen.where(Passback.status != Status.SENT)
+        chosen = chosen.where(Passback.status.in_([Status.FAILED, Status.WAITING]))
     locked = db.execute(chosen.order_by(*key).with_for_update(key_share=True))
     db.update_many(Passback, [row._asdict() for row in locked], **outbox.due_now())
     outbox.notify(db, gradebook_ids)

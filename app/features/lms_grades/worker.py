@@ -88,7 +88,7 @@ def _record(db: Db, batch: Sequence[Passback], outcomes: Sequence[Outcome]) -> N
 def _move_on(row: Passback, outcome: Outcome, settings: WebhookSettings) -> None:
     row.error, row.scheduled_at = outcome.error, now()
     if not outcome.error:
-        row.status, row.sent_at = Status.SENT, now()
+        row.status, row.sent_at = row.grade.status_once_sent, now()
     elif outcome.is_down:  # It goes behind the others, in case only its own address is at fault.
         row.due_at = leases.after(settings.webhook_backoff_seconds)
     else:

@@ -12,6 +12,7 @@ from app.core.runtime import Db
 from app.courses.curriculum.copy_ids import copy_id, first_id
 from app.courses.syllabus import Syllabus
 from app.features.lti.documents import LONGEST_URL, Document
+from app.features.lti.gradebooks import catch_up_activity, scores_go_to
 from app.features.lti.models import Activity, Launch, ResourceLink, Target
 from engines.messages import Message
 
@@ -60,7 +61,10 @@ def record(db: Db, launch: Launch, activity: Activity, quiz_id: str | None) -> N
         link = None
     if not quiz_id:
         return
+    before = link and (link.platform_id, scores_go_to(link))
     link = link or ResourceLink(id=new_id("link"), quiz_id=quiz_id, **key)
     link.platform_id, link.grade_scopes = launch.platform_id, activity.grade_scopes
     link.line_item_url = activity.line_item_url
     db.add(link)
+    if before != (link.platform_id, scores_go_to(link)):
+        catch_up_activity(db, link)

@@ -1,6 +1,6 @@
 """Which students have a place in an LMS's gradebook, and for which quizzes."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from itertools import product
 
 from sqlalchemy import select
@@ -8,6 +8,7 @@ from sqlalchemy import select
 from app.attempts.scores.changes import watch
 from app.base.identity.actor import Role
 from app.core.runtime import Db
+from app.features.lti.accounts import Account
 from app.features.lti.models import Member, ResourceLink, UserLink
 
 SCORE_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
@@ -31,8 +32,8 @@ def catch_up_activity(db: Db, link: ResourceLink) -> None:
     watch(db, {(student.user_id, link.quiz_id) for student in students})
 
 
-def catch_up_students(db: Db, context_id: str, student_ids: Collection[str]) -> None:
-    """The same, for students who are new to the context."""
-    if student_ids:
+def catch_up_people(db: Db, context_id: str, people: Iterable[Account]) -> None:
+    """The same, for people who are new to the context."""
+    if student_ids := [one.id for one in people if one.role == Role.STUDENT]:
         quiz_ids = db.scalars(select(ResourceLink.quiz_id).filter_by(context_id=context_id))
         watch(db, set(product(student_ids, quiz_ids)))

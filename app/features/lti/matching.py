@@ -22,6 +22,7 @@ from app.courses.classes.models import Admission, ClassMember
 from app.courses.curriculum.models import Course
 from app.features.lti import accounts, members
 from app.features.lti.contexts import need_context
+from app.features.lti.gradebooks import catch_up_people
 from app.features.lti.models import Context, Member, PossibleMatch, UserLink
 from app.features.lti.people import Person
 from app.features.users.service import DEACTIVATED, change_user, get_user
@@ -161,6 +162,7 @@ def _close_matches(db: Db, issuer: str, people: list[Person], student_ids: list[
         by_context.setdefault(context, []).append(linked[link_id])
     for context, joining in by_context.items():
         members.add_to_class(db, context, joining)
+        catch_up_people(db, context.id, joining)
 
 
 def _hand_over(db: Db, made_id: str, user: User) -> None:

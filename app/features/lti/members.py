@@ -15,6 +15,7 @@ from app.courses.classes.models import ClassMember
 from app.courses.classes.names import plain_words
 from app.features.lti import accounts
 from app.features.lti.accounts import Account, People
+from app.features.lti.gradebooks import catch_up_people
 from app.features.lti.models import Context, Member, Platform, PossibleMatch, UserLink
 from app.features.lti.people import Person
 
@@ -28,6 +29,8 @@ def join(
     """
     known = accounts.linked_accounts(db, people)
     accounts.follow_names(db, people, known)
+    members = select(Member.link_id).filter_by(context_id=context.id)
+    were_here = set(db.scalars(members.where(in_list(Member.link_id, known))))
     if new := {id: person for id, person in people.items() if id not in known}:
         if platform.trusts_id_numbers:
             for link_id in accounts.link_by_id_number(db, context.issuer, new):
@@ -42,6 +45,7 @@ def join(
     rows = [{"link_id": id} for id in people]
     write(Member, rows, context_id=context.id, launched_at=launched_at)
     add_to_class(db, context, known.values())
+    catch_up_people(db, context.id, (known[id] for id in known.keys() - were_here))
     return known
 
 
