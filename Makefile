@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.lock
 
-.PHONY: demo install test chaos bench lock
+.PHONY: demo install test chaos interop bench lock
 
 demo: install
 	$(BIN)/quizloop demo $(ARGS)
@@ -18,6 +18,11 @@ test: .venv/installed-dev
 
 chaos: .venv/installed-dev
 	$(BIN)/python -m tests.chaos.run $(ARGS)
+
+# Against other people's programs, which it installs into temporary folders. Needs node and npm.
+interop: .venv/installed-dev
+	$(BIN)/python -m tests.interop.open_edx.run
+	$(BIN)/python -m tests.interop.sign_on.run
 
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks.race $(ARGS)
