@@ -6,7 +6,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from app.attempts.saved_answers import SavedAnswers
 from app.core.clock import now
-from app.core.tables import Document, TenantRow, partial_index, refers
+from app.core.tables import Document, TenantRow, Tracked, partial_index, refers
 from engines.grading import Response
 
 
@@ -19,7 +19,7 @@ class PracticeFacts(Struct, frozen=True, omit_defaults=True, gc=False):
     days_since_key: float | None = None
 
 
-class Submission(TenantRow):
+class Submission(Tracked, TenantRow):
     """Work that is handed in: a quiz, or one answer in practice. See `IS_QUIZ_WORK`."""
 
     __tablename__ = "lrn_submissions"
@@ -30,6 +30,7 @@ class Submission(TenantRow):
         Index(None, "quiz_id", "id"),
         Index(None, "class_id", "id"),
         Index(None, "student_id", "id"),
+        Index(None, "updated_at", "organization_id"),
         Index("ix_lrn_submissions_sitting", "student_id", "quiz_id", "sitting", "attempt_number"),
         partial_index("ix_lrn_submissions_unmarked", "id", where="status = 'awaiting_marking'"),
         partial_index("ix_lrn_submissions_unreleased", "quiz_id", where="NOT released"),
@@ -99,6 +100,20 @@ class Submission(TenantRow):
 # An answer in practice is evidence and nothing else. It belongs to no quiz, so it is in no mark.
 # Lists, results and webhooks use this condition to leave it out.
 IS_QUIZ_WORK = Submission.quiz_id.is_not(None)
+
+
+class Withdrawal(TenantRow):
+    """A submission that was deleted because its attempt was reopened. It has the same id."""
+
+    __tablename__ = "lrn_withdrawals"
+    __table_args__ = (refers("student_id", "iam_users", cascade=True),)
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    student_id: Mapped[str]
+    quiz_id: Mapped[str]
+    class_id: Mapped[str]
+    course_id: Mapped[str]
+    withdrawn_at: Mapped[datetime] = mapped_column(default=now)
 
 
 class Attempt(TenantRow):

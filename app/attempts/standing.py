@@ -54,6 +54,8 @@ def update_standings(db: Db, before: QuizPolicy, after: QuizPolicy, at: datetime
     columns = [getattr(Submission, name) for name in (*Arrival._fields, *Standing._fields)]
     rows: Any = select(Submission.id, *columns).filter_by(quiz_id=after.id)
     changed, frees_evidence = [], False
+    # Showing or hiding the totals changes no column, but it changes what students read.
+    totals_change = before.disclosure(False, at).total != after.disclosure(False, at).total
     # In id order, as grading writes them, so that the two cannot deadlock.
     for id, *values in db.execute(rows.order_by(Submission.id)).all():
         work = Arrival._make(values[: len(Arrival._fields)])
@@ -63,7 +65,7 @@ def update_standings(db: Db, before: QuizPolicy, after: QuizPolicy, at: datetime
         window = after.window(work.class_id, work.student_id)
         if work.arrived_late and window != before.window(work.class_id, work.student_id):
             standing = standing._replace(late=window.has_closed(work.submitted_at))
-        if (standing := standing_of(work, after, at, standing)) != stored:
+        if (standing := standing_of(work, after, at, standing)) != stored or totals_change:
             changed.append({"id": id, **standing._asdict()})
             frees_evidence |= standing.evidence_withheld != stored.evidence_withheld
     db.update_many(Submission, changed)

@@ -22,9 +22,11 @@ def write(
 ) -> None:
     """Every row has the same keys. `shared` holds the columns whose value is the same in all."""
     own, dialect = tuple(rows[0]), connection.dialect
+    if action in ("update", "upsert"):
+        shared = _defaults(table, "onupdate", own) | dict(shared)
     changed = (*own, *shared)
     if action != "update":
-        shared = _defaults(table, changed) | dict(shared)
+        shared = _defaults(table, "default", changed) | dict(shared)
     sql = _sql(dialect, table, action, own, tuple(shared), changed)
     common = [_to_driver(dialect, table, name)(value) for name, value in shared.items()]
     with cursor_for(connection, sql) as cursor:
@@ -36,11 +38,13 @@ def write(
             cursor.executemany(sql, [(*row, *common) for row in zip(*columns, strict=True)])
 
 
-def _defaults(table: Table, given: tuple[str, ...]) -> dict[str, Any]:
+def _defaults(
+    table: Table, kind: Literal["default", "onupdate"], given: tuple[str, ...]
+) -> dict[str, Any]:
     defaults: dict[str, Any] = {
-        column.name: column.default
+        column.name: default
         for column in table.columns
-        if column.default is not None and column.name not in given
+        if (default := getattr(column, kind)) is not None and column.name not in given
     }
     return {name: d.arg(None) if d.is_callable else d.arg for name, d in defaults.items()}
 

@@ -95,6 +95,13 @@ class Locale(Text):
             raise ValidationError(NOT_A_LOCALE) from None
 
 
+class Lookup(Text):
+    """A filter that finds one thing. An empty one is refused, where others filter nothing."""
+
+    def __init__(self, max_length: int, **options: Any) -> None:
+        super().__init__(max_length, min_length=1, **options)
+
+
 class Time(fields.DateTime):
     """ISO 8601, in UTC unless it says otherwise."""
 

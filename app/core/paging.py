@@ -18,6 +18,7 @@ Item = TypeVar("Item")
 Other = TypeVar("Other")
 
 PAGE_SIZES = validate.Range(1, 1000)
+BAD_CURSOR = Message("cursor_malformed", "Not the `next` of any page.")
 
 
 class WholeListQuery(BaseSchema):
@@ -97,5 +98,5 @@ def _decode(cursor: str) -> str:
     except ValueError:
         key = ""
     if not key or UNSTORABLE.search(key):
-        raise Invalid.field("cursor", Message("cursor_malformed", "Not the `next` of any page."))
+        raise Invalid.field("cursor", BAD_CURSOR)
     return key

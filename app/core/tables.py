@@ -8,6 +8,8 @@ from sqlalchemy import DateTime, Dialect, Double, ForeignKeyConstraint, Index, M
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 from sqlalchemy.types import TypeDecorator
 
+from app.core.clock import now
+
 # Byte order on both databases: ids sort the same everywhere, and compare fast.
 STRING = Text().with_variant(Text(collation="C"), "postgresql")
 
@@ -89,6 +91,12 @@ class TenantKeyedRow(TenantRow):
     __abstract__ = True
 
     organization_id: Mapped[str] = mapped_column(primary_key=True, sort_order=1)
+
+
+class Tracked:
+    """A row that knows when it last changed. Every kind of write sets the time."""
+
+    updated_at: Mapped[datetime] = mapped_column(default=now, onupdate=now)
 
 
 def refers(column: str, table: str, *, cascade: bool = False) -> ForeignKeyConstraint:

@@ -1,10 +1,8 @@
 from io import BytesIO
 
-from flask import Response
-
 from app.base.files.transfer import describe_upload, uploaded
 from app.base.identity.actor import CLASSROOM, STAFF
-from app.base.web.api import Api, Call, json_response, runtime
+from app.base.web.api import Api, Call, runtime
 from app.base.workflows.schemas import StartedSchema
 from app.core.fields import BaseSchema
 from app.core.paging import Page, PageQuery, page_of
@@ -53,11 +51,11 @@ def get_gaps(call: Call, student_id: str) -> Page[Gap]:
     CLASSROOM,
     query=schemas.CourseQuery,
     reply=schemas.RecommendationSchema,
+    may_be_null=True,
 )
-def get_recommendation(call: Call, student_id: str) -> Recommendation | Response:
+def get_recommendation(call: Call, student_id: str) -> Recommendation | None:
     """What a learner should do next. It is `null` if the course has nothing that they may open."""
-    current = service.recommendation(call.db, call.actor, student_id, call.query)
-    return current or json_response(None, 200)
+    return service.recommendation(call.db, call.actor, student_id, call.query)
 
 
 @api.operation(

@@ -11,14 +11,16 @@ from sqlalchemy.orm.attributes import set_committed_value
 from app.attempts.access import may_open_submission, need_submission, sees_submission
 from app.attempts.marks import latest_marks
 from app.attempts.models import IS_QUIZ_WORK, Answer, Submission
+from app.attempts.withdrawals import withdrawn_ids
 from app.base.identity.actor import Actor, Role
 from app.base.workflows.models import Workflow
 from app.base.workflows.states import Status
 from app.core.batcher import Batcher
+from app.core.changes import Changes, paginate_changes
 from app.core.clock import now
 from app.core.collections import grouped
 from app.core.errors import NotFound
-from app.core.paging import Page, matching, paginate
+from app.core.paging import Page, matching
 from app.core.prepared import Prepared, columns_of
 from app.core.runtime import Db, Runtime, per_runtime
 from app.core.sql import in_list
@@ -84,6 +86,11 @@ class Results:
     recommendation: Recommendation | None
 
 
+@dataclass(frozen=True, kw_only=True)
+class SubmissionChanges(Changes[Submission]):
+    withdrawn_ids: list[str]
+
+
 def results(db: Db, actor: Actor, submission_id: str) -> Results:
     [found] = results_for(db, [(actor, submission_id)])
     if isinstance(found, NotFound):
@@ -123,9 +130,11 @@ def list_submissions(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Sub
     names += ("late", "needs_acceptance")
     seen = may_open_submission if query.get("student_id") else sees_submission
     rows = select(Submission).where(seen(actor), *matching(Submission, query, *names))
-    page = paginate(db, rows, Submission.id, query, newest_first=True)
+    page = paginate_changes(db, rows, Submission, query, newest_first=True)
     if actor.role is Role.STUDENT:
         _hide_held_totals(db, page.items)
+    if isinstance(page, Changes):
+        return SubmissionChanges(**vars(page), withdrawn_ids=withdrawn_ids(db, actor, query))
     return page
 
 

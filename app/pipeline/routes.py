@@ -14,7 +14,7 @@ from app.core.catalogue import translate
 from app.core.clock import now
 from app.core.errors import Invalid
 from app.core.logs import add_log_context
-from app.core.paging import Page, page_of
+from app.core.paging import Page
 from app.pipeline import intake, results, schemas
 from app.pipeline.finishing import end_if_overdue, finish_batcher
 from engines.messages import Message
@@ -111,7 +111,7 @@ def get_results(call: Call, submission_id: str) -> results.Results:
     "GET /submissions",
     CLASSROOM,
     query=schemas.SubmissionQuery,
-    reply=page_of(schemas.SubmissionSchema),
+    reply=schemas.SubmissionPageSchema,
 )
 def list_submissions(call: Call) -> Page[Submission]:
     """List submissions, newest first."""

@@ -3,8 +3,8 @@ from typing import Any, ClassVar
 from marshmallow import Schema, fields
 
 from app.base.workflows.states import Status
+from app.core.changes import ChangesQuery, changes_of
 from app.core.fields import BaseSchema, Id, Many, Sparse, Time, one_of
-from app.core.paging import PageQuery
 from app.core.shapes import ByType, Record, Records, with_fields
 from app.courses.quizzes.answer_schemas import KEYS, GivenAnswerSchema
 from app.courses.quizzes.forms import MAX_QUESTIONS
@@ -110,6 +110,16 @@ class SubmissionSchema(Schema):
     )
     after_keys_shown = fields.Boolean(required=True)
     submitted_at = Time(required=True)
+    updated_at = Time(required=True)
+
+
+SubmissionPageSchema = changes_of(
+    SubmissionSchema,
+    withdrawn_ids=fields.List(
+        fields.String(),
+        metadata={"description": "With `since`: those that were deleted by reopening an attempt."},
+    ),
+)
 
 
 class AnswerResultSchema(ByType):
@@ -139,7 +149,7 @@ class ResultsSchema(SubmissionSchema):
         return getattr(obj if hasattr(obj, attr) else obj.submission, attr)
 
 
-class SubmissionQuery(PageQuery):
+class SubmissionQuery(ChangesQuery):
     student_id = Id()
     quiz_id = Id()
     class_id = Id()

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from unittest.mock import ANY
 
 from sqlalchemy import update
 
@@ -36,7 +37,8 @@ def test_updating_a_user_keeps_what_is_left_out(school):
     saved = school.admin.post("/api/users", {"users": [user | {"name": "Học Sinh Một"}]})
     assert saved == {"created": 0, "updated": 1}
     changed = {"name": "Học Sinh Một", "locale": "vi", "email": None, "retired": False}
-    assert school.admin.get("/api/users/007") == user | changed | {"external_id": None}
+    others = {"external_id": None, "updated_at": ANY}
+    assert school.admin.get("/api/users/007") == user | changed | others
     assert school.count("iam_users", "password_hash LIKE '$argon2id%'") == 1
 
 

@@ -83,6 +83,8 @@ def lived_in(site):
         student.post("/api/telemetry", {"events": [{"activity_id": "read0", "event_type": "hint"}]})
         attempt = student.post("/api/quizzes/quiz1/attempts", {})
         student.post(f"/api/attempts/{attempt['id']}/submit", {"answers": picks(1, "ab")})
+        teacher.post(f"/api/attempts/{attempt['id']}/reopen", {"minutes": 5})
+        student.post(f"/api/attempts/{attempt['id']}/submit", {})
         student.post("/api/quizzes/quiz1/attempts", {})
         Session(student, "k2").run(WRONG)
         reader = Reader.signed_in(student)

@@ -1,5 +1,6 @@
 """Checks replies against the OpenAPI document. `conftest.py` does so for every test's calls."""
 
+import json
 from functools import cache
 from urllib.parse import unquote, urlsplit
 
@@ -45,10 +46,10 @@ class Document:
                 self.check(reply.json(), content[media_type]["schema"], name)
 
     def check(self, value, schema, name):
-        errors = self._validator(schema["$ref"]).iter_errors(value)
+        errors = self._validator(json.dumps(schema)).iter_errors(value)
         faults = [f"{error.instance_path}: {error.message[:500]}" for error in errors]
         assert not faults, f"{name} differs from the OpenAPI document: {faults[:3]}"
 
-    def _compile(self, ref):
-        schema = {"$ref": ref, "components": self.json["components"]}
+    def _compile(self, schema_text):
+        schema = json.loads(schema_text) | {"components": self.json["components"]}
         return jsonschema_rs.Draft202012Validator(schema, validate_formats=True)

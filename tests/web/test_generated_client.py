@@ -5,7 +5,7 @@ import json
 import re
 import subprocess
 import sys
-from datetime import datetime
+from datetime import UTC, datetime
 
 import pytest
 
@@ -49,7 +49,7 @@ class Api:
             assert reply.status_code < 300, reply.content
             if hasattr(reply.parsed, "to_dict"):
                 assert_nothing_is_lost(json.loads(reply.content), reply.parsed.to_dict(), name)
-            elif reply.content:
+            elif reply.content not in (b"", b"null"):
                 assert reply.parsed, name
             return reply.parsed
 
@@ -174,6 +174,18 @@ def test_it_practises_until_the_goal_is_mastered(models, sqlite_school, document
             verdicts.append(finished.result.verdict)
         step = finished.step
     assert (step.type_, set(verdicts)) == ("done", {"right"})
+
+
+def test_it_reads_a_recommendation_that_is_null(models, sqlite_school, document):
+    _, [pupil] = sqlite_school.open_class({"title": "Nothing to recommend"})
+    assert Api(pupil, document).get_recommendation(pupil.id) is None
+
+
+def test_it_polls_for_changes(models, sqlite_school, document):
+    admin = Api(sqlite_school.admin, document)
+    first = admin.list_users(since=datetime.fromtimestamp(0, UTC))
+    [pupil] = sqlite_school.users("student")
+    assert [user.id for user in admin.list_users(since=first.next_since).items] == [pupil.id]
 
 
 @pytest.mark.parametrize("database", ["sqlite"])

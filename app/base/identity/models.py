@@ -4,7 +4,7 @@ from sqlalchemy import ForeignKeyConstraint, Index, false, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.core.clock import now
-from app.core.tables import Base, TenantKeyedRow, TenantRow, refers
+from app.core.tables import Base, TenantKeyedRow, TenantRow, Tracked, refers
 
 
 class Organization(Base):
@@ -15,7 +15,7 @@ class Organization(Base):
     created_at: Mapped[datetime] = mapped_column(default=now)
 
 
-class User(TenantKeyedRow):
+class User(Tracked, TenantKeyedRow):
     __tablename__ = "iam_users"
     __table_args__ = (
         ForeignKeyConstraint(["organization_id"], ["iam_organizations.id"]),

@@ -4,7 +4,8 @@ from typing import Any
 from marshmallow import Schema, ValidationError, fields, validate, validates, validates_schema
 
 from app.base.identity.actor import Role
-from app.core.fields import BaseSchema, Id, Locale, Many, Text, Time, count, one_of
+from app.core.changes import ChangesQuery, TimeOfChange
+from app.core.fields import BaseSchema, Id, Locale, Lookup, Many, Text, Time, count, one_of
 from app.core.paging import PageQuery
 from engines.messages import Message
 
@@ -39,6 +40,7 @@ class UserSchema(UserChangeSchema):
     id = Id(required=True)
     name = Text(min_length=1, required=True)
     role = one_of(*Role, required=True)
+    updated_at = TimeOfChange()
 
 
 class UsersSchema(BaseSchema):
@@ -60,9 +62,10 @@ class SavedUsersSchema(Schema):
     updated = fields.Integer(required=True)
 
 
-class UserQuery(PageQuery):
+class UserQuery(ChangesQuery):
     role = one_of(*Role)
-    external_id = Text(255)
+    email = Lookup(254, metadata={"description": "In any letter case. Users may share one."})
+    external_id = Lookup(255)
 
 
 class TokenRequestSchema(BaseSchema):

@@ -16,7 +16,7 @@ from app.base.identity.actor import Actor, Role
 from app.base.identity.tokens import authenticator
 from app.base.web.allowance import write_allowance
 from app.core.errors import Forbidden, Invalid, RequestError, Unauthenticated
-from app.core.fields import load
+from app.core.fields import Lookup, load
 from app.core.runtime import Db, Runtime
 from engines.messages import Message
 
@@ -94,6 +94,8 @@ class Operation:
     also: int | None = None
     # Whether it counts towards the limit on a student's writes.
     is_limited: bool = True
+    # Whether the view may return None, which is sent as `null`.
+    may_be_null: bool = False
 
     def __call__(self, **path: str) -> Response:
         with Call(authorize(self.roles, is_limited=self.is_limited)) as call:
@@ -101,8 +103,7 @@ class Operation:
             if request.query_string:
                 self._refuse_ignored_parameters()
             if self.query:
-                filled_in = {name: value for name, value in request.args.items() if value}
-                call.query = load(self.query, filled_in)
+                call.query = load(self.query, _filled_in(self.query))
             if self.body:
                 call.body = load(self.body, (self.parse or json_body)())
             return self._respond(self.view(call, **path))
@@ -129,7 +130,14 @@ class Operation:
             return result
         if self.reply is None:
             return Response(status=204)
+        if result is None and self.may_be_null:
+            return json_response(None, self.status)
         return json_response(self.reply.dump(result), self.status)
+
+
+def _filled_in(query: Schema) -> dict[str, str]:
+    given = request.args.items()
+    return {name: value for name, value in given if value or isinstance(query.fields[name], Lookup)}
 
 
 class Api(Blueprint):

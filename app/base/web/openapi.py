@@ -83,8 +83,10 @@ def _describe(rule: Rule, operation: Operation) -> dict[str, Any]:
         parameters.append({"in": "query", "schema": operation.query})
     responses = {status: describe_response(status, ErrorSchema) for status in ERROR_STATUSES}
     if operation.reply:
+        or_null = {"oneOf": [operation.reply, {"type": "null"}]}
+        reply = or_null if operation.may_be_null else operation.reply
         for status in filter(None, (operation.status, operation.also)):
-            responses[status] = describe_response(status, operation.reply)
+            responses[status] = describe_response(status, reply)
     elif 200 not in operation.doc.get("responses", {}):
         responses[204] = {"description": "Done"}
     described: dict[str, Any] = {

@@ -16,6 +16,7 @@ from app.core.fields import DOT_SEGMENTS, DOTS_AS_ID
 from app.core.runtime import Db
 from app.core.sql import in_list
 from app.courses.classes.access import class_ids_of
+from app.courses.classes.membership import join
 from app.courses.classes.models import Admission, ClassMember
 from app.courses.classes.names import plain_words
 from engines.messages import Message
@@ -67,9 +68,8 @@ def admit(
     else:
         own = {*created, *db.scalars(ever_taught_by(actor).where(~Admission.by_name))}
     admissions = [{"student_id": id, "by_name": id not in own} for id in student_ids]
+    join(db, class_id, Role.STUDENT, student_ids)
     db.insert_missing(Admission, admissions, class_id=class_id)
-    members = [{"user_id": id} for id in student_ids]
-    db.insert_missing(ClassMember, members, class_id=class_id, role=Role.STUDENT.value)
 
 
 def ever_taught_by(teacher: Actor) -> Select[Any]:

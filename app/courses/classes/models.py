@@ -5,7 +5,7 @@ from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.core.clock import now
-from app.core.tables import Document, TenantKeyedRow, refers
+from app.core.tables import Document, TenantKeyedRow, Tracked, refers
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class Archive:
     quizzes: dict[str, ArchivedQuiz]
 
 
-class SchoolClass(TenantKeyedRow):
+class SchoolClass(Tracked, TenantKeyedRow):
     __tablename__ = "lrn_classes"
     __table_args__ = (refers("course_id", "cur_courses"),)
 

@@ -1,5 +1,6 @@
 from marshmallow import fields
 
+from app.core.changes import ChangesQuery, TimeOfChange
 from app.core.fields import BaseSchema, Id, Many, Text
 from app.core.paging import PageQuery
 
@@ -11,6 +12,7 @@ class ClassSchema(BaseSchema):
     student_ids = Many(Id(), 50_000)
     teacher_ids = Many(Id(), 1000)
     retired = fields.Boolean()
+    updated_at = TimeOfChange()
 
 
 class NamedStudentSchema(BaseSchema):
@@ -20,3 +22,7 @@ class NamedStudentSchema(BaseSchema):
 
 class CourseFilter(PageQuery):
     course_id = Id()
+
+
+class ClassQuery(CourseFilter, ChangesQuery):
+    pass

@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import delete, select
+from sqlalchemy import select
 
 from app.base.identity.actor import Actor, Role
 from app.core.runtime import Db
 from app.core.sql import in_list
+from app.courses.classes import membership
 from app.courses.classes.admissions import admit
 from app.courses.classes.models import ClassMember, SchoolClass
 
@@ -30,15 +31,14 @@ def add_members(db: Db, actor: Actor, class_id: str, role: Role, ids: Sequence[s
     if role is Role.STUDENT:
         admit(db, actor, class_id, ids)
     else:
-        rows = [{"user_id": id} for id in ids]
-        db.insert_missing(ClassMember, rows, class_id=class_id, role=role.value)
+        membership.join(db, class_id, role, ids)
 
 
 def remove_members(db: Db, class_id: str, role: Role, *, only: str | None = None) -> None:
     """Remove every member with this role, or `only` the one with that id."""
-    members = delete(ClassMember).filter_by(class_id=class_id, role=role)
-    db.execute(members if only is None else members.filter_by(user_id=only))
+    who = [] if only is None else [ClassMember.user_id == only]
+    membership.leave(db, ClassMember.class_id == class_id, ClassMember.role == role, *who)
 
 
 def remove_from_all_classes(db: Db, user_ids: Sequence[str]) -> None:
-    db.execute(delete(ClassMember).where(in_list(ClassMember.user_id, user_ids)))
+    membership.leave(db, in_list(ClassMember.user_id, user_ids))

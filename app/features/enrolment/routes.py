@@ -1,8 +1,9 @@
 from app.base.identity.actor import CLASSROOM, STAFF
 from app.base.web.api import MEGABYTE, Api, Call
-from app.core.paging import Page, page_of
+from app.core.changes import changes_of
+from app.core.paging import Page
 from app.courses.classes.models import SchoolClass
-from app.courses.classes.schemas import ClassSchema, CourseFilter
+from app.courses.classes.schemas import ClassQuery, ClassSchema
 from app.features.enrolment import service
 
 api = Api("classes")
@@ -16,7 +17,7 @@ def save_class(call: Call, class_id: str) -> service.ClassDetail:
     return service.save_class(call.db, call.actor, class_id, call.body)
 
 
-@api.operation("GET /classes", CLASSROOM, query=CourseFilter, reply=page_of(ClassSchema))
+@api.operation("GET /classes", CLASSROOM, query=ClassQuery, reply=changes_of(ClassSchema))
 def list_classes(call: Call) -> Page[SchoolClass]:
     """List your classes, without their members."""
     return service.list_classes(call.db, call.actor, call.query)

@@ -1,5 +1,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import select
@@ -7,10 +8,11 @@ from sqlalchemy import select
 from app.attempts.models import Submission
 from app.base.identity.actor import Actor, Role
 from app.base.identity.models import User
+from app.core.changes import paginate_changes
 from app.core.clock import now
 from app.core.errors import Conflict, Invalid, no_such
 from app.core.fields import check_new_id
-from app.core.paging import Page, matching, paginate
+from app.core.paging import Page, matching
 from app.core.runtime import Db
 from app.core.sql import in_list
 from app.courses.classes import store
@@ -33,6 +35,7 @@ class ClassDetail:
     name: str
     course_id: str
     retired: bool
+    updated_at: datetime
     student_ids: list[str]
     teacher_ids: list[str]
 
@@ -65,7 +68,7 @@ def get_class(db: Db, actor: Actor, class_id: str) -> ClassDetail:
 
 def list_classes(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[SchoolClass]:
     rows = select(SchoolClass).where(sees_class(actor), *matching(SchoolClass, query, "course_id"))
-    return paginate(db, rows, SchoolClass.id, query)
+    return paginate_changes(db, rows, SchoolClass, query)
 
 
 def all_classes(db: Db, actor: Actor) -> Sequence[SchoolClass]:
@@ -105,4 +108,6 @@ def _check_members(db: Db, actor: Actor, role: Role, ids: Sequence[str]) -> None
 def _detail(db: Db, row: SchoolClass) -> ClassDetail:
     ids = store.member_ids(db, row.id)
     students, teachers = ids[Role.STUDENT], ids[Role.TEACHER]
-    return ClassDetail(row.id, row.name, row.course_id, row.retired, students, teachers)
+    return ClassDetail(
+        row.id, row.name, row.course_id, row.retired, row.updated_at, students, teachers
+    )

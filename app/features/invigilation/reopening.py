@@ -16,6 +16,7 @@ from app.attempts.progress import attempts_used
 from app.attempts.scores.changes import watch_submission
 from app.attempts.store import lock_with_students
 from app.attempts.views import open_attempt_ids
+from app.attempts.withdrawals import record_withdrawal
 from app.base.identity.actor import Actor
 from app.base.webhooks.outbox import emit
 from app.base.workflows.definition import Step
@@ -93,6 +94,7 @@ def _withdraw(db: Db, work: Submission, finished: Sequence[Step]) -> None:
     watch_submission(db, work.id)
     key = work.student_id, work.course_id
     learner = load_learners(db, [key], lock=True)[key]
+    record_withdrawal(db, work)
     db.execute(delete(Submission).filter_by(id=work.id))
     db.execute(delete(Workflow).filter_by(id=work.workflow_id))
     if MASTERY in finished:

@@ -10,7 +10,7 @@ from app.base.identity.actor import Actor, Role
 from app.base.identity.models import User
 from app.core.runtime import Db
 from app.core.sql import in_list
-from app.courses.classes import store
+from app.courses.classes import membership, store
 from app.courses.classes.models import ClassMember
 from app.courses.classes.names import plain_words
 from app.features.lti import accounts
@@ -70,8 +70,8 @@ def leave(db: Db, context: Context, link_ids: Collection[str]) -> None:
     teachers = set(store.member_ids(db, context.class_id or "")[Role.TEACHER])
     if teachers <= gone:  # Only an admin could find a class that has no teacher.
         gone -= teachers
-    in_class = delete(ClassMember).filter_by(class_id=context.class_id)
-    db.execute(in_class.where(in_list(ClassMember.user_id, gone)))
+    in_class = ClassMember.class_id == context.class_id
+    membership.leave(db, in_class, in_list(ClassMember.user_id, gone))
 
 
 def drop_possible_matches(

@@ -13,6 +13,8 @@ from app.core.clock import now
 from app.core.errors import Forbidden
 from app.core.runtime import Db
 from app.courses.classes.access import need_student
+from app.courses.classes.membership import mark_classes_changed
+from app.courses.classes.models import ClassMember
 from app.courses.curriculum.editing import editing
 from app.courses.quizzes.models import Extension, Quiz
 from app.features.privacy.personal_data import PersonalTable, keys_of, personal_tables
@@ -37,6 +39,7 @@ def erase(db: Db, actor: Actor, student_id: str) -> dict[str, int]:
     """Deletes the learner and all of their data. Returns how many rows each table lost."""
     _authorise(db, actor, student_id)
     keys = _lock(db, student_id)
+    mark_classes_changed(db, ClassMember.user_id == student_id)
     erased = {}
     for personal in reversed(personal_tables()):
         done: Any = db.execute(delete(personal.model).where(personal.of(keys)))

@@ -7,6 +7,7 @@ from app.base.identity.actor import ADMINS, EVERYONE
 from app.base.identity.models import Token, User
 from app.base.identity.schemas import UserSchema
 from app.base.web.api import MEGABYTE, Api, Call
+from app.core.changes import changes_of
 from app.core.paging import Page, page_of
 from app.features.users import service
 
@@ -31,7 +32,7 @@ def save_users(call: Call) -> service.SavedUsers:
     return service.save_users(call.db, call.body["users"])
 
 
-@api.operation("GET /users", ADMINS, query=schemas.UserQuery, reply=page_of(UserSchema))
+@api.operation("GET /users", ADMINS, query=schemas.UserQuery, reply=changes_of(UserSchema))
 def list_users(call: Call) -> Page[User]:
     """List users."""
     return service.list_users(call.db, call.query)

@@ -10,11 +10,12 @@ from app.base.identity import directory, tokens
 from app.base.identity.actor import Role
 from app.base.identity.models import Organization, User
 from app.base.identity.passwords import hash_password
+from app.core.changes import paginate_changes
 from app.core.clock import new_id, now
 from app.core.collections import first_repeat
 from app.core.errors import Conflict, Invalid
 from app.core.fields import check_new_id
-from app.core.paging import Page, matching, paginate
+from app.core.paging import Page, matching
 from app.core.runtime import Db, Runtime
 from app.core.sql import in_list
 from app.courses.classes.store import remove_from_all_classes
@@ -72,7 +73,7 @@ def save_users(db: Db, users: Sequence[Mapping[str, Any]]) -> SavedUsers:
             check_new_id(user["id"])
     rows = [DEFAULTS | before.get(user["id"], {}) | user for user in given]
     _make_room_for_external_ids(db, rows, before)
-    db.upsert_many(User, rows)
+    db.upsert_many(User, [row for row in rows if row != before.get(row["id"])])
     _revoke_outdated_access(db, [(before[row["id"]], row) for row in rows if row["id"] in before])
     return SavedUsers(created=len(rows) - len(before), updated=len(before))
 
@@ -88,9 +89,10 @@ def get_user(db: Db, user_id: str) -> User:
 
 
 def list_users(db: Db, query: Mapping[str, Any]) -> Page[User]:
-    return paginate(
-        db, select(User).where(*matching(User, query, "role", "external_id")), User.id, query
-    )
+    users = select(User).where(*matching(User, query, "role", "external_id"))
+    if email := query.get("email"):
+        users = users.where(func.lower(User.email) == func.lower(email))
+    return paginate_changes(db, users, User, query)
 
 
 def issue_console_link(db: Db, user_id: str, seconds: int) -> tokens.IssuedToken:
