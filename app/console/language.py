@@ -44,6 +44,11 @@ def translated(text: str) -> str:
     return translate(text, get_locale().language, get_timezone())
 
 
+def lacks_time_zone() -> bool:
+    """Whether this is a browser that has not shown any of the console's pages yet."""
+    return "time_zone" not in request.cookies and "text/html" in request.headers.get("Accept", "")
+
+
 class _Catalogues(Domain):  # type: ignore[misc]
     def get_translations(self) -> Translations:
         return translations(get_locale().language)

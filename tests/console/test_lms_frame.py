@@ -21,7 +21,7 @@ BLOCKING = {"profile": {"cookie_controls_mode": 1}}
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    with closing(Site(folder, QUIZLOOP_WEBHOOK_PRIVATE_HOSTS="localhost")) as site:
+    with closing(Site(folder, QUIZLOOP_WEBHOOK_PRIVATE_HOSTS="localhost,127.0.0.1")) as site:
         site.start("serve")
         yield site
 
@@ -42,8 +42,6 @@ def visitor(chromium, tmp_path):
     context = chromium.browser_type.launch_persistent_context(
         tmp_path,
         executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
-        # Playwright's own list of disabled features would turn the partitioning of storage off.
-        args=["--disable-features=Translate"],
         viewport=DESK,
         timezone_id="Asia/Bangkok",
     )
@@ -74,6 +72,15 @@ def test_a_teacher_chooses_a_quiz_and_a_student_takes_it(lms, visitor):
     tool.get_by_role("link", name="Bài kiểm tra").first.click()
     tool.get_by_role("button", name="Đăng xuất").click()
     expect(tool.get_by_text("hãy mở lại hoạt động trong LMS")).to_be_visible()
+
+
+def test_an_lms_on_the_same_site_gets_the_time_zone_before_the_first_page(lms, visitor):
+    lms.url = lms.url.replace("localhost", "127.0.0.1")
+    lms.register()
+    with visitor.page.expect_request("**/lti/launches/*") as first:
+        visitor.page.goto(lms.page_with(lms.deep_link("t")))
+    expect(visitor.page.frame_locator("iframe").locator("h1")).to_have_text("Maths c1")
+    assert "time_zone=Asia%2FBangkok" in first.value.all_headers()["cookie"]
 
 
 def test_a_frame_that_keeps_no_cookie_offers_a_new_window(lms, visitor):

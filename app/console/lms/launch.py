@@ -7,6 +7,7 @@ from markupsafe import Markup
 from app.base.web.api import runtime
 from app.console import frames, sessions
 from app.console.forms import unsent
+from app.console.language import lacks_time_zone
 from app.console.lms import browser_binding
 from app.console.pages import PUBLIC, Area, go
 from app.core.errors import Unauthenticated
@@ -68,8 +69,9 @@ def launch() -> Response:
     if cause := sent.label("error", "error_description"):
         raise Unauthenticated(LMS_REFUSED.format(cause=cause))
     is_ordinary = browser_binding.has_ordinary_cookie(started)
-    if not is_ordinary and REPOSTED not in request.form:
+    if REPOSTED not in request.form and (not is_ordinary or lacks_time_zone()):
         # Ordinary cookies do not come with another site's POST, so our own page sends it again.
+        # That page also reports the time zone, which the first page needs for a quiz's times.
         fields = {name: request.form.get(name, "") for name in ("state", "id_token")}
         return posting(url_for(".launch"), fields | {REPOSTED: "yes"})
     if not browser_binding.has_any_cookie(started):

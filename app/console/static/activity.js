@@ -3,9 +3,10 @@
 // A page that is going away cannot tell whether it is being reloaded or closed, so it always
 // sends "dropout". If it then comes back in this tab, its "start" replaces that event.
 import { stopwatch } from "./stopwatch.js";
+import { stored } from "./storage.js";
 
 const form = document.querySelector("form[data-telemetry]");
-const earlier = cameFromThisPage() ? JSON.parse(sessionStorage.getItem(form.dataset.telemetry)) : null;
+const earlier = cameFromThisPage() ? JSON.parse(stored(() => sessionStorage.getItem(form.dataset.telemetry))) : null;
 const visit = crypto.getRandomValues(new Uint32Array(3)).join("-");
 const onThisPage = stopwatch();
 const seconds = () => Math.round((earlier?.seconds ?? 0) + onThisPage());
@@ -39,5 +40,5 @@ addEventListener("submit", (event) => {
 });
 addEventListener("pagehide", () => {
   if (!finished) send("dropout", visit);
-  sessionStorage.setItem(form.dataset.telemetry, JSON.stringify({ visit, seconds: seconds() }));
+  stored(() => sessionStorage.setItem(form.dataset.telemetry, JSON.stringify({ visit, seconds: seconds() })));
 });

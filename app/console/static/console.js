@@ -1,4 +1,5 @@
 // On every page. Pages work without it; see also other_forms.js, quiz.js, watch.js and activity.js.
+import { stored } from "./storage.js";
 
 // The server shows and reads times in the browser's own zone.
 const zone = `time_zone=${encodeURIComponent(Intl.DateTimeFormat().resolvedOptions().timeZone)}`;
@@ -13,8 +14,8 @@ document.addEventListener("submit", (event) => {
     event.preventDefault();
   } else if ("signOut" in event.target.dataset) {
     // Remove this user's unsent answers, so that the next one cannot read them. Others' stay.
-    const own = Object.keys(localStorage).filter((key) => key.startsWith(`${document.body.dataset.user}/`));
-    for (const key of own) localStorage.removeItem(key);
+    const isOwn = (key) => key.startsWith(`${document.body.dataset.user}/`);
+    stored(() => Object.keys(localStorage).filter(isOwn).forEach((key) => localStorage.removeItem(key)));
   }
 });
 

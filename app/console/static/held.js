@@ -1,6 +1,7 @@
 // The answers that this device holds until the server has them, by question id.
 // Each is { at, number, fields, text }, where `at` is by the server's clock. They are also in
 // localStorage, for a reload or another tab. If that is full or forbidden, memory has to do.
+import { stored } from "./storage.js";
 
 export class HeldAnswers extends Map {
   constructor(key) {
@@ -31,13 +32,5 @@ export class HeldAnswers extends Map {
   // Drops each answer that the server has, or has a later one for.
   dropArrived(answeredAt) {
     for (const [id, { at }] of this) if (Date.parse(answeredAt[id]) >= at) this.delete(id);
-  }
-}
-
-function stored(action) {
-  try {
-    action();
-  } catch (error) {
-    if (!(error instanceof DOMException)) throw error;
   }
 }

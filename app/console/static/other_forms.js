@@ -1,4 +1,5 @@
 // Sending one form loads a new page. This keeps what was typed in the page's other forms.
+import { stored } from "./storage.js";
 
 const own = `${document.body.dataset.user}/`;
 const isTick = (field) => field.type === "radio" || field.type === "checkbox";
@@ -28,11 +29,11 @@ function keep(form) {
   const data = new FormData(form);
   const values = Object.fromEntries(changed.map(({ name }) => [name, data.getAll(name)]));
   // Keep the ticket too: the server uses it to detect someone else's change in the meantime.
-  sessionStorage.setItem(keyOf(form), JSON.stringify({ values, ticket: data.get("form_ticket") }));
+  stored(() => sessionStorage.setItem(keyOf(form), JSON.stringify({ values, ticket: data.get("form_ticket") })));
 }
 
 function restore(form) {
-  const kept = JSON.parse(sessionStorage.getItem(keyOf(form)));
+  const kept = JSON.parse(stored(() => sessionStorage.getItem(keyOf(form))));
   if (!kept) return;
   sessionStorage.removeItem(keyOf(form));
   for (const field of fieldsOf(form)) {
@@ -50,7 +51,7 @@ function restore(form) {
 // On the window, so that it runs after a confirmation has had its chance to cancel.
 addEventListener("submit", (event) => {
   if (event.defaultPrevented) return;
-  if ("signOut" in event.target.dataset) sessionStorage.clear();
+  if ("signOut" in event.target.dataset) stored(() => sessionStorage.clear());
   else forms().filter((form) => form !== event.target).forEach(keep);
 });
 
