@@ -3,7 +3,7 @@
 import pytest
 
 from tests.console.reader import PASSWORD, credentials
-from tests.lti.launching import QUIZ, launch, user_of
+from tests.lti.launching import QUIZ, Course, launch, user_of
 from tests.support.courses import choice
 from tests.support.lms import DEEP_LINKING, LTI
 
@@ -59,9 +59,11 @@ def test_an_activity_in_a_copied_lms_course_opens_the_copied_quiz(course):
     assert course.open("s", context="c2").request.path == f"/study/quizzes/{copied}"
 
 
-def test_an_admin_can_keep_the_schools_courses_from_an_lms(unlinked):
-    unlinked.admin.patch(f"/api/lti/platforms/{unlinked.lms.id}", {"offers_school_courses": False})
-    page = unlinked.open("t")
+def test_the_schools_courses_are_not_offered_unless_an_admin_says_so(lms):
+    details = lms.details()
+    del details["offers_school_courses"]
+    lms.school.admin.post("/api/lti/platforms", details)
+    page = Course(lms).open("t")
     assert "You have no course yet" in page.words
     page.reader.post(f"{page.request.path}/class", {"course_id": "course"}, 422)
 

@@ -36,7 +36,7 @@ def test_dynamic_registration_works_once(database, lms, invitation):
     assert lms.registration["redirect_uris"] == ["http://localhost/lti/launch"]
     assert lms.registration["scope"].split() == [f"{GRADE_SCOPE}score", ROSTER_SCOPE]
     assert "email" not in lms.registration[TOOL]["claims"]
-    assert user_of(Course(lms).link(course_id="course").open("s"))
+    assert user_of(Course(lms).open("t"))
     register(lms, invitation, 410)
 
 
@@ -69,9 +69,10 @@ def test_canvas_gets_its_placements_and_keeps_its_shared_issuer(lms, invitation)
 def test_the_first_launch_names_a_deployment_that_registration_left_out(lms, invitation):
     lms.app.view_functions["_registrations"] = lambda: {"client_id": lms.client_id}
     register(lms, invitation)
-    course = Course(lms).link(course_id="course")
+    course = Course(lms)
+    course.open("t")
     lms.deployment_id = "2"
-    course.open("s", status=401)
+    course.open("t", status=401)
 
 
 def test_calls_out_have_the_guards_of_webhooks(lms, invitation):

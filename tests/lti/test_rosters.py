@@ -173,6 +173,17 @@ def test_of_two_namesakes_only_one_gets_the_account(database, old_class):
     assert user_of(course.open("twin")) == course.student_id != user_of(course.open("s"))
 
 
+def test_only_an_admin_gives_away_a_student_who_came_from_another_class(old_class):
+    course = old_class
+    by_name = "UPDATE lrn_class_admissions SET by_name = true WHERE organization_id = :id"
+    course.school.site.sql(by_name, id=course.school.id)
+    course.open("s")
+    decide, choice = f"/classes/class/lms/{course.id}/matches", {"person/s": course.student_id}
+    assert "an admin must confirm" in course.teacher.post(decide, choice, 403).words
+    Reader.signed_in(course.admin).post(decide, choice)
+    assert user_of(course.open("s")) == course.student_id
+
+
 def test_a_match_closes_when_the_person_gets_an_account_of_their_own(old_class):
     old_class.open("s")
     old_class.lms.enrol("s", "Another Name")

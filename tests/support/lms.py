@@ -64,6 +64,7 @@ class Lms:
             "authorization_url": f"{self.url}/authorize",
             "token_url": f"{self.url}/token",
             "jwks_url": f"{self.url}/jwks",
+            "offers_school_courses": True,
         }
 
     def register(self, **changes):

@@ -32,7 +32,7 @@ class Platform(TenantRow):
     # The sites that may frame the console, besides those of `issuer` and `authorization_url`.
     frame_origins: Mapped[list[str]] = mapped_column(default=list)
     # Whether its teachers may use the courses that admins made.
-    offers_school_courses: Mapped[bool] = mapped_column(default=True)
+    offers_school_courses: Mapped[bool] = mapped_column(default=False)
     # Whether a person's ID number in the LMS is enough to find their account.
     trusts_id_numbers: Mapped[bool] = mapped_column(default=False)
     enabled: Mapped[bool] = mapped_column(default=True)

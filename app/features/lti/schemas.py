@@ -52,7 +52,7 @@ def _platform_fields(required: bool) -> dict[str, Any]:
             MOST_FRAME_ORIGINS,
         ),
         "offers_school_courses": fields.Boolean(
-            **_about("Whether its teachers may use the courses that admins made. True at first.")
+            **_about("Whether its teachers may use the courses that admins made.")
         ),
         "trusts_id_numbers": fields.Boolean(
             **_about("Whether an ID number finds the user with that id or external id.")
