@@ -67,6 +67,7 @@ def typed_from_latex(latex):
     """What a student would type for it."""
     text = re.sub(r"\$|\\left|\\right", "", latex).replace(r"\times", "*").replace(r"\pm", "±")
     text = re.sub(r"(\\frac\{.*?\}\{[^{}]*\})(?=\^)", r"(\1)", text)
+    text = re.sub(r"(?<![}\]a-z^])\{([a-z]{2,})\}(?=\^)", r" \1", text)  # The braces are not shown.
     while True:
         before = text
         for pattern, replacement in FROM_LATEX:
