@@ -66,6 +66,7 @@ def register(school, edx):
         "authorization_url": shown["oidc_callback"],
         "token_url": shown["token_url"],
         "jwks_url": shown["keyset_url"],
+        "offers_school_courses": True,
     }
     school.admin.post("/api/lti/platforms", platform)
 
