@@ -65,7 +65,9 @@ def paginate_changes(
     else:
         next_since = _committed_before(db, model)
     changed = rows.where(model.updated_at >= since)
-    page = paginate(db, changed, model.id, {**query, "cursor": cursor}, newest_first=newest_first)
+    # As an expression, or SQLite would read the whole table in order of id to find a few changes.
+    key = (model.id + "").label("id")
+    page = paginate(db, changed, key, {**query, "cursor": cursor}, newest_first=newest_first)
     following = page.next and f"{next_since:%Y%m%dT%H%M%S.%f}~{page.next}"
     return Changes(page.items, page.total, following, next_since=next_since)
 
