@@ -54,7 +54,8 @@ def test_practice_is_in_none_of_the_lists_marks_or_webhooks(new_site):
         student.refused(404, "GET", f"/api/submissions/{practised[0]['submission_id']}/results")
         student.take("quiz", picks(1, "a"))
         until(lambda: receiver.calls, "the quiz's webhook")
-        assert school.count("ops_webhook_deliveries") == 1
+        assert school.count("ops_webhook_deliveries", "event = 'grade.changed'") == 1
+        assert school.count("ops_webhook_deliveries") == 2
 
 
 def test_practice_follows_a_recommendation_and_does_not_flood_their_list(school):

@@ -17,6 +17,14 @@ from tests.support.site import Site
 from tests.support.statements import statements
 from tests.workflows.conftest import Crank
 
+PUBLISHED = {
+    "workflow_id": "workflow",
+    "course_id": "Phân số",
+    "knowledge_package_id": "package",
+    "activities": [],
+    "retired_activities": [],
+}
+
 
 @pytest.fixture(scope="module", params=["sqlite", "postgres"])
 def site(request, tmp_path_factory):
@@ -37,7 +45,7 @@ def school(site):
 
 def happen(school, times=1, event="content.published"):
     with school.writing() as db:
-        emit(db, event, ({"title": "Phân số", "number": n} for n in range(times)))
+        emit(db, event, (PUBLISHED | {"version": n} for n in range(times)))
 
 
 def run_worker(school, hook, runtime=None):
@@ -73,13 +81,13 @@ def test_only_committed_events_of_its_own_school_and_choice_reach_a_receiver(sch
     happen(school.site.new_school())
     happen(school, event="review.requested")
     with suppress(ZeroDivisionError), school.writing() as db:
-        emit(db, "content.published", [{"number": -1}])
+        emit(db, "content.published", [PUBLISHED | {"version": -1}])
         raise ZeroDivisionError
     happen(school, 2)
 
     assert [delivery["status"] for delivery in run_worker(school, hook)] == ["delivered"] * 2
     run_worker(school, hook)
-    heard = sorted((m["data"]["number"], m["data"]["title"]) for m in receiver.messages())
+    heard = sorted((m["data"]["version"], m["data"]["course_id"]) for m in receiver.messages())
     assert heard == [(0, "Phân số"), (1, "Phân số")]
 
 

@@ -1,4 +1,7 @@
-"""What each event tells its receiver, for the OpenAPI document."""
+"""What each event tells its receiver, for the OpenAPI document.
+
+A field that release 0.1.0 did not send is not required: its deliveries can still be listed.
+"""
 
 from marshmallow import Schema, fields
 
@@ -16,8 +19,8 @@ class SubmissionNoticeSchema(Schema):
     attempt_number = fields.Integer(required=True)
     status = one_of("awaiting_marking", "graded", "withdrawn", required=True)
     late = fields.Boolean(required=True)
-    needs_acceptance = fields.Boolean(required=True)
-    released = fields.Boolean(required=True)
+    needs_acceptance = fields.Boolean()
+    released = fields.Boolean()
     score = fields.Float(required=True, allow_none=True)
     max_score = fields.Float(required=True)
 
@@ -56,8 +59,8 @@ class PublicationNoticeSchema(ContentNoticeSchema):
     version = fields.Integer(required=True)
     activities = fields.List(fields.String(), required=True)
     retired_activities = fields.List(fields.String(), required=True)
-    questions = fields.List(fields.String(), required=True)
-    trial = fields.Boolean(required=True)
+    questions = fields.List(fields.String())
+    trial = fields.Boolean()
 
 
 class TrialNoticeSchema(ContentNoticeSchema):
