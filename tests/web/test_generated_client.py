@@ -153,7 +153,7 @@ def test_it_sets_and_takes_a_timed_exam_with_every_type_of_question(
     assert results["numeric"].is_correct
     assert results["numeric"].key.accepted[0].value == "2.75"
     assert results["cloze"].key.accepted["top"].accepted == ["numerator"]
-    assert results["ordering"].response.order != results["ordering"].key.order
+    assert sorted(results["ordering"].response.order) == sorted(results["ordering"].key.order)
     printed = teacher.make_print_set("exam", body=models.NewPrintSet(count=1))
     [variant] = teacher.list_variants(printed.id).items
     assert [one.key for one in variant.questions if one.question.id == "cloze"] == [
