@@ -243,6 +243,7 @@ def test_an_lms_that_is_down_is_left_alone_until_a_teacher_asks(new_lesson, repl
     lesson.take("aaab")
     assert lesson.send() == []
     assert lesson.lms.paths_called.count("/lineitems/quiz0/scores") == worker.CALLS_AT_A_TIME
+    assert "quizloop_lms_grades_waiting 5.0" in lesson.school.admin.call("GET", "/metrics").text
     lesson.lms.intercept = lambda score: None
     assert lesson.send() == []
     lesson.teacher.post(f"{GRADES}/resend", {})
