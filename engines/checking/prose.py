@@ -6,7 +6,15 @@ from dataclasses import dataclass
 
 from engines.checking.formulas import with_signs
 from engines.checking.markup import CLOSE, OPEN
-from engines.checking.stance import DOUBT, NEW_SUBJECT, OTHER_RULES, Stance, any_of, carried
+from engines.checking.stance import (
+    DOUBT,
+    NEW_SUBJECT,
+    OBJECTS,
+    OTHER_RULES,
+    Stance,
+    any_of,
+    carried,
+)
 
 LONGEST_SENTENCE = 2000
 LONGEST_LEAD = 600
@@ -17,7 +25,7 @@ SENTENCE_END = re.compile(
     rf"(?:(?<=[^ .][.?!])|(?<=[.?!][{CLOSE}\"')]))(?<!e\.g\.)(?<!i\.e\.) (?![=+×])"
 )
 STOP_IN_LATEX = re.compile(rf"(?<!\.)([.,;]){CLOSE}")
-ASKS_IF_RIGHT = any_of("right|correct|true|agree|đúng")
+ASKS_IF_RIGHT = any_of("right|correct|true|agree|did|đúng")
 
 
 @dataclass
@@ -43,6 +51,8 @@ def sentences_in(text: str, stance: Stance) -> list[Sentence]:
             if (DOUBT.search(part) or asks) and not NEW_SUBJECT.match(part):
                 while recent:
                     recent.pop().is_doubted_later = True
+            elif recent and OBJECTS.match(part):
+                recent[-1].is_doubted_later = True
             if index == 0 and len(re.findall(r"[^\W\d]{3,} ", line)) > 3 and not is_item:
                 recent = []
             lead = f"{sentences[-1].lead} {sentences[-1].text}" if sentences else ""

@@ -25,7 +25,8 @@ _WRONG = (
 )
 _WARNS = (
     r"misconceptions?|counter-?examples?|non-?examples?|not examples?|pitfalls?|traps?|myths?"
-    r"|slips?|fallac\w+|tempt\w+|careless\w*|forg[eo]t\w*|confus\w+|bugs?|oops|avoid|beware"
+    r"|slips?|fallac\w+|tempt\w+|careless\w*|confus\w+|bugs?|oops|avoid|beware"
+    r"|(?<!n't )(?<!not )forg[eo]t\w*"
     r"|watch out|not (?:the case|that)|(?:\w+n't|never|cannot|not) (?:\w+ )?"
     r"(?:write|say|think|do|conclude|claim|mean|assume|get|add|cancel|hold|work)"
     r"|phản ví dụ|không phải(?: là)? ví dụ|ngộ nhận|quên|tránh|đừng|bẫy"
@@ -58,10 +59,12 @@ SUPPOSED = any_of(
     r"(?:if|suppose|assume|imagine|pretend|nếu|giả sử)(?: that)?(?= ?⟦?$)|would|were|whether|unless"
     r"|(?:not|than|instead of|không phải(?: là)?|chứ không|thay vì)(?= ?⟦?$)"
 )
+# A result that is shown only to be objected to: "That gives 1/2 + 1/2 = 2/4, but…".
+OBJECTS = any_of(r"but|however|yet|which is (?:only|too|not)|nhưng|tuy nhiên|chỉ (?:bằng|là)")
 # Ordinary arithmetic does not apply here.
 OTHER_RULES = any_of(
     r"binary|octal|hexadecimal|base[- ](?:[2-9]|1[26]|two|five|eight|sixteen)|p?mod(?:ulo|ular)?"
-    r"|clock|boolean|floating|python|javascript|integer division|map|scale|plan|drawing|riddle"
+    r"|clock|boolean|floating|python|javascript|integer division|map|scale|drawing|riddle"
     r"|puzzle|define\w*|nhị phân|hệ cơ số|đồng dư|đồng hồ|bản đồ|tỉ lệ xích|quy ước|câu đố"
 )
 # A sentence that starts so speaks of mistakes in general, not of what came before it.
@@ -97,6 +100,7 @@ def stance_on(formula: Formula, earlier: Stance, *, is_doubted_later: bool) -> S
     if DENIED_BEFORE.search(formula.before) or DENIED_AFTER.match(formula.after):
         return Stance.DENIED
     is_correction = carried(Stance.OPEN, before) is Stance.ASSERTED
-    if SUPPOSED.search(before) or DOUBT.search(after) or (is_doubted_later and not is_correction):
+    is_disputed = (is_doubted_later or OBJECTS.search(after)) and not is_correction
+    if SUPPOSED.search(before) or DOUBT.search(after) or is_disputed:
         return Stance.OPEN
     return carried(earlier, before)

@@ -31,13 +31,15 @@ SOLVING = any_of(
 )
 CONDITIONAL = any_of(
     r"if|when(?! possible)|whenever|only|where|unless|provided|suppose|let|given|such that|since"
-    r"|because|some|nếu|khi|với(?! mọi)|chỉ|giả sử|cho|biết|vì"
+    r"|because|some|consider|take|xét|nếu|khi|với(?! mọi)|chỉ|giả sử|cho|biết|vì"
 )
 REWRITING = any_of(
     r"expan\w+|simplif\w+|factor\w*|distribut\w+|identit\w+|like terms|multipl\w+ out|always"
     r"|for (?:all|every|any)|(?:add|subtract|multiply|divide)(?= ?:| ⟦[^⟧]{0,200}=| each (?!side))"
     r"|khai triển|rút gọn|thu gọn|phân tích|hằng đẳng thức|phân phối|với mọi|nhân tử"
 )
+SOLVED_FOR = re.compile(r"(?:^|⟦|[^-+*/×÷· ] )([a-z]) ?= ?-?[\d\\]", re.MULTILINE)
+LONE_LETTER = re.compile(r"(?<![\\a-z])[a-z](?![a-z])")
 GIVES_A_VALUE = re.compile(r"(?i)\b(?:if|when|for|with|at|nếu|khi|với|tại) ?$")
 
 
@@ -47,15 +49,15 @@ def findings_in(markdown: str, locale: str, budget: Budget, stance: Stance) -> I
         return
     budget.spend(len(markdown) / 2 + STEPS_TO_READ_A_LINE * markdown.count("\n"))
     styles, text = styles_for(markdown, locale), markup.plain(markdown)
-    steps = Steps(styles)
+    steps, unknowns = Steps(styles), set(SOLVED_FOR.findall(text))
     for sentence in sentences_in(text, Stance.OPEN if stance is Stance.DENIED else stance):
         if sentence.starts_item and not re.match(r"[^\W\d]{2}|⇒|⟦⇒", sentence.text):
             steps.forget()
         is_whole_entry = stance is Stance.DENIED and len(RELATION.findall(text)) == 1
-        yield from _in_sentence(sentence, styles, steps, budget, is_whole_entry)
+        yield from _in_sentence(sentence, styles, steps, budget, unknowns, is_whole_entry)
 
 
-def context_of(words: str, lead: str, styles: list[Style]) -> Context:
+def _context_of(words: str, lead: str, styles: list[Style]) -> Context:
     if SOLVING.search(words) or CONDITIONAL.search(words):
         evidence = Evidence.AGAINST
     else:
@@ -79,11 +81,17 @@ def value_given(formula: Formula, style: Style) -> dict[str, Tree]:
 
 
 def _in_sentence(
-    sentence: Sentence, styles: list[Style], steps: Steps, budget: Budget, is_denied: bool
+    sentence: Sentence,
+    styles: list[Style],
+    steps: Steps,
+    budget: Budget,
+    unknowns: set[str],
+    is_denied: bool,
 ) -> Iterator[Finding]:
+    """An equality in one of the `unknowns`, which the text solves for, may be an equation."""
     text, read_to = sentence.text, 0
     formulas = [it for it in formulas_in(text) if it.relations] if RELATION.search(text) else []
-    context = context_of(text, sentence.lead, styles) if formulas else Context(styles)
+    context = _context_of(text, sentence.lead, styles) if formulas else Context(styles)
     values: dict[str, Tree] = {}
     for formula in formulas:
         budget.spend(STEPS_TO_READ_A_CHARACTER * len(formula.text) + len(text))
@@ -95,7 +103,9 @@ def _in_sentence(
             values = values | given if is_condition and not given.keys() & values else {}
         elif len(between) > 25 or SOLVING.search(text):
             values = {}
-        here = context._replace(values=values)
+        here, letters = context._replace(values=values), set(LONE_LETTER.findall(formula.text))
+        if here.identity is Evidence.NONE and len(letters) == 1 and letters <= unknowns:
+            here = here._replace(identity=Evidence.AGAINST)
         verdicts = budget.calculate(partial(verdicts_on, formula, here)) or []
         if stance is Stance.ASSERTED:
             false = (verdict for verdict in verdicts if not verdict.is_true)

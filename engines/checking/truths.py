@@ -8,13 +8,12 @@ from engines.checking import markup
 from engines.checking.findings import FALSE_STATEMENT, TRUE_STATEMENT, WRONG_KEY, Finding
 from engines.checking.formulas import RELATION, Formula, formulas_in, with_signs
 from engines.checking.identities import Evidence
-from engines.checking.readings import LONGEST, Style, tree_of
+from engines.checking.readings import LONGEST, Style
 from engines.checking.stance import DOUBT, OTHER_RULES, any_of
 from engines.checking.tasks import Task
 from engines.checking.texts import value_given
 from engines.checking.verdicts import Context, Verdict, verdicts_on
 from engines.maths.arithmetic import Arithmetic
-from engines.maths.tree import names_in, operands_of, operator_of
 
 Form = Mapping[str, Any]
 
@@ -78,11 +77,6 @@ def _on_key(key: str, task: Task, styles: list[Style], arithmetic: Arithmetic) -
         return None
     values = {name: it for each in formulas for name, it in value_given(each, styles[0]).items()}
     claims = [each for each in formulas if not value_given(each, styles[0])]
-    trees = [tree_of(re.sub(r",(?=\d)", ", ", each.text), styles[0]) for each in claims]
-    if len(claims) == 2 and trees[0] and trees[1] and operator_of(trees[0]) == "()":
-        names, point = sorted(names_in(trees[1])), operands_of(trees[0])
-        values = dict(zip(names, point, strict=True)) if len(names) == len(point) else {}
-        claims = claims[1:]
     if len(claims) != 1 or task.says(
         "the solution|all|set|tập|_|GCD|LCM|OPPOSITE|RECIPROCAL|ROOT|ABS"
     ):

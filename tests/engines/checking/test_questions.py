@@ -14,6 +14,8 @@ KEYS = [
     ("Find the greatest common factor of 12 and 18.", "6", "3"),
     ("Find the greatest common factor of $12x^2$ and $18x^3$.", "6x^2", "6x^3"),
     ("Round 3.14159 to two decimal places.", "3.14", "3.15"),
+    ("Write 1/4 as a percent.", "25", "14"),
+    ("Solve $x^2 = 2$. Round to the nearest tenth.", "1.4", "1.5"),
     ("Evaluate $2x^2 - 1$ when $x = -3$.", "17", "-19"),
     ("Expand $(x + 3)^2$.", "x^2+6x+9", "x^2+9"),
     ("Factor $x^2 - 5x + 6$ by grouping.", "(x-2)(x-3)", "(x+2)(x+3)"),
@@ -128,6 +130,13 @@ def test_hints_and_explanations_are_checked_but_a_wrong_options_feedback_may_rep
         ("false_statement", ("feedback",)),
         ("false_statement", ("hints", 1)),
     ]
+
+
+def test_the_key_of_a_gap_and_of_a_short_text_is_checked():
+    for key, count in ((56, 0), (54, 1)):
+        gaps = [{"id": "1", "type": "numeric", "answers": [{"value": key}]}]
+        assert len(found(type="cloze", text="7 × 8 = [[1]]", gaps=gaps)) == count
+        assert len(found(type="short_text", text="7 × 8?", answers=[{"text": str(key)}])) == count
 
 
 def test_a_template_is_checked_in_its_instances():
