@@ -236,7 +236,7 @@ def test_a_refused_grade_delays_no_other_and_fails_until_it_is_sent_again(new_le
     assert lesson.send() == [3, 3]
 
 
-@pytest.mark.parametrize("reply", [("", 503), ("<h1>Back soon</h1>", 200)])
+@pytest.mark.parametrize("reply", [("", 500), ("", 503), ("<h1>Back soon</h1>", 200)])
 def test_an_lms_that_is_down_is_left_alone_until_a_teacher_asks(new_lesson, reply):
     lesson = new_lesson(students=5)
     lesson.lms.intercept = lambda score: reply

@@ -123,7 +123,8 @@ def _refuses_token(reply: Reply) -> bool:
 def _outcome(reply: Reply) -> Outcome:
     if isinstance(reply, CallFailed):
         return Outcome(reply.message, is_down=True)
-    if reply.status_code in OVERLOADED or _is_holding_page(reply):
+    # An LMS whose database is down may answer 500.
+    if reply.status_code in OVERLOADED or reply.is_server_error or _is_holding_page(reply):
         return Outcome(IS_DOWN.format(status=reply.status_code), is_down=True)
     if reply.is_success:
         return Outcome()
