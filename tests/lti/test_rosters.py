@@ -5,9 +5,14 @@ from flask import request
 
 from app.features.lti.rosters import read_due_rosters
 from tests.console.reader import Reader
-from tests.lti.launching import user_of
-from tests.support.lms import INSTRUCTOR, ROLES
+from tests.lti.launching import launch, user_of
+from tests.support.lms import INSTRUCTOR, LTI, ROLES
 from tests.support.statements import statements
+
+LAUNCHED_LONG_AGO = (
+    "UPDATE lti_members SET launched_at = '2020-01-01 00:00:00' "
+    "WHERE launched_at IS NOT NULL AND context_id = :id"
+)
 
 
 def test_the_roster_is_read_page_by_page(database, course):
@@ -34,6 +39,35 @@ def test_who_leaves_the_lms_course_leaves_the_class_and_can_come_back(database, 
     page.reader.get("/study/quizzes/quiz0", 404)
     course.lms.enrol("s", "Student Son")
     assert user_of(course.open("s")) == user_of(page)
+
+
+def test_moodles_non_editing_teacher_is_a_teacher_though_listed_as_a_learner(database, course):
+    def roles_of_nam():
+        course.read_roster()
+        return [role for role in ("student", "teacher") if "Nam" in course.names(role)]
+
+    course.lms.enrol("n", "Nam", ["Learner"])
+    assert roles_of_nam() == ["student"]
+    launch(course.lms, course.lms.resource_link("n") | {f"{LTI}roles": [INSTRUCTOR]})
+    assert roles_of_nam() == ["teacher"]
+    course.school.site.sql(LAUNCHED_LONG_AGO, id=course.id)
+    assert roles_of_nam() == ["teacher"]
+    course.open("n")  # They have become a student.
+    assert roles_of_nam() == ["student"]
+
+
+def test_an_unlisted_teacher_stays_for_a_day_after_their_latest_launch(course):
+    course.lms.enrol("a", "Admin Anh", [INSTRUCTOR])
+    first, second = course.lms.resource_link("a"), course.lms.resource_link("a")
+    del course.lms.members["a"]
+    launch(course.lms, first)
+    course.school.site.sql(LAUNCHED_LONG_AGO, id=course.id)
+    launch(course.lms, second)
+    course.read_roster()
+    assert "Admin Anh" in course.names("teacher")
+    course.school.site.sql(LAUNCHED_LONG_AGO, id=course.id)
+    course.read_roster()
+    assert course.names("teacher") == ["Teacher Thu"]
 
 
 def test_a_due_roster_is_read_once_and_an_expired_token_is_replaced(course):

@@ -26,6 +26,11 @@ class Account:
     retired: bool
     given_name: str | None
 
+    def takes_name(self, name: str) -> bool:
+        """An account that the LMS made follows its names, until someone renames it here."""
+        # A launch and a roster may put the family name in different places.
+        return self.name == self.given_name and sorted(name.split()) != sorted(self.name.split())
+
 
 def by_link_id(db: Db, issuer: str, people: Iterable[Person]) -> dict[str, Person]:
     return {person.link_id(db.organization_id, issuer): person for person in people}
@@ -40,14 +45,10 @@ def linked_accounts(db: Db, link_ids: Iterable[str]) -> dict[str, Account]:
 
 
 def follow_names(db: Db, people: People, accounts: Mapping[str, Account]) -> None:
-    """Rename the accounts that the LMS made, unless someone has renamed them here."""
     changed = {
         link_id: name
         for link_id, account in accounts.items()
-        if (name := people[link_id].name)
-        and account.name == account.given_name
-        # A launch and a roster may put the family name in different places.
-        and sorted(name.split()) != sorted(account.name.split())
+        if (name := people[link_id].name) and account.takes_name(name)
     }
     if changed:
         save_users(db, [{"id": accounts[id].id, "name": name} for id, name in changed.items()])

@@ -6,6 +6,7 @@ from urllib.parse import quote, unquote
 
 from sqlalchemy import select
 
+from app.base.identity.directory import lock_organization
 from app.core.clock import new_id
 from app.core.errors import Conflict
 from app.core.runtime import Db
@@ -54,7 +55,11 @@ def in_course(target: Target, syllabus: Syllabus) -> Target:
 def record(db: Db, launch: Launch, activity: Activity, quiz_id: str | None) -> None:
     """Remember which quiz the activity opens, and where its grades go."""
     key = {"context_id": launch.context_id, "lms_id": activity.lms_id}
-    link = db.scalar(select(ResourceLink).filter_by(**key))
+    stored = select(ResourceLink).filter_by(**key).execution_options(populate_existing=True)
+    if _is_up_to_date(db.scalar(stored), launch, activity, quiz_id):
+        return
+    lock_organization(db)
+    link = db.scalar(stored)
     if link and link.quiz_id != quiz_id:
         db.delete(link)
         db.flush()
@@ -68,3 +73,12 @@ def record(db: Db, launch: Launch, activity: Activity, quiz_id: str | None) -> N
     db.add(link)
     if before != (link.platform_id, scores_go_to(link)):
         catch_up_activity(db, link)
+
+
+def _is_up_to_date(
+    link: ResourceLink | None, launch: Launch, activity: Activity, quiz_id: str | None
+) -> bool:
+    if not link:
+        return not quiz_id
+    wanted = quiz_id, launch.platform_id, activity.line_item_url, activity.grade_scopes
+    return (link.quiz_id, link.platform_id, link.line_item_url, link.grade_scopes) == wanted

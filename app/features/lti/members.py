@@ -1,10 +1,11 @@
-"""Keeps a class's members in step with its context's. The caller locks the organisation."""
+"""Keeps a class's members in step with its context's. To write, lock the organisation."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from datetime import datetime
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 
 from app.base.identity.actor import Actor, Role
 from app.base.identity.models import User
@@ -18,6 +19,19 @@ from app.features.lti.accounts import Account, People
 from app.features.lti.gradebooks import catch_up_people
 from app.features.lti.models import Context, Member, Platform, PossibleMatch, UserLink
 from app.features.lti.people import Person
+
+IS_UNLISTED = Member.launched_at.is_not(None)
+
+
+def settled_account(db: Db, context: Context, person: Person) -> Account | None:
+    """The account of a person for whom `join` has nothing to do."""
+    link_id = person.link_id(db.organization_id, context.issuer)
+    account = accounts.linked_accounts(db, [link_id]).get(link_id)
+    if not account or (person.name and account.takes_name(person.name)):
+        return None
+    in_class = select(ClassMember.user_id).filter_by(class_id=context.class_id, user_id=account.id)
+    in_context = select(Member.link_id).filter_by(context_id=context.id, link_id=link_id)
+    return account if db.scalar(in_context.where(in_class.exists())) else None
 
 
 def join(
@@ -40,10 +54,12 @@ def join(
         settled = (people[id] for id in people.keys() - known.keys() - held)
         drop_possible_matches(db, context.issuer, settled)
         known = accounts.linked_accounts(db, people)
+    db.insert_missing(
+        Member, [{"link_id": id} for id in people], context_id=context.id, launched_at=launched_at
+    )
     # Someone whom a roster has listed stays listed when they launch.
-    write = db.insert_missing if launched_at else db.upsert_many
-    rows = [{"link_id": id} for id in people]
-    write(Member, rows, context_id=context.id, launched_at=launched_at)
+    unlisted = update(Member).filter_by(context_id=context.id).where(IS_UNLISTED)
+    db.execute(unlisted.where(in_list(Member.link_id, people)).values(launched_at=launched_at))
     add_to_class(db, context, known.values())
     catch_up_people(db, context.id, (known[id] for id in known.keys() - were_here))
     return known
@@ -72,6 +88,14 @@ def leave(db: Db, context: Context, link_ids: Collection[str]) -> None:
         gone -= teachers
     in_class = ClassMember.class_id == context.class_id
     membership.leave(db, in_class, in_list(ClassMember.user_id, gone))
+
+
+def stop_teaching_if_unlisted(db: Db, context: Context, student: Person) -> None:
+    """A launch as a student ends a role of teacher that only launches have given."""
+    link_id = replace(student, role=Role.TEACHER).link_id(db.organization_id, context.issuer)
+    teaching = select(Member.link_id).filter_by(context_id=context.id, link_id=link_id)
+    if db.scalar(teaching.where(IS_UNLISTED)):
+        leave(db, context, [link_id])
 
 
 def drop_possible_matches(

@@ -114,7 +114,7 @@ class Member(TenantRow):
 
     context_id: Mapped[str] = mapped_column(ForeignKey("lti_contexts.id"), primary_key=True)
     link_id: Mapped[str] = mapped_column(primary_key=True, index=True)
-    # Set if a launch added them, and no roster has listed them yet.
+    # The time of their latest launch, until a roster lists them in this role.
     launched_at: Mapped[datetime | None]
 
 

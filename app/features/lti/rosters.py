@@ -2,6 +2,8 @@
 
 import logging
 import time
+from collections.abc import Mapping
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from sqlalchemy import delete, select, update
@@ -14,6 +16,7 @@ from app.core.runtime import Db, Runtime
 from app.core.sql import in_list
 from app.courses.classes.access import need_active_class
 from app.features.lti import accounts, members
+from app.features.lti.accounts import People
 from app.features.lti.contexts import need_context
 from app.features.lti.models import Context, Member, Platform, PossibleMatch, UserLink
 from app.features.lti.people import Person
@@ -80,6 +83,8 @@ def _follow(
     launched_at = dict(db.execute(own).all())
     links = select(UserLink.id, UserLink.role).where(in_list(UserLink.id, launched_at))
     roles = dict(db.execute(links).all())
+    assistants = _assistants(db, context, listed, launched_at)
+    listed = {id: one for id, one in listed.items() if id not in assistants}
     # A member with no link was erased, or waits for a teacher's decision.
     joining = {id: one for id, one in listed.items() if id in roles or id not in launched_at}
     members.join(db, platform, context, joining, launched_at=None)
@@ -88,6 +93,22 @@ def _follow(
         stays = UNLISTED_TEACHER_STAYS if roles.get(link_id) == Role.TEACHER else timedelta()
         return (at := launched_at[link_id]) is None or at + stays < read_at
 
-    members.leave(db, context, list(filter(has_left, launched_at.keys() - listed)))
+    missing = launched_at.keys() - listed - set(assistants.values())
+    members.leave(db, context, list(filter(has_left, missing)))
     unlisted = ~in_list(PossibleMatch.subject, [person.subject for person in people])
     db.execute(delete(PossibleMatch).filter_by(context_id=context.id).where(unlisted))
+
+
+def _assistants(
+    db: Db, context: Context, listed: People, launched_at: Mapping[str, datetime | None]
+) -> dict[str, str]:
+    """Those who are listed as learners and launch as teachers, like Moodle's non-editing teachers.
+
+    Returns the link id of each as a teacher, by their link id as a student.
+    """
+    as_teacher = {
+        id: replace(one, role=Role.TEACHER).link_id(db.organization_id, context.issuer)
+        for id, one in listed.items()
+        if one.role is Role.STUDENT
+    }
+    return {id: teacher_id for id, teacher_id in as_teacher.items() if launched_at.get(teacher_id)}

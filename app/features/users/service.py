@@ -63,6 +63,9 @@ def save_users(db: Db, users: Sequence[Mapping[str, Any]]) -> SavedUsers:
         raise Invalid.field("users", problem)
     # Hashing is slow, so it comes before the first statement takes any lock.
     given = sorted((_with_password_hashed(user) for user in users), key=lambda user: user["id"])
+    if any(user.keys() & {"role", "retired"} for user in given):
+        # So that two admins cannot remove each other at once. This lock comes before the users'.
+        directory.lock_organization(db)
     columns = [getattr(User, name) for name in ("id", "name", "role", *DEFAULTS)]
     stored = select(*columns).where(in_list(User.id, (user["id"] for user in given)))
     # Locked, since whole rows are written back: a stale one would undo another's change.
@@ -161,7 +164,6 @@ def _revoke_outdated_access(db: Db, changes: list[tuple[dict[str, Any], dict[str
 
 
 def _keep_an_admin(db: Db) -> None:
-    """Refuse to remove the last admin. The lock stops two admins removing each other at once."""
-    directory.lock_organization(db)
+    """Refuse to remove the last admin."""
     if db.scalar(select(User.id).where(User.role == Role.ADMIN, ~User.retired).limit(1)) is None:
         raise Conflict(Message("last_admin", "That would leave the organisation without an admin."))
