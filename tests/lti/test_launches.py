@@ -155,6 +155,16 @@ def test_a_launch_replaces_the_last_user_and_keeps_the_same_users_tabs(course):
     course.teacher.get("/classes", 403)
 
 
+@pytest.mark.parametrize(("roles", "status"), [([LEARNER], 409), ([], 403)])
+def test_a_refused_launch_signs_out_the_computers_last_user(course, roles, status):
+    missing = {"quiz_id": "missing"}
+    course.open("t", missing, 409, course.teacher)
+    course.teacher.get("/classes", follow_redirects=False)
+    course.lms.enrol("s", "Student Son", roles)
+    course.open("s", missing, status, course.teacher)
+    assert course.teacher.get("/classes").request.path == "/login"
+
+
 def test_a_variable_that_the_lms_left_unfilled_is_no_address(course):
     unfilled = {GRADES: {"lineitem": "$LineItem.url"}}
     launch(course.lms, course.lms.resource_link("s", QUIZ) | unfilled)

@@ -1,6 +1,6 @@
 """A launch: from the LMS to `login`, back to the LMS, and then to `launch` with a signed token."""
 
-from flask import Response, flash, make_response, render_template, request, url_for
+from flask import Response, flash, make_response, render_template, request, session, url_for
 from flask_babel import gettext
 from markupsafe import Markup
 
@@ -10,10 +10,11 @@ from app.console.forms import unsent
 from app.console.language import lacks_time_zone
 from app.console.lms import browser_binding
 from app.console.pages import PUBLIC, Area, go
-from app.core.errors import Unauthenticated
+from app.core.errors import RequestError, Unauthenticated
 from app.core.runtime import Db
 from app.features.lti import launches, logins, matching
 from app.features.lti.addresses import with_query
+from app.features.lti.claims import LaunchMessage, read_launch
 from app.features.lti.documents import Document
 from app.features.lti.models import Launch, Target
 from app.features.lti.platforms import framing_origins
@@ -23,6 +24,8 @@ from engines.messages import Message
 area = Area("lms_launch")
 
 REPOSTED = "reposted"
+# A key in the session: the issuer and the subject of the launch that started it.
+LAST_VISITOR = "lms_visitor"
 
 OTHER_BROWSER = Message(
     "lti_other_browser",
@@ -87,7 +90,20 @@ def posting(url: str, fields: dict[str, str]) -> Response:
 
 
 def _enter(started: logins.Login, is_partitioned: bool) -> Response:
-    message = launches.verify_launch(runtime(), started, request.form.get("id_token", ""))
+    claims = launches.verify_launch(runtime(), started, request.form.get("id_token", ""))
+    visitor = started.platform.issuer, claims.get("sub")
+    try:
+        response = _admit(started, read_launch(claims), is_partitioned)
+    except RequestError:
+        # On a shared computer, the refusal would lead on to the last user's pages.
+        if session.get(LAST_VISITOR) != visitor:
+            sessions.sign_out()
+        raise
+    session[LAST_VISITOR] = visitor
+    return response
+
+
+def _admit(started: logins.Login, message: LaunchMessage, is_partitioned: bool) -> Response:
     visit = sessions.LmsVisit(framing_origins(started.platform), is_partitioned, message.language)
     with runtime().writing(started.platform.organization_id) as db:
         arrival = launches.accept(db, started, message)
