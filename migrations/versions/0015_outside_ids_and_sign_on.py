@@ -13,6 +13,15 @@ TIME = sa.DateTime(timezone=True)
 def upgrade() -> None:
     op.add_column("iam_users", sa.Column("external_id", STRING, nullable=True))
     op.add_column("iam_users", sa.Column("first_signed_in_at", TIME, nullable=True))
+    op.add_column(
+        "iam_users",
+        sa.Column("email_from_teacher", sa.Boolean, nullable=False, server_default=sa.false()),
+    )
+    # Who gave an address was not recorded.
+    op.execute(
+        "UPDATE iam_users SET email_from_teacher = true "
+        "WHERE role = 'student' AND email IS NOT NULL"
+    )
     op.create_index(
         "ix_iam_users_external_id", "iam_users", ["external_id", "organization_id"], unique=True
     )
@@ -37,6 +46,8 @@ def upgrade() -> None:
         sa.Column("issuer", STRING, nullable=False),
         sa.Column("subject", STRING, nullable=False),
         sa.Column("email", STRING, nullable=True),
+        sa.Column("email_from_teacher", sa.Boolean, nullable=False),
+        sa.Column("confirmed_at", TIME, nullable=True),
         sa.Column("created_at", TIME, nullable=False),
         sa.Column("organization_id", STRING, primary_key=True),
         sa.ForeignKeyConstraint(
@@ -65,5 +76,6 @@ def downgrade() -> None:
     op.execute("DELETE FROM iam_tokens WHERE read_only")  # Or they would be able to write.
     op.drop_column("iam_tokens", "read_only")
     op.drop_index("ix_iam_users_external_id", "iam_users")
+    op.drop_column("iam_users", "email_from_teacher")
     op.drop_column("iam_users", "first_signed_in_at")
     op.drop_column("iam_users", "external_id")

@@ -26,7 +26,8 @@ def pages(sqlite_site):
 def test_only_signing_in_and_out_are_public(sqlite_site, pages):
     assert all(isinstance(page, ConsolePage) for _, _, page in pages)
     public = {path for _, path, page in pages if page.roles is PUBLIC}
-    ways_in = ("link/unknown", "enter/unknown", "sign-on/unknown", "sign-on/unknown/callback")
+    sign_on = ("sign-on/unknown", "sign-on/unknown/callback", "sign-on/unknown/password")
+    ways_in = ("link/unknown", "enter/unknown", *sign_on)
     from_lms = ("login", "authorize", "launch", "waiting", "register/unknown")
     assert public == {
         "/login",

@@ -27,6 +27,8 @@ class User(Tracked, TenantKeyedRow):
     name: Mapped[str]
     role: Mapped[str]
     email: Mapped[str | None] = mapped_column(index=True)
+    # A teacher's roster gave the address, so it may not be the user's own.
+    email_from_teacher: Mapped[bool] = mapped_column(default=False, server_default=false())
     # The user's id in another system, such as the school's own app.
     external_id: Mapped[str | None]
     locale: Mapped[str | None]

@@ -75,7 +75,7 @@ def import_roster(
     existing = {student.id for student in result.students} - new.keys()
     result.notes += external_ids_not_set(db, roster.students, existing)
     if not preview:
-        create_students(db, map(_account, to_create))
+        create_students(db, (_account(actor, listed) for listed in to_create))
         admit(db, actor, class_id, [student.id for student in result.students], created=new)
         seconds = db.settings.of(RosterSettings).roster_link_seconds
         for link in tokens.issue(db, list(new), seconds, tokens.Purpose.LOGIN_LINK):
@@ -84,9 +84,10 @@ def import_roster(
     return result
 
 
-def _account(student: ListedStudent) -> dict[str, str | None]:
+def _account(actor: Actor, student: ListedStudent) -> dict[str, object]:
     names = ("id", "name", "email", "external_id", "locale")
-    return {name: getattr(student, name) for name in names}
+    source = {"email_from_teacher": bool(student.email) and not actor.is_admin}
+    return {name: getattr(student, name) for name in names} | source
 
 
 def _members(db: Db, class_id: str) -> list[ExistingUser]:

@@ -1,13 +1,16 @@
 """Links accounts at the provider to users. Signing in never creates a user or changes a role."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, delete, func, select
 
 from app.base.identity import tokens
+from app.base.identity.actor import Role
 from app.base.identity.models import User
+from app.core.clock import now
 from app.core.errors import Forbidden
 from app.core.paging import Page, matching, paginate
 from app.core.runtime import Db, Runtime
@@ -27,6 +30,11 @@ SHARED_ADDRESS = Message(
     "sign_on_address_shared",
     "Several users have the address {account}. Ask your school's admin to give each their own.",
 )
+STUDENTS_ONLY = Message(
+    "sign_on_address_from_teacher",
+    "{account} came from a teacher's roster, so a member of staff needs a password too. "
+    "Ask your school's admin for a sign-in link.",
+)
 LINKED_TO_ANOTHER = Message(
     "sign_on_linked_to_another",
     "The user with {account} signs in with another account. Your school's admin can unlink it.",
@@ -42,23 +50,38 @@ class Identity:
     verified_email: Callable[[], str | None]
 
 
-def user_of(runtime: Runtime, provider: Provider, identity: Identity) -> User:
-    """The user who is linked to this account. A first sign-in finds the user, and links them."""
-    linked = select(User).join_from(User, LinkedAccount)
+@dataclass(frozen=True)
+class Match:
+    """An account at the provider, and the user whom it fits."""
+
+    user_id: str
+    issuer: str
+    subject: str
+    email: str | None
+    email_from_teacher: bool
+
+
+def user_of(runtime: Runtime, provider: Provider, identity: Identity) -> User | Match:
+    """The user who is linked to this account. A first sign-in finds the user, and links them.
+
+    Returns only a `Match` if the user's password is needed too. Pass that to `confirm`.
+    """
+    linked = select(User, LinkedAccount).join_from(User, LinkedAccount)
     linked = linked.filter_by(issuer=provider.issuer, subject=identity.subject)
     with runtime.reading(provider.organization_id) as db:
-        user = db.scalar(linked)
-    if not user:
-        email = identity.verified_email() if provider.match_by == MatchBy.EMAIL else None
-        with runtime.writing(provider.organization_id) as db:
-            found = _match(db, provider, identity.subject, email)
-            link = {"user_id": found.id, "issuer": provider.issuer, "subject": identity.subject}
-            db.insert_missing(LinkedAccount, [link], email=email)
-            if not (user := db.scalar(linked)):
-                raise Forbidden(LINKED_TO_ANOTHER.format(account=email or identity.subject))
+        found = db.execute(linked).first()
+    if not found:
+        return _first_sign_in(runtime, provider, identity)
+    user, link = found
     if user.retired:
         raise Forbidden(DEACTIVATED)
-    return user
+    match = Match(user.id, link.issuer, link.subject, link.email, link.email_from_teacher)
+    return match if _needs_password(user, match, link.confirmed_at) else user
+
+
+def confirm(db: Db, match: Match) -> None:
+    """Link the account. The caller has checked the user's password."""
+    _link(db, match).confirmed_at = now()
 
 
 def list_linked(db: Db, query: Mapping[str, Any]) -> Page[LinkedAccount]:
@@ -73,7 +96,42 @@ def unlink(db: Db, user_id: str) -> None:
         tokens.revoke_all(db, [user_id], tokens.Purpose.SESSION)
 
 
-def _match(db: Db, provider: Provider, subject: str, email: str | None) -> User:
+def _first_sign_in(runtime: Runtime, provider: Provider, identity: Identity) -> User | Match:
+    email = identity.verified_email() if provider.match_by == MatchBy.EMAIL else None
+    with runtime.writing(provider.organization_id) as db:
+        user = _find_user(db, provider, identity.subject, email)
+        from_teacher = bool(email) and user.email_from_teacher
+        match = Match(user.id, provider.issuer, identity.subject, email, from_teacher)
+        if _needs_password(user, match, confirmed_at=None):
+            return match
+        _link(db, match)
+    return user
+
+
+def _needs_password(user: User, match: Match, confirmed_at: datetime | None) -> bool:
+    """An address that a teacher gave may be their own, so it is no proof.
+
+    Like their login link, it opens only the account of a student who has no password. A password
+    that was reset may mean that the wrong person had the old one, so it is asked for again.
+    """
+    if not match.email_from_teacher:
+        return False
+    if user.password_hash:
+        return not confirmed_at or confirmed_at < (user.password_set_at or confirmed_at)
+    if user.role != Role.STUDENT:
+        raise Forbidden(STUDENTS_ONLY.format(account=match.email))
+    return False
+
+
+def _link(db: Db, match: Match) -> LinkedAccount:
+    db.insert_missing(LinkedAccount, [asdict(match)])
+    own = select(LinkedAccount).filter_by(user_id=match.user_id)
+    if link := db.scalar(own.filter_by(issuer=match.issuer, subject=match.subject)):
+        return link
+    raise Forbidden(LINKED_TO_ANOTHER.format(account=match.email or match.subject))
+
+
+def _find_user(db: Db, provider: Provider, subject: str, email: str | None) -> User:
     fits: ColumnElement[bool]
     if provider.match_by == MatchBy.EXTERNAL_ID:
         fits = User.external_id == subject

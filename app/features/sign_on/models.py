@@ -62,6 +62,10 @@ class LinkedAccount(TenantKeyedRow):
     subject: Mapped[str]
     # The address that it was matched by.
     email: Mapped[str | None]
+    # Whether a teacher's roster had given that address.
+    email_from_teacher: Mapped[bool] = mapped_column(default=False)
+    # When its holder last gave the user's password.
+    confirmed_at: Mapped[datetime | None]
     created_at: Mapped[datetime] = mapped_column(default=now)
 
 

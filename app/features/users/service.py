@@ -26,6 +26,7 @@ MOST_OTHERS_LISTED = 10
 DEACTIVATED = Message("user_retired", "This account is deactivated.")
 DEFAULTS = {
     "email": None,
+    "email_from_teacher": False,
     "external_id": None,
     "locale": None,
     "password_hash": None,
@@ -75,6 +76,9 @@ def save_users(db: Db, users: Sequence[Mapping[str, Any]]) -> SavedUsers:
         if user["id"] not in before:
             check_new_id(user["id"])
     rows = [DEFAULTS | before.get(user["id"], {}) | user for user in given]
+    for row in rows:  # A form sends the old address back, which says nothing about it.
+        if row["email_from_teacher"] and row["email"] != before[row["id"]]["email"]:
+            row["email_from_teacher"] = False
     _make_room_for_external_ids(db, rows, before)
     db.upsert_many(User, [row for row in rows if row != before.get(row["id"])])
     _revoke_outdated_access(db, [(before[row["id"]], row) for row in rows if row["id"] in before])
@@ -153,8 +157,10 @@ def _revoke_outdated_access(db: Db, changes: list[tuple[dict[str, Any], dict[str
 
     if new_role := whose("role"):
         remove_from_all_classes(db, new_role)
-        # A teacher may hold a student's link, which must not open an admin's account.
+        # A teacher may hold a student's link or session, which must not open an admin's account.
         tokens.revoke_all(db, new_role, tokens.Purpose.LOGIN_LINK, tokens.Purpose.CONSOLE_LINK)
+        promoted = [new["id"] for old, new in changes if old["role"] == Role.STUDENT != new["role"]]
+        tokens.revoke_all(db, promoted, tokens.Purpose.SESSION)
     if retired := whose("retired"):
         tokens.revoke_all(db, retired)
     if new_password := whose("password_hash"):
