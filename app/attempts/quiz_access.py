@@ -125,6 +125,13 @@ def need_enrolment(
     return found
 
 
+def is_set_for_student(db: Db, student_id: str, quiz_id: str) -> bool:
+    """Also true if it opens later, or if it was withdrawn while they have an attempt open."""
+    classes = enrolments(db, [student_id])[student_id]
+    found = _find_enrolment(db, student_id, classes, quiz_id, now())
+    return bool(found) or quiz_id in open_attempt_ids(db, student_id)
+
+
 def student_view(
     db: Db,
     student_id: str,

@@ -165,6 +165,14 @@ def test_a_refused_launch_signs_out_the_computers_last_user(course, roles, statu
     assert course.teacher.get("/classes").request.path == "/login"
 
 
+def test_a_student_is_told_that_the_quiz_is_not_set_for_them(course):
+    course.open("s")
+    course.admin.delete("/api/quizzes/quiz0")
+    page = course.open("s")
+    assert page.request.path == "/study/quizzes"
+    assert "not set for your class" in page.words
+
+
 def test_a_variable_that_the_lms_left_unfilled_is_no_address(course):
     unfilled = {GRADES: {"lineitem": "$LineItem.url"}}
     launch(course.lms, course.lms.resource_link("s", QUIZ) | unfilled)

@@ -8,7 +8,7 @@ from app.base.web.api import Call
 from app.console import frames, sessions
 from app.console.account import credentials
 from app.console.inputs import typed
-from app.console.lms.launch import activity_page, posting
+from app.console.lms.launch import posting, teacher_page
 from app.console.pages import Area, go
 from app.console.shell import CONTENT_SECURITY_POLICY
 from app.core.clock import now
@@ -63,7 +63,7 @@ def link_class(call: Call, launch_id: str) -> Response:
     launch = need_launch(call.db, call.actor, launch_id)
     choice = load(LmsClassChoiceSchema(), typed("class_id", "course_id"))
     contexts.link(call.db, call.actor, launch.context_id, choice)
-    page = activity_page(call.db, launch) if launch.activity else _page_of(launch)
+    page = teacher_page(call.db, launch) if launch.activity else _page_of(launch)
     return go(page, gettext("The class is linked. Its students follow the LMS from now on."))
 
 

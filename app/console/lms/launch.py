@@ -4,7 +4,9 @@ from flask import Response, flash, make_response, render_template, request, sess
 from flask_babel import gettext
 from markupsafe import Markup
 
-from app.base.web.api import runtime
+from app.attempts.quiz_access import is_set_for_student
+from app.base.identity.actor import STUDENTS
+from app.base.web.api import Call, runtime
 from app.console import frames, sessions
 from app.console.forms import unsent
 from app.console.language import lacks_time_zone
@@ -16,7 +18,7 @@ from app.features.lti import launches, logins, matching
 from app.features.lti.addresses import with_query
 from app.features.lti.claims import LaunchMessage, read_launch
 from app.features.lti.documents import Document
-from app.features.lti.models import Launch, Target
+from app.features.lti.models import Launch
 from app.features.lti.platforms import framing_origins
 from app.features.lti.routes import tool_addresses
 from engines.messages import Message
@@ -121,27 +123,27 @@ def _first_page(db: Db, arrival: launches.Arrival) -> str:
         return url_for(".waiting")
     if arrival.launch.teacher_id and not (arrival.launch.activity and arrival.class_id):
         return url_for("console.lms_choosing.show", launch_id=arrival.launch.id)
-    page = activity_page(db, arrival.launch)
+    if arrival.launch.teacher_id:
+        page = teacher_page(db, arrival.launch)
+    else:
+        page = _student_page(db, arrival.launch, arrival.user_id)
     return unsent.waiting_page(db, arrival.user_id) or page
 
 
-def activity_page(db: Db, launch: Launch) -> str:
-    """The address of what the launch's activity opens, for its teacher or its student."""
+def teacher_page(db: Db, launch: Launch) -> str:
+    """The address of what the launch's activity opens."""
     room, target = launches.open_activity(db, launch)
-    return _teacher_page(room.id, target) if launch.teacher_id else _student_page(target)
-
-
-def _teacher_page(class_id: str, target: Target) -> str:
     if target.quiz_id:
-        return url_for("console.courses_quizzes.show", quiz_id=target.quiz_id, class_id=class_id)
+        return url_for("console.courses_quizzes.show", quiz_id=target.quiz_id, class_id=room.id)
     if target.skill_id:
-        return url_for(
-            "console.classes_standing.skill", class_id=class_id, skill_id=target.skill_id
-        )
-    return url_for("console.classes_standing.heat", class_id=class_id)
+        return url_for("console.classes_standing.skill", class_id=room.id, skill_id=target.skill_id)
+    return url_for("console.classes_standing.heat", class_id=room.id)
 
 
-def _student_page(target: Target) -> str:
+def _student_page(db: Db, launch: Launch, student_id: str) -> str:
+    _, target = launches.open_activity(db, launch)
+    if target.quiz_id and not is_set_for_student(db, student_id, target.quiz_id):
+        return url_for(".not_set", course=target.course_id)
     if target.quiz_id:
         return url_for("console.quizzes.take", quiz_id=target.quiz_id)
     if target.skill_id:
@@ -152,3 +154,10 @@ def _student_page(target: Target) -> str:
 @area.page("GET /lti/waiting", PUBLIC)
 def waiting() -> str:
     return render_template("console/lms/waiting.html")
+
+
+@area.page("GET /lti/not-set", STUDENTS)
+def not_set(call: Call) -> Response:
+    """For an activity whose quiz is a draft, is retired or is only for other classes."""
+    flash(gettext("That quiz is not set for your class at present. Ask your teacher."), "warn")
+    return go(url_for("console.quizzes.index", course=request.args.get("course")))
