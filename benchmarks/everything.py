@@ -6,13 +6,10 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-import requests
-from lxml import html
-
 from app.base.web.openapi import operations
 from benchmarks import write_scenarios
 from benchmarks.grown_school import grow
-from benchmarks.installation import running_site
+from benchmarks.installation import running_site, signed_in
 from benchmarks.timing import seconds, timed
 from tests.support.receiver import Receiver
 
@@ -33,12 +30,8 @@ def path_of(rule, ids):
 
 
 def browser_for(grown, role):
-    http, login = requests.Session(), f"{grown.school.site.url}/login"
-    http.trust_env = False
+    http = signed_in(grown.school.site, role, grown.passwords[role])
     http.headers["Authorization"] = f"Bearer {grown.people[role].token}"
-    [token] = html.fromstring(http.get(login).text).xpath("//input[@name='csrf_token']/@value")
-    form = {"login": role, "password": grown.passwords[role], "csrf_token": token}
-    http.post(login, form).raise_for_status()
     return http
 
 

@@ -5,6 +5,8 @@ from itertools import islice
 from tempfile import TemporaryDirectory
 
 import psycopg
+import requests
+from lxml import html
 
 from app.attempts.submission_request import SubmissionRequest
 from app.base.identity.actor import Actor, Role
@@ -51,14 +53,23 @@ def running_site(scaled, **settings):
         yield site, pids
 
 
+def signed_in(site, login, password):
+    """An HTTP session that is signed in to the console of a site with one school."""
+    http, url = requests.Session(), f"{site.url}/login"
+    http.trust_env = False
+    [token] = html.fromstring(http.get(url).text).xpath("//input[@name='csrf_token']/@value")
+    http.post(url, {"login": login, "password": password, "csrf_token": token}).raise_for_status()
+    return http
+
+
 def submission_request(school, student_id, body, idempotency_key=None):
     student = Actor(school.id, student_id, Role.STUDENT)
     return SubmissionRequest.of(student, body, idempotency_key)
 
 
-def submit_directly(site, requests):
+def submit_directly(site, submissions):
     """Stores submission requests from this process, which is much faster than posting each."""
-    remaining = iter(requests)
+    remaining = iter(submissions)
     while batch := list(islice(remaining, 500)):
         accept(site.runtime, batch)
 
