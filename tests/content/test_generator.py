@@ -51,6 +51,14 @@ def test_the_package_travels_as_data_with_the_courses_language(provider):
     assert (draft.title, draft.body, draft.model) == (*READING.values(), TRUE_NAME)
 
 
+def test_a_line_break_that_is_written_as_a_tag_is_not_shown_to_students(provider):
+    provider.on("write_reading", READING | {"body": "Fold.<br><BR/>1. Cut.\n| a<br />b |<br>"})
+
+    draft = write_reading(provider.model(ModelRole.GENERATOR), brief())
+
+    assert draft.body == "Fold.\n\n1. Cut.\n| a b |"
+
+
 def test_a_later_round_is_given_its_draft_and_the_feedback(provider):
     provider.on("write_reading", READING | {"title": ""})
     model = provider.model(ModelRole.GENERATOR)

@@ -1,5 +1,6 @@
 """The generator: a model drafts a reading, a quiz or templates from a knowledge package."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -17,6 +18,7 @@ from app.features.content.templates import TemplatesReply, load_templates
 
 # These faults lie in what the model wrote, so it may do better when it is told of them.
 BAD_REPLY = ("truncated", "invalid_json", "invalid_output")
+LINE_BREAK_TAG = re.compile(r"<br ?/?>", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def write_reading(model: Model, brief: Brief, redo: Redo | None = None) -> Draft
     material = brief.material() | (redo.material() if redo else {})
     answer = model.ask("write_reading", material, ReadingReply())
     title = _title(answer.value["title"], brief)
-    return Draft("reading", title, body=answer.value["body"].strip(), model=answer.model)
+    return Draft("reading", title, body=_body(answer.value["body"]), model=answer.model)
 
 
 def write_quiz(
@@ -101,6 +103,15 @@ def _question(reply: dict[str, str]) -> Form:
     wrong = [(reply[f"wrong_answer_{n}"], reply[f"why_wrong_{n}"]) for n in (1, 2, 3)]
     question = choice_question(reply["question"], reply["right_answer"], wrong)
     return question | {"feedback": reply["explanation"]}
+
+
+def _body(written: str) -> str:
+    """Models break lines with a tag, which a page shows as text. A table's row must stay whole."""
+    lines = (
+        LINE_BREAK_TAG.sub(" " if line.startswith("|") else "\n", line)
+        for line in written.split("\n")
+    )
+    return "\n".join(lines).strip()
 
 
 def _title(written: str, brief: Brief) -> str:
