@@ -28,15 +28,17 @@ IN_WORDS = [
         for sign, words in OPERATORS_IN_WORDS.items()
     ),
     (re.compile(rf"((?:%|\d/\d{{1,4}}|\d\}}){CLOSE}?) (?:of|của) {_NUMBER_AHEAD}"), r"\1 × "),
-    # "3 × 4 is 12." But "3 × 4 is 2 more than 10" goes on, and "3/4 is 3" says something else.
-    (
-        re.compile(
-            rf"((?:[+×÷]| -|\\times|\\div|\\cdot) ?{OPEN}?[\d.,/]{{1,20}}{CLOSE}?) (?:is|là) "
-            rf"(?={OPEN}?-?\d[\d.,/]{{0,20}}+{CLOSE}?(?:[.;?]|$))"
-        ),
-        r"\1 = ",
-    ),
 ]
+# "3 × 4 is 12." But "3 × 4 is 2 more than 10" goes on, and "3/4 is 3" says something else.
+IS_A_NUMBER = re.compile(
+    rf"((?:[+×÷]| -|\\times|\\div|\\cdot) ?{OPEN}?[\d.,/]{{1,20}}{CLOSE}?) (?:is|là) "
+    rf"(?={OPEN}?-?\d[\d.,/]{{0,20}}+{CLOSE}?(?:[.;?]|$))"
+)
+# "The divisor in 12 ÷ 4 is 4" speaks of a part of the calculation, and not of its value.
+NAMES_A_PART = re.compile(
+    r"(?i)(?<!value )(?<!result )(?<!giá trị )(?<!kết quả )"
+    rf"\b(?:of|in|for|from|của|trong|cho|ở)(?: {LETTER}+){{0,2}} (?:\\[a-z]++|[^a-z:;])*$"
+)
 # What is counted, as in "3 apples + 2 apples = 5 apples".
 COUNTED = re.compile(rf"\d (?!{UNIT})({LETTER}{{3,20}}?(?: {LETTER}{{2,20}}?)?)s? = [\d.,/]+ \1")
 RUN = re.compile(
@@ -49,8 +51,8 @@ RUN = re.compile(
             | (?<=\d) [a-z]{{2,3}} | [a-zA-Zα-ω] ) (?!{LETTER}|'[a-z]|-{LETTER}{{3}})
         | [-+*/×÷·⋅∙^=≈≠<>≤≥±√∛π∞%°|()\[\]{{}}²³¹⁰-⁹⁺⁻ⁿ¼-¾⅐-⅞₀-₉∪]
         | (?<=[\d)]) ! | (?<=\w) _ (?=[\w{{]) (?!_) | (?<=\ ) [:.] (?=\ )
-        | (?<=[\d)]) [:.] (?=[\d(]) | (?<=[\da-z]) \. (?=[a-z(]\b)
-        | [,;] (?=[^()\[\]]{{1,40}}[)\]])
+        | (?<=[\d)]) [:.] (?=[\d(]) | (?<=%) : (?=\d) | (?<=[\da-z]) \. (?=[a-z(]\b)
+        | [,;] (?=[^()\[\]]{{1,40}}[)\]]) | (?<=\d) , (?=\(\d+\))
     ) )++""",
     re.VERBOSE,
 )
@@ -60,7 +62,7 @@ PIECE = re.compile(
             (?={OPEN}\ ?[\w\\(] | \((?!{UNIT}\)))
             (?<!\\times{CLOSE}\ ) (?<!\\cdot{CLOSE}\ ) (?<!\\div{CLOSE}\ )
         | (?<![^\ ]) (?:\(\w\)|[aAI]) \ (?={OPEN}|\d) )
-    | (?P<comma> ; | ,(?!\d) | (?<!\d), )
+    | (?P<comma> ; | ,(?!\d|\(\d+\)) | (?<!\d), )
     | (?P<open> [(\[{{] ) | (?P<close> [)\]}}] ) | (?P<relation> [=≈≠<>≤≥] )""",
     re.VERBOSE,
 )
@@ -75,7 +77,15 @@ OPERATES_ON_NEXT = re.compile(
     r"|plus|minus|over|than|(?:divided|multiplied) by|mod|căn(?: bậc \w+)?|nửa|lần|gấp(?: \w+)?|âm"
     r"|mũ|phần|cộng|trừ|(?:căn(?: bậc \w+)?|phương|đối|đảo|nửa|đạo hàm|phần \w+) của) $"
 )
-JOINS_TO_NEXT = re.compile(r"(?i)\b(?:of|by|to|from|của|với|cho)\b $|\d (?:and|và) $")
+JOINS_TO_NEXT = re.compile(
+    r"(?i)\b(?:of|by|to|from|của|với|cho)\b $|\d (?:and|và) $"
+    rf"|(?:{LETTER}{{2}}:?|[,;]) -?[\d.,/]+[,;] $"  # A list, as in "the mean of 2, 4, 9 = 5".
+)
+# In "Step 1 - 4 × 5 = 20" the first number may be the step's.
+NUMBERED = re.compile(
+    r"(?i)\b(?:step|example|question|exercise|problem|part|method|case|day|row|line|rule|by"
+    r"|bước|bài(?: tập| toán)?|câu|cách|dụ|trường hợp|dạng|với) $"
+)
 # A bare number after any other word may be a name, as in "Row 2 = 3 + 4".
 OPENS_A_CLAUSE = re.compile(
     r"(?i)(?:[^\w ]|^|\b(?:so|then|thus|hence|therefore|because|since|as|that|but|and|example"
@@ -86,7 +96,7 @@ GOES_ON = re.compile(
     r"(?i) ?(?:and (?:a |one |two |three |\d+/)|point\b|squared|cubed|times \w+ ?[.=]|plus|minus"
     r"|over\b|out of|more than|less than|to the|halves|half|thirds?|quarters?|\w+ths?\b|wholes?"
     r"|rưỡi|phần (?:\d|trăm|mười|nghìn)|bình phương|lập phương|mũ|[ap]\.?m\b|sáng|chiều|tối\b"
-    r"|\w+ (?:and |và )?\d)|[^\W\d]|-\w|, \d{3}\b"
+    r"|\w+ (?:and |và )?\d)|[^\W\d]|-\w|, \d{3}\b|[ ,(]*(?:carry|nhớ)\b"
 )
 
 
@@ -133,6 +143,8 @@ class Formula:
             return True
         if OPERATES_ON_NEXT.search(before):
             return True
+        if NUMBERED.search(before) and re.match(r"\d\d?(?: ?[-:.(]| \d)", first):
+            return True
         if re.search(r"\d, $", before) and re.match(r"\d{3}\b", first):
             return True
         # In "12: 3 + 1 = 5" the colon may divide.
@@ -156,9 +168,15 @@ def with_signs(sentence: str) -> str:
     """The sentence with signs for words such as "plus", and without the things that are counted."""
     for pattern, sign in IN_WORDS:
         sentence = pattern.sub(sign, sentence)
+    sentence = IS_A_NUMBER.sub(_as_equality, sentence)
     if counted := COUNTED.search(sentence):
         sentence = re.sub(rf"(?<=\d) {counted[1]}s?\b", "", sentence)
     return re.sub(r"(?<=\d) ?[Rr] ?(?=\d)", " rem ", sentence)
+
+
+def _as_equality(found: re.Match[str]) -> str:
+    before = found.string[max(0, found.start() - NEARBY) : found.start()]
+    return found[0] if NAMES_A_PART.search(before) else f"{found[1]} = "
 
 
 def formulas_in(sentence: str) -> Iterator[Formula]:

@@ -80,6 +80,11 @@ class Calculation(Problem):
         if self.task.says("percent|percentage|%") and "%" not in operators_in(answer, expression):
             answer = apply("%", answer)
             return stands_for(answer, expression, arithmetic, roughly=bool(self.task.place))
+        # The answer to 50% + 25% may be typed as 75.
+        terms = operands_of(expression) if operator_of(expression) == "+" else ()
+        is_in_percent = terms and all("%" in operators_in(term) for term in terms)
+        if is_in_percent and stands_for(apply("%", answer), expression, arithmetic):
+            return True
         [value] = self.values()
         if self.task.place:
             return self.is_rounded_to(answer, value)

@@ -25,7 +25,7 @@ SENTENCE_END = re.compile(
     rf"(?:(?<=[^ .][.?!])|(?<=[.?!][{CLOSE}\"')]))(?<!e\.g\.)(?<!i\.e\.) (?![=+×])"
 )
 STOP_IN_LATEX = re.compile(rf"(?<!\.)([.,;]){CLOSE}")
-ASKS_IF_RIGHT = any_of("right|correct|true|agree|did|đúng")
+ASKS_IF_RIGHT = any_of("right|correct|true|agree|did|đúng|đồng ý")
 
 
 @dataclass

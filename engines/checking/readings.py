@@ -23,6 +23,7 @@ UNCLEAR = re.compile(r"(?:[/÷:]|\\div) ?(?:[\d.]+(?:[a-z(π√]|\\pi|\\sqrt)|[a
 AMOUNT = r"(?<![\d.,^])(?:\d+ )?\d[\d.,]*(?:/\d+)?|\\[dt]?frac\{\d+\}\{\d+\}"
 QUANTITY = re.compile(rf"({AMOUNT})( ?)(?:({UNIT})|\(({UNIT})\))")
 QUANTITIES = re.compile(rf"(?:{QUANTITY.pattern} ?)+")
+CLOCK_TIME = re.compile(r"(?<![\d:])[012]?\d:[0-5]\d(?![\d:])")
 POINT_OR_SET = re.compile(r"(?:^|[= ])\\?[(\[{][^()]*,.*[)\]}]$")
 VIETNAMESE = re.compile("[ăâđêôơưạ-ỹ]")
 

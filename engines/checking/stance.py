@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 
 from engines.checking.formulas import Formula
-from engines.checking.markup import CLOSE
+from engines.checking.markup import CLOSE, OPEN
 
 
 class Stance(Enum):
@@ -39,15 +39,26 @@ _QUOTES_SOMEONE = (
     r"|(?:might|may|could) (?:\w+ )?(?:write|get|say|expect)"
     r"|\w+'s (?:work|working|answer|solution|attempt)|tưởng|nghĩ|cho rằng|khẳng định|bài làm"
     r"|(?:bạn|em|học sinh) (?:\w+ ){0,3}(?:viết|nói|tính ra|làm)"
+    # A named person's calculation: "Tom got 2 + 3 × 4 = 20".
+    r"|(?!(?:we|you|ta|hãy|phép|cách|đặt) )(?-i:[A-ZĐ]\w+) (?:got|answered|calculate[sd]"
+    r"|compute[sd]|work(?:s|ed) out|tính(?: được| như sau)?)(?=:?$|:? ⟦?[-(\\\d][^.]{0,40}=)"
 )
 _TESTS = (
     r"true or false|fix|correct (?:the|these|this|each)|impossible|absurd\w*|nonsense|contradict\w+"
-    r"|no solutions?|extraneous|fails?|reject\w*|not (?:a|the) (?:solution|root)"
+    r"|no solutions?|extraneous|truth values?|fails?|reject\w*|not (?:a|the) (?:solution|root)"
     r"|does(?: not|n't) (?:satisfy|check|lie|balance)"
     r"|(?:decide|check|test|see|say|determine) (?:whether|if|which)"
     r"|không (?:phải(?: là)? nghiệm|thỏa|thoả)|vô l[ýí]|mâu thuẫn|vô nghiệm|loại\)|sửa"
 )
 DOUBT = any_of("|".join((_WRONG, _WARNS, _QUOTES_SOMEONE, _TESTS)))
+# Some of the statements that follow these words are meant to be false.
+OFFERS_CHOICES = any_of(
+    r"(?:which|circle|choose|tick|select|pick|underline)(?! is)(?: \w+){0,6} (?:true|correct|right)"
+    r"|which is (?:true|correct|right)(?=\?)"
+    r"|(?:chọn|khoanh|nào)(?: \w+){0,8} đúng|mệnh đề"
+)
+# A value that is put into an inequality may well fail it.
+TRIES_A_VALUE = any_of(r"test\w*|try|check\w*|substitut\w+|plug\w*|thay|thử|kiểm tra")
 CORRECTION = any_of(
     r"(?<!not )(?:correct(?:ly|ion)?|right)"
     r"(?= ?:| answer| result| way| value| sum| working| calculation| one)|(?<!not )correctly(?=,)"
@@ -57,7 +68,7 @@ CORRECTION = any_of(
 )
 SUPPOSED = any_of(
     r"(?:if|suppose|assume|imagine|pretend|nếu|giả sử)(?: that)?(?= ?⟦?$)|would|were|whether|unless"
-    r"|(?:not|than|instead of|không phải(?: là)?|chứ không|thay vì)(?= ?⟦?$)"
+    r"|(?:not|than|instead of|không phải(?: là)?|chứ không|thay vì)(?=:? ?⟦?$)"
 )
 # A result that is shown only to be objected to: "That gives 1/2 + 1/2 = 2/4, but…".
 OBJECTS = any_of(r"but|however|yet|which is (?:only|too|not)|nhưng|tuy nhiên|chỉ (?:bằng|là)")
@@ -85,10 +96,13 @@ DENIED_AFTER = re.compile(
 
 def carried(stance: Stance, text: str) -> Stance:
     """The stance after these words. The last word that says something decides."""
-    doubts, corrections = ([it.end() for it in cue.finditer(text)] for cue in (DOUBT, CORRECTION))
-    if not doubts and not corrections:
+    doubt, choices, correction = (
+        max((it.end() for it in cue.finditer(text)), default=0)
+        for cue in (DOUBT, OFFERS_CHOICES, CORRECTION)
+    )
+    if not (doubt or choices or correction):
         return stance
-    return Stance.OPEN if doubts[-1:] >= corrections[-1:] else Stance.ASSERTED
+    return Stance.OPEN if max(doubt, choices) >= correction else Stance.ASSERTED
 
 
 def stance_on(formula: Formula, earlier: Stance, *, is_doubted_later: bool) -> Stance:
@@ -101,6 +115,7 @@ def stance_on(formula: Formula, earlier: Stance, *, is_doubted_later: bool) -> S
         return Stance.DENIED
     is_correction = carried(Stance.OPEN, before) is Stance.ASSERTED
     is_disputed = (is_doubted_later or OBJECTS.search(after)) and not is_correction
-    if SUPPOSED.search(before) or DOUBT.search(after) or is_disputed:
+    is_tried = not {"=", "≈"} & set(formula.relations) and TRIES_A_VALUE.search(before)
+    if SUPPOSED.search(before) or DOUBT.search(after) or is_disputed or is_tried:
         return Stance.OPEN
-    return carried(earlier, before)
+    return carried(earlier, before.removesuffix(OPEN).rstrip())

@@ -32,6 +32,7 @@ class Steps:
     def __init__(self, styles: list[Style]) -> None:
         self._styles = styles
         self._last: tuple[str, str] | None = None
+        self._first = ("", "")
         self._suspect: Finding | None = None
         self._link = ""
 
@@ -52,10 +53,12 @@ class Steps:
         self._link = ""
         follows = (not link or FOLLOWS.search(link)) and not STARTS_ANEW.search(link)
         if not (equation and earlier and follows) or len(link) > LONGEST_LINK:
-            self._suspect = None
+            self._first, self._suspect = now, None
             return None
         computed = [_mistake(earlier, now, style, arithmetic) for style in self._styles]
-        if all(computed) and not self._suspect:
+        # Each case of (x - 1)(x - 2) = 0 follows from the first equation, not from the other case.
+        is_lost = all(computed) and _mistake(self._first, now, self._styles[0], arithmetic)
+        if is_lost and not self._suspect:
             quoted = as_markdown(f"{' = '.join(earlier)} ⇒ {' = '.join(now)}")
             self._suspect = Finding(WRONG_STEP.code, quoted, computed[0])
         # Equations on lines of their own may be separate exercises, until one gives a solution.

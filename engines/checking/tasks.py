@@ -13,6 +13,8 @@ from functools import lru_cache
 from engines.checking import markup
 from engines.checking.formulas import LETTER, Formula, formulas_in, with_signs
 from engines.checking.prose import STOP_IN_LATEX
+from engines.checking.readings import CLOCK_TIME, units_in
+from engines.checking.units import UNIT
 
 LONGEST_QUESTION = 1200
 PLACE = "§"
@@ -40,6 +42,10 @@ ASIDES = re.compile(
     | \b in\ terms\ of (?: ,?\ (?:and\ )? ⟦?[a-z]\b⟧? )+
     | \b (?:bằng|theo)\ (?:cách|phương\ pháp|công\ thức) [^.:\n⟦\d]*+
     """
+)
+# But "Give your answer in cents" does change it.
+CHANGES_THE_VALUE = re.compile(
+    rf"(?i)percent|phần trăm|\b(?:in|theo|đơn vị(?: là)?) (?:{UNIT}|pence|degrees|binary|base)"
 )
 PLACES = {
     **{"thousandth": -3, "hundredth": -2, "tenth": -1, "whole number": 0, "integer": 0, "ten": 1},
@@ -118,10 +124,14 @@ def read_task(markdown: str) -> Task | None:
     if len(markdown) > LONGEST_QUESTION or not re.search(r"[\d=]|\$", markdown):
         return None
     whole = STOP_IN_LATEX.sub(rf"{markup.CLOSE}\1", NUMBERING.sub("", markup.plain(markdown)))
+    if any(CHANGES_THE_VALUE.search(aside) for aside in ASIDES.findall(whole)):
+        return None
     rounding = ROUNDING.search(whole)
     text = BLANK.sub(_blank, ASIDES.sub(" ; ", ROUNDING.sub(" ; ", whole)))
     text = with_signs(re.sub(" +", " ", text))
     formulas = [each for each in formulas_in(text) if not _is_a_word(each)]
+    if any(map(_has_measures, formulas)):
+        return None
     edges = [0, *(edge for each in formulas for edge in (each.start, each.end)), len(text)]
     prose = f" {PLACE} ".join(text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
     prose = markup.unmarked(prose).lower()
@@ -140,6 +150,12 @@ def _blank(found: re.Match[str]) -> str:
         text.rfind(markup.OPEN, 0, at) > text.rfind(markup.CLOSE, 0, at) for at in (start, end)
     )
     return f"{markup.CLOSE * before} _ {markup.OPEN * after}"
+
+
+def _has_measures(formula: Formula) -> bool:
+    """Units and times of day. The question does not say in which unit its answer is."""
+    [units] = units_in(formula.text)
+    return any(len(unit) > 1 for unit in units) or len(CLOCK_TIME.findall(formula.text)) > 1
 
 
 def _is_a_word(formula: Formula) -> bool:

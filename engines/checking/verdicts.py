@@ -8,6 +8,7 @@ from engines.checking import identities
 from engines.checking.formulas import PLAIN_NUMBER, REMAINDER, SINGLE_NUMBER, Formula
 from engines.checking.markup import as_markdown
 from engines.checking.readings import (
+    CLOCK_TIME,
     QUANTITIES,
     UNCLEAR,
     Style,
@@ -35,7 +36,6 @@ from engines.maths.tree import (
     whole,
 )
 
-CLOCK_TIME = re.compile(r"(?<![\d:])[012]?\d:[0-5]\d(?![\d:])")
 POINT = re.compile(r"\(-?\d+,\d+\)")
 # The brackets in "0.75 (75%)" hold a remark, and the mark in "It is 12!" is no factorial.
 AFTERTHOUGHT = re.compile(r"(?<=[\d%}]) \([^()]*\)$|!$")
@@ -98,7 +98,9 @@ def _judge(
                 if result is None:
                     return None
                 is_true, computed = result
-            elif _may_be_shorthand(first, relation, second):
+            elif _may_be_shorthand(first, relation, second) or (
+                relation == "=" and "/" not in left and _is_whole_quotient(first, second)
+            ):
                 return None
             else:
                 is_true = _holds(first, relation, second, context.is_rounded, arithmetic)
@@ -176,6 +178,14 @@ def _may_be_shorthand(left: Tree, relation: str, right: Tree) -> bool:
             return relation == "=" and amount > 1 and amount * 10 > share
         case Operation("/", (Number(top), Number(bottom))), Number(amount):
             return relation == "=" and top < bottom <= 10 and amount % 1 == 0 and amount > 2
+    return False
+
+
+def _is_whole_quotient(left: Tree, right: Tree) -> bool:
+    """`7 ÷ 2 = 3` is a step of long division, whose remainder comes later."""
+    match left, right:
+        case Operation("/", (Number(top), Number(bottom))), Number(quotient) if bottom:
+            return top % 1 == bottom % 1 == 0 < top % bottom and top // bottom == quotient
     return False
 
 
