@@ -101,7 +101,7 @@ def list_quizzes(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[QuizVie
 def paper_for(db: Db, enrolment: Enrolment, quiz: QuizPolicy, seed: int, at: datetime) -> Paper:
     """The paper for a student who starts now. It lacks the questions that other quizzes hold."""
     syllabus = _syllabus(db, enrolment)
-    return draw_paper(db, syllabus.bank, quiz, seed, syllabus.sharing.held_from(quiz, at))
+    return draw_paper(db, syllabus.bank, quiz, seed, syllabus.sharing.left_out_of(quiz, at))
 
 
 def need_enrolment(

@@ -146,6 +146,40 @@ def test_each_half_meets_only_its_own_version_everywhere(room):
     assert [each["result"] for each in room.sweep()] == ["in_trial"]
 
 
+def drawing(room, mode):
+    draw = {"draw": 4, "skill_id": "sk_frac"}
+    quiz = {"id": "drawn", "title": "Drawn", "mode": mode, "questions": [draw]}
+    room.teacher.put("/api/courses/course", {"quizzes": [quiz]})
+    attempts = (one.post("/api/quizzes/drawn/attempts", {}) for one in room.old[:5])
+    return {question["id"] for attempt in attempts for question in attempt["questions"]}
+
+
+def test_a_practice_quiz_does_not_draw_the_revisions_questions(room):
+    assert drawing(room, "practice") == {"q0", "q1", "q2", "q3"}
+
+
+def test_an_exam_does_not_draw_questions_that_were_rolled_back(room):
+    room.teacher.post(room.run.url("rollback"))
+    assert drawing(room, "exam") == {"q0", "q1", "q2", "q3"}
+
+
+def test_an_addition_goes_to_both_halves_and_outlasts_the_trial(room):
+    [added] = room.approve(room.produce(add=["reading"]))
+    assert room.trial(days_later=1)["counted_from"] == room.trial()["started_at"]
+    for student in (room.old[0], room.new[0]):
+        student.get(f"/api/activities/{added['id']}")
+
+    room.teacher.post(f"{room.url}/stop", {"keep": "new"})
+
+    assert room.what_everyone_has() == room.revision | {added["id"]}
+    assert room.versions() == {2: "current", 1: "superseded"}
+
+
+def test_the_trial_of_an_archived_course_still_ends(room):
+    room.teacher.put("/api/courses/course", {"retired": True})
+    assert room.trial(days_later=36)["status"] == "unclear"
+
+
 def test_neither_version_is_recommended_sooner_than_the_other(open_room):
     room = open_room()
     beside = {"id": "beside", "type": "reading", "title": "More", "body": "Text."}

@@ -75,6 +75,13 @@ class Sharing:
             held |= self._kept_from_practice(others, at).difference(self.bank.listed(quiz.id))
         return held & self.bank.may_ask(quiz.id)
 
+    def left_out_of(self, quiz: QuizPolicy, at: datetime) -> Set[str]:
+        """What is held from this quiz and, if it is for practice, what it would draw of a trial."""
+        held = self.held_from(quiz, at)
+        if not (self.on_trial and quiz.is_practice and self.bank.draws(quiz.id)):
+            return held
+        return held | self._listed_on_trial.difference(self.bank.listed(quiz.id))
+
     def keys_held_from(self, quiz: QuizPolicy, submitted_at: datetime, at: datetime) -> Set[str]:
         """The questions whose keys stay hidden in work whose other keys are shown."""
         if quiz.id not in self.related:
@@ -106,12 +113,15 @@ class Sharing:
     def _practice(self, at: datetime) -> _Practice:
         secret = tuple(quiz.id for quiz in self._graded if quiz.is_secret(at))
         if secret not in self._practices:
-            kept = self._kept_from_practice(list(self.quizzes.values()), at)
-            kept = kept.union(*map(self.bank.listed, self.on_trial))
+            kept = self._kept_from_practice(list(self.quizzes.values()), at) | self._listed_on_trial
             free = (q for q in self.bank.questions.values() if q.id not in kept)
             by_skill = grouped((q for q in free if q.suits_practice), attrgetter("skill_id"))
             self._practices[secret] = _Practice(kept, by_skill)
         return self._practices[secret]
+
+    @cached_property
+    def _listed_on_trial(self) -> frozenset[str]:
+        return NONE.union(*map(self.bank.listed, self.on_trial))
 
     @cached_property
     def _graded(self) -> list[QuizPolicy]:

@@ -59,4 +59,4 @@ def preview(db: Db, actor: Actor, quiz_id: str, seed: int) -> Paper:
     """The paper of a student who started now and got this seed. Nothing is stored."""
     syllabus = syllabus_of(db, need_part(db, actor, Quiz, quiz_id, "quiz").course_id)
     quiz = syllabus.quizzes[quiz_id]
-    return draw_paper(db, syllabus.bank, quiz, seed, syllabus.sharing.held_from(quiz, now()))
+    return draw_paper(db, syllabus.bank, quiz, seed, syllabus.sharing.left_out_of(quiz, now()))

@@ -20,7 +20,6 @@ from app.courses.curriculum.models import Activity, KnowledgePackage
 from app.courses.quizzes.forms import CURRENT_FORMS
 from app.courses.quizzes.models import Question
 from app.courses.syllabus import Syllabus, syllabus_of
-from app.features.authoring.layout import update_quizzes
 from app.features.content import production as runs
 from app.features.content.drafts import Brief
 from app.features.content.interrupted import interrupted_run
@@ -90,13 +89,6 @@ def is_drawn_by_graded_quiz(syllabus: Syllabus, skill_id: str) -> bool:
 
 def practice_questions(drafts: Sequence[DraftActivity]) -> list[dict[str, Any]]:
     return [form for draft in drafts if draft.type == "practice" for form in draft.questions]
-
-
-def withdraw_practice(db: Db, course_id: str, drafts: Sequence[DraftActivity]) -> None:
-    """Retire the questions that these drafts added to the bank. Call it inside `editing`."""
-    if ids := {form["id"] for form in practice_questions(drafts)}:
-        db.update_many(Question, [{"id": id} for id in ids], retired=True)
-        update_quizzes(db, course_id, set(), ids)
 
 
 def run_that_replaced(db: Db, addition: Production) -> Production | None:

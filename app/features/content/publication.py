@@ -20,7 +20,7 @@ from app.courses.materials.activities import save_activities
 from app.courses.materials.halves import Half
 from app.features.authoring.saving import save_quizzes
 from app.features.content import replacing, trials
-from app.features.content.additions import practice_questions, run_that_replaced, withdraw_practice
+from app.features.content.additions import practice_questions, run_that_replaced
 from app.features.content.models import (
     STAGE_WORDS,
     Action,
@@ -121,7 +121,7 @@ def roll_back(db: Db, actor: Actor, production: Production) -> None:
         # Retire these even if a teacher has set them, since a rollback may be for a wrong key.
         quizzes = [{"id": each.quiz_id, "retired": True} for each in drafts if each.type == "quiz"]
         save_quizzes(db, actor, package.course_id, quizzes)
-        withdraw_practice(db, package.course_id, drafts)
+        replacing.retire_questions(db, package.course_id, drafts)
         before = production.replaced_version
         if before and before < package.current_version == production.version_number:
             publishing.roll_back_version(db, package, before)

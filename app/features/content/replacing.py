@@ -9,7 +9,10 @@ from app.core.runtime import Db
 from app.core.sql import in_list
 from app.courses.materials import publishing
 from app.courses.materials.packages import ACCEPTED, make_current
+from app.courses.quizzes.models import Question, QuizSlot
 from app.courses.syllabus import syllabus_of
+from app.features.authoring.layout import update_quizzes
+from app.features.content.additions import practice_questions
 from app.features.content.models import DraftActivity, Production, Stage
 from app.features.content.production import close, drafts_of, package_of
 
@@ -32,6 +35,20 @@ def withdraw_new(db: Db, production: Production) -> None:
     drafts = drafts_of(db, production.id, ~DraftActivity.discarded)
     set_status(db, production, [draft.id for draft in drafts], "retired")
     close(db, production, Stage.ROLLED_BACK)
+
+
+def retire_questions(db: Db, course_id: str, drafts: Sequence[DraftActivity]) -> None:
+    """Take the drafts' questions out of the bank, so that nothing draws them.
+
+    A quiz's question stays if a teacher has also listed it in another quiz.
+    """
+    own_quizzes = [draft.quiz_id for draft in drafts if draft.type == "quiz"]
+    ids = {form["id"] for draft in drafts if draft.type == "quiz" for form in draft.questions}
+    listed = select(QuizSlot.question_id).where(in_list(QuizSlot.question_id, ids))
+    ids.difference_update(db.scalars(listed.where(~in_list(QuizSlot.quiz_id, own_quizzes))))
+    if ids := ids | {form["id"] for form in practice_questions(drafts)}:
+        db.update_many(Question, [{"id": id} for id in ids], retired=True)
+        update_quizzes(db, course_id, set(), ids)
 
 
 def set_status(db: Db, production: Production, activity_ids: Sequence[str], status: str) -> None:

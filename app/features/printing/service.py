@@ -65,7 +65,7 @@ def make_set(
     if count * each > MOST_QUESTIONS:
         raise Invalid.field("count", TOO_MANY.format(most=MOST_QUESTIONS, each=each))
     shuffled = quiz.shuffle_questions if shuffle_questions is None else shuffle_questions
-    held, seeds = syllabus.sharing.held_from(quiz, now()), _seeds(count)
+    held, seeds = syllabus.sharing.left_out_of(quiz, now()), _seeds(count)
     papers = [draw_paper(db, syllabus.bank, quiz, seed, held) for seed in seeds]
     if not papers[0].questions:
         raise Conflict(NO_QUESTIONS, code="no_questions")
