@@ -2,6 +2,7 @@
 
 import pytest
 
+from app.features.content.hints import hints_for
 from tests.console.reader import Reader
 from tests.support.classroom import COURSE, Classroom
 from tests.support.model_replies import FRACTIONS
@@ -39,6 +40,17 @@ def test_a_rejected_example_never_reaches_students(room):
     assert examples(room) == [FIRST]
     second.decide("reject", reason="Wrong.")
     assert examples(room) == [FIRST]
+
+
+def test_a_copy_of_the_course_keeps_unapproved_text_from_its_students_too(room):
+    save(room, SECOND)
+    room.produce().wait().decide("reject", reason="Wrong.")
+
+    room.teacher.post("/api/courses/course/copy", {"id": "next"})
+
+    with room.school.reading() as db:
+        assert hints_for(db, "old@next").examples == [FIRST]
+    assert room.teacher.get("/api/knowledge-packages/kp@next")["examples"] == [SECOND]
 
 
 def test_a_rollback_takes_back_the_hints_even_after_another_save(room):

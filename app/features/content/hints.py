@@ -4,13 +4,14 @@ A package's current version is the teacher's work in progress, so students never
 drafted lesson keeps the version that it was approved with.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import func, select
 
 from app.core.runtime import Db
+from app.core.sql import in_list
 from app.courses.curriculum.models import Activity
 from app.courses.curriculum.models import KnowledgePackageVersion as Version
 from app.courses.materials.packages import ACCEPTED
@@ -85,6 +86,13 @@ def shown_hint_texts(db: Db, course_id: str) -> list[str]:
     """Every hint that the course's students can read."""
     contents = db.scalars(_SHOWN_CONTENT.where(Activity.course_id == course_id))
     return [text for content in contents for text in Hints.from_package(content).texts]
+
+
+def shown_packages(db: Db, course_id: str, activity_ids: Collection[str]) -> dict[str, Any]:
+    """By package id, the newest content that students read beside these activities."""
+    rows = _SHOWN_CONTENT.add_columns(Version.knowledge_package_id).order_by(Version.version_number)
+    rows = rows.where(Activity.course_id == course_id, in_list(Activity.id, activity_ids))
+    return {package_id: content for content, package_id in db.execute(rows)}
 
 
 def unpublished_content(db: Db, course_id: str) -> list[Any]:
