@@ -20,11 +20,11 @@ class Exhausted(Exception):
 
 class Budget:
     def __init__(self, steps: float = MOST_STEPS) -> None:
-        self._left = steps
+        self.left = steps
 
     def spend(self, steps: float) -> None:
-        self._left -= steps
-        if self._left < 0:
+        self.left -= steps
+        if self.left < 0:
             raise Exhausted
 
     def calculate(self, work: Callable[[Arithmetic], Result]) -> Result | None:

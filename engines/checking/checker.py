@@ -26,6 +26,10 @@ class Checker:
     def __init__(self, locale: str = "en", steps: float = MOST_STEPS) -> None:
         self.locale, self._budget = locale, Budget(steps)
 
+    @property
+    def steps_left(self) -> float:
+        return self._budget.left
+
     def text(self, markdown: str) -> list[Finding]:
         return self._collect(findings_in(markdown, self.locale, self._budget, Stance.ASSERTED))
 

@@ -239,6 +239,15 @@ class MathsFindingSchema(Schema):
     field = fields.String(required=True, metadata={"description": "Such as `options.2`."})
 
 
+class QuestionWarningsSchema(Schema):
+    question_id = fields.String(required=True)
+    warnings = fields.Nested(MathsFindingSchema, many=True, required=True)
+
+
+class AddedQuestionsSchema(Schema):
+    to_check = fields.Nested(QuestionWarningsSchema, many=True, required=True)
+
+
 class QuestionViewSchema(ByType):
     """A question as in a course, with its course, its version and the quizzes that list it."""
 

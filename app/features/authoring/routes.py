@@ -7,6 +7,7 @@ from app.base.identity.actor import CLASSROOM, STAFF
 from app.base.web.api import MEGABYTE, Api, Call, json_body
 from app.base.web.openapi import describe_body
 from app.core.paging import Page, PageQuery, page_of
+from app.courses.classes.access import need_course
 from app.courses.classes.schemas import CourseFilter
 from app.courses.quizzes import schemas
 from app.courses.quizzes.models import Assignment, Extension
@@ -14,7 +15,7 @@ from app.courses.quizzes.question_schemas import Form
 from app.courses.quizzes.schemas import QuizViewSchema, QuizWithKeysSchema
 from app.features.authoring import building, overlap, questions, scheduling
 from app.features.authoring.templates import checking_templates
-from app.features.authoring.warnings import with_warnings
+from app.features.authoring.warnings import listed_warnings, with_warnings
 
 api = Api("quizzes")
 
@@ -150,12 +151,18 @@ def list_questions(call: Call) -> Page[Form]:
     "POST /courses/<course_id>/questions",
     STAFF,
     body=schemas.NewQuestionsSchema,
+    reply=schemas.AddedQuestionsSchema,
     max_bytes=8 * MEGABYTE,
     parse=checking_templates(json_body),
 )
-def add_questions(call: Call, course_id: str) -> None:
-    """Add new questions to a course's bank."""
+def add_questions(call: Call, course_id: str) -> dict[str, Any]:
+    """Add new questions to a course's bank. The reply lists those whose maths may be wrong."""
+    # The maths is checked first, so that nothing is locked meanwhile.
+    with call.db.runtime.reading(call.db.organization_id) as reader:
+        locale = need_course(reader, call.actor, course_id).locale
+    to_check = listed_warnings(call.body["questions"], locale)
     questions.add_questions(call.db, call.actor, course_id, call.body["questions"])
+    return {"to_check": to_check}
 
 
 @api.operation("GET /questions/<question_id>", STAFF, reply=schemas.QuestionViewSchema)

@@ -16,7 +16,8 @@ from engines.checking import Checker, Finding
 from engines.checking.findings import NOT_ALL_CHECKED
 
 # One request does a bounded amount of checking. What it finishes is kept, so the next goes further.
-STEPS_FOR_A_REQUEST = 75_000
+STEPS_FOR_A_REQUEST = 30_000
+STEPS_FOR_A_WRITE = 100_000
 _known: LRUCache[bytes, list[Finding]] = LRUCache(20_000)
 _lock = threading.Lock()
 
@@ -25,6 +26,17 @@ def warnings_of(forms: Iterable[Form], locale: str) -> dict[str, list[Finding]]:
     """By question id. All are of one course, whose locale this is."""
     checker = Checker(locale, STEPS_FOR_A_REQUEST)
     return {form["id"]: _checked(form, checker) for form in forms}
+
+
+def listed_warnings(forms: Iterable[Form], locale: str) -> list[Form]:
+    """For new questions. If the steps run out, the last entry says so and the rest are left."""
+    listed, checker = [], Checker(locale, STEPS_FOR_A_WRITE)
+    for form in forms:
+        if findings := _checked(form, checker):
+            listed.append({"question_id": form["id"], "warnings": findings})
+        if checker.steps_left < 0:
+            break
+    return listed
 
 
 def with_warnings(db: Db, views: list[Form]) -> list[Form]:
@@ -43,8 +55,14 @@ def _checked(form: Form, checker: Checker) -> list[Finding]:
     with _lock:
         if key in _known:
             return _known[key]
+    # What all of a request's steps could not finish is kept too, or it would use up every request.
+    has_all_steps = checker.steps_left >= STEPS_FOR_A_REQUEST
     findings = checker.question(with_decimal_mark(form, checker.locale))
-    if all(finding.rule != NOT_ALL_CHECKED.code for finding in findings):
+    if has_all_steps or _is_complete(findings):
         with _lock:
             _known[key] = findings
     return findings
+
+
+def _is_complete(findings: list[Finding]) -> bool:
+    return all(finding.rule != NOT_ALL_CHECKED.code for finding in findings)

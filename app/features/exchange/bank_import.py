@@ -19,6 +19,7 @@ from app.courses.quizzes.models import Quiz
 from app.courses.quizzes.policy import Mode, QuizPolicy
 from app.courses.quizzes.slots import Draw
 from app.features.authoring.saving import save_quizzes
+from app.features.authoring.warnings import listed_warnings
 from app.features.exchange.banks.bank import Bank, Destination
 from app.features.exchange.banks.entries import Form
 from app.features.exchange.banks.formats import read_bank
@@ -61,6 +62,8 @@ class ImportedBank:
     notes: list[Remark]
     to_mend: list[Waiting]
     """With those that are mended by now."""
+    to_check: list[Form]
+    """The questions whose maths may be wrong, as `listed_warnings` gives them."""
 
     @property
     def waiting(self) -> list[Waiting]:
@@ -105,15 +108,16 @@ def import_bank(
         to = _destination(reader, actor, course_id, options.get("skill", "").strip())
     limits = db.settings.of(ImportLimits)
     bank = read_bank(file.data, file.name, format_for(db, to, file, options), to, limits, mends)
+    to_check = listed_warnings(bank.questions, to.locale)
     in_vain = next((each for each in bank.waiting if each.problems and each.has_mend), None)
     if options.get("preview") or in_vain or not bank.questions:
         with db.runtime.reading(db.organization_id) as reader:
-            plan, _ = _plan(reader, course_id, bank, file, options)
+            plan, _ = _plan(reader, course_id, bank, file, options, to_check)
         if in_vain and not plan.preview:
             raise StillWaits(in_vain, plan)
         return plan
     with editing(db, course_id):
-        plan, digests = _plan(db, course_id, bank, file, options)
+        plan, digests = _plan(db, course_id, bank, file, options, to_check)
         save_skills(db, course_id, plan.skills)
         save_images(db, course_id, plan.images)
         if plan.questions:
@@ -133,7 +137,7 @@ def _destination(db: Db, actor: Actor, course_id: str, default_skill: str) -> De
 
 
 def _plan(
-    db: Db, course_id: str, bank: Bank, file: File, options: Mapping[str, Any]
+    db: Db, course_id: str, bank: Bank, file: File, options: Mapping[str, Any], to_check: list[Form]
 ) -> tuple[ImportedBank, list[Form]]:
     """Work out the import's result, and the digests to store if it is carried out."""
     drawn = {id for draw in bank.draws for id in draw.question_ids}
@@ -171,7 +175,16 @@ def _plan(
         skipped=bank.skipped,
         notes=bank.notes + own.notes + pooled.notes,
         to_mend=bank.waiting,
+        to_check=_with_saved_ids(to_check, own.saved | pooled.saved),
     ), own.digests + pooled.digests
+
+
+def _with_saved_ids(to_check: list[Form], saved: Mapping[str, Form]) -> list[Form]:
+    return [
+        one | {"question_id": form["id"]}
+        for one in to_check
+        if (form := saved.get(one["question_id"]))
+    ]
 
 
 def _in_quizzes(

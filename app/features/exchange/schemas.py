@@ -8,7 +8,12 @@ from app.core.shapes import Record, Records
 from app.courses.quizzes.partial_schema import PartialQuestionSchema
 from app.courses.quizzes.policy import Mode
 from app.courses.quizzes.question_schemas import QuestionField
-from app.courses.quizzes.schemas import LONGEST_TIME_LIMIT_SECONDS, QuizSchema, WindowSchema
+from app.courses.quizzes.schemas import (
+    LONGEST_TIME_LIMIT_SECONDS,
+    QuestionWarningsSchema,
+    QuizSchema,
+    WindowSchema,
+)
 from app.courses.schemas import ImageSchema, SkillSchema
 from engines.messages import Message
 
@@ -112,6 +117,7 @@ class ImportedBankSchema(ImportedSkillsSchema):
         QuestionField(), required=True, metadata={"description": "Those that no quiz lists."}
     )
     waiting = fields.Nested(WaitingSchema, many=True, required=True)
+    to_check = fields.Nested(QuestionWarningsSchema, many=True, required=True)
     without_skill = fields.Integer(required=True)
     images = Records(ImageSchema, required=True)
 
