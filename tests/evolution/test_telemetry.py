@@ -136,7 +136,7 @@ def test_with_no_model_a_weak_package_is_listed_and_a_revision_has_its_figures(s
     assert room.versions() == {1: "current"}
     [effect] = room.teacher.get("/api/evolution/effects")["items"]
     assert 0 < effect["change_low"] < effect["dropout_change"] < effect["change_high"] < 1
-    assert not {"better", "worse", "unclear"} & set(map(str, effect.values()))
+    assert effect["effect"] == "unclear"
     assert school.users("teacher")[0].get("/api/evolution/effects")["total"] == 0
 
 
