@@ -155,7 +155,8 @@ def _blank(found: re.Match[str]) -> str:
 def _has_measures(formula: Formula) -> bool:
     """Units and times of day. The question does not say in which unit its answer is."""
     [units] = units_in(formula.text)
-    return any(len(unit) > 1 for unit in units) or len(CLOCK_TIME.findall(formula.text)) > 1
+    has_unit = any(unit[1:2].isalpha() for unit in units)  # The m of 8m² may be a variable.
+    return has_unit or len(CLOCK_TIME.findall(formula.text)) > 1
 
 
 def _is_a_word(formula: Formula) -> bool:

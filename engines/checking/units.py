@@ -44,7 +44,7 @@ _UNITS = {
 }
 _POWER = r"(?:[²³]|\^\{?[23]\}?|(?<=m)[23](?!\d))"
 _NAME = "|".join(sorted(_UNITS, key=len, reverse=True))
-UNIT = rf"(?:{_NAME}){_POWER}?(?:/(?:{_NAME}){_POWER}?)?(?![^\W\d]|')"
+UNIT = rf"(?:{_NAME}){_POWER}?(?:/(?:{_NAME}){_POWER}?)?(?![^\W\d]|['^])"
 _PARTS = re.compile(rf"({_NAME})({_POWER})?")
 
 

@@ -18,6 +18,7 @@ KEYS = [
     ("Write 1/4 as a percent.", "25", "14"),
     ("Solve $x^2 = 2$. Round to the nearest tenth.", "1.4", "1.5"),
     ("Evaluate $2x^2 - 1$ when $x = -3$.", "17", "-19"),
+    ("Factor $8m^2 - 32$.", "8(m-2)(m+2)", "8(m-2)^2"),
     ("Expand $(x + 3)^2$.", "x^2+6x+9", "x^2+9"),
     ("Factor $x^2 - 5x + 6$ by grouping.", "(x-2)(x-3)", "(x+2)(x+3)"),
     (r"Simplify the folowing: $\frac{x^7}{x^3}$", "x^4", "x^10"),
