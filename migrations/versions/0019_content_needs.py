@@ -3,8 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0020"
-down_revision = "0019"
+revision = "0019"
+down_revision = "0018"
 
 STRING = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 # A sweep's proposal was made from the last version before it that had been current.
