@@ -122,9 +122,12 @@ class ConsolePage:
         if self.form:
             g.error, g.problems = error, problems_of(error)
             try:
-                return with_error_status(self._show(self.form, path), error)
+                shown = self._show(self.form, path)
             finally:
                 del g.error  # If that page fails too, the error page shows the new error.
+            # If the page now leads to another, the error is shown there.
+            if not shown.location:
+                return with_error_status(shown, error)
         if not ticket:
             raise error
         flash(in_words(error), "bad")

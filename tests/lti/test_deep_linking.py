@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.console.forms.tabs import OpenForm, alerts
 from tests.console.reader import PASSWORD, credentials
 from tests.lti.launching import QUIZ, Course, launch, user_of
 from tests.support.courses import choice
@@ -73,6 +74,15 @@ def test_a_teacher_cannot_link_someone_elses_class(unlinked):
     page = unlinked.open("t")
     page.reader.post(f"{page.request.path}/class", {"class_id": "class"}, 404)
     assert unlinked.context()["class_id"] is None
+
+
+def test_a_class_that_is_chosen_in_a_second_tab_is_refused_with_the_reason(unlinked):
+    page = unlinked.open("t")
+    second_tab = page.reader.get(page.request.path)
+    first, second = (OpenForm.labelled(tab, "Make the class") for tab in (page, second_tab))
+    first.send(page.reader, {"course_id": "course"}, 200)
+    assert "already linked" in alerts(second.send(page.reader, {"course_id": "course"}, 200))
+    assert len(unlinked.admin.get("/api/classes")["items"]) == 1
 
 
 def test_a_teacher_brings_their_account_with_its_password(database, unlinked):

@@ -1,5 +1,6 @@
 """For an admin: the platforms that may launch quizloop, and the keys that sign for it."""
 
+from contextlib import suppress
 from typing import Any
 
 from flask import Response, render_template, request, url_for
@@ -9,6 +10,7 @@ from app.base.identity.actor import ADMINS
 from app.base.web.api import Call
 from app.console.inputs import asked_for, ticked, typed
 from app.console.pages import Area, go
+from app.core.errors import NotFound
 from app.core.fields import load
 from app.features.lti import keys, matching, platforms, registration, schemas
 from app.features.lti.routes import get_lms_tool
@@ -63,7 +65,8 @@ def change(call: Call, platform_id: str) -> Response:
 
 @area.page("POST /admin/lms/<platform_id>/remove", ADMINS)
 def remove(call: Call, platform_id: str) -> Response:
-    platforms.delete_platform(call.db, platform_id)
+    with suppress(NotFound):  # A colleague has removed it already.
+        platforms.delete_platform(call.db, platform_id)
     return go(url_for(".index"), gettext("The LMS is removed."))
 
 
