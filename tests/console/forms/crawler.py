@@ -16,6 +16,7 @@ from tests.console.reader import PASSWORD, Reader
 PAGES_OF_A_KIND = 6
 # A student has this id and this name, for a form that asks for someone who exists.
 EXISTING = "Known"
+EXISTING_TEACHER = "Colleague"
 FILES = [
     ("roster.csv", b"id,name\nnew1,New Student\n"),
     ("skills.csv", b"id,name,prerequisites\nnew,New skill,\n"),
@@ -74,6 +75,8 @@ class Typing:
     With no `word`, they type their number alone.
     """
 
+    # Of a server that the test runs, for a field that takes a URL.
+    address: str
     word: str
     fills_everything: bool
     file: tuple[str, bytes] | None
@@ -107,11 +110,13 @@ class Typing:
                 return f"209{number}-01-01"
             case "email":
                 return f"typed{number}@example.org"
+            case "url":
+                return f"{self.address}/typed{number}"
             case "password":
                 return PASSWORD
             case "file":
                 return self.file
-        return self.word if self.word == EXISTING else f"{self.word}{number}"
+        return self.word if self.word in (EXISTING, EXISTING_TEACHER) else f"{self.word}{number}"
 
 
 @dataclass
@@ -150,7 +155,11 @@ class Crawler:
             opened[kind] += 1
             if not kind or opened[kind] > PAGES_OF_A_KIND:
                 continue
-            reply = self._look(user, reader, snapshot, _getter(url))
+            reply = reader.get(url, status=None, follow_redirects=False)
+            if urlsplit(reply.location or "").netloc:
+                continue  # It leads to another site.
+            reply = _getter(reply.location)(reader) if reply.location else reply
+            self._note_forms(user, reader, snapshot, _getter(url), reply)
             for href in reply.page.xpath("//a/@href") if hasattr(reply, "page") else ():
                 link = urljoin(reply.request.path, href).partition("#")[0]
                 if link.startswith("/") and "lang=" not in link and link not in seen:
@@ -174,7 +183,9 @@ class Crawler:
             self._look(found.user, found.start(), found.snapshot, _sender(found))
 
     def _look(self, user, reader, snapshot, open_page):
-        reply = open_page(reader)
+        self._note_forms(user, reader, snapshot, open_page, open_page(reader))
+
+    def _note_forms(self, user, reader, snapshot, open_page, reply):
         page = endpoint_of(self.site, reply.request.path, reply.request.method)
         for place, form in enumerate(OpenForm.all_on(reply)):
             endpoint = endpoint_of(self.site, form.url, "POST")
@@ -185,13 +196,13 @@ class Crawler:
             self.untried.append(found)
             for address in form.element.xpath("@*[starts-with(name(), 'data-')]"):
                 self.script_targets.add(endpoint_of(self.site, address, "POST"))
-        return reply
 
 
 def _send_until_accepted(found):
     has_file = "file" in map(_type, found.open(found.start()).visible)
-    for way in product(("Typed", EXISTING, ""), (False, True), FILES if has_file else [None]):
-        found.typing, reader = Typing(*way), found.start()
+    words = ("Typed", EXISTING, "", EXISTING_TEACHER)
+    for way in product(words, (False, True), FILES if has_file else [None]):
+        found.typing, reader = Typing(found.user.school.site.url, *way), found.start()
         reply = _sender(found)(reader)
         if reply.status_code == 200 and not alerts(reply):
             return reader, reply

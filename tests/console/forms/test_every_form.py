@@ -4,18 +4,26 @@ If a new route is not reached, `furnish` lacks what makes its form appear, or `T
 know what its form accepts.
 """
 
+from contextlib import closing
+
+import pytest
+
 from app.console.pages import PUBLIC
 from tests.console.forms.crawler import EXISTING, Crawler, cookie_of, stored
+from tests.console.forms.outside import SETTINGS, furnish_lms, furnish_sign_on
 from tests.console.forms.tabs import OpenForm, alerts, end_sessions
 from tests.console.reader import PASSWORD, Reader, credentials
 from tests.console.staff.schools import every_page, sit_the_miskeyed_quiz
 from tests.console.test_admin import failed_at_the_last_step
 from tests.console.test_login import link_for
 from tests.exchange.uploads import upload
+from tests.lti.launching import user_of
 from tests.practice.sessions import WRONG, Session
 from tests.suggestions.bank import furnish_raw_bank
 from tests.support.classroom import behave, start_trial
 from tests.support.courses import choice, picks
+from tests.support.identity_provider import IdentityProvider
+from tests.support.lms import Lms
 from tests.support.model_replies import FRACTIONS
 from tests.support.scripted_model import ScriptedServer
 from tests.support.servers import kill
@@ -23,15 +31,24 @@ from tests.support.servers import kill
 ERROR_PAGE = "Go to the home page"
 
 
-def test_every_form_survives_a_double_send_a_stale_copy_and_an_ended_session(new_site, subtests):
-    with ScriptedServer() as provider:
+@pytest.fixture
+def furnished(new_site):
+    """A site, and what `furnish` returns. From here on, only the forms change the database."""
+    with ScriptedServer() as provider, closing(IdentityProvider()) as identity_provider:
         behave(provider)
-        site = new_site(QUIZLOOP_STUDENT_WRITES_PER_MINUTE=0, **provider.variables)
-        server = site.start("serve")
-        starts = furnish(site.new_school(), provider)
-    strangers = {user.id: credentials(another_like(user)) for user, _ in starts}
+        site = new_site(QUIZLOOP_STUDENT_WRITES_PER_MINUTE=0, **provider.variables, **SETTINGS)
+        server, school = site.start("serve"), site.new_school()
+        with closing(Lms(school)) as lms:
+            starts = furnish(school, provider, lms, identity_provider)
+            kill(server)
+            school.in_process = True
+            yield site, starts
+
+
+def test_every_form_survives_a_double_send_a_stale_copy_and_an_ended_session(furnished, subtests):
+    site, starts = furnished
+    strangers = {user.id: stranger_like(user) for user, _ in starts}
     readers = [Reader.signed_in(user) for user, _ in starts]
-    kill(server)  # From here on, only the forms change the database.
 
     crawler = Crawler(site)
     for reader, (user, pages) in zip(readers, starts, strict=True):
@@ -51,7 +68,7 @@ def test_every_form_survives_a_double_send_a_stale_copy_and_an_ended_session(new
             send_after_the_session(site, found, strangers[found.user.id])
 
 
-def furnish(school, provider):
+def furnish(school, provider, lms, identity_provider):
     """Returns users, each with the pages from which to follow links."""
     teacher, [student, classmate] = sit_the_miskeyed_quiz(school, students=2)
     published = {"id": "published", "skill_id": "k1", **FRACTIONS}
@@ -79,22 +96,32 @@ def furnish(school, provider):
     school.admin.post("/api/users", {"users": [existing]})
     [colleague] = school.users("teacher")
     admins_pages = [f"/admin/workflows/{failed}", f"/admin/users/{colleague.id}"]
+    from_lms = furnish_lms(lms, teacher, student, classmate)
+    admins_pages += [from_lms.linked_student, furnish_sign_on(identity_provider, school)]
     return [
-        (teacher, [*pages, "/login", link_for(school, colleague.id)]),
+        (teacher, [*pages, from_lms.choosing_a_class, "/login", link_for(school, colleague.id)]),
         (student, ["/study/quizzes/fresh", "/"]),
         (school.admin, [*admins_pages, "/"]),
+        (from_lms.new_teacher, [from_lms.first_visit]),
     ]
 
 
-def another_like(user):
-    return user.school.users(user.get("/api/me")["role"])[0]
+def stranger_like(user):
+    """The credentials of another user in this role. A first sign-in is stored, so they make it."""
+    [stranger] = user.school.users(user.get("/api/me")["role"])
+    login = credentials(stranger)
+    Reader(user.school.site).post("/login", login, status=303, follow_redirects=False)
+    return login
 
 
 def post_routes(site):
+    """Without those that another site posts to, since their forms are on no page of ours."""
     return {
         rule.endpoint
         for rule in site.app.url_map.iter_rules()
-        if rule.endpoint.startswith("console.") and "POST" in rule.methods
+        if rule.endpoint.startswith("console.")
+        and "POST" in rule.methods
+        and not site.app.view_functions[rule.endpoint].is_cross_site
     }
 
 
@@ -116,9 +143,15 @@ def send_a_stale_copy(site, found):
     reader = found.start()
     stale, fresh = found.open(reader), found.open(reader)
     theirs, mine = found.typing.into(fresh, 1), found.typing.into(stale, 2)
-    fresh.send(reader, theirs, 200)
+    first = fresh.send(reader, theirs, 200)
+    signed_in = user_of(first) if hasattr(first, "page") else None
     their_change = changed_fields(found, reader, stale, mine)
     before = stored(site)
+    if signed_in not in (None, found.user.id):  # The form has switched to another account.
+        reply = stale.send(reader, mine, 403)
+        assert "Nothing was saved" in reply.words
+        assert stored(site) == before
+        return
     reply = stale.send(reader, mine)
     assert reply.status_code < 500
     assert ERROR_PAGE not in reply.words or found.open_page(reader).status_code == 404
