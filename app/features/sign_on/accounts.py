@@ -81,7 +81,9 @@ def user_of(runtime: Runtime, provider: Provider, identity: Identity) -> User | 
 
 def confirm(db: Db, match: Match) -> None:
     """Link the account. The caller has checked the user's password."""
-    _link(db, match).confirmed_at = now()
+    link = _link(db, match)
+    if _needs_password(get_user(db, match.user_id), match, link.confirmed_at):
+        link.confirmed_at = now()
 
 
 def list_linked(db: Db, query: Mapping[str, Any]) -> Page[LinkedAccount]:

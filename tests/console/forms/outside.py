@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from tests.console.forms.crawler import EXISTING_TEACHER
 from tests.console.reader import PASSWORD
+from tests.exchange.uploads import upload
 from tests.lti.launching import QUIZ, launch, user_of
-from tests.sign_on.test_openid_connect import AN, set_up, signed_in_as
+from tests.sign_on.test_openid_connect import AN, Browser, set_up, signed_in_as
 from tests.support.lms import INSTRUCTOR
 from tests.support.school import Client
 
@@ -57,6 +58,17 @@ def furnish_sign_on(identity_provider, school):
     """Returns the admin's page of a user who has signed in through the provider."""
     set_up(school, identity_provider)
     return f"/admin/users/{signed_in_as(school, identity_provider, **AN)}"
+
+
+def halfway_through_sign_on(identity_provider, teacher):
+    """A student whom the provider has signed in, their browser, and the page for their password."""
+    school, email = teacher.school, "binh@school.example"
+    roster = upload("roster.csv", f"id,name,email\nbinh,Binh,{email}\n")
+    teacher.post("/api/classes/class/roster", **roster)
+    school.admin.patch("/api/users/binh", {"password": PASSWORD})
+    browser = Browser(school, identity_provider)
+    page = browser.sign_in(sub="binh", email=email, email_verified=True).location
+    return client_of(school, "binh"), browser, [page]
 
 
 def client_of(school, user_id):

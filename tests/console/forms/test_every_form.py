@@ -10,7 +10,12 @@ import pytest
 
 from app.console.pages import PUBLIC
 from tests.console.forms.crawler import EXISTING, Crawler, cookie_of, stored
-from tests.console.forms.outside import SETTINGS, furnish_lms, furnish_sign_on
+from tests.console.forms.outside import (
+    SETTINGS,
+    furnish_lms,
+    furnish_sign_on,
+    halfway_through_sign_on,
+)
 from tests.console.forms.tabs import OpenForm, alerts, end_sessions
 from tests.console.reader import PASSWORD, Reader, credentials
 from tests.console.staff.schools import every_page, sit_the_miskeyed_quiz
@@ -47,11 +52,10 @@ def furnished(new_site):
 
 def test_every_form_survives_a_double_send_a_stale_copy_and_an_ended_session(furnished, subtests):
     site, starts = furnished
-    strangers = {user.id: stranger_like(user) for user, _ in starts}
-    readers = [Reader.signed_in(user) for user, _ in starts]
+    strangers = {user.id: stranger_like(user) for user, _, _ in starts}
 
     crawler = Crawler(site)
-    for reader, (user, pages) in zip(readers, starts, strict=True):
+    for user, reader, pages in starts:
         crawler.follow_links(user, reader, pages)
     crawler.learn_to_fill_in()
     reached = {found.endpoint for found in crawler.forms.values()} | crawler.script_targets
@@ -69,7 +73,7 @@ def test_every_form_survives_a_double_send_a_stale_copy_and_an_ended_session(fur
 
 
 def furnish(school, provider, lms, identity_provider):
-    """Returns users, each with the pages from which to follow links."""
+    """Returns users, each with their browser and the pages from which to follow links."""
     teacher, [student, classmate] = sit_the_miskeyed_quiz(school, students=2)
     published = {"id": "published", "skill_id": "k1", **FRACTIONS}
     teacher.put("/api/courses/course", {"knowledge_packages": [published]})
@@ -98,12 +102,15 @@ def furnish(school, provider, lms, identity_provider):
     admins_pages = [f"/admin/workflows/{failed}", f"/admin/users/{colleague.id}"]
     from_lms = furnish_lms(lms, teacher, student, classmate)
     admins_pages += [from_lms.linked_student, furnish_sign_on(identity_provider, school)]
-    return [
+    starts = [
         (teacher, [*pages, from_lms.choosing_a_class, "/login", link_for(school, colleague.id)]),
         (student, ["/study/quizzes/fresh", "/"]),
         (school.admin, [*admins_pages, "/"]),
         (from_lms.new_teacher, [from_lms.first_visit]),
     ]
+    signed_in = [(user, Reader.signed_in(user), pages) for user, pages in starts]
+    # An unfinished sign-in expires, so it is checked first.
+    return [halfway_through_sign_on(identity_provider, teacher), *signed_in]
 
 
 def stranger_like(user):
