@@ -24,6 +24,7 @@ NOUNS: dict[str, Message] = {
         Message("noun_package_version", "package version"),
         Message("noun_practice_session", "practice session"),
         Message("noun_production_run", "production run"),
+        Message("noun_quality_review", "quality review"),
         Message("noun_question", "question"),
         Message("noun_quiz", "quiz"),
         Message("noun_regrade", "regrade"),

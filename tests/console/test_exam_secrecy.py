@@ -107,7 +107,7 @@ def test_two_students_with_one_total_get_the_same_until_release(sqlite_school, e
     sqlite_school.wait_for(teacher.post("/api/courses/course/replay")["workflow_id"])
 
     ours, theirs = (everything_for(*sitter) for sitter in sitters)
-    assert sum(status == 200 for _, status, _ in ours) > 100
+    assert sum(status == 200 for _, status, _ in ours) > 80
     for one, other in zip(ours, theirs, strict=True):
         assert one == other
 

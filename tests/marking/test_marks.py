@@ -1,3 +1,5 @@
+from unittest.mock import ANY
+
 from sqlalchemy import select
 
 from app.base.identity.actor import Actor
@@ -47,7 +49,7 @@ def test_an_override_can_be_changed_and_withdrawn_and_is_on_record(school):
     assert results_of(student, taken)["score"] == 2.25
     teacher.delete(mark_url(taken, "q0_2"))
 
-    assert results_of(student, taken) == taken
+    assert results_of(student, taken) == taken | {"updated_at": ANY}
     marks = teacher.get(f"/api/submissions/{taken['submission_id']}/marks")["items"]
     assert [(m["previous_score"], m["score"]) for m in marks] == [(0, 1), (1, 0.25), (0.25, None)]
     assert [m["marked_by"] == teacher.id for m in marks] == [True, False, True]

@@ -1,6 +1,7 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from unittest.mock import ANY
 
 import pytest
 from sqlalchemy import select
@@ -147,7 +148,7 @@ def test_a_question_thrown_out_gives_everyone_its_points_and_no_evidence(school)
 
     teacher.patch("/api/questions/q0_1", {"voided": False})
     regrade(teacher)
-    assert results_of(teacher, first) == first
+    assert results_of(teacher, first) == first | {"updated_at": ANY}
 
 
 def test_a_mark_survives_a_regrade_as_its_share_of_the_points(school):

@@ -60,8 +60,10 @@ def describe_download(*formats: str) -> dict[str, Any]:
 
 def describe_file(*media_types: str) -> dict[str, Any]:
     """Generators know few media types. They take the first that they know, here plain bytes."""
+    content: dict[str, Any]
     if all(kind.startswith("text/") for kind in media_types):
         content = {kind: {"schema": {"type": "string"}} for kind in media_types}
     else:
-        content = {kind: {"schema": BINARY} for kind in ("application/octet-stream", *media_types)}
+        content = {"application/octet-stream": {"schema": BINARY}}
+        content |= {kind: {} for kind in media_types}
     return {"responses": {200: {"description": "The file", "content": content}}}

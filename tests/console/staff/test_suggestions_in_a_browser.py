@@ -21,6 +21,7 @@ def test_a_teacher_gives_examples_and_accepts_the_suggestions(sqlite_school, sig
     for words in ("solve", "radius"):
         page.get_by_label("Find questions like").fill(words)
         press(page, "Search")
+        page.wait_for_load_state()
         for box in page.get_by_role("checkbox").all()[:2]:
             box.check()
         visitor.check("teacher-skill-examples")

@@ -30,11 +30,11 @@ def test_a_volunteer_mends_a_models_drafts_and_approves_them(new_site, sign_in):
     expect(page.get_by_text("Check the key")).to_have_count(1)
     visitor.check("volunteer-review")
 
-    page.get_by_role("link", name="Edit").first.click()
+    page.get_by_role("link", name="Edit", exact=True).first.click()
     visitor.check("volunteer-edit-reading")
     page.get_by_label("Title").fill("Equal parts")
     page.keyboard.press("Enter")
-    page.get_by_role("link", name="Edit").last.click()
+    page.get_by_role("link", name="Edit", exact=True).last.click()
     visitor.check("volunteer-edit-quiz")
     for place, option in enumerate(run.read()["items"][1]["questions"][1]["options"]):
         tick = page.locator(f"[name='drafts.0.questions.1.options.{place}.correct']")
