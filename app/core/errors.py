@@ -61,11 +61,6 @@ class Conflict(RequestError):
     code = "conflict"
 
 
-class LengthRequired(RequestError):
-    status = 411
-    code = "length_required"
-
-
 class TooLarge(RequestError):
     status = 413
     code = "too_large"

@@ -17,12 +17,11 @@ from app.base.web.factory import create_app
 from app.core.queues import Queue
 from app.core.runtime import Runtime
 from app.core.settings import Settings
-from app.courses.schemas import MAX_COURSE_BYTES
 from app.hosting.celery_app import QUIET, load_celery
 from app.hosting.memory import share_one_heap, tune_gc_for_server
 from app.hosting.migrations import upgrade
 from app.hosting.ports import listening_on
-from app.hosting.settings import HostingSettings
+from app.hosting.settings import HostingSettings, most_body_bytes
 from app.hosting.signals import exit_on_signal, exit_within
 
 
@@ -88,7 +87,7 @@ def _listen(runtime: Runtime, host: str, port: int, sockets: dict[int, Any]) -> 
             threads=runtime.settings.of(HostingSettings).web_threads,
             connection_limit=900,
             asyncore_use_poll=True,
-            max_request_body_size=4 * MAX_COURSE_BYTES,
+            max_request_body_size=most_body_bytes(runtime.settings),
             clear_untrusted_proxy_headers=False,
         )
 

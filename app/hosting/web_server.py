@@ -4,20 +4,18 @@ import logging
 import math
 import socket
 import sys
-from collections.abc import Iterable
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
-from werkzeug.wsgi import get_content_length
 
 from app.base.web.factory import create_app
 from app.core.logs import configure_logging
 from app.core.runtime import Runtime, process_runtime
+from app.hosting.gateway import Gateway
 from app.hosting.memory import share_one_heap, tune_gc_for_server
 from app.hosting.ports import listening_on
-from app.hosting.settings import HostingSettings
+from app.hosting.settings import HostingSettings, most_body_bytes
 from app.hosting.signals import end_with_parent
 
 log = logging.getLogger(__name__)
@@ -34,13 +32,12 @@ def run_web(runtime: Runtime, host: str, port: int, processes: int) -> None:
     Granian(
         f"{__name__}:{load.__name__}",
         factory=True,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.RSGI,
         address=address,
         port=port,
         http=HTTPModes.http1,
         websockets=False,
         workers=processes,
-        blocking_threads=settings.web_threads,
         backpressure=MOST_WAITING,
         backpressure_timeout=10_000,
         respawn_failed_workers=True,
@@ -51,7 +48,7 @@ def run_web(runtime: Runtime, host: str, port: int, processes: int) -> None:
     ).serve()
 
 
-def load() -> WSGIApplication:
+def load() -> Gateway:
     """Make the application. Granian calls this in each of its processes."""
     share_one_heap()
     runtime = process_runtime()
@@ -64,21 +61,8 @@ def load() -> WSGIApplication:
         log.exception("A web process could not start.")
         sys.exit(1)
     tune_gc_for_server()
-    return _rejecting_truncated_bodies(web)
-
-
-def _rejecting_truncated_bodies(application: WSGIApplication) -> WSGIApplication:
-    """Make Werkzeug check each body against its Content-Length.
-
-    Granian sets `wsgi.input_terminated`, which turns that check off, even for a truncated body.
-    """
-
-    def counted(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        if get_content_length(environ) is not None:
-            del environ["wsgi.input_terminated"]
-        return application(environ, start_response)
-
-    return counted
+    threads = runtime.settings.of(HostingSettings).web_threads
+    return Gateway(web, threads, most_body_bytes(runtime.settings))
 
 
 def _free_address(host: str, port: int) -> tuple[str, int]:

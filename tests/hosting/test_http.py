@@ -2,7 +2,7 @@
 
 import json
 import socket
-from contextlib import closing
+from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
 from urllib.parse import quote
 
@@ -33,11 +33,19 @@ def test_both_servers_carry_requests_alike(new_site, redis, role):
             with kept.getresponse() as reply:
                 assert (len(json.load(reply)["tokens"]), reply.will_close) == (1, False)
 
+    spelled = admin.call("GET", "/api/me", headers={"X_Request_Id": "a", "User-Agent": "é"})
+    assert (spelled.status_code, spelled.headers["X-Request-Id"] == "a") == (200, False)
+    with ExitStack() as uploads:
+        for _ in range(100):
+            uploads.enter_context(begin(admin, "POST /login", "Content-Length: 999", b"name="))
+        assert admin.get("/healthz")
+
     renamed, chunked = people.replace(b"N", b"M"), "Transfer-Encoding: chunked"
     break_off(admin, "POST /api/users", "Content-Length: 999", renamed)
     break_off(admin, "POST /api/evolution/runs", chunked, b"")
-    if role == "web":
-        assert admin.refused(411, "PUT", "/api/courses/half", data=iter([b"title: Half"]))
+    break_off(admin, "PUT /api/courses/half", chunked, b"b\r\ntitle: Half\r\n")
+    admin.put("/api/courses/whole", data=iter([b"title: ", b"Whole"]))
+    assert [course["id"] for course in admin.get("/api/courses")["items"]] == ["whole"]
     second = site.cli(role, "--port", site.port, check=False, timeout=60)
     assert second.returncode == 1
     assert f"Cannot listen on 127.0.0.1:{site.port}" in second.stderr
@@ -58,10 +66,17 @@ def is_alive(process):
         return False
 
 
-def break_off(client, route, framing, begun):
-    """Hangs up in mid-body, once the server is reading it."""
+def break_off(*request):
+    with begin(*request):
+        pass
+
+
+@contextmanager
+def begin(client, route, framing, begun):
+    """Sends the start of a body, once the server is reading it, and hangs up at the end."""
     head = f"{route} HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {client.token}\r\n{framing}"
     with socket.create_connection(("127.0.0.1", client.school.site.port), timeout=30) as line:
         line.sendall(f"{head}\r\nExpect: 100-continue\r\n\r\n".encode())
         assert b" 100 " in line.recv(1000)
         line.sendall(begun)
+        yield

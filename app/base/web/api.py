@@ -10,7 +10,6 @@ from typing import Any, TypeVar, cast
 import msgspec
 from flask import Blueprint, Response, current_app, g, request
 from marshmallow import Schema
-from werkzeug.exceptions import RequestEntityTooLarge
 
 from app.base.identity.actor import Actor, Role
 from app.base.identity.tokens import authenticator
@@ -174,18 +173,11 @@ class Api(Blueprint):
         return declare
 
 
-def is_chunked() -> bool:
-    """Whether the body has no stated length. Such a body can be truncated without any error."""
-    return request.content_length is None and "Transfer-Encoding" in request.headers
-
-
 def json_body() -> Any:
     """An empty body is `{}`. msgspec refuses NaN and lone surrogates, which no database takes."""
     data = request.get_data(cache=False)
-    if is_chunked() and len(data) == request.max_content_length:
-        raise RequestEntityTooLarge
     try:
-        return msgspec.json.decode(data.removeprefix(BOM_UTF8) or (b"" if is_chunked() else b"{}"))
+        return msgspec.json.decode(data.removeprefix(BOM_UTF8) or b"{}")
     except (ValueError, RecursionError) as error:
         message = Message("body_not_json", "The body is not JSON: {cause}", cause=str(error))
         raise RequestError(message, code="malformed_body") from None

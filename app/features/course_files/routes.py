@@ -4,9 +4,7 @@ from flask import Response, request
 
 from app.base.files.transfer import describe_file
 from app.base.identity.actor import EVERYONE, STAFF
-from app.base.web.api import Api, Call, is_chunked, json_body
-from app.base.web.openapi import ErrorSchema, describe_response
-from app.core.errors import LengthRequired
+from app.base.web.api import Api, Call, json_body
 from app.core.paging import Page, PageQuery, page_of
 from app.courses import schemas
 from app.courses.classes.access import need_course
@@ -16,21 +14,13 @@ from app.courses.schemas import ActivitySchema, CourseSchema, CourseSummarySchem
 from app.features.authoring.templates import checking_templates
 from app.features.course_files import image_access, service
 from app.features.course_files.course_yaml import parse_yaml
-from engines.messages import Message
 
 api = Api("curriculum")
-
-NO_LENGTH = Message(
-    "yaml_without_length",
-    "Send YAML with a Content-Length, so that a file that was cut short is noticed.",
-)
 
 
 def json_or_yaml() -> Any:
     if request.is_json:
         return json_body()
-    if is_chunked():
-        raise LengthRequired(NO_LENGTH)
     return parse_yaml(request.get_data(cache=False))
 
 
@@ -51,12 +41,11 @@ def image_response(image: Image) -> Response:
     reply=CourseSummarySchema,
     max_bytes=schemas.MAX_COURSE_BYTES,
     parse=checking_templates(json_or_yaml),
-    doc={"responses": {411: describe_response(411, ErrorSchema)}},
 )
 def save_course(call: Call, course_id: str) -> Course:
     """Create or update a course: all or nothing. What is left out stays as it is.
 
-    The body may also be YAML, sent as `application/yaml` with a `Content-Length`.
+    The body may also be YAML, sent as `application/yaml`.
     """
     return service.save_course(call.db, call.actor, course_id, call.body)
 
