@@ -49,7 +49,7 @@ def check() -> None:
 
 @command.command()
 @click.argument("message")
-@click.option("--id", "revision", help="The revision's id, such as 0002.")
+@click.option("--id", "revision", help="The revision's id, such as 0003.")
 def revision(message: str, revision: str | None) -> None:
     """For developers: write a migration for what changed in the models."""
     with migrations.migration_app(start()).app_context():

@@ -1,4 +1,4 @@
-"""Give quizzes a mode and a release, and courses a time zone
+"""Quizzes get a mode and a release.
 
 No score that counts changes, no student loses an attempt, and keys that could be read still can.
 """
@@ -10,30 +10,13 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0006"
-down_revision = "0005"
-
-STRING = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
-MOMENT = sa.DateTime(timezone=True)
-
-NEW_COLUMNS: dict[str, list[tuple[str, Any, Any]]] = {
-    # Each with its type, and its value in the rows that exist. None allows null.
-    "cur_courses": [("time_zone", STRING, "UTC")],
-    "lrn_quizzes": [
-        ("named_mode", STRING, None),
-        ("default_mode", STRING, "practice"),
-        ("hold_total", sa.Boolean(), sa.false()),
-        ("released", sa.Boolean(), sa.false()),
-        ("keys_released_at", MOMENT, None),
-    ],
-    "lrn_submissions": [
-        ("arrived_late", sa.Boolean(), sa.false()),
-        ("needs_acceptance", sa.Boolean(), sa.false()),
-        ("released", sa.Boolean(), sa.true()),
-        ("keys_shown", sa.Boolean(), sa.true()),
-    ],
-}
-UNRELEASED = "ix_lrn_submissions_unreleased"
+from migrations.release_0_2.schema import (
+    TIME,
+    add_columns,
+    flag,
+    optional,
+    required,
+)
 
 OF_QUIZ = "quiz_id = :id AND organization_id = :organization_id"
 KEEP_LATENESS = "UPDATE lrn_submissions SET arrived_late = TRUE, needs_acceptance = TRUE WHERE late"
@@ -63,11 +46,14 @@ SET_SHOWN = "UPDATE lrn_submissions SET released = :released, keys_shown = :keys
 
 
 def upgrade() -> None:
-    for table, columns in NEW_COLUMNS.items():
-        for name, kind, value in columns:
-            op.add_column(
-                table, sa.Column(name, kind, nullable=value is None, server_default=value)
-            )
+    add_columns(
+        "lrn_quizzes",
+        optional("named_mode"),
+        required("default_mode", fill="practice"),
+        flag("hold_total"),
+        flag("released"),
+        optional("keys_released_at", TIME),
+    )
     op.execute(KEEP_LATENESS)
     assignments = _by_quiz("lrn_assignments", "class_id, opens_at, closes_at")
     extensions = _by_quiz(
@@ -76,17 +62,6 @@ def upgrade() -> None:
     for quiz in _rows("SELECT * FROM lrn_quizzes"):
         key = quiz["id"], quiz["organization_id"]
         _migrate_quiz(quiz, assignments[key], extensions[key])
-    where = sa.text("NOT released")
-    op.create_index(
-        UNRELEASED, "lrn_submissions", ["quiz_id"], postgresql_where=where, sqlite_where=where
-    )
-
-
-def downgrade() -> None:
-    op.drop_index(UNRELEASED, "lrn_submissions")
-    for table, columns in NEW_COLUMNS.items():
-        for name, _, _ in columns:
-            op.drop_column(table, name)
 
 
 def _migrate_quiz(quiz: Any, assignments: list[Any], extensions: list[Any]) -> None:
@@ -110,7 +85,7 @@ def _migrate_quiz(quiz: Any, assignments: list[Any], extensions: list[Any]) -> N
 def _what_was_shown(
     quiz: Any, assignments: list[Any], extensions: list[Any], work: list[Any]
 ) -> list[dict[str, Any]]:
-    """The first version's rule: after the last close or, with no close, the last attempt."""
+    """The rule of release 0.1.0: after the last close or, with no close, the last attempt."""
     class_closes = {one["class_id"]: one["closes_at"] for one in assignments}
     closes = [quiz["closes_at"], *class_closes.values()]
     if any(closes):
