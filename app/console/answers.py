@@ -2,6 +2,18 @@
 
 An input is named `answer/QUESTION`, or `answer/QUESTION/PART` if the question has parts. No id
 contains a slash. The ids are not checked here, because submitting checks them.
+
+A question's template draws these inputs for its type's `answered_with`. The parts are listed by
+its `for_student`, each as `{id, text}`.
+
+    answer_text, selected_option_id   one, called `name`
+    selected_option_ids               checkboxes, all called `name`
+    matches                           `name/ID` for each of `prompts`, with the id of a choice
+    order                             `name/ID` for each of `items`, with a position from 1
+    verdicts                          `name/ID` for each of `statements`, with `true` or `false`
+    gaps                              `name/ID` for each of `gaps`, as for the gap's type
+
+Another form of answer needs a field in `Response` and in `AnswerSchema`, and a reader here.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence

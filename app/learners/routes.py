@@ -54,7 +54,13 @@ def get_gaps(call: Call, student_id: str) -> Page[Gap]:
     may_be_null=True,
 )
 def get_recommendation(call: Call, student_id: str) -> Recommendation | None:
-    """What a learner should do next. It is `null` if the course has nothing that they may open."""
+    """What a learner should do next. It is `null` if the course has nothing that they may open.
+
+    Its `reason` is in the learner's language. It is renewed after a submission, a mark or a
+    regrade, and when its reading or video is completed. It is also renewed by this request if a
+    review has come due, or if activities, topics or open quizzes have changed. So this GET may
+    write: a recommendation has an id, and is marked when the learner follows it.
+    """
     return service.recommendation(call.db, call.actor, student_id, call.query)
 
 
@@ -65,7 +71,12 @@ def get_recommendation(call: Call, student_id: str) -> Recommendation | None:
     reply=page_of(schemas.RecommendationSchema),
 )
 def list_recommendations(call: Call, student_id: str) -> Page[Recommendation]:
-    """All recommendations that a learner was given, newest first, and when they followed each."""
+    """All recommendations that a learner was given, newest first, and when they followed each.
+
+    One is followed when the learner hands in its top match, completes it, or starts the practice
+    that it names. One that an answer in practice made is listed only if it is current or was
+    followed.
+    """
     return service.recommendations(call.db, call.actor, student_id, call.query)
 
 
@@ -104,7 +115,11 @@ def replay_learner(call: Call, student_id: str) -> Page[service.SkillMastery]:
 
 @api.operation("POST /courses/<course_id>/replay", STAFF, reply=StartedSchema, status=202)
 def replay_course(call: Call, course_id: str) -> dict[str, str]:
-    """Replay every learner of a course, under its current calibration and today's settings."""
+    """Replay every learner of a course, under its current calibration and today's settings.
+
+    It rewrites the mastery changes and gaps that are shown with past submissions, and never changes
+    a score.
+    """
     started = updates.update_course(call.db, call.actor, course_id, calibrate=False, replay=True)
     return {"workflow_id": started}
 
@@ -130,7 +145,15 @@ def get_calibration(call: Call, course_id: str) -> updates.CalibrationReport:
     doc=describe_upload(BaseSchema),
 )
 def import_past_responses(call: Call, course_id: str) -> past_responses.ImportStarted:
-    """Calibrate a course on a CSV of student_id, item_id, skill_ids and correct."""
+    """Calibrate a course on a CSV of student_id, item_id, skill_ids and correct.
+
+    A row whose `item_id` is a question of the course counts for that question and its skill, so its
+    `skill_ids` may be empty. Any other row counts for those of its skills that the course has, and
+    is counted in `answers_to_unknown_questions`; with none, it is `skipped`.
+
+    If a row is faulty, the whole log is refused and the error names its line. The same log sent
+    twice counts once. It gives nobody mastery, and its student ids are not stored.
+    """
     file = uploaded()
     with runtime().reading(call.actor.organization_id) as db:
         past = past_responses.read_log(db, call.actor, course_id, BytesIO(file.data), file.name)

@@ -40,7 +40,16 @@ IDEMPOTENCY_KEY = {
     doc={"parameters": [IDEMPOTENCY_KEY]},
 )
 def submit(call: Call) -> Response:
-    """Hand in a quiz. The reply means that it is stored, and will be processed exactly once."""
+    """Hand in a quiz. The reply means that it is stored, and will be processed exactly once.
+
+    A question that is left out is blank, and scores 0. The reply is 409 if no attempts are left or
+    the quiz is not yet open, and 404 for a draft or a quiz that is set only for other classes. Work
+    that arrives after the close is kept, and marked `late`. A `started_at` more than 26 hours ahead
+    is 422.
+
+    A quiz with a time limit, a draw or variables is 409 `attempt_required`. For any other, this
+    request ends an attempt that the student has open, and keeps its other answers.
+    """
     key = request.environ.get("HTTP_IDEMPOTENCY_KEY") or None
     if key and (len(key) > MAX_KEY_LENGTH or "\0" in key):
         problem = Message("bad_idempotency_key", "At most {most} characters, and no NUL.")
@@ -58,7 +67,11 @@ def submit(call: Call) -> Response:
     also=200,
 )
 def start_attempt(call: Call, quiz_id: str) -> Response:
-    """Start an attempt, which fixes the paper and the deadline. 200 returns one that is open."""
+    """Start an attempt, which fixes the paper and the deadline. 200 returns one that is open.
+
+    After its close, a quiz with a time limit is 409 `closed`. Any other can be started, as late
+    work.
+    """
     start = StartRequest(call.actor, quiz_id, call.body.get("class_id"), now())
     attempt, is_new = start_batcher(runtime())(start)
     if not attempt.takes_answers(start.arrived_at):  # Its time is up, and beat has yet to end it.
@@ -82,7 +95,11 @@ def get_attempt(call: Call, attempt_id: str) -> views.AttemptView:
     is_limited=False,
 )
 def save_answers(call: Call, attempt_id: str) -> views.AttemptView:
-    """Save answers, merged by question. 200 means committed; 409 that the attempt has ended."""
+    """Save answers, merged by question. 200 means committed; 409 that the attempt has ended.
+
+    An answer replaces the saved one, and one with no response clears it. One with only `flagged`
+    keeps its response.
+    """
     return views.without_questions(save_batcher(runtime())(_save_request(call, attempt_id)))
 
 
@@ -95,7 +112,10 @@ def save_answers(call: Call, attempt_id: str) -> views.AttemptView:
     is_limited=False,
 )
 def submit_attempt(call: Call, attempt_id: str) -> Response:
-    """Hand in an attempt, with any last answers. A repeat gets the same reply."""
+    """Hand in an attempt, with any last answers. A repeat gets the same reply.
+
+    After the attempt has ended, answers that differ from the saved ones are 409.
+    """
     receipt = finish_batcher(runtime())(_save_request(call, attempt_id))
     add_log_context(workflow_id=receipt.workflow_id)
     return json_response(_accepted(receipt), 202)

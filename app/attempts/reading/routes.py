@@ -15,7 +15,10 @@ api = Api("reading")
     reply=schemas.ReadingSchema,
 )
 def get_reading(call: Call, course_id: str) -> service.Reading:
-    """How a typed number or expression will be read. It says nothing of any key."""
+    """How a typed number or expression will be read. It says nothing of any key.
+
+    The reply has `latex`, or else a `problem`.
+    """
     locale, typed = service.grading_locale(call.db, call.actor, course_id), call.query["text"]
     if call.query["type"] == "numeric":
         units = list(filter(None, call.query["units"].split(";")))

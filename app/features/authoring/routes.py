@@ -43,7 +43,11 @@ def get_quiz(call: Call, quiz_id: str) -> quiz_access.QuizView:
     max_bytes=8 * MEGABYTE,
 )
 def change_quiz(call: Call, quiz_id: str) -> quiz_access.QuizView:
-    """Change a quiz's settings, or add to and update its questions."""
+    """Change a quiz's settings, or add to and update its questions.
+
+    Any draws that it gives replace all of the old ones. A draw that the bank cannot fill is 422. An
+    exam that is under way stays an exam if it loses its times and limits.
+    """
     scheduling.change_quiz(call.db, call.actor, quiz_id, call.body)
     return quiz_access.get_quiz(call.db, call.actor, quiz_id)
 
@@ -57,7 +61,10 @@ def change_quiz(call: Call, quiz_id: str) -> quiz_access.QuizView:
     parse=checking_templates(json_body),
 )
 def set_questions(call: Call, quiz_id: str) -> quiz_access.QuizView:
-    """Replace a quiz's list of questions and draws. What is left out stays in the bank."""
+    """Replace a quiz's list of questions and draws. What is left out stays in the bank.
+
+    A retired question keeps its place, in case it is asked again.
+    """
     scheduling.set_questions(call.db, call.actor, quiz_id, call.body["questions"])
     return quiz_access.get_quiz(call.db, call.actor, quiz_id)
 
@@ -79,7 +86,11 @@ def get_overlap(call: Call, quiz_id: str) -> overlap.Overlap:
 
 @api.operation("POST /quizzes/<quiz_id>/release", STAFF, reply=QuizWithKeysSchema)
 def release_results(call: Call, quiz_id: str) -> quiz_access.QuizView:
-    """Release homework or an exam now, without waiting for its close or its last student."""
+    """Release homework or an exam now, without waiting for its close or its last student.
+
+    Keys show from that moment. A `quiz_release` workflow then adds an exam's evidence to each
+    learner's state, at the time when they handed it in.
+    """
     release_quiz(call.db, call.actor, quiz_id)
     return quiz_access.get_quiz(call.db, call.actor, quiz_id)
 
@@ -128,7 +139,10 @@ def list_extensions(call: Call, quiz_id: str) -> Page[Extension]:
     reply=schemas.ExtensionSchema,
 )
 def give_extension(call: Call, quiz_id: str, student_id: str) -> Extension:
-    """Give one student a later close, more attempts or more minutes. What is left out stays."""
+    """Give one student a later close, more attempts or more minutes. What is left out stays.
+
+    Null removes a field. A time before the quiz's close is 422.
+    """
     return scheduling.extend(call.db, call.actor, quiz_id, student_id, call.body)
 
 
@@ -179,14 +193,28 @@ def get_question(call: Call, question_id: str) -> Form:
     doc={"requestBody": describe_body(schemas.QUESTION_CHANGE())},
 )
 def change_question(call: Call, question_id: str) -> Form:
-    """Make a new version of a question, or void it. Past scores change only in a regrade."""
+    """Make a new version of a question, or void it. Past scores change only in a regrade.
+
+    A field that is given replaces the old one whole, and null removes it. A reworded `passage` is
+    reworded in every question that has it, and null takes only this question out.
+
+    An edit that sets a credit which contradicts the key is 422. When the key changes, the credits
+    follow it: a single choice loses the credits that contradict it. In a multiple choice the right
+    options share the points equally, unless their credits still add up to 1, and an option that has
+    become wrong gets the question's largest penalty.
+    """
     changed = questions.change_question(call.db, call.actor, question_id, call.body)
     return with_warnings(call.db, [changed])[0]
 
 
 @api.operation("DELETE /questions/<question_id>", STAFF)
 def retire_question(call: Call, question_id: str) -> None:
-    """Retire a question. It is no longer asked; past answers keep their scores."""
+    """Retire a question. It is no longer asked; past answers keep their scores.
+
+    `PATCH` with `retired: false` brings it back. A change that would leave the draws of a quiz in
+    use short of questions is 422. A draft or a released quiz may be left short, and cannot then be
+    set for a class, extended or printed.
+    """
     questions.change_question(call.db, call.actor, question_id, {"retired": True})
 
 

@@ -34,7 +34,13 @@ def get_package(call: Call, package_id: str) -> dict[str, Any]:
     f"PUT {PACKAGE}", STAFF, body=OnePackageSchema, reply=OnePackageSchema, max_bytes=8 * MEGABYTE
 )
 def save_package(call: Call, package_id: str) -> dict[str, Any]:
-    """Create or change a knowledge package. A skill, a title and a definition are enough."""
+    """Create or change a knowledge package. A skill, a title and a definition are enough.
+
+    Saving does not change the hints that students read beside lessons. A drafted lesson has the
+    version that it was approved with. A teacher's lesson has the version of the package's latest
+    published reading; if there is none, the last version that came in a course file before the
+    first review, or else version 1.
+    """
     return packages.save_package(call.db, call.actor, package_id, call.body)
 
 
@@ -57,7 +63,14 @@ def list_package_versions(call: Call, package_id: str) -> Page[packages.Version]
     f"POST {PACKAGE}/produce", STAFF, body=schemas.ProduceSchema, reply=StartedSchema, status=202
 )
 def produce_content(call: Call, package_id: str) -> dict[str, str]:
-    """Draft lessons for each mini-concept or, with `add`, more material for the skill."""
+    """Draft lessons for each mini-concept or, with `add`, more material for the skill.
+
+    A package has one open run at a time, and one addition beside it. An addition needs a model, and
+    replaces nothing. Producing again after a failure keeps the reviewers' notes and edits.
+
+    A fault repeats only the calls of one draft. Writing is retried after 5 and 10 s, and checking
+    after 2 and 4 s.
+    """
     if types := call.body.get("add"):
         return {"workflow_id": additions.produce(call.db, call.actor, package_id, types)}
     return {"workflow_id": production.produce(call.db, call.actor, package_id)}
@@ -65,13 +78,27 @@ def produce_content(call: Call, package_id: str) -> dict[str, str]:
 
 @api.operation("GET /reviews", REVIEWERS, query=schemas.ReviewQuery, reply=page_of(RunSchema))
 def list_reviews(call: Call) -> Page[Any]:
-    """The runs that wait for a person, oldest first. `stage` lists others."""
+    """The runs that wait for a person, oldest first. `stage` lists others.
+
+    A run whose package, skill or course is archived leaves the queue, and returns if that is
+    restored.
+    """
     return reviews.list_reviews(call.db, call.actor, call.query)
 
 
 @api.operation("GET /workflows/<workflow_id>/drafts", REVIEWERS, reply=schemas.DraftsSchema)
 def read_drafts(call: Call, workflow_id: str) -> reviews.RunDetails:
-    """A run's drafts with their scores and flags, and the activities that they would replace."""
+    """A run's drafts with their scores and flags, and the activities that they would replace.
+
+    A flag that is no error only shows a reviewer where to look: `duplicate_options`, `long_key`
+    (the right option is much the longest), `all_or_none` ("All of the above" or its like),
+    `disputed_key` (the critic, who did not see the key, chose another option), `not_solved` (the
+    critic left the question out) and `new_link` (a web address that the package does not give).
+
+    A template is sent back to the model if a variant does not load, if it gives under five
+    different questions, or if a wrong answer always equals the key. One that still fails is in
+    `left_out`. Volunteers do not see the questions of an exam that a draft would replace.
+    """
     return reviews.read_drafts(call.db, call.actor, workflow_id)
 
 
@@ -79,7 +106,18 @@ def read_drafts(call: Call, workflow_id: str) -> reviews.RunDetails:
     "POST /workflows/<workflow_id>/approve", REVIEWERS, body=schemas.ApprovalSchema, reply=RunSchema
 )
 def approve_drafts(call: Call, workflow_id: str) -> Any:
-    """Publish the drafts. If any failed the gate, give an `override_reason`."""
+    """Publish the drafts. If any failed the gate, give an `override_reason`.
+
+    A stale `revision` is 409, as is the second of two decisions made at once.
+
+    A new reading retires the package's active readings, and a new quiz its quiz activities. A video
+    is retired only if a sweep found it weak. A quiz from an earlier publication is retired with its
+    activity, unless a teacher wrote it, gave it times or an attempt limit, hid its keys, or offers
+    it in another activity. Results stay.
+
+    If the package was changed during the review, that change stays current. If it was moved to
+    another skill, the activities and their questions are published under that skill.
+    """
     return decisions.approve(call.db, call.actor, workflow_id, **call.body)
 
 
@@ -91,7 +129,12 @@ def approve_drafts(call: Call, workflow_id: str) -> Any:
     max_bytes=8 * MEGABYTE,
 )
 def edit_drafts(call: Call, workflow_id: str) -> Any:
-    """Change drafts or their package. The reply holds the new `revision`, to approve."""
+    """Change drafts or their package. The reply holds the new `revision`, to approve.
+
+    `questions` is the whole quiz, as in a course. The checks run again but the critic does not, so
+    a draft with low scores still needs an override. A corrected `package` becomes current when the
+    lessons go to all learners. A model's drafts follow it only if they are sent back.
+    """
     return decisions.edit(call.db, call.actor, workflow_id, **call.body)
 
 
@@ -99,7 +142,11 @@ def edit_drafts(call: Call, workflow_id: str) -> Any:
     "POST /workflows/<workflow_id>/reject", REVIEWERS, body=schemas.RejectionSchema, reply=RunSchema
 )
 def reject_drafts(call: Call, workflow_id: str) -> Any:
-    """End the run or, with `feedback`, ask for another round."""
+    """End the run or, with `feedback`, ask for another round.
+
+    A model writes all drafts again, or those in `draft_ids`. Every later round gets the feedback
+    and the edits. Without a model, `feedback` is 409.
+    """
     return decisions.reject(call.db, call.actor, workflow_id, **call.body)
 
 
@@ -107,5 +154,8 @@ def reject_drafts(call: Call, workflow_id: str) -> Any:
     "POST /workflows/<workflow_id>/rollback", STAFF, body=schemas.RollbackSchema, reply=RunSchema
 )
 def roll_back_content(call: Call, workflow_id: str) -> Any:
-    """Undo a package's latest publication. Learners' results stay."""
+    """Undo a package's latest publication. Learners' results stay.
+
+    It also undoes an addition. The run's questions are retired, unless another quiz lists them.
+    """
     return decisions.roll_back(call.db, call.actor, workflow_id, **call.body)

@@ -46,6 +46,22 @@ def save_course(call: Call, course_id: str) -> Course:
     """Create or update a course: all or nothing. What is left out stays as it is.
 
     The body may also be YAML, sent as `application/yaml`.
+
+    To withdraw a skill, quiz or package, say `retired: true`; for an activity, `status: retired`. A
+    skill's `prerequisites`, where given, replace the earlier ones, and a cycle is 422. A list that
+    names all of its items sets their order. Otherwise new items go last.
+
+    A question is given whole, and becomes a new version if it differs from the stored one. A voided
+    question stays so until it says `voided: false`. A quiz that rewrites a question which it does
+    not list is 409: use `ref`.
+
+    An id that belongs to another course is 409, unless the file is a copy. It is taken as one if
+    this course is new or empty, more than half of the file's items have the same id and wording
+    there, and either they are more than half of that course too or the title is the same.
+    Otherwise, name the original in `copy_of`. Later files may use the original's ids or the copy's.
+    Homework or an exam that has closed in the original, or is set there for particular classes,
+    arrives as a draft unless the file gives it other dates. Loading the file again keeps the mode
+    and dates that the copy has by then.
     """
     return service.save_course(call.db, call.actor, course_id, call.body)
 
@@ -75,7 +91,12 @@ def retire_course(call: Call, course_id: str) -> None:
     doc=describe_file(*schemas.IMAGE_TYPES),
 )
 def get_image(call: Call, course_id: str, name: str) -> Response:
-    """An image that the course's Markdown refers to as `image:NAME`."""
+    """An image that the course's Markdown refers to as `image:NAME`.
+
+    A student gets a question's image once the quiz has opened for them, an image in feedback once
+    they see the keys, and a lesson's while the lesson is active. They cannot fetch one that only
+    unpublished text shows. An image that nothing shows is open to the whole course.
+    """
     return image_response(image_access.need_image(call.db, call.actor, course_id, name))
 
 

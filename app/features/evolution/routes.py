@@ -17,7 +17,11 @@ api = Api("evolution")
     status=202,
 )
 def record_events(call: Call) -> telemetry.EventCounts:
-    """Report that learners started, finished or left activities, or asked for hints."""
+    """Report that learners started, finished or left activities, or asked for hints.
+
+    An event that repeats a student's `id`, or its activity, type and `occurred_at`, is dropped. A
+    repeat with neither field is stored, and can raise only the count of hints.
+    """
     return telemetry.record_events(call.db, call.actor, call.body["events"])
 
 
@@ -36,7 +40,12 @@ def start_sweep(call: Call) -> dict[str, str]:
     reply=page_of(schemas.ContentAnalyticsSchema),
 )
 def list_analytics(call: Call) -> Page[Any]:
-    """Each activity's figures and verdict, as of the latest sweep."""
+    """Each activity's figures and verdict, as of the latest sweep.
+
+    A learner is complete if they ever completed the activity or handed in its quiz. They are a
+    dropout if they last sent `dropout`, or have been silent for a day. Any other is `in_progress`,
+    outside `sample_size` and the rates.
+    """
     return reports.list_analytics(call.db, call.actor, call.query)
 
 
@@ -47,7 +56,18 @@ def list_analytics(call: Call) -> Page[Any]:
     reply=page_of(schemas.FindingSchema),
 )
 def list_findings(call: Call) -> Page[Any]:
-    """The packages that sweeps found weak, and what was done about each, newest first."""
+    """The packages that sweeps found weak, and what was done about each, newest first.
+
+    With the default settings, the results mean:
+
+    - `proposed`: the model proposed a version, and its production has started.
+    - `needs_person`: there is no model, or it failed at this package in the last 14 days.
+    - `open_run`: the package is already in production.
+    - `in_trial`: a revision of it is on trial.
+    - `cooldown`: its last proposal was decided under 14 days ago.
+    - `no_new_evidence`: its last proposal was turned down, and under 10 learners have come since.
+    - `deferred`: five weaker packages came first, or a teacher changed it meanwhile.
+    """
     return reports.list_findings(call.db, call.actor, call.query)
 
 
@@ -58,7 +78,13 @@ def list_findings(call: Call) -> Page[Any]:
     reply=page_of(schemas.ShortageSchema),
 )
 def list_shortages(call: Call) -> Page[Any]:
-    """The skills where practice ran out of questions or learners were stuck, at the last sweep."""
+    """The skills where practice ran out of questions or learners were stuck, at the last sweep.
+
+    The results are those of findings. Learners are counted since the skill's newest practice
+    question or drafted reading. No templates are drafted if homework, an exam or a draft quiz draws
+    from the whole skill, which would keep them from practice. No reading is drafted if the skill
+    has three lessons, or if they are being revised or tried.
+    """
     return reports.list_shortages(call.db, call.actor, call.query)
 
 
@@ -77,7 +103,18 @@ def list_revision_effects(call: Call) -> Page[Any]:
     "GET /evolution/trials", STAFF, query=schemas.TrialQuery, reply=page_of(schemas.TrialSchema)
 )
 def list_trials(call: Call) -> Page[Any]:
-    """The trials of revisions, newest first, with their figures as of the latest sweep."""
+    """The trials of revisions, newest first, with their figures as of the latest sweep.
+
+    `finishing` is the share finished, of the lessons or quizzes that a learner opened. Only the
+    kind that the sweep found weak counts. `score` is from their first later answers on the skill,
+    allowing for each question's difficulty and their earlier score. The two versions' own quizzes
+    are left out.
+
+    A trial is `stopped` if a teacher chose a version or rolled the run back, and `interrupted` if
+    one version was archived or newer lessons were published. A course's export or copy leaves out a
+    revision that is on trial. Practice does not use its questions, but homework and exams can draw
+    them.
+    """
     return reports.list_trials(call.db, call.actor, call.query)
 
 

@@ -33,6 +33,24 @@ def import_questions(call: Call, course_id: str) -> object:
 
     Importing a file again updates its questions and makes no duplicates.
     A new quiz with no mode, times or limit is a draft.
+
+    With a `quiz_id` or `title`, or if it is named like a quiz, the file goes into that quiz. So
+    does a file with another name that has all the questions of an earlier import and no other
+    rules. Any other file makes a new quiz, with its own copies.
+
+    Without `quiz_id` or `title`, a file that has another name or only some of the quiz's questions
+    never changes the quiz's rules, and never puts back a key that was corrected. If it is named
+    like the quiz and gives other rules, it is 409. `mode` applies only to a new quiz or a draft.
+    Nothing is removed: `not_in_file` lists the quiz's other questions. A numbered file that a quiz
+    got as Aiken is read as Aiken again, and not as a paper.
+
+    With `to_bank`, a question that the course already has is not added again. A stored question is
+    updated if the file names its id, or if it came from a file with the same name or `title`.
+
+    To mend the questions in `waiting`, send the file again with `mends`, such as `[{"number": 2,
+    "question": {...}}, {"number": 3, "pictures": {"1": "BASE64"}}]`. An empty text in place of a
+    picture leaves it out. If a mend leaves its question unfinished, the reply is 422 and nothing is
+    imported.
     """
     from app.features.exchange.bank_import import import_bank
     from app.features.exchange.banks.mending import listed_mends
@@ -63,7 +81,11 @@ def import_skills(call: Call, course_id: str) -> object:
     doc=describe_upload(schemas.PreviewOption),
 )
 def import_roster(call: Call, class_id: str) -> object:
-    """Add the students of a spreadsheet. New ones get a login link, shown only now."""
+    """Add the students of a spreadsheet. New ones get a login link, shown only now.
+
+    A roster never changes a user who exists, nor issues a login for one. An existing student joins
+    the class if the id and the name agree. Otherwise the row is skipped, with the reason.
+    """
     from app.features.exchange.roster_import import import_roster
 
     file, options = upload_with(schemas.PreviewOption)
@@ -80,7 +102,15 @@ def get_template(call: Call, name: str) -> Response:
 
 @api.operation("GET /quizzes/<quiz_id>/export.gift", STAFF, doc=describe_download("gift"))
 def export_quiz(call: Call, quiz_id: str) -> Response:
-    """A quiz as GIFT, keys included. Its first comments list what differs in Moodle."""
+    """A quiz as GIFT, keys included. Its first comments list what differs in Moodle.
+
+    It has every question that the quiz can draw. Keys are in the order that gives the same marks in
+    Moodle, and weights are from Moodle's list, so 35% becomes 33.33333%. A passage becomes a
+    description, and a cloze with one gap a missing word.
+
+    It reads back as the same questions, except that option ids and image names are made anew in
+    another quiz, and a tolerance in percent becomes the same interval in absolute terms.
+    """
     file, _notes = quiz_gift(call.db, call.actor, quiz_id)
     return download(file)
 

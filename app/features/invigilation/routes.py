@@ -50,7 +50,11 @@ def hand_in_for_student(call: Call, attempt_id: str) -> AttemptView:
 
 @api.operation(f"POST {ATTEMPT}/reopen", STAFF, body=schemas.ReopenSchema, reply=SavedAttemptSchema)
 def reopen_attempt(call: Call, attempt_id: str) -> AttemptView:
-    """Give a student their latest attempt back, with more minutes. Its submission is deleted."""
+    """Give a student their latest attempt back, with more minutes. Its submission is deleted.
+
+    It keeps its answers and any time that was left, and uses no attempt. If the keys have been
+    shown, the new work counts only when it is accepted.
+    """
     reopening.reopen(call.db, call.actor, attempt_id, **call.body)
     return _state(call, attempt_id)
 

@@ -14,7 +14,15 @@ GRADES = "/classes/<class_id>/lms-grades"
     f"GET {GRADES}", STAFF, query=schemas.LmsGradeQuery, reply=page_of(schemas.LmsGradeSchema)
 )
 def list_lms_grades(call: Call, class_id: str) -> Page[service.GradeState]:
-    """Whether each student's grade has reached the LMS, for each quiz that is an activity there."""
+    """Whether each student's grade has reached the LMS, for each quiz that is an activity there.
+
+    - `waiting`: it is on its way. A newer score replaces it.
+    - `failed`: the LMS refused it as often as a webhook is tried. `error` says why.
+    - `sent`: the LMS has taken it.
+    - `held_back`, `no_score`: the student may not see a total yet, or no attempt counts.
+    - `unknown_student`: the student is not in the LMS course.
+    - `not_graded_in_lms`: the activity has no column there.
+    """
     cells = service.cells_of(call.db, call.actor, class_id, call.query.get("quiz_id"))
     if status := call.query.get("status"):
         cells = [cell for cell in cells if cell.status == status]

@@ -68,7 +68,17 @@ def accept_late(call: Call, submission_id: str) -> Submission:
     status=202,
 )
 def start_regrade(call: Call, quiz_id: str) -> dict[str, str]:
-    """Regrade by today's keys. Scores, evidence, mastery, gaps and recommendations follow."""
+    """Regrade by today's keys. Scores, evidence, mastery, gaps and recommendations follow.
+
+    It reaches every submission that was asked one of the quiz's questions, in any quiz. The
+    workflow's status shows `progress.detail` and, at the end, an `output` with who asked for it and
+    how many scores changed. Its `kept_version` counts the attempts that keep an older version of a
+    question, because a new range or condition would change their variables.
+
+    Submissions may keep arriving, and regrades may overlap: no question goes back to an older
+    version. After a crash it goes on from its last batch. If you cancel it, start a new regrade to
+    finish the work.
+    """
     return {"workflow_id": regrade.start_regrade(call.db, call.actor, quiz_id, **call.body)}
 
 
@@ -110,7 +120,11 @@ def tag_questions(call: Call, course_id: str) -> dict[str, list[str]]:
     max_bytes=4 * MEGABYTE,
 )
 def retag_answers(call: Call, course_id: str) -> regrade.Retagged:
-    """Tag or retire many questions. If they get another skill, their answers are regraded."""
+    """Tag or retire many questions. If they get another skill, their answers are regraded.
+
+    That regrade also applies any change of key that was still waiting for one. Tags that differ
+    only in case or spacing are one tag.
+    """
     return regrade.retag(call.db, call.actor, course_id, call.body)
 
 
@@ -121,18 +135,34 @@ def retag_answers(call: Call, course_id: str) -> regrade.Retagged:
     reply=schemas.AnalysisSchema,
 )
 def get_analysis(call: Call, quiz_id: str) -> Analysis:
-    """Facility, discrimination, option counts and flags for each question, and Cronbach's alpha."""
+    """Facility, discrimination, option counts and flags for each question, and Cronbach's alpha.
+
+    `alpha` is over the questions on which everyone has a score, and is null for drawn papers. A
+    drawn question's figures come from the students who got it. In `facility` a blank counts as 0,
+    and an unmarked essay is left out. With fewer than 10 submissions, `alpha` and `discrimination`
+    are null, and only `voided` is flagged. A question with variables has its options as written,
+    and no `wrong_answers`. After a key is fixed, its question is flagged `needs_regrade`.
+    """
     return analyse_quiz(call.db, call.actor, quiz_id, call.query)
 
 
 @api.operation("GET /classes/<class_id>/gradebook", STAFF, reply=schemas.GradebookSchema)
 def get_gradebook(call: Call, class_id: str) -> Gradebook:
-    """The score that counts, for each student and quiz."""
+    """The score that counts, for each student and quiz.
+
+    A cell is `pending` while grading or marking is still to come, and `needs_acceptance` while it
+    has work that is late or came after the keys.
+    """
     return gradebook(call.db, call.actor, class_id)
 
 
 @api.operation("GET /courses/<course_id>/answers.csv", STAFF, doc=describe_download("csv"))
 def export_answers(call: Call, course_id: str) -> Response:
-    """A course's answers, without names, as the log that `quizloop evaluate` reads."""
+    """A course's answers, without names, as the log that `quizloop evaluate` reads.
+
+    A teacher gets their own students' answers, and an admin everyone's. It leaves out questions
+    with no skill, unreleased exams, and answers whose key the student had seen. Each student is a
+    code, which stays the same while `QUIZLOOP_SECRET_KEY` does.
+    """
     log = export_log(call.db, call.actor, course_id)
     return Response(log, mimetype="text/csv", headers=DOWNLOAD_HEADERS)

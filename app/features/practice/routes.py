@@ -18,14 +18,21 @@ STEP = "/practice/<session_id>/steps/<step_id>"
     is_limited=False,
 )
 def start_practice(call: Call) -> service.SessionView:
-    """Start a session of practice or a placement test, and get its first step."""
+    """Start a session of practice or a placement test, and get its first step.
+
+    In a placement test, `skill_id` limits it to that skill and what it builds on. A start counts
+    towards the limit on a student's writes only if the session before it was not used.
+    """
     body = call.body
     return service.start(call.db, call.actor, body["course_id"], body["kind"], body["skill_id"])
 
 
 @api.operation("GET /practice/<session_id>", STUDENTS, reply=schemas.PracticeSessionSchema)
 def get_practice(call: Call, session_id: str) -> service.SessionView:
-    """Read a session at its last step, to go on with it."""
+    """Read a session at its last step, to go on with it.
+
+    `question` is null if it has been withdrawn: send `{}` to the step to go on.
+    """
     return service.get_session(call.db, call.actor, session_id)
 
 
@@ -37,7 +44,13 @@ def get_practice(call: Call, session_id: str) -> service.SessionView:
     is_limited=False,
 )
 def finish_step(call: Call, session_id: str, step_id: str) -> service.Finished:
-    """Answer a question or finish a lesson, and get the next step. A repeat gets the same reply."""
+    """Answer a question or finish a lesson, and get the next step. A repeat gets the same reply.
+
+    Send an answer's fields, as in a submission. `{}` finishes a lesson, and to a question it means
+    "I do not know". An answer that cannot be read is 422 `unreadable_answer`, and the step stays
+    open. The verdict is `withdrawn` if the question was edited, retired or taken by an exam
+    meanwhile.
+    """
     return service.finish_step(call.db, call.actor, session_id, step_id, call.body)
 
 
@@ -70,7 +83,11 @@ def set_topics(call: Call, class_id: str) -> teaching.Topics:
     reply=page_of(schemas.NeedsHelpSchema),
 )
 def list_needs_help(call: Call, class_id: str) -> Page[teaching.NeedsHelp]:
-    """The students who were told to ask their teacher, with the skill and their wrong answers."""
+    """The students who were told to ask their teacher, with the skill and their wrong answers.
+
+    A student leaves the list by mastering the skill, by practising again once it has the questions
+    that it lacked, or when a teacher takes them off it.
+    """
     return teaching.needs_help(call.db, call.actor, class_id, call.query)
 
 

@@ -20,7 +20,11 @@ api = Api("school_year")
     status=201,
 )
 def copy_course(call: Call, course_id: str) -> Course:
-    """Copy a course without its dates and classes. Homework and exams become drafts."""
+    """Copy a course without its dates and classes. Homework and exams become drafts.
+
+    The copy of `quiz1` in the course `maths-2027` is `quiz1@maths-2027`. That ending is replaced in
+    a copy of a copy. An id that would pass 128 characters is shortened, and ends in a hash.
+    """
     return courses.copy_course(call.db, call.actor, course_id, call.body)
 
 
@@ -32,7 +36,11 @@ def copy_course(call: Call, course_id: str) -> Course:
     max_bytes=8 * MEGABYTE,
 )
 def move_class_on(call: Call, class_id: str) -> ClassDetail:
-    """Move `student_ids`, or all, on to a class. The old class keeps its list and its marks."""
+    """Move `student_ids`, or all, on to a class. The old class keeps its list and its marks.
+
+    A new class gets the old one's teachers. To split a class, move each group in turn: an archived
+    class can still move students on.
+    """
     return classes.move_on(call.db, call.actor, class_id, call.body)
 
 

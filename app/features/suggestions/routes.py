@@ -23,7 +23,12 @@ def list_skill_suggestions(call: Call, course_id: str) -> Page[service.Suggested
 
 @api.operation("POST /courses/<course_id>/skill-proposal", STAFF, reply=StartedSchema, status=202)
 def start_skill_proposal(call: Call, course_id: str) -> dict[str, str]:
-    """Ask the language model to propose skills, prerequisites and a skill for each question."""
+    """Ask the language model to propose skills, prerequisites and a skill for each question.
+
+    The model gets the skills' names and prerequisites, and the first 600 characters of each
+    untagged question, without its key. An outline with a cycle or an unknown prerequisite is asked
+    for again, and a tag of an unknown question or skill is dropped.
+    """
     return {"workflow_id": proposals.start_proposal(call.db, call.actor, course_id)}
 
 

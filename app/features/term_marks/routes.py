@@ -94,7 +94,10 @@ def delete_column(call: Call, class_id: str, column_id: str) -> None:
     "PATCH /classes/<class_id>/marks", STAFF, body=schemas.EntriesSchema, max_bytes=4 * MEGABYTE
 )
 def enter_marks(call: Call, class_id: str) -> None:
-    """Enter scores, or excused or missing work. Other cells stay as they are."""
+    """Enter scores, or excused or missing work. Other cells stay as they are.
+
+    It is all or nothing.
+    """
     save_entries(call.db, call.actor, class_id, call.body["entries"])
 
 
