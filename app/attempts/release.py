@@ -17,6 +17,7 @@ from app.attempts.deadlines import has_running_attempts, update_deadlines
 from app.attempts.progress import everyone_has_finished, has_unreleased_work, has_work
 from app.attempts.scores.changes import watch_quiz
 from app.attempts.standing import update_standings
+from app.attempts.start_lock import hold_starts
 from app.base.identity.actor import Actor
 from app.base.workflows import service as workflows
 from app.core.clock import now
@@ -65,6 +66,9 @@ def changing_policies(db: Db, quiz_ids: Collection[str]) -> Iterator[list[Policy
             changes.append(PolicyChange(None, after))
         elif after != replace(before, paper_id=after.paper_id):
             changes.append(PolicyChange(before, after))
+    hold_starts(db, (after.id for before, after in changes if before and after.has_attempts))
+    for before, after in changes:
+        if before:
             update_deadlines(db, before, after, now())
             _apply_policy(db, before, after)
 

@@ -11,6 +11,7 @@ from app.attempts.models import Attempt
 from app.attempts.progress import attempts_used, require_attempt_left
 from app.attempts.quiz_access import need_enrolment, paper_for
 from app.attempts.release import changing_policies
+from app.attempts.start_lock import hold_policies
 from app.attempts.store import STORED_FIELDS, AttemptRow, lock_open_attempts
 from app.base.identity.actor import Actor
 from app.core.batcher import Batcher
@@ -82,6 +83,7 @@ class _Batch:
     def __init__(self, db: Db, requests: Sequence[StartRequest]) -> None:
         student_ids = {request.student.id for request in requests}
         self._db = db
+        hold_policies(db, (request.quiz_id for request in requests))
         self._classes = enrolments(db, student_ids, lock=True)
         self._open = lock_open_attempts(db, student_ids)
         self._used = attempts_used(db, student_ids, {request.quiz_id for request in requests})

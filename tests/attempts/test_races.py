@@ -5,20 +5,23 @@ processes would. The running server's own beat takes part too.
 """
 
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from functools import partial
 from threading import Barrier
 
 import pytest
 
+from app.attempts.quiz_access import paper_for
 from app.attempts.saving import SaveRequest, save_all
 from app.attempts.starting import StartRequest, start_all
 from app.base.identity.actor import Actor, Role
 from app.core.clock import now
 from app.core.errors import Conflict
+from app.features.authoring.scheduling import change_quiz, extend
 from app.features.invigilation.reopening import reopen
 from app.features.marking import rescoring
 from app.pipeline.finishing import finish_all, hand_in_overdue
-from tests.attempts.exams import move_deadlines, results_of, sit, start, timed_exam
+from tests.attempts.exams import move_deadlines, results_of, sit, start, time_of, timed_exam
 from tests.support.servers import until
 
 STUDENTS = 8
@@ -99,6 +102,50 @@ def test_an_erasure_waits_for_a_reopening_without_a_deadlock(postgres_site):
             reopen(db, Actor(school.id, teacher.id, Role.TEACHER), attempt["id"], 5)
         assert erasure.result().ok
     assert school.count("lrn_attempts") == 0
+
+
+@pytest.mark.parametrize("first", ["the change", "the start"])
+@pytest.mark.parametrize("change", ["limit", "extension"])
+def test_an_attempt_that_starts_while_time_is_being_added_gets_it(
+    postgres_site, monkeypatch, change, first
+):
+    school = postgres_site.new_school()
+    teacher, [early, student] = school.open_class(timed_exam(), 2)
+    start(early)
+    teaching = Actor(school.id, teacher.id, Role.TEACHER)
+    begin = partial(
+        start_all, postgres_site.runtime, [StartRequest(actor(student), "exam", None, now())]
+    )
+
+    def add_ten_minutes(before_commit=lambda: None):
+        with school.writing() as db:
+            if change == "limit":
+                change_quiz(db, teaching, "exam", {"time_limit_seconds": 1200})
+            else:
+                extend(db, teaching, "exam", student.id, {"extra_minutes": 10})
+            before_commit()
+
+    def let_it_overlap(call):
+        """Runs the other transaction until it has ended, or waits for this one."""
+        other = pool.submit(call)
+        others.append(other)
+        waiting = "SELECT pid FROM pg_stat_activity WHERE wait_event_type = 'Lock'"
+        until(lambda: other.done() or postgres_site.sql(waiting), "the other transaction")
+
+    def draw_paper_slowly(*arguments):
+        let_it_overlap(add_ten_minutes)
+        return paper_for(*arguments)
+
+    others = []
+    with ThreadPoolExecutor(1) as pool:
+        if first == "the change":
+            add_ten_minutes(partial(let_it_overlap, begin))
+        else:
+            monkeypatch.setattr("app.attempts.starting.paper_for", draw_paper_slowly)
+            begin()
+        others.pop().result()
+    attempt = start(student)
+    assert time_of(attempt["deadline"]) - time_of(attempt["started_at"]) == timedelta(minutes=20)
 
 
 def test_two_beats_hand_in_each_attempt_once(school, students):
