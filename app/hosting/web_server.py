@@ -3,7 +3,9 @@
 import logging
 import math
 import socket
-import sys
+from functools import partial
+from multiprocessing.connection import Connection
+from typing import Any
 
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces
@@ -12,11 +14,13 @@ from granian.log import LogLevels
 from app.base.web.factory import create_app
 from app.core.logs import configure_logging
 from app.core.runtime import Runtime, process_runtime
+from app.core.settings import Settings
 from app.hosting.gateway import Gateway
 from app.hosting.memory import share_one_heap, tune_gc_for_server
 from app.hosting.ports import listening_on
 from app.hosting.settings import HostingSettings, most_body_bytes
 from app.hosting.signals import end_with_parent
+from app.hosting.start_watch import starting, watching_starts
 
 log = logging.getLogger(__name__)
 
@@ -29,9 +33,8 @@ def run_web(runtime: Runtime, host: str, port: int, processes: int) -> None:
     _ = runtime.settings.secret_key  # If it is missing, fail once here, not in each process.
     address, port = _free_address(host, port)
     log.info("Listening on %s:%d.", host, port)
-    Granian(
+    server = Granian(
         f"{__name__}:{load.__name__}",
-        factory=True,
         interface=Interfaces.RSGI,
         address=address,
         port=port,
@@ -45,21 +48,20 @@ def run_web(runtime: Runtime, host: str, port: int, processes: int) -> None:
         workers_kill_timeout=math.ceil(settings.shutdown_seconds),
         log_level=LogLevels.error,
         log_dictconfig={"handlers": {}, "loggers": {}},
-    ).serve()
+    )
+    with watching_starts(processes) as reports:
+        loader: Any = partial(load, reports)  # Granian's type for it fits only ASGI and WSGI.
+        server.serve(target_loader=loader, wrap_loader=False)
 
 
-def load() -> Gateway:
+def load(reports: Connection) -> Gateway:
     """Make the application. Granian calls this in each of its processes."""
     share_one_heap()
-    runtime = process_runtime()
-    configure_logging(runtime.settings)
-    end_with_parent()
-    try:
+    with starting(reports):
+        configure_logging(Settings.load())
+        end_with_parent()
+        runtime = process_runtime()
         web = create_app(runtime)
-    except Exception:
-        # Otherwise `multiprocessing` would print the trace as plain text in a log of JSON.
-        log.exception("A web process could not start.")
-        sys.exit(1)
     tune_gc_for_server()
     threads = runtime.settings.of(HostingSettings).web_threads
     return Gateway(web, threads, most_body_bytes(runtime.settings))

@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 from contextlib import suppress
 
 import pytest
@@ -127,3 +128,17 @@ def test_web_processes_that_cannot_start_say_why_in_json_and_end_the_role(new_si
     lines = [json.loads(line) for line in ended.stderr.splitlines()]
     assert ended.returncode == 1
     assert any("ssl_cert_reqs must be" in line.get("trace", "") for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("failure", "cause"), [("error", "OSError: The disk is too slow."), ("killed", "were killed")]
+)
+def test_web_ends_with_the_cause_however_long_a_start_takes_to_fail(new_site, failure, cause):
+    site = new_site(migrate=False, REDIS_URL=f"redis://127.0.0.1:{free_port()}", FAILURE=failure)
+    command = [sys.executable, "-m", "tests.hosting.slow_to_fail", "web", "--workers", "1"]
+    ended = subprocess.run(
+        [*command, "--port", "0"], env=site.env, cwd=site.folder, capture_output=True, timeout=120
+    )
+    last = json.loads(ended.stderr.splitlines()[-1])
+    assert (ended.returncode, last["level"]) == (1, "error")
+    assert cause in last["message"]
