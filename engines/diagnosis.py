@@ -64,28 +64,26 @@ def diagnose(state: LearnerState, graph: SkillGraph, rules: MasteryRules) -> lis
 def examine(state: LearnerState, graph: SkillGraph, rules: MasteryRules) -> Findings:
     """A gap has enough answers, is not mastered, and is probably not known or plainly failed."""
     skills = {name: skill for name, skill in state.skills.items() if skill.is_known(rules)}
-    low = {name for name, skill in skills.items() if skill.mastery < rules.mastery_threshold}
-    if not low:
-        return Findings([], [], [], 0, 0, [])
-    chances = infer(skills, graph)
-    gaps = [
-        name
-        for name, chance in chances.items()
-        if name in low and (chance.known < LIKELY or skills[name].support <= PLAINLY_FAILED)
-    ]
-    return Findings(
-        skill_ids=gaps,
-        masteries=[skills[name].mastery for name in gaps],
-        above=_above_each(gaps, graph),
-        weak=(1 << len(gaps)) - 1,
-        not_roots=sum([1 << n for n, name in enumerate(gaps) if chances[name].root <= LIKELY]),
-        probabilities=[round(1 - chances[name].known, 2) for name in gaps],
-    )
+    threshold = rules.mastery_threshold
+    found = Findings([], [], [], 0, 0, [])
+    if all(skill.mastery >= threshold for skill in skills.values()):
+        return found
+    for name, chance in infer(skills, graph).items():
+        skill = skills[name]
+        if skill.mastery < threshold and (chance.known < LIKELY or skill.support <= PLAINLY_FAILED):
+            if chance.root <= LIKELY:
+                found.not_roots |= 1 << len(found.skill_ids)
+            found.skill_ids.append(name)
+            found.masteries.append(skill.mastery)
+            found.probabilities.append(round(100 * (1 - chance.known)) / 100)
+    found.above, found.weak = _above_each(found.skill_ids, graph), (1 << len(found.skill_ids)) - 1
+    return found
 
 
 def _above_each(gaps: list[str], graph: SkillGraph) -> list[SkillSet]:
-    among, above = graph.set_of(gaps), dict.fromkeys(gaps, 0)
-    for n, name in reversed(list(enumerate(gaps))):
-        for need in graph.nearest_below(name, among):
-            above[need] |= above[name] | 1 << n
+    above, bit = dict.fromkeys(gaps, 0), 1 << len(gaps)
+    for name, needs in reversed(graph.within(graph.set_of(gaps)).items()):
+        bit >>= 1
+        for need in needs:
+            above[need] |= above[name] | bit
     return list(above.values())

@@ -4,8 +4,9 @@ Each skill keeps its own evidence, as `support`. `propagation` weighs that with 
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from math import log
+from operator import or_
 
 from engines.evidence import Evidence
 from engines.mastery import SkillState
@@ -57,23 +58,17 @@ def infer(
 
     The cost follows these skills and not the course. A met skill that is left out is known.
     """
-    met = [name for name in skills if name in graph.rank]
-    doubtful = [name for name in met if skills[name].support < SURE]
-    wanted = graph.set_of([*doubtful, *unmet])
-    if len(doubtful) < len(met):
-        sure = [name for name in met if skills[name].support >= SURE]
-        beside = [
-            s for name in graph.members(wanted) for s in _neighbours(name, graph) if s in skills
-        ]
-        wanted |= graph.set_of(beside) | graph.set_of(sure) & ~graph.beneath(sure)
-    needs = {name: graph.nearest_below(name, wanted) for name in graph.members(wanted)}
-    return propagate(needs, skills)
+    doubtful, sure = list(unmet), list[str]()
+    for name, skill in skills.items():
+        if name in graph.rank:
+            (doubtful if skill.support < SURE else sure).append(name)
+    wanted = graph.set_of(doubtful)
+    if sure:
+        beside = reduce(or_, map(graph.beside.__getitem__, doubtful), 0)
+        wanted |= graph.set_of(sure) & (beside | ~graph.beneath(sure))
+    return propagate(graph.within(wanted), skills)
 
 
 def chances_of_all(skills: Mapping[str, SkillState], graph: SkillGraph) -> dict[str, float]:
     """The chance of knowing each skill of the course, with or without answers."""
     return {name: own.known for name, own in infer(skills, graph, graph.skills).items()}
-
-
-def _neighbours(name: str, graph: SkillGraph) -> tuple[str, ...]:
-    return *graph.prerequisites[name], *graph.dependents[name]

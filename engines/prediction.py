@@ -69,15 +69,17 @@ class Profile(Struct, gc=False):
 _UNSEEN_QUESTION = unseen_question()
 _UNSEEN_SKILL = SkillCalibration()
 _UNPRACTISED_SKILL = SkillProfile()
+# A float of this size has no fraction. So adding it rounds as `round` does, in a third of the time.
+_NO_FRACTION = 1.5 * 2**52
 
 
 def trim(value: float) -> float:
     """Round to four decimal places, because more digits would be noise."""
-    return round(value * 1e4) / 1e4
+    return (value * 1e4 + _NO_FRACTION - _NO_FRACTION) / 1e4
 
 
 def sigmoid(log_odds: float) -> float:
-    return 1 / (1 + exp(-log_odds)) if log_odds > -700 else 0.0
+    return 1.0 / (1.0 + exp(-log_odds)) if log_odds > -700.0 else 0.0
 
 
 def predict(
@@ -143,7 +145,7 @@ def _forecast(
             + own.level_variance
             + own.recent_variance
         )
-    damping = 1 / sqrt(1 + pi / 8 * variance)
+    damping = 1.0 / sqrt(1.0 + pi / 8.0 * variance)
     return sigmoid(damping * mean), damping
 
 
@@ -151,35 +153,30 @@ def _surprise(profile: Profile, calibration: Calibration, evidence: Evidence) ->
     """Return the gradient and the curvature of the answer's log-likelihood, in log-odds."""
     chance, damping = _forecast(profile, calibration, evidence.question_id, evidence.skill_ids)
     trust = evidence.weight * damping
-    return trust * (evidence.outcome - chance), trust * damping * chance * (1 - chance)
-
-
-def _moved(mean: float, variance: float, share: float, gradient: float, curvature: float) -> Pair:
-    gain = share * variance
-    return mean + gain * gradient, variance - gain * gain * curvature
-
-
-def _faded(mean: float, variance: float, kept: float, prior_variance: float) -> Pair:
-    """Move a belief part of the way back to its prior."""
-    return kept * mean, prior_variance + kept * kept * (variance - prior_variance)
+    return trust * (evidence.outcome - chance), trust * damping * chance * (1.0 - chance)
 
 
 def _move(belief: Belief, share: float, gradient: float, curvature: float) -> None:
-    belief.mean, belief.variance = _moved(belief.mean, belief.variance, share, gradient, curvature)
+    gain = share * belief.variance
+    belief.mean += gain * gradient
+    belief.variance -= gain * gain * curvature
 
 
 def _move_learner(profile: Profile, evidence: Evidence, gradient: float, curvature: float) -> None:
+    """Form, and recent form on a skill, also fade part of the way back to their priors."""
     _move(profile.ability, 1.0, gradient, curvature)
-    form = profile.form
-    mean, variance = _moved(form.mean, form.variance, 1.0, gradient, curvature)
-    form.mean, form.variance = _faded(mean, variance, FORM_KEPT, FORM_VARIANCE)
+    _move(form := profile.form, 1.0, gradient, curvature)
+    form.mean *= FORM_KEPT
+    form.variance = FORM_VARIANCE + FORM_KEPT * FORM_KEPT * (form.variance - FORM_VARIANCE)
     for skill_id in evidence.skill_ids:
         share = 1 / len(evidence.skill_ids)
         if (own := profile.skills.get(skill_id)) is None:
             own = profile.skills[skill_id] = SkillProfile()
-        mean, variance = _moved(own.level_mean, own.level_variance, share, gradient, curvature)
-        own.level_mean, own.level_variance = trim(mean), trim(variance + LEVEL_DRIFT)
-        mean, variance = _moved(own.recent_mean, own.recent_variance, share, gradient, curvature)
-        mean, variance = _faded(mean, variance, RECENT_KEPT, RECENT_VARIANCE)
-        own.recent_mean, own.recent_variance = trim(mean), trim(variance)
+        gain = share * own.level_variance
+        own.level_mean = trim(own.level_mean + gain * gradient)
+        own.level_variance = trim(own.level_variance - gain * gain * curvature + LEVEL_DRIFT)
+        gain = share * own.recent_variance
+        own.recent_mean = trim(RECENT_KEPT * (own.recent_mean + gain * gradient))
+        surplus = own.recent_variance - gain * gain * curvature - RECENT_VARIANCE
+        own.recent_variance = trim(RECENT_VARIANCE + RECENT_KEPT * RECENT_KEPT * surplus)
         own.answers += 1

@@ -4,6 +4,9 @@ A learner who knows all of a skill's prerequisites is *ready* for it, and then u
 who is not ready seldom does. So a right answer also speaks for the skills beneath, and a wrong one
 against those above. This model is a noisy AND, whose messages have a closed form.
 docs/learner-model.md has the formulas.
+
+A replay spends most of its time here. Constants are written as floats, because Python is much
+faster at arithmetic on two floats than on a float and an integer.
 """
 
 from collections.abc import Mapping, Sequence
@@ -72,9 +75,7 @@ def propagate(
     needs: Mapping[str, Sequence[str]], skills: Mapping[str, SkillState]
 ) -> dict[str, Chances]:
     """`needs` lists each skill after those that it needs. The rest of `skills` are known."""
-    by_name: dict[str, _Node] = {}
-    for name, own in needs.items():
-        by_name[name] = _node(skills.get(name), [_Edge(by_name[need]) for need in own])
+    by_name = _nodes(needs, skills)
     nodes, left_out = list(by_name.values()), len(skills.keys() - needs.keys())
     setup = ALL_MET if needs.keys() <= skills.keys() else SOME_UNMET
     if_ready = setup.if_ready
@@ -83,44 +84,57 @@ def propagate(
         _sweep_down(nodes)
         if_ready = _usual_if_ready(nodes, left_out, setup)
     _sweep_up(nodes, if_ready)
-    return {name: _chances(node) for name, node in by_name.items()}
+    chances = {}
+    for name, node in by_name.items():
+        if_known = node.prior * node.ratio
+        total = if_known + 1.0 - node.prior
+        chances[name] = Chances(if_known / total, node.ready * (1.0 - node.if_ready) / total)
+    return chances
 
 
-def _node(skill: SkillState | None, edges: list[_Edge]) -> _Node:
-    if skill and skill.learned_here:
-        return _Node(edges, exp(skill.support), True, True, IF_TAUGHT)
-    fixed = IF_NEXT if any(edge.need.learned_here for edge in edges) else None
-    return _Node(edges, exp(skill.support) if skill else 1.0, skill is not None, False, fixed)
+def _nodes(
+    needs: Mapping[str, Sequence[str]], skills: Mapping[str, SkillState]
+) -> dict[str, _Node]:
+    nodes: dict[str, _Node] = {}
+    for name, own in needs.items():
+        edges, fixed = [], None
+        for need in own:
+            edges.append(_Edge(beneath := nodes[need]))
+            if beneath.learned_here:
+                fixed = IF_NEXT
+        if (skill := skills.get(name)) is None:
+            nodes[name] = _Node(edges, 1.0, False, False, fixed)
+        elif skill.learned_here:
+            nodes[name] = _Node(edges, exp(skill.support), True, True, IF_TAUGHT)
+        else:
+            nodes[name] = _Node(edges, exp(skill.support), True, False, fixed)
+    return nodes
 
 
 def _sweep_up(nodes: list[_Node], if_ready: float) -> None:
     for node in nodes:
         ready = 1.0
         for edge in node.needs:
-            prior = edge.need.prior
-            if_known = prior * edge.need.ratio
-            edge.known = if_known / (if_known + (1 - prior) * edge.sent)
-            ready *= edge.known
-        node.ready, node.if_ready = ready, node.fixed_if_ready or if_ready
-        node.prior = IF_UNREADY + (node.if_ready - IF_UNREADY) * ready
+            need = edge.need
+            if_known = need.prior * need.ratio
+            edge.known = known = if_known / (if_known + (1.0 - need.prior) * edge.sent)
+            ready *= known
+        node.ready = ready
+        node.if_ready = own = node.fixed_if_ready or if_ready
+        node.prior = IF_UNREADY + (own - IF_UNREADY) * ready
 
 
 def _sweep_down(nodes: list[_Node]) -> None:
     for node in reversed(nodes):
-        if not node.informed:
+        if not (node.needs and node.informed):
             continue
-        surplus = node.ratio - 1
-        gain = (node.prior - IF_UNREADY) * surplus / (1 + IF_UNREADY * surplus)
+        surplus = node.ratio - 1.0
+        gain = (node.prior - IF_UNREADY) * surplus / (1.0 + IF_UNREADY * surplus)
         for edge in node.needs:
-            need, sent = edge.need, 1 + gain / edge.known
+            need, sent = edge.need, 1.0 + gain / edge.known
             if LEAST_RATIO < (ratio := need.ratio * sent / edge.sent) < MOST_RATIO:
                 need.ratio, edge.sent = ratio, sent
             need.informed = True
-
-
-def _chances(node: _Node) -> Chances:
-    total = node.prior * node.ratio + 1 - node.prior
-    return Chances(node.prior * node.ratio / total, node.ready * (1 - node.if_ready) / total)
 
 
 def _usual_if_ready(nodes: list[_Node], left_out: int, setup: Setup) -> float:
@@ -128,7 +142,7 @@ def _usual_if_ready(nodes: list[_Node], left_out: int, setup: Setup) -> float:
     known, unknown = setup.skills * setup.if_ready + left_out, setup.skills * (1 - setup.if_ready)
     for node in nodes:
         if node.informed and not node.fixed_if_ready:
-            share = node.ready / (node.prior * node.ratio + 1 - node.prior)
+            share = node.ready / (node.prior * node.ratio + 1.0 - node.prior)
             known += share * node.if_ready * node.ratio
-            unknown += share * (1 - node.if_ready)
+            unknown += share * (1.0 - node.if_ready)
     return min(max(known / (known + unknown), IF_TAUGHT), MOST_IF_READY)

@@ -66,8 +66,16 @@ class SkillGraph:
         """For each skill, everything that needs it, directly or not."""
         return self._closure(reversed(self.by_rank), self.dependents)
 
+    @cached_property
+    def beside(self) -> dict[str, SkillSet]:
+        """For each skill, its direct prerequisites and dependents."""
+        return {s: self.set_of([*self.prerequisites[s], *self.dependents[s]]) for s in self.skills}
+
     def set_of(self, skills: Iterable[str]) -> SkillSet:
-        return reduce(or_, [1 << self.rank[skill] for skill in skills], 0)
+        rank, found = self.rank, 0
+        for skill in skills:
+            found |= 1 << rank[skill]
+        return found
 
     def is_in(self, skill: str, skills: SkillSet) -> bool:
         return bool(skills >> self.rank[skill] & 1)
@@ -94,8 +102,21 @@ class SkillGraph:
     def built_on(self, skills: Iterable[str]) -> SkillSet:
         return reduce(or_, map(self.above.__getitem__, skills), 0)
 
-    def nearest_below(self, skill: str, among: SkillSet) -> list[str]:
-        """What the skill would need directly, if the course had only the skills `among`."""
+    def within(self, among: SkillSet) -> dict[str, Sequence[str]]:
+        """What each of these skills, by rank, would need directly if the course had no others."""
+        needs: dict[str, Sequence[str]] = {}
+        for skill in self.members(among):
+            usual, as_a_set = self._nearest[skill]
+            needs[skill] = usual if as_a_set & among == as_a_set else self._among(skill, among)
+        return needs
+
+    @cached_property
+    def _nearest(self) -> dict[str, tuple[list[str], SkillSet]]:
+        """Each skill's prerequisites, without those that another of them needs."""
+        nearest = {skill: self._among(skill, self.everything) for skill in self.skills}
+        return {skill: (needs, self.set_of(needs)) for skill, needs in nearest.items()}
+
+    def _among(self, skill: str, among: SkillSet) -> list[str]:
         nearest, rest = [], self.below[skill] & among
         while rest:
             rank = rest.bit_length() - 1
