@@ -1,4 +1,4 @@
-"""Checks the maths in lessons and questions by computing it. docs/checks.md has the rules.
+"""Checks the maths in lessons and questions by computing it. docs/maths.md has the rules.
 
 Only what is proved counts as an error. Whatever may be meant in another way is left alone.
 
