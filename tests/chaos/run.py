@@ -1,11 +1,15 @@
-"""The long chaos run, or a soak, on throw-away servers and with default settings."""
+"""The long chaos run, or a soak, on throw-away servers."""
 
 import argparse
+import time
 from contextlib import ExitStack, closing
 from tempfile import TemporaryDirectory
 
+from tests.chaos.checks import Checks
+from tests.chaos.load import Load
 from tests.chaos.soak import soak
 from tests.chaos.storm import SETTINGS, Storm
+from tests.lti.launching import SETTINGS as LMS_SETTINGS
 from tests.support.servers import Postgres, Redis
 from tests.support.site import Site
 
@@ -13,7 +17,7 @@ from tests.support.site import Site
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--submissions", type=int, default=20_000)
-    parser.add_argument("--per-second", type=float, default=100)
+    parser.add_argument("--per-second", type=float, help="[default: 100, or 20 in a soak]")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument(
         "--soak", type=float, metavar="MINUTES", help="Break nothing; watch memory."
@@ -22,22 +26,45 @@ def main():
     with ExitStack() as stack:
         postgres = stack.enter_context(closing(Postgres(durable=True)))
         redis = stack.enter_context(closing(Redis()))
-        servers = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
+        settings = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
+        settings |= LMS_SETTINGS if options.soak else LMS_SETTINGS | SETTINGS
         folder = stack.enter_context(TemporaryDirectory())
-        settings = servers if options.soak else servers | SETTINGS
         site = stack.enter_context(closing(Site(folder, **settings)))
         try:
             if options.soak:
-                soak(site, options.soak)
-                return
-            storm = Storm(site, postgres, redis, options.seed)
-            storm.run(options.submissions, options.per_second)
+                report(soak(site, options.soak, options.per_second or 20, options.seed))
+            else:
+                chaos(Storm(site, postgres, redis, options.seed), options)
         except BaseException:
             print(site.log.read_text()[-20_000:])
             raise
-        print("Every 202 was processed exactly once, and every learner equals a replay.")
-        print(dict(storm.tally))
-        print(f"Work resumed at most {max(storm.resumed_after):.1f} s after a worker's death.")
+
+
+def chaos(storm, options):
+    with closing(Load(storm.site.new_school(), options.submissions, options.seed)) as load:
+        began = time.monotonic()
+        storm.run(load, options.per_second or 100)
+        print(f"Sent in {storm.sent_at - began:.0f} s, done in {time.monotonic() - began:.0f} s.")
+        checks = Checks(load)
+        checks.all_but_the_replay()
+        checks.replay()
+    report(load)
+    print("Every learner equals a replay.")
+    print("Faults:", dict(storm.tally))
+    print(f"Work resumed at most {max(storm.resumed_after):.1f} s after a worker's death.")
+
+
+def report(load):
+    ledger, lms = load.ledger, load.room.lms
+    ran_out = sum(not sitting.submission_id for sitting in ledger.sittings.values())
+    print(
+        f"{len(ledger):,} submissions: {len(ledger.quizzes):,} quizzes, "
+        f"{len(ledger.practice):,} answers in practice, and {len(ledger.sittings):,} timed "
+        f"attempts, of which {ran_out:,} ended at their deadline.\n"
+        "Every acknowledged save, hand-in and answer is stored, and was processed exactly once.\n"
+        f"Each of the LMS's {len(lms.cells):,} cells shows the score that counts."
+    )
+    print("Replies:", dict(load.tally))
 
 
 if __name__ == "__main__":

@@ -1,42 +1,63 @@
-"""Keeps a steady, mixed load on an installation, and watches its memory and connections."""
+"""Keeps a steady load on an installation, and watches its memory and connections."""
 
 import random
 import time
+from contextlib import closing
 
-import psutil
+from tests.chaos.checks import Checks
+from tests.chaos.load import SKILLS, Load
+from tests.chaos.processes import by_kind
 
-from tests.support.courses import ladder, picks
-
-SAMPLES = 10
+SAMPLES, STUDENTS = 20, 500
 
 
-def soak(site, minutes, per_second=10):
+def soak(site, minutes, per_second, seed):
+    """Learners are not compared with a replay here, because calibration runs as usual."""
     roles = {role: site.start(role) for role in ("worker", "beat", "web")}
-    school, dice = site.new_school(), random.Random(1)
-    teacher, students = school.open_class(ladder(20, 10), 500)
-    print("minute  submissions  connections  " + "  ".join(f"{role} MB, files" for role in roles))
-    began, sent, accepted = time.monotonic(), 0, None
-    for sample in range(1, SAMPLES + 1):
-        while (elapsed := time.monotonic() - began) < minutes * 60 * sample / SAMPLES:
-            time.sleep(max(0, sent / per_second - elapsed))
-            if accepted:
-                teacher.results(accepted)
-            student, quiz = dice.choice(students), dice.randrange(20)
-            accepted = student.hand_in(f"quiz{quiz}", picks(quiz, dice.choices("aab", k=10)))
-            sent += 1
-            if sent % 20 == 0:
-                event = {"activity_id": f"read{quiz}", "event_type": "complete"}
-                student.post("/api/telemetry", {"events": [event]})
-            if sent % 500 == 0:
-                teacher.get("/api/classes/class/mastery")
-        [(connections,)] = site.sql("SELECT sum(numbackends) FROM pg_stat_database")
-        used = "  ".join(_use(process.pid) for process in roles.values())
-        print(f"{elapsed / 60:6.0f}  {sent:11}  {connections:11}  {used}", flush=True)
-    school.settle()
-    assert school.count("rec_recommendations", "submission_id IS NOT NULL") == sent
+    submissions, dice = int(minutes * 60 * per_second), random.Random(seed)
+    with closing(Load(site.new_school(), submissions, seed, STUDENTS)) as load:
+        print("Resident memory in MB: the largest process of each kind, and of all.")
+        began, peak = time.monotonic(), (0, "")
+        load.start(per_second)
+        for sample in range(1, SAMPLES + 1):
+            while (elapsed := time.monotonic() - began) < minutes * 60 * sample / SAMPLES:
+                time.sleep(1)
+                load.is_sending()
+                _read_and_report(load, dice)
+                largest = _largest(kinds := by_kind(roles))
+                peak = max(peak, *((size, kind) for kind, size in largest.items()))
+            row = {"minute": f"{elapsed / 60:.1f}", "submissions": len(load.ledger)}
+            row |= largest | {"largest": max(largest.values())} | _totals(site, kinds)
+            if sample == 1:
+                print("  ".join(row))
+            print("  ".join(f"{value:>{len(name)}}" for name, value in row.items()), flush=True)
+        print(f"The most that one process held, sampled every second: {peak[0]} MB ({peak[1]}).")
+        load.finish()
+        Checks(load).all_but_the_replay()
+        return load
 
 
-def _use(pid):
-    family = [root := psutil.Process(pid), *root.children(recursive=True)]
-    megabytes = sum(process.memory_info().rss for process in family) >> 20
-    return f"{megabytes:8}, {sum(process.num_fds() for process in family):4}"
+def _read_and_report(load, dice):
+    """What else goes on in a second: a poll, telemetry, and now and then a class's report."""
+    teacher, student = load.room.teacher, dice.choice(load.room.students)
+    if load.latest:
+        load.ok(teacher, "GET", load.latest["urls"]["results"])
+    event = {"activity_id": f"read{dice.randrange(SKILLS)}", "event_type": "complete"}
+    load.ok(student, "POST", "/api/telemetry", {"events": [event]})
+    if dice.random() < 0.02:
+        load.ok(teacher, "GET", "/api/classes/class/mastery")
+
+
+def _largest(kinds):
+    return {kind: max(one.memory_info().rss for one in own) >> 20 for kind, own in kinds.items()}
+
+
+def _totals(site, kinds):
+    """Forked processes share memory, which the total counts only once."""
+    processes = [one for own in kinds.values() for one in own]
+    [(connections,)] = site.sql("SELECT sum(numbackends) FROM pg_stat_database")
+    return {
+        "total": sum(one.memory_full_info().pss for one in processes) >> 20,
+        "files": sum(one.num_fds() for one in processes),
+        "connections": connections,
+    }

@@ -1,24 +1,29 @@
-"""Hands in quizzes while everything that can break is broken, and then audits the database."""
+"""Breaks everything that can break, while a load runs."""
 
 import json
 import random
+import threading
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
+from itertools import count
 
 import psutil
-import requests
 from redis import Redis
 
-from tests.support.audit import assert_processed_once
-from tests.support.courses import ladder, picks
+from tests.chaos.processes import children_of
 from tests.support.servers import kill, until
 
-SKILLS, QUESTIONS, EACH, CLIENTS = 8, 5, 8, 8
-ROLES = {"worker": ("--queues", "grading"), "web": ("--workers", "2"), "beat": ()}
-# The state is compared with a replay, which is the same only at the same calibration.
-SETTINGS = {"QUIZLOOP_CALIBRATION_INTERVAL_SECONDS": 10**6}
+ROLES = {"worker": ("--queues", "grading,jobs,webhooks"), "web": ("--workers", "2"), "beat": ()}
+SETTINGS = {
+    # The state is compared with a replay, which is the same only at the same calibration.
+    "QUIZLOOP_CALIBRATION_INTERVAL_SECONDS": 10**6,
+    # A worker that dies during a call keeps the LMS for over four times this long. At the default
+    # that is longer than a worker lives here, so hardly a grade would be sent until the end.
+    "QUIZLOOP_WEBHOOK_TIMEOUT_SECONDS": 2,
+}
+CALLS_TURNED_AWAY = 4
 
 
 class Storm:
@@ -27,10 +32,9 @@ class Storm:
     def __init__(self, site, postgres, redis, seed):
         self.site, self.postgres, self.redis = site, postgres, redis
         self.dice = random.Random(seed)
-        self.running = {role: site.start(role, *options) for role, options in ROLES.items()}
         site.start("beat")
-        self.school = site.new_school()
-        self.tally, self.resumed_after = Counter(), []
+        self.running = {role: site.start(role, *options) for role, options in ROLES.items()}
+        self.tally, self.resumed_after, self.lms_return = Counter(), [], None
         self.faults = [
             self.kill_worker,
             self.kill_worker_child,
@@ -41,60 +45,37 @@ class Storm:
             self.kill_web,
             self.kill_web_child,
             self.repeat_messages,
+            self.stop_lms,
         ]
 
-    def run(self, submissions, per_second):
-        """Every fault strikes at least once, and they go on until the last 202."""
-        _, students = self.school.open_class(ladder(SKILLS, QUESTIONS), submissions // EACH)
-        # Neighbours in the list are often one student, so that their cohorts race.
-        plan = [(students[n // EACH], self._body()) for n in range(len(students) * EACH)]
-        began = time.monotonic()
-        self.students = students
-        with ThreadPoolExecutor(CLIENTS) as pool, ThreadPoolExecutor(1) as self.spare:
-            self.sent = [
-                pool.submit(self._hand_in, *handin, f"key-{n}", began + n / per_second)
-                for n, handin in enumerate(plan)
-            ]
-            last = self.sent[-1]
-            while not last.done():
-                for fault in self.dice.sample(self.faults, len(self.faults)):
-                    time.sleep(self.dice.uniform(0.1, 0.8))
-                    fault()
-                    self.tally[fault.__name__] += 1
-        accepted = {future.result() for future in self.sent}
-        self.school.settle(seconds=600)
-        assert accepted == {id for (id,) in self.site.sql("SELECT id FROM lrn_submissions")}
-        assert_processed_once(self.school, len(self.sent), QUESTIONS)
-        self.tally["recovered"] = self.school.count("ops_workflow_logs", "message LIKE '%lost%'")
-        self.tally["retries used"] = self.school.count("ops_workflow_logs", "trace IS NOT NULL")
+    def run(self, load, per_second):
+        """Every fault strikes at least once, and they go on until the load has been sent."""
+        self.load = load
+        self._overload_lms()
+        load.start(per_second)
+        for number, fault in enumerate(self._shuffled_faults()):
+            if not load.is_sending() and number >= len(self.faults):
+                break
+            time.sleep(self.dice.uniform(0.1, 0.8))
+            self._supervise()
+            fault()
+            self.tally[fault.__name__] += 1
+        self.sent_at = time.monotonic()
+        self.lms_return.join()
+        self._supervise()
+        load.finish()
+        logged = partial(load.school.count, "ops_workflow_logs")
+        self.tally["recovered"] = logged("message LIKE '%lost%'")
+        self.tally["retries used"] = logged("trace IS NOT NULL")
 
-    def _body(self):
-        quiz = self.dice.randrange(SKILLS)
-        return {
-            "quiz_id": f"quiz{quiz}",
-            "answers": picks(quiz, self.dice.choices("aab", k=QUESTIONS)),
-        }
-
-    def _hand_in(self, student, body, key, due):
-        time.sleep(max(0, due - time.monotonic()))
-
-        def attempt():
-            try:
-                reply = student.call("POST", "/api/submissions", body, {"Idempotency-Key": key})
-            except requests.RequestException:
-                self.tally["no reply"] += 1
-                return None
-            self.tally[reply.status_code] += 1
-            if reply.status_code == 202:
-                return reply.json()["submission_id"]
-            assert (reply.status_code, "Retry-After" in reply.headers) == (503, True), reply.text
-            return None
-
-        return until(attempt, "a 202", seconds=120, pause=0.2)
+    def _shuffled_faults(self):
+        while True:
+            yield from self.dice.sample(self.faults, len(self.faults))
 
     def kill_worker(self):
         """Also notes how long it takes until all that the worker held has moved on."""
         held = "SELECT id, checkpoints FROM ops_workflows WHERE status = 'running'"
+        held += " AND workflow_type = 'evidence_processing'"
         with suppress(AssertionError):
             until(lambda: self.site.sql(held), seconds=1, pause=0.002)
         died = time.monotonic()
@@ -132,11 +113,9 @@ class Storm:
     def restart_postgres(self):
         """Also hands one in while it is down, whose retry must make one submission."""
         self.postgres.stop()
-        refusals, key = self.tally[503], f"outage-{len(self.sent)}"
-        self.sent.append(
-            self.spare.submit(self._hand_in, self.dice.choice(self.students), self._body(), key, 0)
-        )
-        until(lambda: self.tally[503] > refusals, "a 503")
+        refusals = self.load.tally[503]
+        self.load.hand_in_one_more()
+        until(lambda: self._supervise() or self.load.tally[503] > refusals, "a 503")
         time.sleep(self.dice.uniform(0.5, 2))
         self.postgres.start()
         self.site.runtime.database.close()
@@ -153,17 +132,39 @@ class Storm:
                     client.lpush("grading", message)
         self.tally["messages repeated"] += len(seen)
 
+    def stop_lms(self):
+        """It refuses connections while other faults strike, and comes back without its tokens."""
+        if self.lms_return:
+            self.lms_return.join()
+        lms = self.load.room.lms
+        lms.stop()
+        lms.revoke_tokens()
+        self._overload_lms()
+        self.lms_return = threading.Timer(self.dice.uniform(1, 4), lms.start)
+        self.lms_return.start()
+
+    def _overload_lms(self):
+        calls = count()
+
+        def intercept(score):
+            if next(calls) >= CALLS_TURNED_AWAY:
+                return None
+            self.tally["scores turned away"] += 1
+            return "Down for maintenance", 503
+
+        self.load.room.lms.intercept = intercept
+
+    def _supervise(self):
+        """The web role ends if one of its processes dies twice within a few seconds."""
+        if self.running["web"].poll() is not None:
+            self.tally["web ended by itself"] += 1
+            self._restart("web")
+
     def _restart(self, role):
         self.running[role] = self.site.start(role, *ROLES[role])
 
     def _kill_a_leaf(self, role):
         family = psutil.Process(self.running[role].pid)
-        # Below the worker's supervisor stands Celery, and below that its pool.
-        parent = until(family.children)[0] if role == "worker" else family
-        leaves = until(lambda: [one for one in parent.children() if not _is_tracker(one)])
-        self.dice.choice(leaves).kill()
-
-
-def _is_tracker(process):
-    """multiprocessing's bookkeeper, which serves no request."""
-    return "resource_tracker" in "".join(process.cmdline())
+        # Below the worker's supervisor stands Celery, grading first, and below that its pool.
+        parent = until(partial(children_of, family))[0] if role == "worker" else family
+        self.dice.choice(until(partial(children_of, parent))).kill()
