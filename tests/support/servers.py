@@ -76,11 +76,14 @@ class Postgres:
         self.stop()
         shutil.rmtree(self.folder)
 
+    def url_of(self, database):
+        return f"postgresql://postgres@127.0.0.1:{self.port}/{database}"
+
     def new_database(self):
-        server, name = f"postgresql://postgres@127.0.0.1:{self.port}", f"test_{uuid.uuid4().hex}"
-        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+        name = f"test_{uuid.uuid4().hex}"
+        with psycopg.connect(self.url_of("postgres"), autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
-        return f"{server}/{name}"
+        return self.url_of(name)
 
     def _run(self, program, *arguments):
         command = [postgres_programs() / program, *arguments]
