@@ -20,7 +20,7 @@ from random import Random
 from marshmallow import ValidationError
 
 from app.courses.quizzes.question_schemas import load_question
-from engines.checking import Checker
+from engines.checking.checker import Checker
 from tests.support.algebra import differ, to_sympy, typed_from_latex
 
 FORMULA = re.compile(r"\$\$(.+?)\$\$", re.DOTALL)

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 
-from engines.checking import Finding
+from engines.checking.findings import Finding
 
 CATCH_ALL = re.compile(
     r"\b(?:all|none|both|neither) of (?:the above|these|them)\W*$"

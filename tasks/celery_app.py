@@ -4,12 +4,14 @@ from celery import Celery
 
 import tasks.steps  # noqa: F401
 from app.core.broker import celery_for
+from app.core.features import load_models
 from app.core.queues import Queue
 from app.core.settings import Settings
 from tasks.schedule import beat_schedule
 
 
 def create_celery(settings: Settings) -> Celery:
+    load_models()
     celery = celery_for(settings)
     celery.conf.update(
         # The database handles results and redelivery. If Redis did, its restart would stop the

@@ -1,14 +1,14 @@
 """The `quizloop` command. Each subcommand is imported when it is called, so `--help` is quick."""
 
-from importlib import import_module
 from typing import Any
 
 import click
 
+from app.cli.lazy import LazyGroup
 from app.core.errors import OperatorError, RequestError
 from app.hosting.memory import tune_gc_for_command
 
-# Each is the `command` of the module with its name in this package.
+# Each is the `command` of the module or package with its name.
 COMMANDS = {
     "demo": "Run a sample school and submit a quiz to it.",
     "serve": "Run web, worker and beat in one process.",
@@ -32,13 +32,7 @@ COMMANDS = {
 }
 
 
-class LazyGroup(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"app.cli.{cmd_name}").command if cmd_name in COMMANDS else None
-
+class Main(LazyGroup):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
@@ -57,7 +51,10 @@ class LazyGroup(click.Group):
             raise click.ClickException(f"The database said: {error.orig}\n{hint}") from None
 
 
-@click.group(cls=LazyGroup, name="quizloop")
-@click.version_option(package_name="quizloop")
-def main() -> None:
-    """Grades quizzes, tracks mastery, finds gaps and recommends what to do next."""
+main = Main(
+    "quizloop",
+    help="Grades quizzes, tracks mastery, finds gaps and recommends what to do next.",
+    package=__name__,
+    places={name: f"{name}:command" for name in COMMANDS},
+)
+click.version_option(package_name="quizloop")(main)

@@ -16,7 +16,7 @@ from engines.prediction import calibrate
 LOG = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
-@click.command()
+@click.command("evaluate")
 @click.option("--train", type=LOG, required=True, help="The answers to calibrate on.")
 @click.option("--test", type=LOG, required=True, help="The answers to predict, in order.")
 @click.option(

@@ -5,9 +5,12 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
+from sqlalchemy import Table
+
 import app
 from app.core.database import DatabaseSettings
 from app.core.settings import Settings
+from app.core.tables import Base
 
 # These packages have files with the same names, such as `settings.py`, for other purposes.
 NOT_FEATURES = {"cli", "core"}
@@ -25,6 +28,19 @@ def feature_modules(name: str) -> list[ModuleType]:
     ]
 
 
+def load_models() -> None:
+    """Import every table's model. A server does so at its start, and a command only if it must."""
+    feature_modules("models")
+
+
+@cache
+def load_referred_models(table: Table) -> None:
+    """SQLAlchemy can write a row only if it knows each table that the row's table refers to."""
+    referred = {key.target_fullname.partition(".")[0] for key in table.foreign_keys}
+    if not referred <= Base.metadata.tables.keys():
+        load_models()
+
+
 def setting_sections() -> list[type]:
     modules = feature_modules("settings")
     return [DatabaseSettings, *(section for module in modules for section in module.SECTIONS)]
@@ -32,5 +48,6 @@ def setting_sections() -> list[type]:
 
 def check_settings(settings: Settings) -> None:
     """A bad value stops the process at its start, not a workflow hours later."""
-    for section in setting_sections():
-        settings.of(section)
+    if settings.changes_a_default:  # Otherwise no section has to be imported.
+        for section in setting_sections():
+            settings.of(section)

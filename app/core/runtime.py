@@ -14,7 +14,7 @@ from sqlalchemy.orm import ORMExecuteState, Session
 from app.core import bulk
 from app.core.database import Database
 from app.core.errors import NotFound
-from app.core.features import check_settings, feature_modules
+from app.core.features import check_settings, load_referred_models
 from app.core.prepared import Prepared
 from app.core.scope import scope_to
 from app.core.settings import Settings
@@ -96,9 +96,14 @@ def _set_organization(db: Db, row: object) -> None:
         row.organization_id = db.organization_id
 
 
+@event.listens_for(Db, "before_flush")
+def _know_foreign_keys(db: Db, *_: object) -> None:
+    for table in {row.__table__ for row in (*db.new, *db.dirty, *db.deleted)}:
+        load_referred_models(table)
+
+
 class Runtime:
     def __init__(self, settings: Settings) -> None:
-        feature_modules("models")
         check_settings(settings)
         self.settings = settings
         self.database = Database(settings)

@@ -57,6 +57,12 @@ class Settings:
                 raise BadSetting(f"{name} cannot be read: {error}.") from None
         return given
 
+    @property
+    def changes_a_default(self) -> bool:
+        """Whether any variable is set that a section might read."""
+        ours = {name for name in self._variables if name.startswith("QUIZLOOP_")}
+        return bool(ours - {"QUIZLOOP_DATA_DIR", "QUIZLOOP_SECRET_KEY"})
+
     @cached_property
     def data_dir(self) -> Path:
         """The data folder. Only its owner may read it: it holds learners' work and secrets."""

@@ -1,7 +1,7 @@
 import base64
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, validate, validates, validates_schema
+from marshmallow import ValidationError, fields, validate, validates, validates_schema
 
 from app.core.fields import BaseSchema, Id, Locale, Many, Text, count, one_of
 from app.courses.classes.schemas import CourseFilter
@@ -126,15 +126,6 @@ class CourseSchema(BaseSchema):
     knowledge_packages = Many(fields.Nested(PackageSchema), MAX_PARTS)
     activities = Many(fields.Nested(ActivitySchema), MAX_PARTS)
     images = Many(fields.Nested(ImageSchema), MAX_PARTS)
-
-
-class CourseSummarySchema(Schema):
-    id = fields.String(required=True)
-    title = fields.String(required=True)
-    locale = fields.String(required=True)
-    time_zone = fields.String(required=True)
-    copy_of = fields.String(required=True, allow_none=True)
-    retired = fields.Boolean(required=True)
 
 
 class ActivityQuery(CourseFilter):

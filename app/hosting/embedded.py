@@ -17,11 +17,12 @@ from app.base.web.factory import create_app
 from app.core.queues import Queue
 from app.core.runtime import Runtime
 from app.core.settings import Settings
+from app.hosting.bodies import most_body_bytes
 from app.hosting.celery_app import QUIET, load_celery
 from app.hosting.memory import share_one_heap, tune_gc_for_server
 from app.hosting.migrations import upgrade
 from app.hosting.ports import listening_on
-from app.hosting.settings import HostingSettings, most_body_bytes
+from app.hosting.settings import HostingSettings
 from app.hosting.signals import exit_on_signal, exit_within
 
 

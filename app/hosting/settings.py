@@ -1,9 +1,7 @@
 from dataclasses import dataclass, field
 
-from app.base.files.basics import ImportLimits
 from app.core.queues import Queue
-from app.core.settings import AtLeastOne, Settings
-from app.courses.schemas import MAX_COURSE_BYTES
+from app.core.settings import AtLeastOne
 
 
 @dataclass(frozen=True)
@@ -34,11 +32,6 @@ class FlowerSettings:
     # If this is not set, a password is generated and kept in the data folder.
     flower_password: str = field(default="", repr=False)
     flower_max_tasks: int = 10_000
-
-
-def most_body_bytes(settings: Settings) -> int:
-    """What a web server receives of one body. Each route has its own, lower limit."""
-    return 4 * max(MAX_COURSE_BYTES, settings.of(ImportLimits).import_max_bytes)
 
 
 SECTIONS = (HostingSettings, FlowerSettings)

@@ -15,10 +15,11 @@ from app.base.web.factory import create_app
 from app.core.logs import configure_logging
 from app.core.runtime import Runtime, process_runtime
 from app.core.settings import Settings
+from app.hosting.bodies import most_body_bytes
 from app.hosting.gateway import Gateway
 from app.hosting.memory import share_one_heap, tune_gc_for_server
 from app.hosting.ports import listening_on
-from app.hosting.settings import HostingSettings, most_body_bytes
+from app.hosting.settings import HostingSettings
 from app.hosting.signals import end_with_parent
 from app.hosting.start_watch import starting, watching_starts
 

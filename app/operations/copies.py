@@ -12,6 +12,7 @@ from sqlalchemy import Connection, Table, select
 
 from app.base.identity.models import Organization
 from app.core.errors import OperatorError
+from app.core.features import load_models
 from app.core.runtime import Runtime
 from app.core.settings import BadSetting
 from app.core.tables import Base
@@ -49,6 +50,7 @@ def move(runtime: Runtime, url: str) -> int:
         raise BadSetting("The database to move into must be given as postgresql://…")
     target = Runtime(runtime.settings.but(DATABASE_URL=url))
     upgrade(target)
+    load_models()
     with _exclusive_connection(file) as source, target.database.writer.begin() as connection:
         _check_both_ends(source, connection)
         connection.exec_driver_sql("SET LOCAL statement_timeout = 0")

@@ -6,6 +6,7 @@ import pytest
 from sqlalchemy import select
 
 from app.core.errors import OperatorError
+from app.core.features import load_models
 from app.core.tables import Base
 from app.operations import copies
 from tests.support.courses import ladder, picks
@@ -14,6 +15,7 @@ from tests.support.servers import until
 
 
 def contents(site):
+    load_models()
     with site.runtime.database.reader.connect() as connection:
         return {
             name: connection.execute(select(table).order_by(*table.primary_key)).all()

@@ -5,6 +5,7 @@ import pytest
 from app.attempts.scores.changes import watch
 from app.base.webhooks.outbox import enqueue
 from app.core.clock import new_id
+from app.core.features import load_models
 from app.core.tables import Base
 from app.features.lms_grades.models import Grade, Passback
 from app.features.lms_grades.outbox import due_now
@@ -44,6 +45,7 @@ def test_every_table_is_covered_or_is_known_to_name_no_student():
 
 def everything(site, school):
     """All of the school's rows, as text, by table."""
+    load_models()
     return {
         name: sorted(map(str, site.sql(f"SELECT * FROM {name} WHERE {own}", id=school.id)))
         for name, table in Base.metadata.tables.items()

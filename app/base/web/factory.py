@@ -15,7 +15,7 @@ from app.base.web.api import MEGABYTE, json_response
 from app.base.web.errors import json_error
 from app.base.web.request_ids import with_request_ids
 from app.base.web.settings import WebSettings
-from app.core.features import feature_modules
+from app.core.features import feature_modules, load_models
 from app.core.runtime import Runtime
 
 
@@ -28,6 +28,7 @@ class IdConverter(BaseConverter):
 
 def create_app(runtime: Runtime) -> Flask:
     """Make the application, with every blueprint that a package's `routes.py` holds."""
+    load_models()
     web = Flask("quizloop", static_folder=None)
     web.config.update(SECRET_KEY=runtime.settings.secret_key, MAX_CONTENT_LENGTH=MEGABYTE)
     web.extensions["runtime"] = runtime

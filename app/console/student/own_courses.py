@@ -11,7 +11,7 @@ from app.console.charts.skill_map import MappedSkill
 from app.courses.classes.past import past_courses
 from app.courses.curriculum.models import Course
 from app.courses.syllabus import syllabus_of
-from app.features.course_files.service import list_courses
+from app.features.course_files.listing import list_courses
 from app.learners.knowledge import knowledge
 from app.learners.service import mastery
 

@@ -13,7 +13,7 @@ from app.core.fields import load
 from app.courses.classes.access import need_class
 from app.courses.classes.names import distinct_labels, in_register_order
 from app.courses.classes.schemas import ClassSchema
-from app.features.course_files.service import list_courses
+from app.features.course_files.listing import list_courses
 from app.features.enrolment import members, service
 from app.features.lti.contexts import list_contexts
 

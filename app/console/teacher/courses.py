@@ -16,7 +16,7 @@ from app.courses.classes.access import need_course
 from app.courses.quizzes.times import zone_names
 from app.courses.schemas import CourseSchema
 from app.courses.syllabus import syllabus_of
-from app.features.course_files import service
+from app.features.course_files import listing, service
 from app.features.exchange.course_file import read_course_file
 
 area = Area("courses")
@@ -29,7 +29,7 @@ def time_zone_choices() -> list[tuple[str, str]]:
 
 @area.page("GET /courses", STAFF)
 def index(call: Call) -> str:
-    page = service.list_courses(call.db, call.actor, asked_for())
+    page = listing.list_courses(call.db, call.actor, asked_for())
     return render_template("console/teacher/courses.html", page=page)
 
 

@@ -11,7 +11,7 @@ from app.core.fields import load
 from app.courses.classes.access import need_class
 from app.courses.classes.names import distinct_labels
 from app.courses.classes.register import students_in
-from app.features.course_files.service import list_courses
+from app.features.course_files.listing import list_courses
 from app.features.enrolment.service import all_classes
 from app.features.school_year.classes import move_on
 from app.features.school_year.schemas import MoveSchema

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from engines.checking import Finding
+from engines.checking.findings import Finding
 from engines.quality_gate import Flag
 
 PARAGRAPH_START = re.compile(r"(?<=\n\n)(?=\S)|(?<=\n\r\n)(?=\S)")

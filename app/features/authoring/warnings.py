@@ -12,8 +12,8 @@ from app.core.sql import in_list
 from app.courses.curriculum.models import Course
 from app.courses.quizzes.question_schemas import Form
 from app.courses.quizzes.question_variables import with_decimal_mark
-from engines.checking import Checker, Finding
-from engines.checking.findings import NOT_ALL_CHECKED
+from engines.checking.checker import Checker
+from engines.checking.findings import NOT_ALL_CHECKED, Finding
 
 # One request does a bounded amount of checking. What it finishes is kept, so the next goes further.
 STEPS_FOR_A_REQUEST = 30_000

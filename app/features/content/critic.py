@@ -13,7 +13,7 @@ from app.courses.quizzes.question_schemas import LONGEST_PART, Form
 from app.courses.quizzes.question_variables import with_decimal_mark
 from app.features.content.drafts import Brief, Draft, is_choice, language_name
 from engines import quality_gate as gate
-from engines.checking import Checker
+from engines.checking.checker import Checker
 from engines.quality_gate import (
     ChoiceItem,
     Flag,

@@ -44,7 +44,8 @@ from app.features.content.production import (
 )
 from app.features.content.publication import KEPT, kinds_to_try, replaced_by
 from app.features.content.rounds import NO_CRITIC, NO_GENERATOR, PASSED
-from engines.checking import Checker, Finding
+from engines.checking.checker import Checker
+from engines.checking.findings import Finding
 from engines.messages import Message
 from engines.quality_gate import Flag
 

@@ -10,10 +10,11 @@ from app.courses import schemas
 from app.courses.classes.access import need_course
 from app.courses.curriculum.models import Activity, Course, Image
 from app.courses.materials import activities
-from app.courses.schemas import ActivitySchema, CourseSchema, CourseSummarySchema
+from app.courses.schemas import ActivitySchema, CourseSchema
 from app.features.authoring.templates import checking_templates
-from app.features.course_files import image_access, service
+from app.features.course_files import image_access, listing, service
 from app.features.course_files.course_yaml import parse_yaml
+from app.features.course_files.listing import CourseSummarySchema
 
 api = Api("curriculum")
 
@@ -69,7 +70,7 @@ def save_course(call: Call, course_id: str) -> Course:
 @api.operation("GET /courses", EVERYONE, query=PageQuery, reply=page_of(CourseSummarySchema))
 def list_courses(call: Call) -> Page[Course]:
     """List your courses."""
-    return service.list_courses(call.db, call.actor, call.query)
+    return listing.list_courses(call.db, call.actor, call.query)
 
 
 @api.operation("GET /courses/<course_id>", STAFF, reply=CourseSchema)

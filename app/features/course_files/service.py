@@ -1,17 +1,13 @@
 """Saves and reads a whole course. `CourseSchema` can load what `read_course` returns."""
 
-from collections.abc import Mapping
 from typing import Any
-
-from sqlalchemy import select
 
 from app.base.identity.actor import Actor, Role
 from app.core.clock import new_id
 from app.core.errors import Invalid, no_such
 from app.core.fields import check_new_id
-from app.core.paging import Page, paginate
 from app.core.runtime import Db
-from app.courses.classes.access import need_course, sees_course
+from app.courses.classes.access import need_course
 from app.courses.curriculum.editing import editing
 from app.courses.curriculum.models import Course
 from app.courses.curriculum.parts import Fields, without_nulls
@@ -85,7 +81,3 @@ def read_course(db: Db, actor: Actor, course_id: str) -> dict[str, Any]:
         "activities": [one for one in offered if one["id"] not in halves.new_activity_ids],
         "images": read_images(db, course_id),
     }
-
-
-def list_courses(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Course]:
-    return paginate(db, select(Course).where(sees_course(actor)), Course.id, query)

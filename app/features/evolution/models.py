@@ -6,7 +6,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from app.core.clock import now
 from app.core.message_column import MessageText
-from app.core.tables import TenantKeyedRow, TenantRow, refers
+from app.core.tables import STRING, TenantKeyedRow, TenantRow, refers
 
 
 class TelemetryEvent(TenantKeyedRow):
@@ -77,7 +77,7 @@ class Finding(TenantRow):
     result: Mapped[str]
     reason: Mapped[str] = mapped_column(MessageText)
     version_number: Mapped[int | None]
-    production_id: Mapped[str | None] = mapped_column(ForeignKey("cf_productions.id"))
+    production_id: Mapped[str | None] = mapped_column(STRING, ForeignKey("cf_productions.id"))
     # Whether a model was asked, and so paid, with or without success.
     asked_model: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[datetime] = mapped_column(default=now)
@@ -100,7 +100,7 @@ class Shortage(TenantKeyedRow):
     result: Mapped[str]
     reason: Mapped[str] = mapped_column(MessageText)
     # The latest run that drafted more material for it.
-    production_id: Mapped[str | None] = mapped_column(ForeignKey("cf_productions.id"))
+    production_id: Mapped[str | None] = mapped_column(STRING, ForeignKey("cf_productions.id"))
     analyzed_at: Mapped[datetime]
 
 
@@ -110,7 +110,7 @@ class RevisionEffect(TenantRow):
     __tablename__ = "evd_revision_effects"
 
     id: Mapped[str] = mapped_column(primary_key=True)
-    production_id: Mapped[str] = mapped_column(ForeignKey("cf_productions.id"))
+    production_id: Mapped[str] = mapped_column(STRING, ForeignKey("cf_productions.id"))
     kind: Mapped[str]
     learners_before: Mapped[int]
     dropout_before: Mapped[float | None]

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 from app.base.webhooks.models import Receiver
 from app.core.message_column import MessageText
 from app.core.sql import constant
-from app.core.tables import Document, TenantRow, partial_index, refers
+from app.core.tables import STRING, Document, TenantRow, partial_index, refers
 
 
 class Status(StrEnum):
@@ -65,7 +65,7 @@ class Passback(TenantRow):
     )
 
     link_id: Mapped[str] = mapped_column(
-        ForeignKey("lti_resource_links.id", ondelete="CASCADE"), primary_key=True
+        STRING, ForeignKey("lti_resource_links.id", ondelete="CASCADE"), primary_key=True
     )
     # The LMS's id for the student.
     subject: Mapped[str] = mapped_column(primary_key=True)

@@ -2,7 +2,7 @@ from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.base.workflows.models import OF_WORKFLOW
-from app.core.tables import TenantRow
+from app.core.tables import STRING, TenantRow
 
 
 class ScoreChange(TenantRow):
@@ -15,7 +15,7 @@ class ScoreChange(TenantRow):
         ForeignKey(OF_WORKFLOW, ondelete="CASCADE"), primary_key=True
     )
     submission_id: Mapped[str] = mapped_column(
-        ForeignKey("lrn_submissions.id", ondelete="CASCADE"), primary_key=True
+        STRING, ForeignKey("lrn_submissions.id", ondelete="CASCADE"), primary_key=True
     )
     before: Mapped[float]
     after: Mapped[float]

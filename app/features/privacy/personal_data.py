@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Table, select
 from app.attempts.models import Submission
 from app.base.identity.models import User
 from app.base.workflows.models import Workflow, WorkflowContext, WorkflowLog, WorkflowStep
-from app.core.features import feature_modules
+from app.core.features import load_models
 from app.core.runtime import Db
 from app.core.sql import in_list
 from app.core.tables import Base
@@ -36,7 +36,7 @@ class PersonalTable:
 
 def personal_tables() -> list[PersonalTable]:
     """List the tables that hold learners' data, each after those that it refers to."""
-    feature_modules("models")
+    load_models()
     models = {mapper.local_table: mapper.class_ for mapper in Base.registry.mappers}
     found = []
     for table in Base.metadata.sorted_tables:

@@ -5,7 +5,7 @@ from app.base.web.api import MEGABYTE, Api, Call
 from app.core.paging import Page, page_of
 from app.courses.classes.schemas import ClassSchema
 from app.courses.curriculum.models import Course
-from app.courses.schemas import CourseSummarySchema
+from app.features.course_files.listing import CourseSummarySchema
 from app.features.enrolment.service import ClassDetail
 from app.features.school_year import classes, courses, schemas, skills
 

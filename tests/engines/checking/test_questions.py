@@ -1,7 +1,7 @@
 import pytest
 
 from app.courses.quizzes.question_schemas import load_question
-from engines.checking import Checker
+from engines.checking.checker import Checker
 
 # Each question with a right key and a wrong one.
 KEYS = [

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from engines.checking import Checker
+from engines.checking.checker import Checker
 from tests.support.algebra import HOSTILE
 
 # Each is true with its first value, and false with its second.
