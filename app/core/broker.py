@@ -14,11 +14,15 @@ from app.core.settings import Settings
 
 log = logging.getLogger(__name__)
 
+IN_MEMORY = "app.core.memory_queues:Transport"
+
 
 def celery_for(settings: Settings, **options: Any) -> Celery:
     """A Celery app on the installation's broker, with no tasks yet."""
     if not settings.redis_url:
-        return Celery("quizloop", broker="memory://localhost/", **options)
+        return Celery(
+            "quizloop", broker="memory://localhost/", broker_transport=IN_MEMORY, **options
+        )
     url, tls = split_off_tls(settings.redis_url)
     celery = Celery("quizloop", broker=url, **options)
     celery.conf.broker_use_ssl = tls
