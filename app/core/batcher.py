@@ -1,7 +1,6 @@
 """Group commit: requests that arrive together share their statements and one flush to disk."""
 
 import threading
-import time
 from collections.abc import Callable, Hashable, Sequence
 from queue import Empty, SimpleQueue
 from typing import Generic, TypeVar
@@ -16,7 +15,7 @@ Result = TypeVar("Result")
 
 TIMEOUT_SECONDS = 25
 IDLE_SECONDS = 30
-BUSY_BATCH_SIZE = 3
+BUSY_CALLERS = 3
 
 
 class Waiter(Generic[Item, Result]):
@@ -34,22 +33,27 @@ class Batcher(Generic[Item, Result]):
 
     `work` returns a result, or an exception to raise, for each item. If it raises, each item is
     tried again alone, so it must be atomic. Items with different `apart` keys never share a batch.
-    After a busy batch, the batcher waits `pause` seconds so that the next one can fill.
+
+    A caller that is alone is served at once. Under load, the batcher waits for as many callers as
+    it had when the last batch ended, but no longer than `patience` seconds.
     """
 
     def __init__(
         self,
         work: Callable[[list[Item]], Sequence[Result | Exception]],
         apart: Callable[[Item], Hashable] = lambda _: None,
-        pause: float = 0,
+        patience: float = 0,
     ) -> None:
-        self._work, self._apart, self._pause = work, apart, pause
+        self._work, self._apart, self._patience = work, apart, patience
         self._waiting: SimpleQueue[Waiter[Item, Result]] = SimpleQueue()
         self._serving = threading.Lock()
+        self._expected, self._is_full = 0, threading.Event()
 
     def __call__(self, item: Item) -> Result:
         waiter: Waiter[Item, Result] = Waiter(item)
         self._waiting.put(waiter)
+        if self._waiting.qsize() >= self._expected > 0:
+            self._is_full.set()
         if self._serving.acquire(blocking=False):
             threading.Thread(target=self._serve, name="batcher", daemon=True).start()
         if not waiter.unsettled.acquire(timeout=TIMEOUT_SECONDS):
@@ -61,10 +65,7 @@ class Batcher(Generic[Item, Result]):
         return waiter.outcome
 
     def _serve(self) -> None:
-        batch: list[Waiter[Item, Result]] = []
         while True:
-            if len(batch) >= BUSY_BATCH_SIZE:
-                time.sleep(self._pause)
             try:
                 batch = [self._waiting.get(timeout=IDLE_SECONDS)]
             except Empty:
@@ -76,6 +77,15 @@ class Batcher(Generic[Item, Result]):
             batch += [self._waiting.get() for _ in range(self._waiting.qsize())]
             for together in grouped(batch, lambda waiter: self._apart(waiter.item)).values():
                 self._run_batch(together)
+            if (callers := len(batch) + self._waiting.qsize()) >= BUSY_CALLERS:
+                self._wait_for(callers)
+
+    def _wait_for(self, callers: int) -> None:
+        self._is_full.clear()
+        self._expected = callers
+        if self._waiting.qsize() < callers:
+            self._is_full.wait(self._patience)
+        self._expected = 0
 
     def _run_batch(self, batch: list[Waiter[Item, Result]]) -> None:
         try:
