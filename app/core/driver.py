@@ -1,7 +1,7 @@
 """Hands finished SQL straight to the database's driver.
 
-A small query costs 6 µs of CPU this way and 14 µs through `exec_driver_sql` (on SQLite), and a
-submission runs fifty. SQLAlchemy still owns the connection, the transaction and the errors.
+A small query takes about half the CPU time that it would through `exec_driver_sql`, and a
+submission runs fifty. SQLAlchemy still owns the connection and the transaction.
 """
 
 from collections.abc import Callable, Iterator
@@ -10,20 +10,32 @@ from typing import Any
 
 from sqlalchemy import Connection, Dialect
 from sqlalchemy.engine.interfaces import DBAPICursor
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.types import TypeEngine
+
+from app.core.postgres import cancel_running_statement
 
 Convert = Callable[[Any], Any]
 
 
 @contextmanager
 def cursor_for(connection: Connection, sql: str) -> Iterator[DBAPICursor]:
-    cursor = connection.connection.cursor()
+    """Errors are raised as SQLAlchemy raises them, and a connection that is lost is dropped."""
+    dialect, pooled = connection.dialect, connection.connection
+    cursor, driver_error = pooled.cursor(), dialect.loaded_dbapi.Error
     connection.dispatch.before_cursor_execute(connection, cursor, sql, (), None, False)
     try:
         yield cursor
+    except driver_error as error:
+        if is_lost := dialect.is_disconnect(error, pooled, cursor):
+            connection.invalidate(error)
+        raise DBAPIError.instance(
+            sql, None, error, driver_error, connection_invalidated=is_lost, dialect=dialect
+        ) from error
     except BaseException as error:
-        # As for any other statement: wraps the error, and drops a connection that is lost.
-        connection._handle_dbapi_exception(error, sql, None, cursor, None)  # noqa: SLF001
+        if dialect.name == "postgresql" and cancel_running_statement(connection):
+            connection.invalidate(error)
+        raise
 
 
 def to_driver(kind: TypeEngine[Any], dialect: Dialect) -> Convert:

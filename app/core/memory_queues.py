@@ -19,16 +19,16 @@ class Channel(memory.Channel):
     published: threading.Event | None = None
 
     def basic_publish(self, message: Any, exchange: str, routing_key: str, **options: Any) -> None:
-        super().basic_publish(message, exchange, routing_key, **options)
+        super().basic_publish(message, exchange, routing_key, **options)  # type: ignore[no-untyped-call]
         PUBLISHED[routing_key].set()
 
     def basic_consume(self, queue: str, *arguments: Any, **options: Any) -> None:
         self.published = PUBLISHED[queue]
-        super().basic_consume(queue, *arguments, **options)
+        super().basic_consume(queue, *arguments, **options)  # type: ignore[no-untyped-call]
 
     def drain_events(self, *arguments: Any, **options: Any) -> Any:
         try:
-            return super().drain_events(*arguments, **options)
+            return super().drain_events(*arguments, **options)  # type: ignore[no-untyped-call]
         except Empty:
             # The transport looks again at once, so no message is missed by clearing the event.
             if self.published and self.published.wait(WAIT_SECONDS):

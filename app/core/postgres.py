@@ -84,15 +84,20 @@ def _discard_if_closed(connection: Any, *_: Any) -> None:
         raise DisconnectionError
 
 
-def _abandon_interrupted_statement(context: ExceptionContext) -> None:
-    """Cancel a statement that a task's time limit interrupted, and drop its connection.
+def cancel_running_statement(connection: Connection) -> bool:
+    """Cancel a statement that a task's time limit interrupted. If True, drop the connection.
 
     Otherwise it keeps its locks, and the failed rollback looks like an outage and uses no retry.
     """
-    if context.connection is None or context.connection.invalidated:
-        return
-    driver: Any = context.connection.connection.driver_connection
-    if driver.info.transaction_status.name == "ACTIVE":
-        with suppress(driver.Error):
-            driver.cancel_safe(timeout=3)
+    driver: Any = connection.connection.driver_connection
+    if driver.info.transaction_status.name != "ACTIVE":
+        return False
+    with suppress(driver.Error):
+        driver.cancel_safe(timeout=3)
+    return True
+
+
+def _abandon_interrupted_statement(context: ExceptionContext) -> None:
+    connection = context.connection
+    if connection and not connection.invalidated and cancel_running_statement(connection):
         context.is_disconnect, context.invalidate_pool_on_disconnect = True, False
