@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import cache, cached_property, wraps
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from sqlalchemy import Engine, Table, event, select
+from sqlalchemy import Engine, Table, event, func, select
 from sqlalchemy.orm import ORMExecuteState, Session
 
 from app.core import bulk
@@ -28,6 +28,7 @@ Shared = TypeVar("Shared")
 
 # For the few jobs that look across organisations: checking a token, claiming, reconciling.
 EVERY_ORGANIZATION = "*"
+SKIP_FLUSH = Prepared(select(func.set_config("synchronous_commit", "off", True).label("value")))
 
 
 class Db(Session):
@@ -121,12 +122,19 @@ class Runtime:
         return Db(self.database.reader, self, organization_id)
 
     @contextmanager
-    def writing(self, organization_id: str) -> Iterator[Db]:
-        """One transaction, begun at its first statement. Never open one inside another."""
+    def writing(self, organization_id: str, *, is_repeatable: bool = False) -> Iterator[Db]:
+        """One transaction, begun at its first statement. Never open one inside another.
+
+        If its work is repeatable and nobody is told of it, PostgreSQL does not wait for the disk.
+        A crash may then undo it, but only together with all later commits. The next ordinary
+        commit makes it durable.
+        """
         with Db(self.database.writer, self, organization_id) as db:
             yield db
             for action in db.before_commit:
                 action()
+            if is_repeatable and not db.on_commit and not self.database.is_sqlite:
+                db.run(SKIP_FLUSH)
             db.commit()
         for action in db.on_commit:
             action()

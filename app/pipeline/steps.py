@@ -60,6 +60,7 @@ POST_QUIZ = WorkflowType(
     title="PostQuizProcessing",
     id_prefix="wf_post_quiz",
     in_cohorts=True,
+    is_repeatable=True,
     steps=(GRADE, EVIDENCE, MASTERY, DIAGNOSE, RECOMMEND),
 )
 WORKFLOWS = (POST_QUIZ, QUIZ_RELEASE)

@@ -45,7 +45,7 @@ OLDEST = Prepared(
 def claim(runtime: Runtime, kind: WorkflowType) -> Lease | None:
     """Commits before any step runs, so that a crash cannot put the cohort first in line again."""
     settings = runtime.settings.of(WorkflowSettings)
-    with runtime.writing(EVERY_ORGANIZATION) as db:
+    with runtime.writing(EVERY_ORGANIZATION, is_repeatable=kind.is_repeatable) as db:
         members, more = _choose(db, kind, settings.cohort_size if kind.in_cohorts else 1)
         if not members:
             if more:

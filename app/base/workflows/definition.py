@@ -82,6 +82,9 @@ class WorkflowType:
     id_prefix: str
     steps: Sequence[Step]
     in_cohorts: bool = False
+    # Its steps are cheap and act only on the database. So only the last must wait for the disk:
+    # if a crash of the database undoes the others, the reconciler has them run again.
+    is_repeatable: bool = False
     # Cleans up, in the transaction that cancels the workflow with this id.
     on_cancel: Callable[[Db, str], None] | None = None
 

@@ -96,9 +96,10 @@ class StepRunner:
 
     def _commit(self, organization_id: str, ids: Sequence[str]) -> list[str]:
         """Do the step's work and write its checkpoints, in one transaction."""
-        step_run = self.step_run
+        step_run, kind = self.step_run, self.step_run.kind
+        is_repeatable = kind.is_repeatable and kind.name_after(step_run.step) is not None
         try:
-            with self.runtime.writing(organization_id) as db:
+            with self.runtime.writing(organization_id, is_repeatable=is_repeatable) as db:
                 if not (runs := lock_workflows(db, step_run, ids)):
                     return []
                 runs[0].prepared = self.prepared
