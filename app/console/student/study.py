@@ -1,8 +1,10 @@
 """A student's next step."""
 
+from datetime import datetime
+
 from flask import render_template
 
-from app.attempts.quiz_access import list_quizzes
+from app.attempts.quiz_access import QuizView, list_quizzes
 from app.base.identity.actor import STUDENTS
 from app.base.web.api import Call
 from app.console.charts.levels import scale_of
@@ -22,12 +24,8 @@ area = Area("study")
 @in_chosen_course
 def index(call: Call, course: Course) -> str:
     db, actor, query, at = call.db, call.actor, {"course_id": course.id}, now()
-    due = [
-        quiz
-        for quiz in list_quizzes(db, actor, {**query, "limit": 1000}).items
-        if quiz.open_attempt_id
-        or (quiz.closes_at and quiz.closes_at > at and not quiz.attempts_used)
-    ]
+    quizzes = list_quizzes(db, actor, {**query, "limit": 1000}).items
+    due = [quiz for quiz in quizzes if _is_due(quiz, at)]
     return render_template(
         "console/student/home.html",
         recommendation=learners.recommendation(db, actor, actor.id, query),
@@ -39,3 +37,9 @@ def index(call: Call, course: Course) -> str:
         scale=scale_of(db.settings),
         now=at,
     )
+
+
+def _is_due(quiz: QuizView, at: datetime) -> bool:
+    """Homework or an exam with no close is due until its release."""
+    is_in_time = quiz.closes_at > at if quiz.closes_at else not quiz.released
+    return bool(quiz.open_attempt_id) or (is_in_time and not quiz.attempts_used)
