@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from app.cli.common import start
-from app.demo import school
+from app.demo import exam, school
 from app.demo.tour import Tour
 from app.hosting import embedded
 
@@ -23,9 +23,12 @@ def command(port: int | None, once: bool) -> None:
         embedded.disable_redis()
         runtime = start()
         with embedded.running(runtime, HOST, _default_port() if port is None else port) as address:
-            tour = Tour(address, school.build(runtime))
+            sample = school.build(runtime)
+            exam.set_exam(runtime, sample.organization_id)
+            tour = Tour(address, sample)
             tour.submit_a_quiz()
             tour.show_logins()
+            tour.show_what_to_try()
             if not once:
                 click.echo("\nServing. Ctrl-C stops it and deletes the sample school.")
                 embedded.wait_for_a_signal()

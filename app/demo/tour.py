@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.table import Table
 
 from app.core.errors import OperatorError
+from app.demo.exam import EXAM_ID
 from app.demo.school import CLASS_ID, DemoSchool
 
 SUBMISSION = {
@@ -51,6 +52,14 @@ class Tour:
             f"  -d '{json.dumps(SUBMISSION)}'",
             markup=False,
         )
+
+    def show_what_to_try(self) -> None:
+        say, password = self.console.print, self.school.passwords["student"]
+        say(f"\n[bold]Try it[/]  Sign in as [bold]student[/], with the password {password}")
+        say(f"  Sit a timed maths exam    {self.address}/study/quizzes/{EXAM_ID}")
+        say(f"  Press Start practising    {self.address}/study")
+        say("Then sign out, and in again as [bold]teacher[/]")
+        say(f"  See the class's mastery   {self.address}/classes/{CLASS_ID}")
 
     def _show(self, results: dict[str, Any]) -> None:
         say, names = self.console.print, self.school.skill_names
