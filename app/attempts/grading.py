@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from operator import or_
+from typing import Any
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import func, select
 
 from app.attempts.models import Answer, Submission
 from app.attempts.scores.changes import is_anyone_listening, watch
@@ -26,6 +28,11 @@ _REGRADED_PAPER = func.coalesce(
     select(Question.regraded_paper_id)
     .where(Question.id == Submission.practice_question_id)
     .scalar_subquery(),
+)
+_GRADES = Prepared(
+    select(Answer.submission_id, Answer.question_id, Answer.score, Answer.feedback).where(
+        in_list(Answer.submission_id, "ids")
+    )
 )
 
 Responses = dict[str, Response]
@@ -83,7 +90,19 @@ def grade(db: Db, submission_ids: Iterable[str], newer_paper_id: str | None = No
 
 
 def store(db: Db, graded: list[Graded]) -> None:
-    answers = [
+    db.insert_many(Answer, _answer_rows(graded))
+    _store_totals(db, graded)
+
+
+def store_again(db: Db, graded: list[Graded]) -> None:
+    """Write only the answers whose grades differ. A regrade leaves most of them as they are."""
+    stored = set(db.run(_GRADES, ids=[one.submission_id for one in graded]))
+    db.upsert_many(Answer, [row for row in _answer_rows(graded) if (*row.values(),) not in stored])
+    _store_totals(db, graded)
+
+
+def _answer_rows(graded: list[Graded]) -> list[dict[str, Any]]:
+    return [
         {
             "submission_id": one.submission_id,
             "question_id": question_id,
@@ -93,17 +112,22 @@ def store(db: Db, graded: list[Graded]) -> None:
         for one in graded
         for question_id, grade in one.grades.items()
     ]
-    db.insert_many(Answer, answers)
+
+
+def _store_totals(db: Db, graded: list[Graded]) -> None:
     totals = [{"id": one.submission_id, "score": one.score, "status": one.status} for one in graded]
+    moved = [one for one in graded if one.carried is not None]
+    store_papers(db, {one.paper.id: one.paper.row for one in moved}.values())
+    papers = [
+        {"id": one.submission_id, "responses": one.carried}
+        | {"paper_id": one.paper.id, "max_score": one.paper.max_score}
+        for one in moved
+    ]
+    # In a regrade all have a new paper, and then one write of each row is enough.
+    if len(papers) == len(totals):
+        totals, papers = list(map(or_, totals, papers)), []
     db.update_many(Submission, totals, graded_at=now())
-    _move_to_new_papers(db, [one for one in graded if one.carried is not None])
-
-
-def store_again(db: Db, graded: list[Graded]) -> None:
-    db.execute(
-        delete(Answer).where(in_list(Answer.submission_id, (g.submission_id for g in graded)))
-    )
-    store(db, graded)
+    db.update_many(Submission, papers)
 
 
 @cache
@@ -131,13 +155,3 @@ def _carried(responses: Responses, earlier: Paper, paper: Paper) -> Responses:
         id: paper.questions[id].convert_response(response, earlier.questions[id])
         for id, response in responses.items()
     }
-
-
-def _move_to_new_papers(db: Db, graded: list[Graded]) -> None:
-    store_papers(db, {one.paper.id: one.paper.row for one in graded}.values())
-    rows = [
-        {"id": one.submission_id, "responses": one.carried}
-        | {"paper_id": one.paper.id, "max_score": one.paper.max_score}
-        for one in graded
-    ]
-    db.update_many(Submission, rows)

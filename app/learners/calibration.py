@@ -19,13 +19,13 @@ from app.courses.curriculum.models import Course
 from app.courses.syllabus import question_skills
 from app.learners.documents import pack_calibration
 from app.learners.evidence import evidence_of
-from app.learners.mastery import REPLAYED_AT_ONCE
 from app.learners.models import CalibrationVersion, ImportedHistory, ResponseImport, SkillStates
 from app.learners.settings import CalibrationSettings
-from app.learners.store import applied_submissions, students_with_evidence
+from app.learners.store import applied_submissions, next_students
 from engines.evidence import Evidence
 from engines.prediction import Calibration, Profile, observe_and_calibrate
 
+HISTORIES_AT_ONCE = 25
 ANSWERS_BETWEEN_PAUSES = 50
 _IS_CURRENT = (
     (CalibrationVersion.organization_id == Course.organization_id)
@@ -110,8 +110,8 @@ def _imported(db: Db, course_id: str) -> Iterator[list[Evidence]]:
     imports = select(ResponseImport.id, ResponseImport.students).filter_by(course_id=course_id)
     for import_id, students in db.execute(imports.order_by(ResponseImport.id)).all():
         own = select(ImportedHistory.answers).filter_by(import_id=import_id)
-        for first in range(0, students, REPLAYED_AT_ONCE):
-            some = own.where(ImportedHistory.number.between(first, first + REPLAYED_AT_ONCE - 1))
+        for first in range(0, students, HISTORIES_AT_ONCE):
+            some = own.where(ImportedHistory.number.between(first, first + HISTORIES_AT_ONCE - 1))
             for answers in db.scalars(some.order_by(ImportedHistory.number)).all():
                 yield [Evidence(*answer, weight=1.0) for answer in answers]
 
@@ -119,7 +119,7 @@ def _imported(db: Db, course_id: str) -> Iterator[list[Evidence]]:
 def _submitted(db: Db, course_id: str) -> Iterator[list[Evidence]]:
     """Yield each learner's answers, except those whose key was seen: they show no difficulty."""
     after = ""
-    while students := students_with_evidence(db, course_id, after, REPLAYED_AT_ONCE):
+    while students := next_students(db, course_id, after):
         submissions = applied_submissions(db, {(student_id, course_id) for student_id in students})
         evidence = evidence_of(db, (submission.id for submission in submissions))
         for own in grouped(submissions, lambda submission: submission.student_id).values():

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import delete, select
 
 from app.attempts.models import Answer, PracticeFacts, Submission
+from app.core.collections import grouped
 from app.core.prepared import Prepared
 from app.core.runtime import Db
 from app.core.sql import in_list
@@ -37,6 +39,9 @@ STORED = Prepared(
     .where(in_list(EvidenceRecord.submission_id, "ids"))
     .order_by(EvidenceRecord.position)
 )
+# Of a row that is about to be stored: the columns of `STORED`, and its primary key.
+_COLUMNS = itemgetter(*STORED.statement.selected_columns.keys())
+_KEY = itemgetter("submission_id", "question_id")
 IN_A_QUIZ = PracticeFacts()
 
 
@@ -63,17 +68,24 @@ def foresee(db: Db, submission_id: str, question_id: str, score: float) -> Evide
     return Evidence(skill_ids=(row.pop("skill_id"),), **row)
 
 
-def record_again(db: Db, submission_ids: Sequence[str]) -> None:
-    """Replace the evidence of submissions whose scores have changed."""
-    db.execute(delete(EvidenceRecord).where(in_list(EvidenceRecord.submission_id, submission_ids)))
-    record(db, submission_ids)
+def record_again(db: Db, submission_ids: Sequence[str]) -> set[str]:
+    """Correct the evidence of submissions that were scored again. Returns those that changed."""
+    rows, _ = _weigh_answers(db, submission_ids, db.run(SCORES, ids=submission_ids))
+    stale = {(row[0], row[1]): row for row in db.run(STORED, ids=submission_ids)}
+    fresh = [row for row in rows if stale.pop(_KEY(row), None) != _COLUMNS(row)]
+    db.upsert_many(EvidenceRecord, fresh)
+    # What is left has no counterpart now: its question was voided, or lost its skill or its mark.
+    for question_id, own in grouped(stale, itemgetter(1)).items():
+        theirs = in_list(EvidenceRecord.submission_id, (id for id, _ in own))
+        db.execute(delete(EvidenceRecord).filter_by(question_id=question_id).where(theirs))
+    return {id for id, _ in (*map(_KEY, fresh), *stale)}
 
 
 def evidence_of(db: Db, submission_ids: Iterable[str]) -> dict[str, list[Evidence]]:
     """Each submission's evidence, in the order its questions were asked."""
     found: dict[str, list[Evidence]] = {id: [] for id in submission_ids}
-    for id, question_id, skill_id, *rest in db.run(STORED, ids=list(found)):
-        found[id].append(Evidence(question_id, (skill_id,), *rest))
+    for row in db.run(STORED, ids=list(found)):
+        found[row[0]].append(Evidence(row[1], row[2:3], *row[3:]))
     return found
 
 

@@ -1,6 +1,6 @@
 """Stores the gaps that a learner has after a submission."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from app.core.runtime import Db
@@ -8,22 +8,29 @@ from app.learners.courses import CourseModel
 from app.learners.documents import pack_findings
 from app.learners.models import Diagnosis
 from app.learners.past_states import learners_after
-from app.learners.store import Learner, load_batch
-from engines.diagnosis import examine
+from app.learners.store import Batch, Learner, load_batch
+from engines.diagnosis import Findings, examine
 from engines.mastery import MasteryRules
 
 
 def diagnose(db: Db, submission_ids: Sequence[str]) -> dict[str, int]:
     """Find and store the gaps that each submission left its learner with. Returns how many."""
-    batch, rules = load_batch(db, submission_ids), db.settings.of(MasteryRules)
-    learners = learners_after(db, batch)
-    rows = [row(id, one, batch.courses[one.course_id], rules) for id, one in learners.items()]
+    batch = load_batch(db, submission_ids)
+    rows = rows_after(db, batch, learners_after(db, batch))
     db.insert_many(Diagnosis, rows)
     return {one["submission_id"]: one["findings"].count() for one in rows}
 
 
-def row(id: str, learner: Learner, course: CourseModel, rules: MasteryRules) -> dict[str, Any]:
-    """The `Diagnosis` of the submission `id`, given its learner as they were just after it."""
+def rows_after(db: Db, batch: Batch, learners: Mapping[str, Learner]) -> list[dict[str, Any]]:
+    """Each submission's `Diagnosis`. `learners` is from `learners_after`."""
+    rules, courses = db.settings.of(MasteryRules), batch.courses
+    return [row(id, find(one, courses[one.course_id], rules)) for id, one in learners.items()]
+
+
+def find(learner: Learner, course: CourseModel, rules: MasteryRules) -> Findings:
     graph = course.syllabus.graph
-    findings = examine(learner.with_carried(graph, rules), graph, rules)
-    return {"submission_id": id, "findings": pack_findings(findings)}
+    return examine(learner.with_carried(graph, rules), graph, rules)
+
+
+def row(submission_id: str, found: Findings) -> dict[str, Any]:
+    return {"submission_id": submission_id, "findings": pack_findings(found)}

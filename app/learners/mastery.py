@@ -5,14 +5,18 @@ is computed again from the latest earlier snapshot. That is a replay.
 """
 
 from collections.abc import Mapping, Sequence
+from operator import attrgetter, itemgetter
 from typing import Any
 
-from app.core.collections import chunked
+from sqlalchemy import update as sql_update
+
+from app.core.collections import chunked, grouped
 from app.core.runtime import Db
+from app.core.sql import in_list
 from app.learners import gaps, recommendations, snapshots
 from app.learners.courses import CourseModel, course_models
 from app.learners.evidence import evidence_of
-from app.learners.models import Diagnosis, MasteryChange, SkillStates
+from app.learners.models import Diagnosis, MasteryChange, SkillStates, flagged
 from app.learners.past_states import rewind
 from app.learners.store import (
     Batch,
@@ -23,12 +27,13 @@ from app.learners.store import (
     load_learners,
     save_states,
 )
+from engines.diagnosis import Findings
 from engines.evidence import Evidence
 from engines.learner import apply_attempt
 from engines.mastery import MasteryRules
 
-# A replay holds its learners' whole histories in memory.
-REPLAYED_AT_ONCE = 25
+# How many learners a replay holds in memory, and how many submissions' evidence.
+REPLAYED_AT_ONCE, APPLIED_AT_ONCE = 250, 1000
 
 
 def update(db: Db, submission_ids: Sequence[str]) -> dict[str, int]:
@@ -83,22 +88,31 @@ def _replay(db: Db, since: Mapping[Key, str]) -> None:
     rules = db.settings.of(MasteryRules)
     learners = load_learners(db, since.keys(), lock=True)
     courses = course_models(db, (course_id for _, course_id in since))
-    history = rewind(db, learners, since)
-    evidence = evidence_of(db, (submission.id for submission in history))
-    changes, diagnoses = [], []
-    for submission in history:
-        learner, course = learners[submission.learner], courses[submission.course_id]
-        change = _apply_one(learner, submission, evidence[submission.id], course, rules)
-        if submission.id >= since[submission.learner]:
-            changes.append(change)
-            diagnoses.append(gaps.row(submission.id, learner, course, rules))
-    db.update_many(MasteryChange, changes)
-    db.update_many(Diagnosis, diagnoses)
+    history = sorted(rewind(db, learners, since), key=attrgetter("student_id"))
+    latest: dict[Key, Findings] = {}
+    for some in chunked(history, APPLIED_AT_ONCE):
+        evidence, changes, diagnoses = evidence_of(db, (one.id for one in some)), [], []
+        for submission in some:
+            id, key = submission.id, submission.learner
+            learner, course = learners[key], courses[submission.course_id]
+            change = _apply_one(learner, submission, evidence[id], course, rules)
+            if id >= since[key]:
+                latest[key] = found = gaps.find(learner, course, rules)
+                changes.append(change)
+                diagnoses.append(gaps.row(id, found))
+        db.update_many(MasteryChange, changes)
+        db.update_many(Diagnosis, diagnoses)
     replayed = [learner for learner in learners.values() if learner.last_submission_id]
     save_states(db, replayed)
-    whole = [{"student_id": key[0], "course_id": key[1]} for key in since if not since[key]]
-    db.update_many(SkillStates, whole, outdated=False)
-    recommendations.fix_current(db, replayed)
+    _clear_outdated(db, [key for key in since if not since[key]])
+    recommendations.fix_current(db, replayed, latest)
+
+
+def _clear_outdated(db: Db, keys: list[Key]) -> None:
+    outdated = sql_update(SkillStates).where(flagged(SkillStates.outdated))
+    for course_id, own in grouped(keys, itemgetter(1)).items():
+        theirs = in_list(SkillStates.student_id, (student_id for student_id, _ in own))
+        db.execute(outdated.filter_by(course_id=course_id).where(theirs).values(outdated=False))
 
 
 def _apply_one(
@@ -112,7 +126,8 @@ def _apply_one(
     updates = apply_attempt(learner.state, submission.attempt(evidence), course.calibration, rules)
     learner.last_submission_id = submission.id
     snapshot = snapshots.take_if_due(learner.state)
-    return _no_change(submission, left_out=False) | {"updates": updates, "milestone": snapshot}
+    id = submission.id
+    return {"submission_id": id, "updates": updates, "milestone": snapshot, "left_out": False}
 
 
 def _no_change(submission: SubmissionRef, *, left_out: bool) -> dict[str, Any]:

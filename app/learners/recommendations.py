@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import astuple
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache, partial
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from sqlalchemy import select
@@ -32,13 +33,13 @@ Name = TypeVar("Name")
 TICK = timedelta(microseconds=1)
 
 
-def _current() -> Any:
+def _is_current() -> Any:
     student, course = listed("learners", 2)
     one = aliased(Recommendation)
     own = select(one.id).where(one.student_id == student, one.course_id == course)
     latest = own.order_by(one.as_of.desc()).limit(1).scalar_subquery()
     ids = select(latest).where(student.is_not(None))
-    return select(Recommendation).where(in_list(Recommendation.id, ids))
+    return in_list(Recommendation.id, ids)
 
 
 def _followed() -> Any:
@@ -60,7 +61,8 @@ def _followed() -> Any:
     )
 
 
-CURRENT = _current()
+CURRENT = select(Recommendation).where(_is_current())
+CURRENT_COLUMNS = Prepared(select(*columns_of(Recommendation)).where(_is_current()))
 DIAGNOSED = Prepared(
     SUBMISSION_REFS.add_columns(Diagnosis.findings)
     .outerjoin_from(Submission, Diagnosis)
@@ -77,10 +79,12 @@ def current(db: Db, keys: Iterable[Key]) -> dict[Key, Recommendation]:
     return {(row.student_id, row.course_id): row for row in rows}
 
 
-def choose_now(db: Db, learners: Collection[Learner]) -> dict[Key, dict[str, Any]]:
+def choose_now(
+    db: Db, learners: Collection[Learner], diagnosed: Mapping[Key, Findings] | None = None
+) -> dict[Key, dict[str, Any]]:
     """Choose what each learner should do now, as the columns of a `Recommendation`."""
     courses = course_models(db, (learner.course_id for learner in learners))
-    return _choose(db, {one.key: one for one in learners}, courses)
+    return _choose(db, {one.key: one for one in learners}, courses, diagnosed)
 
 
 def generate(db: Db, submission_ids: Sequence[str]) -> dict[str, str]:
@@ -138,10 +142,15 @@ def is_valid(stored: Recommendation | None, fresh: Mapping[str, Any]) -> bool:
     return content(partial(getattr, stored)) == content(fresh.__getitem__)
 
 
-def fix_current(db: Db, learners: Collection[Learner]) -> None:
+def fix_current(
+    db: Db, learners: Collection[Learner], diagnosed: Mapping[Key, Findings] | None = None
+) -> None:
     """Rewrite the current recommendations of locked learners whose states have changed."""
-    chosen = choose_now(db, learners)
-    rows = [{"id": row.id, **chosen[key]} for key, row in current(db, chosen).items()]
+    chosen, rows = choose_now(db, learners, diagnosed), []
+    for stored in db.run(CURRENT_COLUMNS, learners=list(chosen)):
+        fresh = chosen[stored.student_id, stored.course_id]
+        if attrgetter(*fresh)(stored) != tuple(fresh.values()):
+            rows.append({"id": stored.id, **fresh})
     db.update_many(Recommendation, rows)
 
 

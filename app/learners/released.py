@@ -15,7 +15,6 @@ from app.learners.evidence import evidence_of
 from app.learners.models import Diagnosis, MasteryChange, flagged
 from app.learners.past_states import learners_after
 from app.learners.store import SUBMISSION_REFS, Batch, SubmissionRef, load_learners
-from engines.mastery import MasteryRules
 
 _LEFT_OUT = select(MasteryChange.submission_id).where(flagged(MasteryChange.left_out))
 _RELEASED = in_list(Submission.id, _LEFT_OUT) & ~Submission.evidence_withheld
@@ -53,8 +52,7 @@ def _apply(db: Db, batch: Batch) -> None:
     if out_of_order:
         mastery.replay(db, out_of_order)
         batch = batch._replace(learners=load_learners(db, batch.learners.keys()))
-    then, rules = learners_after(db, batch), db.settings.of(MasteryRules)
-    rows = [gaps.row(id, one, batch.courses[one.course_id], rules) for id, one in then.items()]
-    db.update_many(Diagnosis, rows)
+    then = learners_after(db, batch)
+    db.update_many(Diagnosis, gaps.rows_after(db, batch, then))
     recommendations.fix_past(db, then, batch.courses)
     recommendations.fix_current(db, batch.learners.values())

@@ -7,7 +7,7 @@ from app.base.workflows.definition import Outcome, Run, Step, Then, WorkflowType
 from app.core.clock import now
 from app.core.runtime import Db, Runtime
 from app.learners import calibration, mastery, renewal
-from app.learners.store import students_with_evidence
+from app.learners.store import next_students
 
 
 def read_evidence(runtime: Runtime, run: Run) -> calibration.Learned | None:
@@ -31,7 +31,7 @@ def calibrate_course(db: Db, run: Run) -> Outcome:
 def replay_learners(db: Db, run: Run) -> Outcome:
     """Replay a few learners in each run, so that no submission waits long for a learner's lock."""
     course_id, after = run.trigger_id, run.context.get("after", "")
-    students = students_with_evidence(db, course_id, after, mastery.REPLAYED_AT_ONCE)
+    students = next_students(db, course_id, after)
     mastery.replay(db, {(student_id, course_id): "" for student_id in students})
     done = run.context.get("progress", {}).get("learners_replayed", 0) + len(students)
     progress = {"learners_replayed": done}

@@ -29,6 +29,7 @@ from engines.skill_graph import SkillGraph
 Key = tuple[str, str]
 # How many learners a job that has many holds in memory together.
 LEARNERS_AT_ONCE = 500
+STUDENTS_A_PIECE, SUBMISSIONS_A_PIECE = 250, 1200
 # A learner's state counts their answers in practice as attempts at this quiz.
 NO_QUIZ = ""
 
@@ -150,12 +151,19 @@ def applied_submissions(db: Db, keys: Collection[Key], after: str = "") -> list[
     return [one for row in rows if (one := SubmissionRef(*row)).learner in keys]
 
 
-def students_with_evidence(db: Db, course_id: str, after: str, limit: int) -> list[str]:
-    """List the next students in order of id, for a long job that goes through a course."""
+def next_students(db: Db, course_id: str, after: str) -> list[str]:
+    """List the next students with evidence, in order of id, for a job that goes through a course.
+
+    They have about `SUBMISSIONS_A_PIECE` together, so each piece of the job takes about as long.
+    """
     own = select(SkillStates.student_id).where(
         SkillStates.course_id == course_id, SkillStates.student_id > after
     )
-    return list(db.scalars(own.order_by(SkillStates.student_id).limit(limit)))
+    students = list(db.scalars(own.order_by(SkillStates.student_id).limit(STUDENTS_A_PIECE)))
+    theirs = select(Submission.student_id).filter_by(course_id=course_id)
+    theirs = theirs.where(in_list(Submission.student_id, students)).order_by(Submission.student_id)
+    last = db.scalar(theirs.offset(SUBMISSIONS_A_PIECE).limit(1))
+    return students[: students.index(last) + 1] if last else students
 
 
 def create_learners(db: Db, keys: Iterable[Key]) -> None:

@@ -64,9 +64,9 @@ def rewrite(db: Db, graded: list[Graded], finished: Mapping[str, Sequence[Step]]
     """`finished` is what `hold` returned, in this transaction."""
     grading.store_again(db, graded)
     with_evidence = [id for id, steps in finished.items() if EVIDENCE in steps]
-    evidence.record_again(db, with_evidence)
+    changed = evidence.record_again(db, with_evidence)
     since: dict[Key, str] = {}
-    applied = [id for id, steps in finished.items() if MASTERY in steps]
+    applied = [id for id, steps in finished.items() if id in changed and MASTERY in steps]
     for submission in submission_refs(db, applied):
         since.setdefault(submission.learner, submission.id)
     mastery.replay(db, since)
