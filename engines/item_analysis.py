@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from math import fsum
-from statistics import correlation, fmean
 from typing import Any
 
 from msgspec import Struct
@@ -14,6 +13,7 @@ from engines.grading.choice import ChoiceQuestion, chosen_ids
 from engines.grading.cloze import Cloze, Gap
 from engines.grading.single_choice import SingleChoice
 from engines.suspect_key import likelier_key
+from engines.tallies import correlation, mean, tally, variance, varies
 
 RIGHT = object()
 
@@ -28,7 +28,9 @@ class AnalysisSettings:
     low_discrimination: float = 0.1
 
 
-class Scored(Struct, gc=False):
+class Scored(Struct, eq=False, gc=False):
+    """One answer. Students who gave the same one may share it, and it is then examined once."""
+
     response: Response
     score: float
     locale: str = "en"
@@ -38,6 +40,12 @@ class Scored(Struct, gc=False):
 
 ScoredAnswers = Mapping[str, Scored]
 """One student's answers by question id. What was not asked, or awaits marking, is left out."""
+
+# How many students gave each answer to a question.
+Answers = Counter[Scored]
+# The same, by the answer and by the student's score on the other questions.
+WithRest = Counter[tuple[Scored, float]]
+Gists = dict[Scored, Hashable]
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,24 +93,26 @@ def analyse(
     """`drawn` names questions that were given to some students in place of others."""
     # Totals are comparable only over the questions on which every student has a score, and those
     # that were drawn, since each student has as many of them.
+    given = {question.id: [paper.get(question.id) for paper in papers] for question in questions}
     columns = {
-        question.id: [paper[question.id].score for paper in papers]
+        question.id: [answer.score for answer in given[question.id] if answer]
         for question in questions
-        if not question.voided and all(question.id in paper for paper in papers)
+        if not question.voided and all(given[question.id])
     }
-    totals = [fsum(scores) for scores in zip(*columns.values(), strict=True)] or [0.0] * len(papers)
+    totals = list(map(fsum, zip(*columns.values(), strict=True))) or [0.0] * len(papers)
     stand_ins = set(drawn) - columns.keys()
     for index, paper in enumerate(papers if stand_ins else ()):
-        totals[index] += fsum(answer.score for id, answer in paper.items() if id in stand_ins)
+        totals[index] += fsum([answer.score for id, answer in paper.items() if id in stand_ins])
     counted = stand_ins | columns.keys()
     items = []
     for question in questions:
-        answers, rest = [], []
-        for paper, total in zip(papers, totals, strict=True):
-            if answer := paper.get(question.id):
-                answers.append(answer)
-                rest.append(total - answer.score if question.id in counted else total)
-        items.append(_item(question, answers, rest, settings))
+        with_totals = Counter(zip(given[question.id], totals, strict=True))
+        with_rest = tally(
+            ((answer, total - answer.score if question.id in counted else total), count)
+            for (answer, total), count in with_totals.items()
+            if answer
+        )
+        items.append(_item(question, with_rest, settings))
     # Cronbach's alpha is defined only for one paper that everyone took.
     enough = len(papers) >= settings.analysis_min_answers and not stand_ins
     return Analysis(len(papers), _alpha(list(columns.values()), totals) if enough else None, items)
@@ -118,37 +128,28 @@ def as_written(question: Question) -> Mapping[str, Any]:
 
 
 def _alpha(columns: list[list[float]], totals: list[float]) -> float | None:
-    if len(columns) < 2 or not _varies(totals):
+    if len(columns) < 2 or not varies(all_totals := Counter(totals)):
         return None
-    unshared = fsum(map(_sum_of_squares, columns)) / _sum_of_squares(totals)
+    unshared = fsum(variance(Counter(scores)) for scores in columns) / variance(all_totals)
     return len(columns) / (len(columns) - 1) * (1 - unshared)
 
 
-def _sum_of_squares(values: list[float]) -> float:
-    mean = fmean(values)
-    return fsum([(value - mean) ** 2 for value in values])
-
-
-def _varies(values: list[float]) -> bool:
-    """Whether the values differ by more than floating-point error."""
-    return max(values) - min(values) > 1e-9
-
-
-def _item(
-    question: Question, answers: list[Scored], rest: list[float], settings: AnalysisSettings
-) -> Item:
-    blank = sum(answer.response.is_blank() for answer in answers)
+def _item(question: Question, with_rest: WithRest, settings: AnalysisSettings) -> Item:
+    answers = tally((answer, count) for (answer, _), count in with_rest.items())
+    blank = sum(count for answer, count in answers.items() if answer.response.is_blank())
+    answered = answers.total() - blank
     options = _option_counts(question, answers)
     if question.voided or not answers:
         flags = ["voided"] if question.voided else []
-        return Item(question.id, len(answers) - blank, blank, options=options, flags=flags)
-    scores = [answer.score for answer in answers]
-    facility = fmean(scores) / float(question.points)
+        return Item(question.id, answered, blank, options=options, flags=flags)
+    scores = tally((answer.score, count) for answer, count in answers.items())
+    facility = mean(scores) / float(question.points)
     gists = _gists(question, answers)
     discrimination, suspected, flags = None, None, []
-    if len(answers) >= settings.analysis_min_answers:
-        discrimination = correlation(scores, rest) if _varies(scores) and _varies(rest) else None
-        suspected = _suspected_key(question, answers, gists, rest, settings)
+    if answers.total() >= settings.analysis_min_answers:
+        pairs = tally(((answer.score, rest), count) for (answer, rest), count in with_rest.items())
+        discrimination = correlation(pairs)
+        suspected = _suspected_key(question, with_rest, gists, settings)
         flags = _flags(facility, discrimination, settings)
     if any(answer.score_today is not None for answer in answers):
         flags = ["needs_regrade"]  # The other flags judge scores that the old key gave.
@@ -156,7 +157,6 @@ def _item(
     wrong = [] if options else _wrong_answers(answers, gists, settings)
     if isinstance(question, Cloze) and not question.varies:
         wrong = [one for gap in question.gaps.values() for one in _wrong_in(gap, answers, settings)]
-    answered = len(answers) - blank
     return Item(
         question.id, answered, blank, facility, discrimination, options, wrong, flags, suspected
     )
@@ -172,10 +172,10 @@ def _flags(facility: float, discrimination: float | None, settings: AnalysisSett
     return [flag for flag, holds in raised.items() if holds]
 
 
-def _option_counts(question: Question, answers: list[Scored]) -> list[OptionCount]:
+def _option_counts(question: Question, answers: Answers) -> list[OptionCount]:
     if not isinstance(question, ChoiceQuestion):
         return []
-    counts = Counter(id for answer in answers for id in chosen_ids(answer.response))
+    counts = tally((id, n) for answer, n in answers.items() for id in chosen_ids(answer.response))
     texts = {one["id"]: one["text"] for one in as_written(question).get("options", ())}
     return [
         OptionCount(id, texts.get(id, option.text), option.correct, counts[id])
@@ -183,27 +183,25 @@ def _option_counts(question: Question, answers: list[Scored]) -> list[OptionCoun
     ]
 
 
-def _gists(question: Question, answers: list[Scored]) -> list[Hashable]:
+def _gists(question: Question, answers: Answers) -> Gists:
     """By today's key, each answer is RIGHT, a value shared by equal wrong answers, or None."""
     if question.varies and not isinstance(question, ChoiceQuestion):
-        return [None] * len(answers)  # Each student had other numbers, so no two can be compared.
+        return dict.fromkeys(answers)  # Each student had other numbers, so no two can be compared.
     full = float(question.points)
-    gists: list[Hashable] = []
+    gists: Gists = {}
     for answer in answers:
         group_key = question.group_key(answer.response, answer.locale)
         score = answer.score if answer.score_today is None else answer.score_today
-        gists.append(RIGHT if group_key is not None and score >= full else group_key)
+        gists[answer] = RIGHT if group_key is not None and score >= full else group_key
     return gists
 
 
-def _wrong_answers(
-    answers: list[Scored], gists: list[Hashable], settings: AnalysisSettings
-) -> list[WrongAnswer]:
+def _wrong_answers(answers: Answers, gists: Gists, settings: AnalysisSettings) -> list[WrongAnswer]:
     """List the commonest wrong answers, each in its commonest spelling."""
     spellings: dict[Hashable, Counter[str]] = {}
-    for answer, group_key in zip(answers, gists, strict=True):
+    for answer, group_key in gists.items():
         if group_key not in (None, RIGHT) and (typed := answer.response.answer_text):
-            spellings.setdefault(group_key, Counter())[typed.strip()] += 1
+            spellings.setdefault(group_key, Counter())[typed.strip()] += answers[answer]
     commonest = sorted(spellings.values(), key=Counter.total, reverse=True)
     return [
         WrongAnswer(counts.most_common(1)[0][0], counts.total())
@@ -211,32 +209,31 @@ def _wrong_answers(
     ]
 
 
-def _wrong_in(gap: Gap, answers: list[Scored], settings: AnalysisSettings) -> list[WrongAnswer]:
+def _wrong_in(gap: Gap, answers: Answers, settings: AnalysisSettings) -> list[WrongAnswer]:
     """The commonest wrong answers or options in one gap of a cloze, by today's key."""
-    given = [(gap.part_of(answer.response), answer.locale) for answer in answers]
-    parts = [Scored(one, float(gap.question.grade(one, at).score or 0), at) for one, at in given]
+    parts: Answers = Counter()
+    for answer, count in answers.items():
+        part, locale = gap.part_of(answer.response), answer.locale
+        parts[Scored(part, float(gap.question.grade(part, locale).score or 0), locale)] = count
     chosen = [one for one in _option_counts(gap.question, parts) if one.count and not one.correct]
     typed = _wrong_answers(parts, _gists(gap.question, parts), settings)
     return [WrongAnswer(one.text, one.count, gap.number) for one in chosen or typed]
 
 
 def _suspected_key(
-    question: Question,
-    answers: list[Scored],
-    gists: list[Hashable],
-    rest: list[float],
-    settings: AnalysisSettings,
+    question: Question, with_rest: WithRest, gists: Gists, settings: AnalysisSettings
 ) -> Response | None:
-    given = [
-        (group_key, score)
-        for group_key, score in zip(gists, rest, strict=True)
-        if group_key is not None
-    ]
-    if len(given) < settings.analysis_min_answers or not _varies(rest):
+    given = tally(
+        ((gists[answer], rest), count)
+        for (answer, rest), count in with_rest.items()
+        if gists[answer] is not None
+    )
+    if given.total() < settings.analysis_min_answers or not varies([r for _, r in with_rest]):
         return None
-    seen = len({RIGHT, *gists} - {None})
+    seen = len({RIGHT, *gists.values()} - {None})
     # Where answers are open, the class has shown only some of those it might have given.
     choices = max(seen, len(question.options)) if isinstance(question, SingleChoice) else seen + 3
-    chosen, scores = zip(*given, strict=True)
-    rival = likelier_key(chosen, scores, RIGHT, choices, settings.suspect_key_odds)
-    return None if rival is None else answers[gists.index(rival)].response
+    rival = likelier_key(given, RIGHT, choices, settings.suspect_key_odds)
+    if rival is None:
+        return None
+    return next(answer.response for answer, gist in gists.items() if gist == rival)

@@ -7,12 +7,13 @@ of 40: a hard question with a tempting distractor looks just like a wrong key.
 """
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from itertools import product
-from math import exp, lgamma, log
-from statistics import fmean, pstdev
+from math import exp, lgamma, log, sqrt
 from typing import TypeVar
+
+from engines.tallies import mean, tally, variance, varies
 
 Answer = TypeVar("Answer", bound=Hashable)
 
@@ -35,17 +36,17 @@ class Band:
 
 
 def likelier_key(
-    answers: Sequence[Answer], rest: Sequence[float], key: Answer, choices: int, odds: float
+    given: Mapping[tuple[Answer, float], int], key: Answer, choices: int, odds: float
 ) -> Answer | None:
     """The answer that the strongest prefer and that beats `key` by `odds` to one, if any.
 
-    `rest` is each student's score on the other questions; `choices` is how many answers a
-    student could have given.
+    `given` counts the students by their answer and their score on the other questions. `choices`
+    is how many answers a student could have given.
     """
-    bands = _bands(answers, rest)
+    bands, answers = _bands(given), tally((answer, n) for (answer, _), n in given.items())
     rivals = [
         answer
-        for answer, _ in Counter(answers).most_common(MOST_RIVALS)
+        for answer, _ in answers.most_common(MOST_RIVALS)
         if _backing(bands, answer) > _backing(bands, key)
     ]
     if not rivals:
@@ -55,11 +56,12 @@ def likelier_key(
     return best if support[best] - support[key] > log(odds) else None
 
 
-def _bands(answers: Sequence[Hashable], rest: Sequence[float]) -> list[Band]:
-    mean, spread = fmean(rest), pstdev(rest) or 1.0
+def _bands(given: Mapping[tuple[Answer, float], int]) -> list[Band]:
+    rest = tally((score, count) for (_, score), count in given.items())
+    centre, spread = mean(rest), sqrt(variance(rest)) if varies(rest) else 1.0
     bands: dict[int, Counter[Hashable]] = {}
-    for (answer, score), count in Counter(zip(answers, rest, strict=True)).items():
-        step = round((score - mean) / spread * BANDS_PER_DEVIATION)
+    for (answer, score), count in given.items():
+        step = round((score - centre) / spread * BANDS_PER_DEVIATION)
         bands.setdefault(step, Counter())[answer] += count
     return [Band(step / BANDS_PER_DEVIATION, counts) for step, counts in bands.items()]
 

@@ -1,6 +1,7 @@
 import json
 
-from tests.marking.sittings import keyed, regrade
+from app.features.marking import scored_answers
+from tests.marking.sittings import keyed, mark_url, regrade
 from tests.support.courses import ladder, picks
 
 
@@ -29,6 +30,25 @@ def test_a_wrong_key_is_flagged_until_it_is_fixed_and_regraded(school):
     regrade(teacher)
     assert teacher.get(url)["items"][0]["flags"] == []
     assert teacher.get(url)["alpha"] > analysis["alpha"]
+
+
+def test_students_who_gave_the_same_answers_keep_their_own_scores(site, monkeypatch):
+    monkeypatch.setattr(scored_answers, "READ_AT_ONCE", 1)
+    school = site.new_school()
+    teacher, students = school.open_class(ladder(questions=2), 6)
+    given = zip(students, ("ab", "ab", "ab", "ba", "bb", "ab"), strict=True)
+    taken = [student.take("quiz0", picks(0, options)) for student, options in given]
+    teacher.put(mark_url(taken[2], "q0_0"), {"score": 0.25})
+    teacher.put(mark_url(taken[2], "q0_1"), {"score": 0.75})
+    # An earlier release may have graded the same answer in another way.
+    last = {"id": taken[-1]["submission_id"]}
+    site.sql("UPDATE lrn_submission_answers SET score = 1 WHERE submission_id = :id", **last)
+    site.sql("UPDATE lrn_submissions SET score = 2 WHERE id = :id", **last)
+
+    school.in_process = True
+    items = teacher.get("/api/quizzes/quiz0/analysis")["items"]
+    assert [item["facility"] for item in items] == [3.25 / 6, 2.75 / 6]
+    assert [[one["count"] for one in item["options"]] for item in items] == [[4, 2, 0], [1, 5, 0]]
 
 
 def test_the_command_line_regrades_and_analyses(sqlite_school):
