@@ -40,9 +40,10 @@ class Findings:
     def roots(self) -> set[str]:
         return set(named(self.weak & ~self.not_roots, self.skill_ids))
 
-    def gaps(self) -> list[Gap]:
+    def gaps(self, *, only_roots: bool = False) -> list[Gap]:
         """List the gaps: roots first, and among them those that block the most."""
         names, chances = self.skill_ids, self.probabilities
+        listed = self.weak & ~self.not_roots if only_roots else self.weak
         gaps = [
             Gap(
                 skill_id=name,
@@ -52,7 +53,7 @@ class Findings:
                 probability=chances[n] if chances else None,
             )
             for n, name in enumerate(names)
-            if self.weak >> n & 1
+            if listed >> n & 1
         ]
         return sorted(gaps, key=lambda gap: (not gap.is_root, -len(gap.blocks), gap.mastery))
 

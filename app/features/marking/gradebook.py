@@ -1,10 +1,12 @@
 """The gradebook: a row for each student, a column for each quiz, and the score that counts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
+from operator import itemgetter
 from typing import Any
 
+from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import bindparam
 
 from app.attempts.models import IS_QUIZ_WORK, Submission
@@ -21,10 +23,14 @@ from app.courses.syllabus import syllabus_of
 from engines.grading import total
 
 COUNTED_MODES = (Mode.HOMEWORK, Mode.EXAM)
+# A cell follows from the columns after the first three, but for its submission's id.
 ATTEMPTS = Prepared(
-    WORK.where(in_list(Submission.student_id, "students"), IS_QUIZ_WORK).where(
-        Submission.course_id == bindparam("course")
-    )
+    WORK.with_only_columns(Submission.student_id, Submission.quiz_id, Submission.id)
+    .add_columns(Submission.status, Submission.score, Submission.max_score, Submission.late)
+    .add_columns(Submission.late_accepted, Submission.after_keys_shown)
+    .add_columns(Submission.needs_acceptance, Submission.released)
+    .where(in_list(Submission.student_id, "students"), IS_QUIZ_WORK)
+    .where(Submission.course_id == bindparam("course"))
 )
 
 
@@ -38,8 +44,7 @@ class Column:
     mode: str
 
 
-@dataclass(slots=True)
-class GradebookCell:
+class GradebookCell(Struct, gc=False):
     # Null while no graded attempt counts.
     score: float | None
     # The points of the paper that was answered. The quiz may have other questions now.
@@ -80,15 +85,14 @@ def gradebook(db: Db, actor: Actor, class_id: str, only: Sequence[str] | None = 
     """The gradebook of all students, or `only` these, with their work from earlier classes."""
     school_class = need_class(db, actor, class_id)
     names = student_names(db, class_id, only)
-    attempts = grouped(
-        db.run(ATTEMPTS, students=list(names), course=school_class.course_id),
-        attrgetter("student_id", "quiz_id"),
-    )
-    columns = _columns(db, school_class.course_id, {quiz_id for _, quiz_id in attempts})
+    rows = db.run(ATTEMPTS, students=list(names), course=school_class.course_id)
+    by_student = grouped(rows, itemgetter(0))
+    columns = _columns(db, school_class.course_id, set(map(itemgetter(1), rows)))
     counted = {column.id for column in columns if column.mode in COUNTED_MODES}
-    lines = []
+    lines, cell_of = [], _cell_maker()
     for id, name in names.items():
-        cells = {q.id: _cell(made, q.counts) for q in columns if (made := attempts.get((id, q.id)))}
+        own = grouped(by_student.get(id, ()), itemgetter(1))
+        cells = {q.id: cell_of(own[q.id], q.counts) for q in columns if q.id in own}
         scores = (cell.score or 0 for quiz_id, cell in cells.items() if quiz_id in counted)
         lines.append(GradebookLine(id, name, cells, total(scores)))
     return Gradebook(class_id, school_class.name, columns, lines)
@@ -121,6 +125,21 @@ def _headings(titles: list[str]) -> Iterator[str]:
             heading = f"{title} ({numbers[title]})"
         used.add(heading)
         yield heading
+
+
+def _cell_maker() -> Callable[[Sequence[Any], str], GradebookCell]:
+    """Like `_cell`, but quicker: most cells have one attempt, and another cell has one like it."""
+    made: dict[tuple[Any, ...], GradebookCell] = {}
+
+    def cell_of(attempts: Sequence[Any], counts: str) -> GradebookCell:
+        if len(attempts) > 1:
+            return _cell(attempts, counts)
+        [only] = attempts
+        if alike := made.get(facts := only[3:]):
+            return replace(alike, submission_id=only.id)
+        return made.setdefault(facts, _cell(attempts, counts))
+
+    return cell_of
 
 
 def _cell(attempts: Sequence[Any], counts: str) -> GradebookCell:

@@ -14,7 +14,7 @@ from app.courses.classes.access import need_class
 from app.courses.classes.register import student_names
 from app.courses.syllabus import Syllabus, syllabus_of
 from app.learners.store import Learner, each_learner
-from engines.diagnosis import Gap, diagnose
+from engines.diagnosis import Findings, examine
 from engines.learner import LearnerState
 from engines.mastery import NOT_ENOUGH_EVIDENCE, MasteryRules
 
@@ -93,7 +93,7 @@ class StudentState(NamedTuple):
     student_id: str
     name: str
     state: LearnerState
-    gaps: list[Gap]
+    found: Findings
 
 
 def mastery_grid(
@@ -112,14 +112,16 @@ def mastery_grid(
     rules, rows = db.settings.of(MasteryRules), []
     assessed: dict[str, list[float]] = {skill_id: [] for skill_id in syllabus.skill_names}
     for student_id, name, state, found in members:
-        cells, gap_ids = {}, {gap.skill_id for gap in found}
+        cells, gap_ids = {}, set(found.skill_ids)
         for skill_id, skill in state.skills.items():
             if skill_id in assessed:
                 status, is_gap = skill.status(rules), skill_id in gap_ids
                 cells[skill_id] = GridCell(skill.mastery, skill.evidence_count, status, is_gap)
                 if skill.is_known(rules):
                     assessed[skill_id].append(skill.mastery)
-        rows.append(GridRow(student_id, name, cells, [g.skill_id for g in found if g.is_root]))
+        rows.append(
+            GridRow(student_id, name, cells, [gap.skill_id for gap in found.gaps(only_roots=True)])
+        )
     columns = [
         GridColumn(
             skill_id,
@@ -139,8 +141,8 @@ def gap_groups(db: Db, actor: Actor, class_id: str) -> list[GapGroup]:
     """Who is stuck on what: the largest group first, and in each the weakest student first."""
     syllabus, members = _class(db, actor, class_id)
     stuck: dict[str, list[StuckStudent]] = {skill_id: [] for skill_id in syllabus.skill_names}
-    for student_id, name, _, gaps in members:
-        for root in filter(attrgetter("is_root"), gaps):
+    for student_id, name, _, found in members:
+        for root in found.gaps(only_roots=True):
             stuck[root.skill_id].append(StuckStudent(student_id, name, root.mastery, root.blocks))
     groups = [
         GapGroup(
@@ -158,7 +160,7 @@ def gap_groups(db: Db, actor: Actor, class_id: str) -> list[GapGroup]:
 def missing_material(db: Db, actor: Actor, class_id: str) -> list[MissingMaterial]:
     """Skills with no lesson or no quiz to recommend, those that most students need first."""
     syllabus, members = _class(db, actor, class_id)
-    need = Counter(gap.skill_id for member in members for gap in member.gaps)
+    need = Counter(skill_id for member in members for skill_id in member.found.skill_ids)
     found = []
     for skill_id, name in syllabus.skill_names.items():
         is_quiz = {bool(each.quiz_id) for each in syllabus.library.by_skill.get(skill_id, ())}
@@ -177,7 +179,7 @@ def _class(
 
     def student(one: Learner) -> StudentState:
         state = one.with_carried(syllabus.graph, rules)
-        found = diagnose(state, syllabus.graph, rules) if gaps else []
+        found = examine(state if gaps else LearnerState(), syllabus.graph, rules)
         return StudentState(one.student_id, names[one.student_id], state, found)
 
     return syllabus, map(student, each_learner(db, ((id, course_id) for id in names)))
