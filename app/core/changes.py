@@ -6,7 +6,7 @@ reply therefore has `next_since`: a time before which every change had committed
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -69,7 +69,7 @@ def paginate_changes(
     key = (model.id + "").label("id")
     page = paginate(db, changed, key, {**query, "cursor": cursor}, newest_first=newest_first)
     following = page.next and f"{next_since:%Y%m%dT%H%M%S.%f}~{page.next}"
-    return Changes(page.items, page.total, following, next_since=next_since)
+    return Changes(**vars(replace(page, next=following)), next_since=next_since)
 
 
 def _committed_before(db: Db, model: type[Tracked]) -> datetime:

@@ -2,7 +2,7 @@
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Generic, TypeVar
 
@@ -18,6 +18,8 @@ Item = TypeVar("Item")
 Other = TypeVar("Other")
 
 PAGE_SIZES = validate.Range(1, 1000)
+# A list counts no more rows than this, so that it does not slow down as the school grows.
+MOST_COUNTED = 10_000
 BAD_CURSOR = Message("cursor_malformed", "Not the `next` of any page.")
 
 
@@ -30,6 +32,9 @@ class WholeListQuery(BaseSchema):
 
 class PageQuery(WholeListQuery):
     limit = fields.Integer(load_default=100, validate=PAGE_SIZES)
+    exact_total = fields.Boolean(
+        metadata={"description": f"Count all items, even if there are over {MOST_COUNTED:,}."}
+    )
 
 
 @dataclass(frozen=True)
@@ -37,9 +42,14 @@ class Page(Generic[Item]):
     items: list[Item]
     total: int
     next: str | None = None
+    # If not, there are more items than `total`.
+    total_is_exact: bool = field(default=True, kw_only=True)
 
     def map(self, change: Callable[[Item], Other]) -> "Page[Other]":
-        return Page([change(item) for item in self.items], self.total, self.next)
+        return self.with_items([change(item) for item in self.items])
+
+    def with_items(self, items: list[Other]) -> "Page[Other]":
+        return Page(items, self.total, self.next, total_is_exact=self.total_is_exact)
 
 
 @cache
@@ -47,6 +57,9 @@ def page_of(item: type[Schema]) -> type[Schema]:
     shape: dict[str, Any] = {
         "items": fields.List(fields.Nested(item), required=True),
         "total": fields.Integer(required=True),
+        "total_is_exact": fields.Boolean(
+            required=True, metadata={"description": "If false, there are more than `total`."}
+        ),
         "next": fields.String(required=True, allow_none=True),
     }
     return Schema.from_dict(shape, name=item.__name__.removesuffix("Schema") + "Page")
@@ -55,16 +68,21 @@ def page_of(item: type[Schema]) -> type[Schema]:
 def paginate(
     db: Db, rows: Select[Any], key: Any, query: Mapping[str, Any], *, newest_first: bool = False
 ) -> Page[Any]:
-    """`key` is a unique text column among those selected. `query` may hold limit and cursor."""
-    limit = query.get("limit", 100)
-    total = db.scalar(select(func.count()).select_from(rows.subquery())) or 0
-    if cursor := query.get("cursor"):
-        rows = rows.where(key < _decode(cursor) if newest_first else key > _decode(cursor))
-    found = db.execute(rows.order_by(key.desc() if newest_first else key).limit(limit + 1))
+    """`key` is a unique text column among those selected. `query` is as `PageQuery` loads it."""
+    limit, cursor, rest = query.get("limit", 100), query.get("cursor"), rows
+    if cursor:
+        rest = rows.where(key < _decode(cursor) if newest_first else key > _decode(cursor))
+    found = db.execute(rest.order_by(key.desc() if newest_first else key).limit(limit + 1))
     items = list(found.scalars() if len(rows.column_descriptions) == 1 else found)
-    if len(items) <= limit:
-        return Page(items, total)
-    return Page(items[:limit], total, _encode(getattr(items[limit - 1], key.key)))
+    following = _encode(getattr(items[limit - 1], key.key)) if len(items) > limit else None
+    if not cursor and not following:
+        return Page(items, len(items))
+    most = None if query.get("exact_total") else MOST_COUNTED
+    counted = rows if most is None else rows.limit(most + 1)
+    total = db.scalar(select(func.count()).select_from(counted.subquery())) or 0
+    if most is not None and total > most:
+        return Page(items[:limit], most, following, total_is_exact=False)
+    return Page(items[:limit], total, following)
 
 
 def paginate_list(

@@ -3,6 +3,7 @@ import re
 
 from app.base.identity.actor import Role
 from app.base.web.openapi import operations
+from app.core import paging
 
 
 def test_a_json_file_saved_with_a_byte_order_mark_reads_like_a_clean_one(sqlite_school):
@@ -50,6 +51,21 @@ def test_a_short_list_comes_whole_or_in_pages(sqlite_school):
     first = teacher.get(f"{path}?limit=1")
     second = teacher.get(f"{path}?limit=1&cursor={first['next']}")
     assert [[term] for term in teacher.get(path)["items"]] == [first["items"], second["items"]]
+
+
+def test_a_long_list_stops_counting_unless_it_is_asked_for_an_exact_total(site, monkeypatch):
+    monkeypatch.setattr(paging, "MOST_COUNTED", 3)
+    school = site.new_school(in_process=True)
+    school.users("student", 3)
+
+    def counted(query):
+        page = school.admin.get(f"/api/users?{query}")
+        return len(page["items"]), page["total"], page["total_is_exact"]
+
+    assert counted("limit=2") == counted("limit=2&since=1970-01-01T00:00:00Z") == (2, 3, False)
+    assert counted("limit=2&exact_total=true") == (2, 4, True)
+    assert counted("limit=2&role=student") == (2, 3, True)
+    assert counted("limit=4") == (4, 4, True)
 
 
 def test_a_filter_that_is_given_twice_is_refused(sqlite_school):

@@ -23,7 +23,7 @@ area = Area("marking")
 
 @area.page("GET /marking", STAFF)
 def index(call: Call) -> str:
-    query = asked_for(QueueQuery, limit=20)
+    query = asked_for(QueueQuery, limit=20, exact_total=True)
     page = service.marking_queue(call.db, call.actor, query)
     course_ids = {answer.course_id for answer in page.items}
     return render_template(

@@ -27,7 +27,7 @@ def list_lms_grades(call: Call, class_id: str) -> Page[service.GradeState]:
     if status := call.query.get("status"):
         cells = [cell for cell in cells if cell.status == status]
     page = paginate_list(cells, attrgetter("key"), call.query)
-    return Page(service.states_of(call.db, page.items), page.total, page.next)
+    return page.with_items(service.states_of(call.db, page.items))
 
 
 @api.operation(f"POST {GRADES}/resend", STAFF, body=schemas.ResendGradesSchema, status=204)

@@ -63,7 +63,7 @@ def list_cards(
     rows = select(ReportCard).filter_by(**own).where(in_list(ReportCard.student_id, page.items))
     cards = {row.student_id: row for row in db.scalars(rows)}
     # A new set may have deleted some since they were listed.
-    return Page([cards[id] for id in page.items if id in cards], page.total, page.next)
+    return page.with_items([cards[id] for id in page.items if id in cards])
 
 
 def _key(class_id: str, term_id: str) -> str:

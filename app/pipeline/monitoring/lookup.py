@@ -23,7 +23,7 @@ from app.core.clock import latest_believable_time
 from app.core.errors import NotFound
 from app.core.paging import Page, matching, paginate
 from app.core.runtime import Db
-from app.core.sql import constant
+from app.core.sql import constant, in_list
 from app.courses.classes.access import course_ids_of
 
 
@@ -83,4 +83,4 @@ def _visible_to(actor: Actor, trigger_id: str | None) -> ColumnElement[bool]:
     others = select(other.id).where(other.trigger_type != constant(BY_SUBMISSION))
     if not actor.is_admin:
         others = others.where(other.course_id.in_(course_ids_of(actor)))
-    return Workflow.id.in_(union_all(handed_in, others))
+    return in_list(Workflow.id, union_all(handed_in, others))
