@@ -24,7 +24,7 @@ org_option = click.option(
 
 
 def host_option(**options: Any) -> Callable[[Command], Command]:
-    return click.option("--host", default="127.0.0.1", show_default=True, **options)
+    return click.option("--host", **{"default": "127.0.0.1", "show_default": True, **options})
 
 
 def port_option(default: int, **options: Any) -> Callable[[Command], Command]:
