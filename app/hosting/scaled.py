@@ -19,6 +19,7 @@ from app.core.queues import Queue
 from app.core.runtime import Runtime
 from app.hosting.celery_app import QUIET, load_celery
 from app.hosting.memory import share_one_heap, tune_gc_for_server
+from app.hosting.migrations import wait_until_migrated
 from app.hosting.settings import HostingSettings
 from app.hosting.signals import end_with_parent
 from app.hosting.task_events import are_task_events_wanted
@@ -34,6 +35,7 @@ def run_beat(runtime: Runtime) -> None:
 
 def run_workers(runtime: Runtime, queues: Sequence[Queue], concurrency: int) -> int:
     """Run a Celery worker for each queue. If one ends, stop all, so the supervisor restarts us."""
+    wait_until_migrated(runtime)
     celery, fork = load_celery(runtime.settings), multiprocessing.get_context("fork")
     workers = [
         fork.Process(target=_work, args=(runtime, celery, queue, concurrency)) for queue in queues

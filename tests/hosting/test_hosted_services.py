@@ -1,20 +1,26 @@
 """Databases, Redis servers and proxies as hosting companies provide them."""
 
+import os
 import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from unittest.mock import patch
 
+import flask_migrate
 import psycopg
 import pytest
 import redis
 from flask import request
 from kombu.exceptions import OperationalError
 
+from app.cli import web
 from app.core.broker import Broker
 from app.core.errors import OperatorError
 from app.core.runtime import Runtime
 from app.core.settings import Settings
+from app.hosting.migrations import migration_app
+from tests.attempts.exams import sit, start, timed_exam
 from tests.support.courses import ladder, picks
 from tests.support.servers import (
     PgBouncer,
@@ -37,6 +43,14 @@ def take_quizzes_together(site):
     assert '"level":"error"' not in site.log.read_text()
 
 
+def sit_an_exam_that_gets_more_time(site):
+    teacher, [student] = site.new_school().open_class(timed_exam())
+    attempt = start(student)
+    teacher.patch("/api/quizzes/exam", {"time_limit_seconds": 1200})
+    assert start(student)["deadline"] > attempt["deadline"]
+    assert sit(student, "exam")["score"] == 4
+
+
 @pytest.mark.skipif(not pgbouncer_program(), reason="needs pgbouncer")
 def test_it_works_through_a_pooler_and_leaves_nothing_in_the_servers_session(new_site, postgres):
     # With one session on the server, every client shares it.
@@ -47,6 +61,7 @@ def test_it_works_through_a_pooler_and_leaves_nothing_in_the_servers_session(new
         site = new_site(DATABASE_URL=url)
         site.start("serve")
         take_quizzes_together(site)
+        sit_an_exam_that_gets_more_time(site)
 
         with site.runtime.database.writer.begin() as own:
             assert own.exec_driver_sql("SHOW lock_timeout").scalar() == "5s"
@@ -112,6 +127,28 @@ def test_the_scheme_passes_two_proxies_whether_or_not_they_add_to_it(new_site, s
     assert (
         app.test_client().get("/seen", headers=headers).text == "198.51.100.7 https://school.test/"
     )
+
+
+def test_a_worker_that_starts_before_the_migration_waits_for_it(new_site, redis):
+    site = new_site("postgres", migrate=False, REDIS_URL=redis.url)
+    with migration_app(site.runtime).app_context():
+        flask_migrate.upgrade(revision="0001")
+    site.start("beat")
+    site.start("worker", "--concurrency", "1", "--queues", "grading")
+    until(lambda: "Waiting for the database" in site.log.read_text(), "the worker")
+    assert "Working on" not in site.log.read_text()
+    site.start("web", "--migrate", "--workers", "1")
+    take_quizzes_together(site)
+
+
+@pytest.mark.parametrize(
+    ("variables", "host"),
+    [({}, "127.0.0.1"), ({"DYNO": "web.1"}, "0.0.0.0"), ({"DYNO": "1", "QUIZLOOP_HOST": "a"}, "a")],
+)
+def test_web_listens_beyond_loopback_by_default_only_in_a_dyno(variables, host):
+    with patch.dict(os.environ, variables | {"PORT": "5123"}, clear=True):
+        options = web.command.make_context("web", []).params
+    assert (options["host"], options["port"]) == (host, 5123)
 
 
 def test_an_old_sqlite_is_refused_by_its_version(monkeypatch, tmp_path):
