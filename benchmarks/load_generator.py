@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 import time
+from contextlib import closing
 from typing import NamedTuple
 
 LENGTH = re.compile(rb"content-length: *(\d+)", re.I)
@@ -13,6 +14,7 @@ class Reply(NamedTuple):
     status: int
     body: bytes
     seconds: float
+    head: bytes
 
 
 def encode(path, body=None, token=None, method="POST"):
@@ -26,25 +28,38 @@ def encode(path, body=None, token=None, method="POST"):
     return head.encode() + payload
 
 
+class Connection:
+    """Kept open between requests, as a browser keeps one."""
+
+    def __init__(self, port):
+        self.port, self.reader, self.writer = port, None, None
+
+    async def send(self, request):
+        sent = time.perf_counter()
+        if self.writer is None or self.reader.at_eof():
+            self.close()
+            self.reader, self.writer = await asyncio.open_connection("127.0.0.1", self.port)
+        self.writer.write(request)
+        head = await self.reader.readuntil(b"\r\n\r\n")
+        body = await self.reader.readexactly(int(LENGTH.search(head)[1]))
+        if b"connection: close" in head.lower():
+            self.close()
+        return Reply(int(head[9:12]), body, time.perf_counter() - sent, head)
+
+    def close(self):
+        if self.writer:
+            self.writer.close()
+        self.writer = None
+
+
 def send_all(port, requests, clients):
     """Sends each encoded request once, over `clients` connections. Returns replies in order."""
     replies, queue = {}, enumerate(requests)
 
     async def client():
-        writer = None
-        for index, request in queue:
-            sent = time.perf_counter()
-            if writer is None:
-                reader, writer = await asyncio.open_connection("127.0.0.1", port)
-            writer.write(request)
-            head = await reader.readuntil(b"\r\n\r\n")
-            body = await reader.readexactly(int(LENGTH.search(head)[1]))
-            replies[index] = Reply(int(head[9:12]), body, time.perf_counter() - sent)
-            if b"connection: close" in head.lower():
-                writer.close()
-                writer = None
-        if writer:
-            writer.close()
+        with closing(Connection(port)) as connection:
+            for index, request in queue:
+                replies[index] = await connection.send(request)
 
     async def everyone():
         await asyncio.gather(*(client() for _ in range(clients)))
