@@ -87,7 +87,8 @@ def main():
     allow_many_connections()
     with running_site(not options.embedded) as (site, pids):
         school = site.new_school()
-        enrolled = enrol(school, options.students)
+        # One student is absent. Otherwise the last hand-in would release the exam.
+        _, *enrolled = enrol(school, options.students + 1)
         kind, secrets = ApiStudent, [student.token for student in enrolled]
         if options.console:
             kind, secrets = ConsoleStudent, session_cookies(school, enrolled)
@@ -98,6 +99,7 @@ def main():
         for name, own in (*waits.items(), ("All", list(chain(*waits.values())))):
             report(name, own)
         school.settle(300)
+        assert school.count("evd_mastery_changes", "left_out") == options.students
         print(f"Release, with mastery and recommendations: {seconds(release, school):.1f} s")
         roles = [pid for role, pid in pids.items() if role not in ("postgres", "redis")]
         largest = max(one.memory_info().rss for pid in roles for one in process_tree(pid)) >> 20

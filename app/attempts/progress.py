@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Integer, cast, func, select
+from sqlalchemy import Integer, bindparam, cast, func, select
 
 from app.attempts.models import Submission
 from app.base.identity.actor import Role
@@ -22,6 +22,13 @@ ATTEMPTS_USED = Prepared(
     select(Submission.student_id, Submission.quiz_id, func.max(Submission.attempt_number))
     .where(in_list(Submission.student_id, "students"), in_list(Submission.quiz_id, "quizzes"))
     .group_by(Submission.student_id, Submission.quiz_id)
+)
+OWN_ATTEMPTS = Prepared(
+    select(Submission.quiz_id, func.max(Submission.attempt_number))
+    .add_columns(func.max(cast(Submission.released, Integer)))
+    .add_columns(func.max(cast(Submission.keys_shown, Integer)))
+    .where(Submission.student_id == bindparam("student"), in_list(Submission.quiz_id, "quizzes"))
+    .group_by(Submission.quiz_id)
 )
 
 
@@ -43,16 +50,10 @@ NO_ATTEMPTS = Attempts()
 
 def attempts_of(db: Db, student_id: str, quiz_ids: list[str]) -> dict[str, Attempts]:
     """One student's attempts at each of these quizzes."""
-    rows = (
-        select(Submission.quiz_id, func.max(Submission.attempt_number))
-        .add_columns(func.max(cast(Submission.released, Integer)))
-        .add_columns(func.max(cast(Submission.keys_shown, Integer)))
-        .where(Submission.student_id == student_id, in_list(Submission.quiz_id, quiz_ids))
-        .group_by(Submission.quiz_id)
-    )
+    rows = db.run(OWN_ATTEMPTS, student=student_id, quizzes=quiz_ids)
     return dict.fromkeys(quiz_ids, NO_ATTEMPTS) | {
         quiz_id: Attempts(used, bool(released), bool(keys_shown))
-        for quiz_id, used, released, keys_shown in db.execute(rows)
+        for quiz_id, used, released, keys_shown in rows
     }
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from app.attempts.models import Attempt
 from app.attempts.saved_answers import as_listed
@@ -13,9 +13,14 @@ from app.attempts.store import IS_OPEN, AttemptRow, load_attempt
 from app.base.identity.actor import Actor, Role
 from app.core.clock import now
 from app.core.errors import NotFound
+from app.core.prepared import Prepared
 from app.core.runtime import Db
 from app.courses.classes.access import need_class
 from app.courses.quizzes.papers import load_paper
+
+OPEN_IDS = Prepared(
+    select(Attempt.quiz_id, Attempt.id).where(Attempt.student_id == bindparam("student"), IS_OPEN)
+)
 
 
 @dataclass(slots=True)
@@ -46,8 +51,7 @@ def need_attempt(db: Db, actor: Actor, attempt_id: str) -> AttemptRow:
 
 def open_attempt_ids(db: Db, student_id: str) -> dict[str, str]:
     """The student's open attempts, by quiz id."""
-    rows = select(Attempt.quiz_id, Attempt.id).where(Attempt.student_id == student_id, IS_OPEN)
-    return dict(db.execute(rows).all())
+    return dict(db.run(OPEN_IDS, student=student_id))
 
 
 def open_attempt(db: Db, student_id: str, quiz_id: str) -> AttemptRow | None:

@@ -54,6 +54,7 @@ def take(call: Call, quiz_id: str) -> str:
     """The questions, or the rules if the questions show only in an attempt. It starts nothing."""
     sitting = get_sitting(call.db, call.actor.id, quiz_id)
     latest = {"student_id": call.actor.id, "quiz_id": quiz_id, "limit": 1}
+    earlier = list_submissions(call.db, call.actor, latest).items if sitting.number > 1 else []
     answers = sitting.attempt.answers if sitting.attempt else {}
     return render_template(
         "console/student/quiz.html",
@@ -63,7 +64,7 @@ def take(call: Call, quiz_id: str) -> str:
         saved_fields=fields_of(answers),
         edition=edition_of(sitting),
         storage_key=storage_key(call.actor, quiz_id, sitting.number),
-        last_submission=next(iter(list_submissions(call.db, call.actor, latest).items), None),
+        last_submission=next(iter(earlier), None),
         activity=_activity_of(call, quiz_id),
         state=state_of(sitting.attempt),
         now=now(),
