@@ -40,7 +40,7 @@ class SaveRequest(NamedTuple):
 def save_batcher(runtime: Runtime) -> Batcher[SaveRequest, AttemptRow]:
     """Call it with one request, outside any transaction."""
     return Batcher(
-        partial(save_all, runtime), apart=attrgetter("student.organization_id"), patience=0.025
+        partial(save_all, runtime), apart=attrgetter("student.organization_id"), patience=0.015
     )
 
 

@@ -53,7 +53,7 @@ class Started(NamedTuple):
 def start_batcher(runtime: Runtime) -> Batcher[StartRequest, Started]:
     """Call it with one request, outside any transaction."""
     return Batcher(
-        partial(start_all, runtime), apart=attrgetter("student.organization_id"), patience=0.025
+        partial(start_all, runtime), apart=attrgetter("student.organization_id"), patience=0.015
     )
 
 

@@ -1,6 +1,7 @@
 """Group commit: requests that arrive together share their statements and one flush to disk."""
 
 import threading
+import time
 from collections.abc import Callable, Hashable, Sequence
 from queue import Empty, SimpleQueue
 from typing import Generic, TypeVar
@@ -15,7 +16,8 @@ Result = TypeVar("Result")
 
 TIMEOUT_SECONDS = 25
 IDLE_SECONDS = 30
-BUSY_CALLERS = 3
+# A batcher is under load if it had this many callers at once, this short a time ago.
+BUSY_CALLERS, BUSY_SECONDS = 3, 0.1
 
 
 class Waiter(Generic[Item, Result]):
@@ -65,6 +67,7 @@ class Batcher(Generic[Item, Result]):
         return waiter.outcome
 
     def _serve(self) -> None:
+        callers, served_at = 0, 0.0
         while True:
             try:
                 batch = [self._waiting.get(timeout=IDLE_SECONDS)]
@@ -74,11 +77,12 @@ class Batcher(Generic[Item, Result]):
                 if self._waiting.empty() or not self._serving.acquire(blocking=False):
                     return
                 continue
+            if callers >= BUSY_CALLERS and time.monotonic() - served_at < BUSY_SECONDS:
+                self._wait_for(callers - 1)
             batch += [self._waiting.get() for _ in range(self._waiting.qsize())]
             for together in grouped(batch, lambda waiter: self._apart(waiter.item)).values():
                 self._run_batch(together)
-            if (callers := len(batch) + self._waiting.qsize()) >= BUSY_CALLERS:
-                self._wait_for(callers)
+            callers, served_at = len(batch) + self._waiting.qsize(), time.monotonic()
 
     def _wait_for(self, callers: int) -> None:
         self._is_full.clear()

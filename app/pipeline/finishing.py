@@ -37,7 +37,7 @@ ENDED_AT_ONCE = 200
 def finish_batcher(runtime: Runtime) -> Batcher[SaveRequest, Receipt]:
     """Call it with a student's last answers, if any, outside any transaction."""
     return Batcher(
-        partial(finish_all, runtime), apart=attrgetter("student.organization_id"), patience=0.025
+        partial(finish_all, runtime), apart=attrgetter("student.organization_id"), patience=0.015
     )
 
 

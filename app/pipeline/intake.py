@@ -40,7 +40,7 @@ def hand_in(runtime: Runtime, request: SubmissionRequest) -> Receipt:
 @per_runtime
 def intake_batcher(runtime: Runtime) -> Batcher[SubmissionRequest, Receipt]:
     return Batcher(
-        partial(accept, runtime), apart=attrgetter("student.organization_id"), patience=0.025
+        partial(accept, runtime), apart=attrgetter("student.organization_id"), patience=0.015
     )
 
 

@@ -28,7 +28,8 @@ def test_items_that_wait_together_share_a_batch_and_one_that_raises_fails_alone(
         broken.result()
 
 
-def test_under_load_a_batch_waits_for_the_callers_of_the_last_one_and_no_longer():
+def test_under_load_a_batch_waits_for_as_many_callers_as_the_last_one_had(monkeypatch):
+    monkeypatch.setattr("app.core.batcher.BUSY_SECONDS", 3600)
     batches, gate = [], threading.Event()
 
     def echo(numbers):

@@ -106,7 +106,7 @@ def find_actors(
 @per_runtime
 def authenticator(runtime: Runtime) -> Batcher[str, Actor]:
     """Finds the user of an API token. Requests that arrive together share one query."""
-    return Batcher(partial(find_actors, runtime), patience=0.01)
+    return Batcher(partial(find_actors, runtime), patience=0.005)
 
 
 def consume(db: Db, secret: str) -> bool:
