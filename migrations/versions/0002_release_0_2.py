@@ -1,5 +1,7 @@
 """From release 0.1.0 to release 0.2.0. The changes are in `migrations/release_0_2/`, by topic."""
 
+from alembic import op
+
 from migrations.release_0_2 import (
     attempts,
     banks,
@@ -21,6 +23,16 @@ from migrations.release_0_2 import (
 revision = "0002"
 down_revision = "0001"
 
+LARGE_TABLES_WITH_NEW_COLUMNS = (
+    "evd_evidence",
+    "evd_learner_skill_states",
+    "evd_mastery_changes",
+    "iam_users",
+    "lrn_class_admissions",
+    "lrn_submissions",
+    "ops_workflows",
+)
+
 
 def upgrade() -> None:
     sign_in.upgrade()
@@ -38,7 +50,21 @@ def upgrade() -> None:
     content.upgrade()
     trials.upgrade()
     workflows.upgrade()
+    _gather_statistics()
 
 
 def downgrade() -> None:
     raise NotImplementedError("Release 0.1.0 cannot hold banks or practice. Restore a backup.")
+
+
+def _gather_statistics() -> None:
+    """PostgreSQL knows nothing of a new column until many of its table's rows have changed.
+
+    Until then it would guess that half of the rows have each flag, and ignore the flags' indexes.
+    An empty table is left alone: its plans would be made for no rows.
+    """
+    db = op.get_bind()
+    if db.dialect.name == "postgresql":
+        for table in LARGE_TABLES_WITH_NEW_COLUMNS:
+            if db.exec_driver_sql(f"SELECT 1 FROM {table} LIMIT 1").first():
+                op.execute(f"ANALYZE {table}")
