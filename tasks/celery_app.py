@@ -26,7 +26,7 @@ def create_celery(settings: Settings) -> Celery:
         task_default_queue=Queue.JOBS.value,
         worker_hijack_root_logger=False,
         worker_redirect_stdouts=False,
-        beat_scheduler="celery.beat:Scheduler",
+        beat_scheduler="tasks.beat:Scheduler",
         beat_schedule=beat_schedule(settings),
     )
     # Threads that Celery starts look their app up here.
