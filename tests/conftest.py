@@ -2,12 +2,13 @@
 
 import shutil
 from contextlib import ExitStack, closing
-from functools import cache
+from functools import cache, partial
 from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
 
+from app.hosting.memory import tune_gc_for_command, tune_gc_for_server
 from tests.support.document import Document
 from tests.support.school import Client
 from tests.support.servers import Postgres, Redis, postgres_programs
@@ -17,6 +18,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 DATABASES = ("sqlite", "postgres")
+
+Site.forks = True
+
+
+def pytest_configure():
+    tune_gc_for_command()
+
+
+def pytest_collection_finish():
+    tune_gc_for_server()
 
 
 @pytest.fixture(scope="session")
@@ -52,6 +63,14 @@ def postgres():
         yield server
 
 
+@pytest.fixture(scope="session")
+def migrated_postgres(postgres, tmp_path_factory):
+    """Gives the URL of a new database that has the schema. It copies one that was migrated."""
+    url = postgres.new_database()
+    Site(tmp_path_factory.mktemp("template"), DATABASE_URL=url).close()
+    return partial(postgres.new_database, template=url.rpartition("/")[2])
+
+
 def _redis():
     if not shutil.which("redis-server"):
         pytest.skip("redis-server is not installed")
@@ -71,10 +90,8 @@ def sqlite_site(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def postgres_site(tmp_path_factory, postgres):
-    with closing(
-        Site(tmp_path_factory.mktemp("site"), DATABASE_URL=postgres.new_database())
-    ) as site:
+def postgres_site(tmp_path_factory, migrated_postgres):
+    with closing(Site(tmp_path_factory.mktemp("site"), DATABASE_URL=migrated_postgres())) as site:
         site.start("serve")
         yield site
 
@@ -107,7 +124,7 @@ def new_site(request, tmp_path_factory):
 
     def make(database="sqlite", **variables):
         if database == "postgres":
-            variables["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
+            variables["DATABASE_URL"] = request.getfixturevalue("migrated_postgres")()
         return sites.enter_context(closing(Site(tmp_path_factory.mktemp("site"), **variables)))
 
     with ExitStack() as sites:

@@ -99,7 +99,7 @@ def idle_site(request, tmp_path_factory):
     def site(database):
         settings = model.variables | {"QUIZLOOP_WEBHOOK_PRIVATE_HOSTS": "127.0.0.1"}
         if database == "postgres":
-            settings["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
+            settings["DATABASE_URL"] = request.getfixturevalue("migrated_postgres")()
         return sites.enter_context(closing(Site(tmp_path_factory.mktemp("site"), **settings)))
 
     with ScriptedServer() as model, ExitStack() as sites:

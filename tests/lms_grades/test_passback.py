@@ -31,7 +31,7 @@ PAGE = "/classes/class/lms-grades"
 def site(request, tmp_path_factory):
     """On SQLite, unless a test is marked with `on_both_databases`."""
     on_postgres = getattr(request, "param", None) == "postgres"
-    url = request.getfixturevalue("postgres").new_database() if on_postgres else ""
+    url = request.getfixturevalue("migrated_postgres")() if on_postgres else ""
     waits = {"QUIZLOOP_WEBHOOK_BACKOFF_SECONDS": 1000, "QUIZLOOP_WEBHOOK_ATTEMPTS": 2}
     folder = tmp_path_factory.mktemp("site")
     with closing(Site(folder, DATABASE_URL=url, **SETTINGS, **waits)) as site:

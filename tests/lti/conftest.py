@@ -17,7 +17,7 @@ def site_on(request, tmp_path_factory):
         if database not in sites:
             settings = dict(SETTINGS)
             if database == "postgres":
-                settings["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
+                settings["DATABASE_URL"] = request.getfixturevalue("migrated_postgres")()
             sites[database] = Site(tmp_path_factory.mktemp("site"), **settings)
         return sites[database]
 

@@ -21,7 +21,7 @@ def site_on(request, tmp_path_factory):
         if database not in sites:
             settings = {"QUIZLOOP_WEBHOOK_PRIVATE_HOSTS": "127.0.0.1"}
             if database == "postgres":
-                settings["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
+                settings["DATABASE_URL"] = request.getfixturevalue("migrated_postgres")()
             sites[database] = Site(tmp_path_factory.mktemp("site"), **settings)
         return sites[database]
 

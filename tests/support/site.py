@@ -3,10 +3,12 @@
 import os
 import subprocess
 import sys
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import requests
+from jinja2 import BytecodeCache
 from sqlalchemy import text
 
 from app.base.web.factory import create_app
@@ -14,6 +16,7 @@ from app.core.runtime import Runtime
 from app.core.settings import Settings
 from app.features.users.service import create_organization
 from app.hosting.migrations import upgrade
+from tests.support import forked
 from tests.support.school import School
 from tests.support.servers import free_port, kill, until
 
@@ -21,11 +24,39 @@ ROOT = Path(__file__).parents[2]
 QUIZLOOP = (sys.executable, "-m", "app.cli")
 
 
+class CompiledTemplates(BytecodeCache):
+    """Lets the applications of this process compile each template once between them."""
+
+    def __init__(self):
+        self.codes = {}
+
+    def load_bytecode(self, bucket):
+        bucket.code = self.codes.get((bucket.key, bucket.checksum))
+
+    def dump_bytecode(self, bucket):
+        self.codes[bucket.key, bucket.checksum] = bucket.code
+
+
+COMPILED_TEMPLATES = CompiledTemplates()
+
+
+@cache
+def _migrated_sqlite():
+    """The bytes of an empty database that the migrations have made."""
+    with TemporaryDirectory() as folder:
+        runtime = Runtime(Settings({"QUIZLOOP_DATA_DIR": folder}))
+        upgrade(runtime)
+        return Path(runtime.database.url.database).read_bytes()
+
+
 class Site:
     """One installation. `start` runs its roles, and `close` kills them.
 
     `settings` are environment variables. Without DATABASE_URL, it uses SQLite in `folder`.
     """
+
+    # Whether roles start as forks, which is quicker. Benchmarks measure real processes.
+    forks = False
 
     def __init__(self, folder, *, migrate=True, **settings):
         self.folder, self.port = Path(folder), free_port()
@@ -44,23 +75,18 @@ class Site:
         # starts waits for the reconciler.
         self.runtime = Runtime(Settings(self.env))
         if migrate:
-            upgrade(self.runtime)
+            self._migrate()
 
     def start(self, role, *arguments, program=QUIZLOOP):
         serves = role in ("serve", "web")
         port = ("--port", str(self.port)) if serves else ()
-        with self.log.open("ab") as log:
-            process = subprocess.Popen(
-                [*program, role, *arguments, *port],
-                env=self.env,
-                cwd=self.folder,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-            )
+        if self.forks and role in forked.ROLES and program == QUIZLOOP:
+            process = forked.Forked([role, *arguments, *port], self.env, self.folder, self.log)
+        else:
+            process = self._spawn([*program, role, *arguments, *port])
         self.processes.append(process)
         if serves:
-            until(lambda: self._is_up(process), "/healthz", pause=0.1)
+            until(lambda: self._is_up(process), "/healthz")
         return process
 
     def cli(self, *arguments, check=True, **options):
@@ -78,7 +104,9 @@ class Site:
 
     @cached_property
     def app(self):
-        return create_app(self.runtime)
+        app = create_app(self.runtime)
+        app.jinja_env.bytecode_cache = COMPILED_TEMPLATES
+        return app
 
     def sql(self, statement, **values):
         """Runs on the whole database, which other tests' organisations may share."""
@@ -92,6 +120,24 @@ class Site:
         for process in self.processes:
             kill(process)
         self.runtime.database.close()
+
+    def _migrate(self):
+        database = self.runtime.database
+        if database.is_sqlite and not (file := Path(database.url.database)).exists():
+            file.write_bytes(_migrated_sqlite())
+        else:
+            upgrade(self.runtime)
+
+    def _spawn(self, command):
+        with self.log.open("ab") as log:
+            return subprocess.Popen(
+                command,
+                env=self.env,
+                cwd=self.folder,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
 
     def _is_up(self, process):
         assert process.poll() is None, self.log.read_text()

@@ -28,7 +28,7 @@ PUBLISHED = {
 
 @pytest.fixture(scope="module", params=["sqlite", "postgres"])
 def site(request, tmp_path_factory):
-    url = request.getfixturevalue("postgres").new_database() if request.param == "postgres" else ""
+    url = request.getfixturevalue("migrated_postgres")() if request.param == "postgres" else ""
     settings = {
         "QUIZLOOP_WEBHOOK_PRIVATE_HOSTS": "127.0.0.1",
         "QUIZLOOP_WEBHOOK_ATTEMPTS": 3,

@@ -24,7 +24,7 @@ PAST, FUTURE = "2001-01-01T00:00:00Z", "2999-01-01T00:00:00Z"
 
 @pytest.fixture(scope="module", params=["sqlite", "postgres"])
 def site(request, tmp_path_factory):
-    url = request.getfixturevalue("postgres").new_database() if request.param == "postgres" else ""
+    url = request.getfixturevalue("migrated_postgres")() if request.param == "postgres" else ""
     settings = {"DATABASE_URL": url, "QUIZLOOP_WEBHOOK_PRIVATE_HOSTS": "127.0.0.1"}
     with closing(Site(tmp_path_factory.mktemp("site"), **settings)) as site:
         yield site
