@@ -6,7 +6,9 @@ from functools import cache, partial
 from unittest.mock import patch
 
 import pytest
+from flask import Flask
 from hypothesis import settings
+from jinja2 import FileSystemBytecodeCache
 
 from app.hosting.memory import tune_gc_for_command, tune_gc_for_server
 from tests.support.document import Document
@@ -28,6 +30,13 @@ def pytest_configure():
 
 def pytest_collection_finish():
     tune_gc_for_server()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def each_template_is_compiled_once(tmp_path_factory):
+    compiled = FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
+    with patch.object(Flask, "jinja_options", {"bytecode_cache": compiled}):
+        yield
 
 
 @pytest.fixture(scope="session")

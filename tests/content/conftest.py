@@ -14,9 +14,12 @@ def room(school):
     return Classroom(school)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def model_site(tmp_path_factory):
-    """One server, whose model is scripted. Leases are short, so that a held call outlasts one."""
+    """One server, whose model is scripted. Leases are short, so that a held call outlasts one.
+
+    It looks for work so often that it is cheaper to start it again than to leave it running.
+    """
     with ScriptedServer() as model:
         settings = model.variables | SHORT_LEASES
         with closing(Site(tmp_path_factory.mktemp("site"), **settings)) as site:

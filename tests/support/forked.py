@@ -8,6 +8,8 @@ import multiprocessing
 import os
 import subprocess
 
+from flask import Flask
+
 from app.cli import main
 from tests.support.servers import until
 
@@ -22,7 +24,8 @@ class Forked:
     """Has what tests use of `subprocess.Popen`."""
 
     def __init__(self, arguments, env, folder, log):
-        self._process = _CONTEXT.Process(target=_run, args=(arguments, env, folder, log))
+        given = (arguments, env, folder, log, Flask.jinja_options)
+        self._process = _CONTEXT.Process(target=_run, args=given)
         self._process.start()
         self.pid = self._process.pid
         until(lambda: os.getpgid(self.pid) == self.pid, "the new session", pause=0.002)
@@ -44,8 +47,9 @@ class Forked:
         return self.returncode
 
 
-def _run(arguments, env, folder, log):
+def _run(arguments, env, folder, log, jinja_options):
     os.setsid()
+    Flask.jinja_options = jinja_options  # It says where the compiled templates are.
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(env)

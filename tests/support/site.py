@@ -8,7 +8,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import requests
-from jinja2 import BytecodeCache
 from sqlalchemy import text
 
 from app.base.web.factory import create_app
@@ -22,22 +21,6 @@ from tests.support.servers import free_port, kill, until
 
 ROOT = Path(__file__).parents[2]
 QUIZLOOP = (sys.executable, "-m", "app.cli")
-
-
-class CompiledTemplates(BytecodeCache):
-    """Lets the applications of this process compile each template once between them."""
-
-    def __init__(self):
-        self.codes = {}
-
-    def load_bytecode(self, bucket):
-        bucket.code = self.codes.get((bucket.key, bucket.checksum))
-
-    def dump_bytecode(self, bucket):
-        self.codes[bucket.key, bucket.checksum] = bucket.code
-
-
-COMPILED_TEMPLATES = CompiledTemplates()
 
 
 @cache
@@ -104,9 +87,7 @@ class Site:
 
     @cached_property
     def app(self):
-        app = create_app(self.runtime)
-        app.jinja_env.bytecode_cache = COMPILED_TEMPLATES
-        return app
+        return create_app(self.runtime)
 
     def sql(self, statement, **values):
         """Runs on the whole database, which other tests' organisations may share."""

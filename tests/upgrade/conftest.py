@@ -8,7 +8,7 @@ from tests.support.site import Site
 from tests.upgrade.upgraded import SETTINGS, Upgraded
 
 
-@pytest.fixture(scope="session", params=DATABASES)
+@pytest.fixture(scope="package", params=DATABASES)
 def upgraded(request, tmp_path_factory):
     settings = dict(SETTINGS)
     if request.param == "postgres":
