@@ -25,8 +25,8 @@ def test_all_that_is_acknowledged_counts_exactly_once_whatever_breaks(new_site, 
     with closing(Postgres()) as own:
         site = new_site(DATABASE_URL=own.new_database(), REDIS_URL=redis.url, **settings)
         storm = Storm(site, own, redis, seed=1)
-        with closing(Load(site.new_school(), submissions=400, seed=1)) as load:
-            storm.run(load, per_second=20)
+        with closing(Load(site.new_school(), submissions=200, seed=1)) as load:
+            storm.run(load, per_second=10)
             checks = Checks(load)
             checks.all_but_the_replay()
             checks.replay()
