@@ -5,7 +5,7 @@ python -m benchmarks.suspect_key [--classes 300] [--seed 1]
 
 import argparse
 
-from engines.item_analysis import AnalysisSettings
+from engines.analysis_settings import AnalysisSettings
 from tests.support.simulated_classes import SCENARIOS, flag_rates
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from engines.analysis_settings import AnalysisSettings
 from engines.grading import Question, Response
 from engines.grading.choice import ChoiceQuestion, chosen_ids
 from engines.grading.cloze import Cloze, Gap
@@ -16,16 +17,6 @@ from engines.suspect_key import likelier_key
 from engines.tallies import correlation, mean, tally, variance, varies
 
 RIGHT = object()
-
-
-@dataclass(frozen=True)
-class AnalysisSettings:
-    analysis_min_answers: int = 10
-    analysis_wrong_answers_listed: int = 5
-    suspect_key_odds: float = 6.0
-    too_easy_facility: float = 0.95
-    too_hard_facility: float = 0.2
-    low_discrimination: float = 0.1
 
 
 class Scored(Struct, eq=False, gc=False):

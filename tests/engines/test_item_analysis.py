@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from engines.analysis_settings import AnalysisSettings
 from engines.grading import Response
-from engines.item_analysis import AnalysisSettings, Scored, WrongAnswer, analyse
+from engines.item_analysis import Scored, WrongAnswer, analyse
 from tests.engines.grading.asking import ask
 from tests.support.simulated_classes import SCENARIOS, Scenario, flag_rates, simulate
 

@@ -86,11 +86,11 @@ def test_a_command_does_not_load_what_it_does_not_need(school, line):
     assert modules_of(school.site, line) & NOT_NEEDED[line] == set()
 
 
-def test_checking_the_settings_loads_no_table_and_no_heavy_library(school):
+def test_checking_the_settings_loads_no_table_grader_or_heavy_library(school):
     plain = modules_of(school.site, "org list")
     added = modules_of(school.site, "org list", QUIZLOOP_LEASE_SECONDS="9") - plain
     assert "app.learners.settings" in added
-    assert {name for name in added if name in HEAVY or name.endswith(".models")} == set()
+    assert {name for name in added if name in HEAVY | QUIZZES or name.endswith(".models")} == set()
 
 
 def test_a_row_can_be_written_before_the_tables_that_it_refers_to_are_loaded(school):

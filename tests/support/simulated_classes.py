@@ -4,8 +4,9 @@ import random
 from dataclasses import dataclass
 from math import exp
 
+from engines.analysis_settings import AnalysisSettings
 from engines.grading import Question, Response, build_question
-from engines.item_analysis import AnalysisSettings, Scored, ScoredAnswers, analyse
+from engines.item_analysis import Scored, ScoredAnswers, analyse
 
 
 @dataclass(frozen=True)

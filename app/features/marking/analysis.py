@@ -17,7 +17,8 @@ from app.courses.quizzes.models import Quiz
 from app.courses.quizzes.papers import Paper, PaperRow, build_papers, load_papers
 from app.courses.syllabus import syllabus_of
 from app.features.marking.scored_answers import SHEETS, scored_answers
-from engines.item_analysis import Analysis, AnalysisSettings, analyse
+from engines.analysis_settings import AnalysisSettings
+from engines.item_analysis import Analysis, analyse
 
 
 def analyse_quiz(db: Db, actor: Actor, quiz_id: str, query: Mapping[str, Any]) -> Analysis:

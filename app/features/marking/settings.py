@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 
 from app.core.settings import AtLeastOne
-from engines.item_analysis import AnalysisSettings
+from engines.analysis_settings import AnalysisSettings
 
 
 @dataclass(frozen=True)
