@@ -21,7 +21,7 @@ from app.learners.documents import pack_calibration
 from app.learners.evidence import evidence_of
 from app.learners.models import CalibrationVersion, ImportedHistory, ResponseImport, SkillStates
 from app.learners.settings import CalibrationSettings
-from app.learners.store import applied_submissions, next_students
+from app.learners.store import applied_submissions, students_with_evidence
 from engines.evidence import Evidence
 from engines.prediction import Calibration, Profile, observe_and_calibrate
 
@@ -119,7 +119,7 @@ def _imported(db: Db, course_id: str) -> Iterator[list[Evidence]]:
 def _submitted(db: Db, course_id: str) -> Iterator[list[Evidence]]:
     """Yield each learner's answers, except those whose key was seen: they show no difficulty."""
     after = ""
-    while students := next_students(db, course_id, after):
+    while students := students_with_evidence(db, course_id, after, HISTORIES_AT_ONCE):
         submissions = applied_submissions(db, {(student_id, course_id) for student_id in students})
         evidence = evidence_of(db, (submission.id for submission in submissions))
         for own in grouped(submissions, lambda submission: submission.student_id).values():

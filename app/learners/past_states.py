@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from app.core.collections import grouped
+from app.core.collections import chunked, grouped
 from app.core.runtime import Db
 from app.learners import snapshots
 from app.learners.documents import decode_state, encode_state
@@ -11,6 +11,8 @@ from app.learners.evidence import evidence_of
 from app.learners.store import Batch, Key, Learner, SubmissionRef, applied_submissions
 from engines.learner import LearnerState, apply_attempt
 from engines.mastery import MasteryRules
+
+REWOUND_AT_ONCE = 50
 
 
 def rewind(
@@ -23,12 +25,13 @@ def rewind(
     starts = snapshots.last_before(db, before)
     for key, learner in learners.items():
         learner.last_submission_id, learner.state = starts.get(key) or ("", LearnerState())
-    earliest = min(learner.last_submission_id for learner in learners.values())
-    return [
-        submission
-        for submission in applied_submissions(db, learners.keys(), after=earliest)
-        if submission.id > learners[submission.learner].last_submission_id
-    ]
+    without = [key for key in learners if key not in starts]
+    found = applied_submissions(db, set(without)) if without else []
+    # Each group is read from its earliest snapshot on, so those of about one age go together.
+    for some in chunked(sorted(starts, key=lambda key: starts[key][0]), REWOUND_AT_ONCE):
+        read = applied_submissions(db, set(some), after=starts[some[0]][0])
+        found += [one for one in read if one.id > starts[one.learner][0]]
+    return sorted(found)
 
 
 def learners_after(db: Db, batch: Batch) -> dict[str, Learner]:

@@ -151,15 +151,20 @@ def applied_submissions(db: Db, keys: Collection[Key], after: str = "") -> list[
     return [one for row in rows if (one := SubmissionRef(*row)).learner in keys]
 
 
-def next_students(db: Db, course_id: str, after: str) -> list[str]:
-    """List the next students with evidence, in order of id, for a job that goes through a course.
-
-    They have about `SUBMISSIONS_A_PIECE` together, so each piece of the job takes about as long.
-    """
+def students_with_evidence(db: Db, course_id: str, after: str, limit: int) -> list[str]:
+    """List the next students in order of id, for a long job that goes through a course."""
     own = select(SkillStates.student_id).where(
         SkillStates.course_id == course_id, SkillStates.student_id > after
     )
-    students = list(db.scalars(own.order_by(SkillStates.student_id).limit(STUDENTS_A_PIECE)))
+    return list(db.scalars(own.order_by(SkillStates.student_id).limit(limit)))
+
+
+def next_students(db: Db, course_id: str, after: str) -> list[str]:
+    """Like `students_with_evidence`, but fewer if they have long histories.
+
+    They have about `SUBMISSIONS_A_PIECE` together, so each piece of a job takes about as long.
+    """
+    students = students_with_evidence(db, course_id, after, STUDENTS_A_PIECE)
     theirs = select(Submission.student_id).filter_by(course_id=course_id)
     theirs = theirs.where(in_list(Submission.student_id, students)).order_by(Submission.student_id)
     last = db.scalar(theirs.offset(SUBMISSIONS_A_PIECE).limit(1))

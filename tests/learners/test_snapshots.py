@@ -1,3 +1,4 @@
+from app.features.marking import steps
 from app.learners import mastery, snapshots, store
 from engines.learner import apply_attempt
 from tests.learners.by_hand import work_through
@@ -38,6 +39,7 @@ def test_a_regrade_and_a_replay_in_small_pieces_reach_every_learner_who_needs_th
     new_site, database, monkeypatch
 ):
     monkeypatch.setattr(mastery, "APPLIED_AT_ONCE", 2)
+    monkeypatch.setattr(steps, "MOST_SORTED", 0)
     monkeypatch.setattr(store, "SUBMISSIONS_A_PIECE", 4)
     site = new_site(database)
     school = site.new_school(in_process=True)

@@ -30,6 +30,9 @@ from app.features.marking.settings import RegradeSettings
 from app.pipeline.steps import POST_QUIZ
 
 SMALLEST_BATCH = 10
+# A regrade sorts its remaining submissions for each batch. With more than this many, it is quicker
+# to go once through all submissions, in the order of their students.
+MOST_SORTED = 5000
 # By student, so that someone with many attempts is replayed once and not in every batch.
 BATCH_ORDER = (
     Submission.student_id,
@@ -112,10 +115,12 @@ REGRADE = WorkflowType(
 WORKFLOWS = (REGRADE,)
 
 
-def _may_be_affected(db: Db, run: Run) -> ColumnElement[bool]:
+def _may_be_affected(db: Db, run: Run, *, by_index: bool = True) -> ColumnElement[bool]:
+    """Without `by_index` it compares expressions, for which no database can use an index."""
     edited = versions_on(db, run.input["paper_id"])
-    in_quizzes = in_list(Submission.quiz_id, quizzes_asking(db, edited))
-    return in_quizzes | in_list(Submission.practice_question_id, edited)
+    columns = Submission.quiz_id, Submission.practice_question_id
+    quiz_id, question_id = (column if by_index else column + "" for column in columns)
+    return in_list(quiz_id, quizzes_asking(db, edited)) | in_list(question_id, edited)
 
 
 def _never_graded(db: Db, run: Run) -> Sequence[str]:
@@ -126,7 +131,8 @@ def _never_graded(db: Db, run: Run) -> Sequence[str]:
 
 def _next_batch(db: Db, run: Run) -> Sequence[Row[str, str, int, str]]:
     """The next submissions. A batch avoids splitting a student, who would be replayed twice."""
-    rows = select(Submission.id, *BATCH_ORDER).where(_may_be_affected(db, run))
+    is_small = run.context["progress"]["total"] <= MOST_SORTED
+    rows = select(Submission.id, *BATCH_ORDER).where(_may_be_affected(db, run, by_index=is_small))
     current = select(*listed([(id,) for id in run.context["current_papers"]], 1))
     rows = rows.where(Submission.paper_id.not_in(current))
     after = tuple(run.context[CURSOR])
