@@ -40,14 +40,16 @@ def temporary_site(*, postgres=False, durable=False, redis=False, **settings):
 
 
 @contextmanager
-def running_site(scaled, **settings):
+def running_site(scaled, load=None, **settings):
     """Yields a site with every role started, and its process ids by role.
 
     A scaled site has PostgreSQL, Redis and a process for each role. Otherwise it is
-    `quizloop serve` on SQLite.
+    `quizloop serve` on SQLite. `load(site)` fills the database, in place of the migrations.
     """
-    settings = BENCHMARK_SETTINGS | settings
+    settings = BENCHMARK_SETTINGS | settings | {"migrate": not load}
     with temporary_site(postgres=scaled, durable=True, redis=scaled, **settings) as (site, pids):
+        if load:
+            load(site)
         for role in ("worker", "beat", "web") if scaled else ("serve",):
             pids[role] = site.start(role).pid
         yield site, pids

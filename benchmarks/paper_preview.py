@@ -11,7 +11,6 @@ import io
 import re
 import resource
 import time
-from pathlib import Path
 
 import psutil
 import requests
@@ -21,6 +20,7 @@ from docx.oxml.ns import nsdecls
 from PIL import Image
 
 from benchmarks.installation import temporary_site
+from benchmarks.timing import peak_megabytes
 
 CAP = 2 * 2**30
 STEM = "Một cửa hàng bán hết số gạo trong kho sau nhiều ngày. Tính giá trị của biểu thức"
@@ -97,8 +97,8 @@ def measure(make, size: int) -> None:
             wall, cpu = time.perf_counter() - wall, sum(server.cpu_times()[:2]) - cpu
             line += f"   {step} {wall:5.2f} s ({cpu:4.2f} s server CPU)"
         grown = (server.memory_info().rss - before) / 2**20
-        peak = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{server.pid}/status").read_text())[1]
-        print(f"{line}   memory +{grown:.0f} MB, peak {int(peak) / 1024:.0f} MB", flush=True)
+        peak = peak_megabytes(server.pid)
+        print(f"{line}   memory +{grown:.0f} MB, peak {peak:.0f} MB", flush=True)
 
 
 def main() -> None:

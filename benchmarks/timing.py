@@ -1,8 +1,10 @@
 """Measures time and CPU: of one call, of a tree of processes, and of a burst of submissions."""
 
+import re
 import statistics
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 
@@ -62,6 +64,11 @@ def time_burst(port, requests, count_finished, pids):
 
 def process_tree(pid):
     return [root := psutil.Process(pid), *root.children(recursive=True)]
+
+
+def peak_megabytes(pid):
+    """The most memory that the process has held so far."""
+    return int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
 
 
 def cpu_seconds(pid):

@@ -1,21 +1,44 @@
-"""Calls to the routes that write and to the commands, in an order in which each can succeed."""
+"""Calls to the API's routes that write, in an order in which each can succeed."""
 
-from benchmarks.grown_school import LOG
+from benchmarks.examples import LOG, SMALL_COURSE
+from benchmarks.grown_school import COMMON_QUIZZES
 from benchmarks.import_files import gift
+from benchmarks.paper_preview import latex, word
 from tests.support.courses import choice
 from tests.support.model_replies import FRACTIONS
 
 SKILLS = b"id,name,prerequisites\nsk_new,New,sk_add\n"
 ROSTER = "id,name\n" + "".join(f"new{n},Student {n}\n" for n in range(40))
 FILES = {"bank.gift": gift(50), "log.csv": LOG + b"t,q,sk_add,0\n", "skills.csv": SKILLS}
-FILES["roster.csv"] = ROSTER.encode()
+FILES |= {"roster.csv": ROSTER.encode(), "paper.docx": word(50), "paper.tex": latex(50)}
+
+
+def long_jobs(grown, job):
+    """The workflows that go through the whole school. `job(name, id)` times one to its end."""
+    admin, course = grown.people["admin"], f"/api/courses/{grown.ids['course_id']}"
+
+    def start(path, **body):
+        return admin.post(path, body or None)["workflow_id"]
+
+    job("Calibrating the course", start(f"{course}/calibration"))
+    job("Replaying every learner", start(f"{course}/replay"))
+    # It is every student's first quiz, so a change of its evidence reaches all that came later.
+    quiz = f"/api/quizzes/{COMMON_QUIZZES[0]}"
+    question = next(one for one in admin.get(quiz)["questions"] if one["type"] == "true_false")
+    admin.patch(f"/api/questions/{question['id']}", {"points": 2})
+    grown.ids["regrade_id"] = start(f"{quiz}/regrade", dry_run=True)
+    job("A regrade's dry run", grown.ids["regrade_id"])
+    job("A regrade after a change of points, which changes no mastery", start(f"{quiz}/regrade"))
+    options = [one | {"correct": not one["correct"]} for one in question["options"]]
+    admin.patch(f"/api/questions/{question['id']}", {"options": options})
+    job("A regrade after a change of key, which changes everyone's", start(f"{quiz}/regrade"))
+    job("Renewing the class's recommendations", grown.start_renewal())
 
 
 def writes(grown, write):
-    """Calls every route that writes.
+    """`write(route, body, **ids)` sends one request, by default as the admin.
 
-    `write(route, body, **ids)` times one request, by default as the admin, and waits for any
-    workflow that it starts.
+    It waits for any workflow that the request starts.
     """
     ids, admin = grown.ids, grown.people["admin"]
     people = [{"id": f"extra{n}", "name": "Extra", "role": "student"} for n in range(40)]
@@ -44,13 +67,15 @@ def writes(grown, write):
     ):
         write(f"PUT /quizzes/<quiz_id>/{path}", body)
         write(f"DELETE /quizzes/<quiz_id>/{path}")
-    write("PATCH /questions/<question_id>", {"points": 3})
-    write("POST /quizzes/<quiz_id>/regrade", {})
-    write("POST /questions/<question_id>/regrade")
+    write("PATCH /questions/<question_id>", {"points": 3}, question_id="q0_0")
+    write("POST /questions/<question_id>/regrade", question_id="q0_0")
+    write("POST /workflows/<workflow_id>/resume", workflow_id=grown.stopped_workflow("failed"))
+    write("POST /workflows/<workflow_id>/restart", workflow_id=grown.stopped_workflow("cancelled"))
     tags = [{"id": "essay", "skill_id": ids["skill_id"]}]
     write("POST /courses/<course_id>/question-skills", {"questions": tags})
     write("POST /courses/<course_id>/retag", {"question_ids": ["essay"], "add_tags": ["hard"]})
     write("POST /quizzes/<quiz_id>/print-sets", {"count": 4})
+    grown.open_attempt()
     _invigilate(write)
     _sit_a_drawn_quiz(grown, write)
     _release_an_exam(grown, write)
@@ -62,15 +87,21 @@ def writes(grown, write):
     )
     write("POST /courses/<course_id>/questions/import", file="bank.gift")
     write("POST /courses/<course_id>/skills/import", file="skills.csv")
-    write("POST /courses/<course_id>/past-responses", file="log.csv")
-    write("DELETE /courses/<course_id>/past-responses/<import_id>")
-    write("POST /courses/<course_id>/calibration")
-    write("POST /courses/<course_id>/replay")
+    for paper in ("paper.docx", "paper.tex"):
+        write("POST /courses/<course_id>/questions/import", file=paper)
+    # These start a calibration, which `long_jobs` times on the large course.
+    write("POST /courses/<course_id>/past-responses", file="log.csv", course_id=SMALL_COURSE)
+    write("POST /evolution/trials/<workflow_id>/stop", {"keep": "old"}, workflow_id=grown.trial())
     write("POST /evolution/runs", {})
+    write("PUT /model-usage", {"daily_limit": None})
     _review(grown, write)
     following = {"class_id": "next", "name": "Next"}
     following["course_id"] = write("POST /courses/<course_id>/copy", {})["id"]
     write("POST /classes/<class_id>/move-on", following | {"archive": False})
+    write("POST /classes/<class_id>/lms-grades/resend", {})
+    write("POST /lti/keys", {})
+    write("PATCH /lti/platforms/<platform_id>", {"name": "Renamed"})
+    write("POST /lti/contexts/<context_id>/matches", {"decisions": [grown.match_to_decide()]})
 
     hook = "/webhooks/<webhook_id>"
     write("POST /webhooks", {"url": admin.get(f"/api/webhooks/{ids['webhook_id']}")["url"]})
@@ -79,8 +110,18 @@ def writes(grown, write):
         write(f"POST {hook}/{action}")
     write(f"DELETE {hook}")
     write("POST /workflows/resume", {})
+    write("DELETE /sign-on/accounts/<user_id>", user_id="teacher")
+    write("DELETE /sign-on")
+    write("DELETE /lti/user-links/<link_id>")
+    write("DELETE /lti/contexts/<context_id>/class")
+    write("DELETE /lti/platforms/<platform_id>")
+    write("DELETE /courses/<course_id>/past-responses/<import_id>", course_id=SMALL_COURSE)
     write("POST /learners/<student_id>/erase", {"confirm": "student2"}, student_id="student2")
     write("DELETE /users/<user_id>", user_id="student3")
+
+
+def removals(write):
+    """These come last, because the other requests need what they remove."""
     write("DELETE /questions/<question_id>")
     write("DELETE /activities/<activity_id>")
     write("DELETE /quizzes/<quiz_id>")
@@ -152,51 +193,10 @@ def _review(grown, write):
         drafts = grown.people["admin"].get(f"/api/workflows/{workflow_id}/drafts")
         write(f"{run}/{action}", {"revision": drafts["revision"], **body}, workflow_id=workflow_id)
 
-    waiting = grown.ids["review_id"]
+    waiting = grown.review()
     act("edit", waiting, drafts=[{"id": grown.ids["draft_id"], "title": "Renamed"}])
     act("approve", waiting, override_reason="For the benchmark.")
     write(f"{run}/rollback", {}, workflow_id=waiting)
     write("PUT /knowledge-packages/<package_id>", FRACTIONS | {"skill_id": "sk_frac"})
     act("reject", write(produce)["workflow_id"], reason="For the benchmark.")
     write(f"{run}/cancel", workflow_id=write(produce)["workflow_id"])
-
-
-# Commands that run until stopped are left out. So are `content approve` and the like, which do the
-# work of a route above after the same start-up as any other command.
-COMMANDS = """
---help
-org list
-db check
-db upgrade
-users list
-users add extra Extra --role teacher
-users token extra
-users revoke extra
-users retire extra
-workflows list
-workflows status {workflow_id}
-workflows logs {workflow_id}
-workflows requeue
-courses list
-courses export {course_id} course.yaml
-courses load {course_id} course.yaml
-courses skills {course_id} skills.csv --preview
-classes roster {class_id} roster.csv --url http://localhost --preview
-classes gradebook {class_id} gradebook.xlsx
-classes mastery {class_id} mastery.csv
-questions template template.xlsx
-questions convert bank.gift
-questions import {course_id} bank.gift --preview
-questions export {quiz_id} quiz.gift
-quizzes analyse {quiz_id}
-quizzes regrade closed --dry-run
-learners replay {course_id} --student {student_id}
-privacy export {student_id}
-privacy erase student4 --yes
-content reviews
-content drafts {review_id}
-content analytics
-content effects
-content trials
-llm prompts prompts
-""".strip().splitlines()

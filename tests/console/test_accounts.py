@@ -4,7 +4,8 @@ from uuid import uuid4
 
 from tests.console.forms.tabs import OpenForm
 from tests.console.reader import PASSWORD, Reader
-from tests.console.test_login import enrol, link_for
+from tests.console.test_login import enrol
+from tests.support.school import link_for
 
 
 def guess_ten_times(reader, login):

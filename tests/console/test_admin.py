@@ -1,31 +1,17 @@
 from playwright.sync_api import expect
 
-from app.base.workflows.models import WorkflowLog
 from tests.console.browser import HOSTILE
 from tests.console.reader import PASSWORD, Reader
-from tests.support.courses import ladder, picks
-
-
-def failed_at_the_last_step(school, student):
-    """Rewinds a finished run, since a real failure takes 14 s of retries."""
-    id = student.take("quiz0", picks(0, "aabb"))["workflow_id"]
-    for change in (
-        "DELETE FROM ops_workflow_steps WHERE workflow_id = :id AND sequence = 4",
-        "DELETE FROM rec_recommendations WHERE submission_id ="
-        " (SELECT trigger_id FROM ops_workflows WHERE id = :id)",
-        "UPDATE ops_workflows SET status = 'failed', next_step = 'Generate Recommendation',"
-        " checkpoints = 4, completed_at = NULL, error_message = :error WHERE id = :id",
-    ):
-        school.site.sql(change, id=id, error=HOSTILE)
-    with school.writing() as db:
-        db.add(WorkflowLog(id=id, workflow_id=id, level="error", message=HOSTILE, trace=HOSTILE))
-    return id
+from tests.support.by_hand import failed_at_the_last_step
+from tests.support.courses import ladder
 
 
 def test_an_admin_mends_failed_runs_and_lets_someone_in(sqlite_school, sign_in, visit):
     school = sqlite_school
     _, students = school.open_class(ladder(), students=3, name=HOSTILE)
-    requeued, cancelled, resumed = (failed_at_the_last_step(school, one) for one in students)
+    requeued, cancelled, resumed = (
+        failed_at_the_last_step(school, one, HOSTILE) for one in students
+    )
     visitor = sign_in(school.admin)
     page = visitor.page
     visitor.check("admin-workflows")

@@ -4,9 +4,9 @@ from uuid import uuid4
 
 import pytest
 
-from app.base.identity import tokens
 from tests.console.browser import HOSTILE, PHONE
 from tests.console.reader import PASSWORD, Reader, credentials
+from tests.support.school import link_for
 
 
 def enrol(school, id=None, password=PASSWORD, **fields):
@@ -14,12 +14,6 @@ def enrol(school, id=None, password=PASSWORD, **fields):
     user = {"id": id or uuid4().hex, "name": "Lan", "role": "student", "password": password}
     school.admin.post("/api/users", {"users": [user | fields]})
     return {"login": user["id"], "password": password}
-
-
-def link_for(school, user_id):
-    with school.writing() as db:
-        [issued] = tokens.issue(db, [user_id], 3600, tokens.Purpose.LOGIN_LINK)
-    return f"/login/link/{issued.token}"
 
 
 def is_signed_in(reader):

@@ -10,14 +10,9 @@ from app.core.errors import Invalid
 from app.features.enrolment.login_links import awaiting_first_login
 from app.features.sign_on import claims, provider_calls, service
 from tests.console.reader import Reader
-from tests.support.identity_provider import CLIENT_ID, CLIENT_SECRET, IdentityProvider
+from tests.support.identity_provider import CLIENT_SECRET, IdentityProvider, fields_for
 
 AN = {"sub": "an-at-provider", "email": "An@School.example", "email_verified": True}
-
-
-def fields_for(provider, **changes):
-    client = {"client_id": CLIENT_ID, "client_secret": CLIENT_SECRET}
-    return {"name": "School ID", "issuer": provider.url, **client, **changes}
 
 
 def set_up(school, provider, **changes):

@@ -5,7 +5,8 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.console.reader import PASSWORD, Reader
-from tests.sign_on.test_openid_connect import AN, Browser, fields_for, refusal, signed_in_as
+from tests.sign_on.test_openid_connect import AN, Browser, refusal, signed_in_as
+from tests.support.identity_provider import fields_for
 
 USER = "/api/users/an"
 SHEET = {"file": ("roster.csv", "id,name,email\nan,An,an@school.example\n")}

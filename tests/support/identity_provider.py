@@ -80,3 +80,8 @@ class IdentityProvider:
 
     def _userinfo(self):
         return self.userinfo if request.authorization.token == "access" else ({}, 401)
+
+
+def fields_for(provider, **changes):
+    client = {"client_id": CLIENT_ID, "client_secret": CLIENT_SECRET}
+    return {"name": "School ID", "issuer": provider.url, **client, **changes}

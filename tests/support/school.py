@@ -9,6 +9,7 @@ import requests
 from requests.adapters import BaseAdapter
 from requests.structures import CaseInsensitiveDict
 
+from app.base.identity import tokens
 from tests.support.servers import until
 
 
@@ -139,3 +140,14 @@ class School:
 
     def writing(self):
         return self.site.runtime.writing(self.id)
+
+
+def link_for(school, user_id):
+    with school.writing() as db:
+        [issued] = tokens.issue(db, [user_id], 3600, tokens.Purpose.LOGIN_LINK)
+    return f"/login/link/{issued.token}"
+
+
+def client_of(school, user_id):
+    [issued] = school.admin.post("/api/tokens", {"user_ids": [user_id]})["tokens"]
+    return Client(school, user_id, issued["token"])

@@ -8,7 +8,7 @@ from tests.exchange.uploads import upload
 from tests.lti.launching import QUIZ, launch, user_of
 from tests.sign_on.test_openid_connect import AN, Browser, set_up, signed_in_as
 from tests.support.lms import INSTRUCTOR
-from tests.support.school import Client
+from tests.support.school import Client, client_of
 
 SETTINGS = {"QUIZLOOP_WEBHOOK_PRIVATE_HOSTS": "localhost,127.0.0.1"}
 
@@ -69,8 +69,3 @@ def halfway_through_sign_on(identity_provider, teacher):
     browser = Browser(school, identity_provider)
     page = browser.sign_in(sub="binh", email=email, email_verified=True).location
     return client_of(school, "binh"), browser, [page]
-
-
-def client_of(school, user_id):
-    [issued] = school.admin.post("/api/tokens", {"user_ids": [user_id]})["tokens"]
-    return Client(school, user_id, issued["token"])

@@ -19,17 +19,17 @@ from tests.console.forms.outside import (
 from tests.console.forms.tabs import OpenForm, alerts, end_sessions
 from tests.console.reader import PASSWORD, Reader, credentials
 from tests.console.staff.schools import every_page, sit_the_miskeyed_quiz
-from tests.console.test_admin import failed_at_the_last_step
-from tests.console.test_login import link_for
 from tests.exchange.uploads import upload
 from tests.lti.launching import user_of
 from tests.practice.sessions import WRONG, Session
 from tests.suggestions.bank import furnish_raw_bank
+from tests.support.by_hand import failed_at_the_last_step
 from tests.support.classroom import behave, start_trial
 from tests.support.courses import choice, picks
 from tests.support.identity_provider import IdentityProvider
 from tests.support.lms import Lms
 from tests.support.model_replies import FRACTIONS
+from tests.support.school import link_for
 from tests.support.scripted_model import ScriptedServer
 from tests.support.servers import kill
 

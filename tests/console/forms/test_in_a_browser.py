@@ -4,7 +4,7 @@ from tests.console.browser import HOSTILE, PHONE
 from tests.console.forms.tabs import end_sessions
 from tests.console.forms.test_sending import ESSAY_COURSE, QUIZ
 from tests.console.reader import PASSWORD
-from tests.console.test_login import link_for
+from tests.support.school import link_for
 
 
 def sign_in_again(page, user):

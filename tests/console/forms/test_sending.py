@@ -9,8 +9,9 @@ from itsdangerous import URLSafeSerializer
 from app.operations.retention import sweep
 from tests.console.forms.tabs import OpenForm, alerts, end_sessions
 from tests.console.reader import PASSWORD, Reader, credentials
-from tests.console.test_login import is_signed_in, link_for
+from tests.console.test_login import is_signed_in
 from tests.support.courses import ladder
+from tests.support.school import link_for
 
 QUIZ = "/study/quizzes/quiz0"
 ESSAY = {"id": "essay", "type": "essay", "text": "Why?", "points": 5}
