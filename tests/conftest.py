@@ -131,10 +131,13 @@ def sqlite_school(sqlite_site):
 def new_site(request, tmp_path_factory):
     """Makes a private site with no role started, for tests that change settings or kill roles."""
 
-    def make(database="sqlite", **variables):
-        if database == "postgres":
+    def make(database="sqlite", migrate=True, **variables):
+        if database == "postgres" and migrate:
             variables["DATABASE_URL"] = request.getfixturevalue("migrated_postgres")()
-        return sites.enter_context(closing(Site(tmp_path_factory.mktemp("site"), **variables)))
+        elif database == "postgres":
+            variables["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
+        site = Site(tmp_path_factory.mktemp("site"), migrate=migrate, **variables)
+        return sites.enter_context(closing(site))
 
     with ExitStack() as sites:
         yield make
