@@ -67,6 +67,7 @@ def test_a_student_reads_and_takes_every_type_of_question_on_a_phone(sqlite_scho
     expect(page.get_by_role("heading", name="Practise 0")).to_be_visible()
 
     page.get_by_role("link", name="Start").click()
+    page.wait_for_load_state()  # The script counts the seconds.
     answer_everything(page)
     page.reload()
     expect(page.locator("[data-answered]")).to_have_text("9")

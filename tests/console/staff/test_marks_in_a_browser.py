@@ -22,6 +22,7 @@ def test_a_teacher_types_marks_and_prints_a_page_for_each_family(sqlite_school, 
         press(page, "Add the column")
 
     page.get_by_label("Oral,").first.focus()
+    page.wait_for_load_state()  # The script moves down at Enter.
     page.keyboard.type("8,5\nx\n66\n\n")
     expect(page.get_by_role("alert")).to_contain_text("at most 10")
     visitor.was_refused(422)
