@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, Generic, TypeVar
+from functools import wraps
+from typing import Any, Generic, TypeVar, cast
 
 from cachetools import LRUCache, cached
 
@@ -22,6 +23,35 @@ def immutable(capacity: int, size: Callable[[Any], int] = lambda _: 1) -> Callab
     def decorate(load: Load) -> Load:
         keep: Any = cached(LRUCache(capacity, size), key, threading.Lock())
         return keep(load)  # type: ignore[no-any-return]
+
+    return decorate
+
+
+def by_revision(capacity: int, size: Callable[[Any], int]) -> Callable[[Load], Load]:
+    """Like `immutable`, for `load(db, id, revision)`. Old revisions do not pile up.
+
+    Two revisions of an id are kept, because others still read the old one while an edit commits.
+    """
+
+    def decorate(load: Load) -> Load:
+        lock = threading.Lock()
+        kept: LRUCache[tuple[str, str], dict[str, Any]] = LRUCache(
+            capacity, lambda values: max(map(size, values.values()))
+        )
+
+        @wraps(load)
+        def get(db: Db, id: str, revision: str) -> Any:
+            with lock:
+                values = kept.get((db.organization_id, id), {})
+            if revision in values:
+                return values[revision]
+            value = load(db, id, revision)
+            if size(value) <= capacity:
+                with lock:
+                    kept[db.organization_id, id] = dict([*values.items()][-1:]) | {revision: value}
+            return value
+
+        return cast(Load, get)
 
     return decorate
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import select
 
-from app.core.cache import immutable
+from app.core.cache import by_revision
 from app.core.runtime import Db
 from app.courses.curriculum.earlier_skills import continued_skills
 from app.courses.curriculum.models import Activity, Course, Indicator, Skill
@@ -92,7 +92,7 @@ def _size(one: Syllabus) -> int:
     return 100 + len(one.skill_names) + 10 * len(one.quizzes) + len(one.bank.questions) // 2
 
 
-@immutable(200_000, size=_size)
+@by_revision(200_000, size=_size)
 def load_syllabus(db: Db, course_id: str, revision: str) -> Syllabus:
     skills = select(Skill.id, Skill.name).filter_by(course_id=course_id, retired=False)
     names = dict(db.execute(skills.order_by(Skill.position)).all())

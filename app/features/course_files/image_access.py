@@ -6,7 +6,7 @@ from sqlalchemy import Text, select, type_coerce
 
 from app.attempts.exposure import Exposure
 from app.base.identity.actor import Actor, Role
-from app.core.cache import immutable
+from app.core.cache import by_revision
 from app.core.errors import NotFound
 from app.core.runtime import Db
 from app.courses.classes.access import need_visible, sees_course
@@ -41,7 +41,7 @@ def _is_withheld(db: Db, student_id: str, course: Course, name: str) -> bool:
     return not any(exposure.shows(use.question_id, with_key=use.with_key) for use in uses)
 
 
-@immutable(100_000, size=lambda restricted: len(restricted) + 10)
+@by_revision(100_000, size=lambda restricted: len(restricted) + 10)
 def _restricted_images(db: Db, course_id: str, revision: str) -> dict[str, set[UseInQuestion]]:
     """The images that only questions or inactive lessons show, each with its uses in questions.
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from app.base.identity.actor import Actor
-from app.core.cache import immutable
+from app.core.cache import by_revision
 from app.core.runtime import Db
 from app.courses.classes.access import need_course
 from app.courses.quizzes.bank import BankQuestion
@@ -67,7 +67,7 @@ def accept(db: Db, actor: Actor, course_id: str, skill_ids: Mapping[str, str]) -
     return len(tags)
 
 
-@immutable(20_000, size=lambda found: 1 + len(found))
+@by_revision(20_000, size=lambda found: 1 + len(found))
 def _suggest(db: Db, course_id: str, revision: str) -> list[Suggested]:
     from engines.skill_suggestions import Suggester
 
