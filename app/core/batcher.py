@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 from app.core.collections import grouped
 from app.core.database import is_outage
 from app.core.errors import Unavailable
+from app.core.waiting import new_signal
 from engines.messages import Message
 
 Item = TypeVar("Item")
@@ -16,22 +17,20 @@ Result = TypeVar("Result")
 
 TIMEOUT_SECONDS = 25
 IDLE_SECONDS = 30
+LARGEST_BATCH = 200
 # A batcher is under load if it had this many callers at once, this short a time ago.
 BUSY_CALLERS, BUSY_SECONDS = 3, 0.1
 
 
 class Waiter(Generic[Item, Result]):
-    """A caller that waits for its result. A plain lock wakes it much faster than a `Future`."""
-
     outcome: Result | Exception
 
     def __init__(self, item: Item) -> None:
-        self.item, self.unsettled = item, threading.Lock()
-        self.unsettled.acquire()
+        self.item, self.settled = item, new_signal()
 
 
 class Batcher(Generic[Item, Result]):
-    """Call it with one item. `work` gets a list of that item and all others that are waiting.
+    """Call it with one item. `work` gets a list of that item and others that are waiting.
 
     `work` returns a result, or an exception to raise, for each item. If it raises, each item is
     tried again alone, so it must be atomic. Items with different `apart` keys never share a batch.
@@ -58,7 +57,7 @@ class Batcher(Generic[Item, Result]):
             self._is_full.set()
         if self._serving.acquire(blocking=False):
             threading.Thread(target=self._serve, name="batcher", daemon=True).start()
-        if not waiter.unsettled.acquire(timeout=TIMEOUT_SECONDS):
+        if not waiter.settled.wait(TIMEOUT_SECONDS):
             raise Unavailable(
                 Message("database_not_answering", "The database is not answering. Try again.")
             )
@@ -78,8 +77,9 @@ class Batcher(Generic[Item, Result]):
                     return
                 continue
             if callers >= BUSY_CALLERS and time.monotonic() - served_at < BUSY_SECONDS:
-                self._wait_for(callers - 1)
-            batch += [self._waiting.get() for _ in range(self._waiting.qsize())]
+                self._wait_for(min(callers, LARGEST_BATCH) - 1)
+            others = min(self._waiting.qsize(), LARGEST_BATCH - 1)
+            batch += [self._waiting.get() for _ in range(others)]
             for together in grouped(batch, lambda waiter: self._apart(waiter.item)).values():
                 self._run_batch(together)
             callers, served_at = len(batch) + self._waiting.qsize(), time.monotonic()
@@ -102,4 +102,4 @@ class Batcher(Generic[Item, Result]):
             results = [error] * len(batch)
         for waiter, result in zip(batch, results, strict=True):
             waiter.outcome = result
-            waiter.unsettled.release()
+            waiter.settled.give()

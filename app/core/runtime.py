@@ -19,6 +19,7 @@ from app.core.prepared import Prepared
 from app.core.scope import scope_to
 from app.core.settings import Settings
 from app.core.tables import TenantRow
+from app.core.waiting import is_on_loop
 
 if TYPE_CHECKING:
     from app.core.broker import Broker
@@ -33,6 +34,7 @@ SKIP_FLUSH = Prepared(select(func.set_config("synchronous_commit", "off", True).
 
 class Db(Session):
     def __init__(self, engine: Engine, runtime: "Runtime", organization_id: str) -> None:
+        assert not is_on_loop(), "A view that uses the database itself is not `only_batched`."
         super().__init__(engine, expire_on_commit=False)
         self.runtime = runtime
         self.settings = runtime.settings

@@ -1,4 +1,4 @@
-"""The limit on a request's body that both web servers share."""
+"""The limit on a request's body that `serve` and `web` share."""
 
 from app.base.files.basics import ImportLimits
 from app.core.settings import Settings

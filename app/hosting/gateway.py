@@ -6,10 +6,12 @@ tell `X_Forwarded_For` from `X-Forwarded-For`.
 """
 
 import asyncio
+import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from io import BytesIO
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -18,8 +20,12 @@ from wsgiref.types import WSGIApplication, WSGIEnvironment
 from granian.rsgi import RSGIProtocolClosed, RSGIReadError, Scope
 from werkzeug.wsgi import ClosingIterator, get_content_length
 
+from app.core.waiting import run_on_loop
+
 # A larger body waits in a temporary file.
 MOST_BYTES_IN_MEMORY = 256 * 1024
+# Checking a larger body would hold up the event loop, so its request gets a thread.
+MOST_BYTES_ON_LOOP = 16 * 1024
 # The longest silence in the middle of a body.
 STALL_SECONDS = 120
 
@@ -29,8 +35,17 @@ Protocol = Any
 
 
 class Gateway:
-    def __init__(self, application: WSGIApplication, threads: int, most_bytes: int) -> None:
+    """`only_batched` has routes that run on the event loop, such as "PUT /api/users/<id>"."""
+
+    def __init__(
+        self,
+        application: WSGIApplication,
+        only_batched: Collection[str],
+        threads: int,
+        most_bytes: int,
+    ) -> None:
         self._application = application
+        self._only_batched = re.compile(re.sub(r"<\w+>", "[^/]+", "|".join(only_batched)))
         self._threads = ThreadPoolExecutor(threads, "web")
         self._most_bytes = most_bytes
 
@@ -49,7 +64,12 @@ class Gateway:
                 environ["CONTENT_LENGTH"] = str(body.tell())
             body.seek(0)
             environ["wsgi.input"] = body
-            await loop.run_in_executor(self._threads, self._respond, environ, protocol, loop)
+            respond = partial(self._respond, environ, protocol, loop)
+            is_small = length is not None and length <= MOST_BYTES_ON_LOOP
+            if is_small and self._only_batched.fullmatch(f"{scope.method} {scope.path}"):
+                await run_on_loop(respond)
+            else:
+                await loop.run_in_executor(self._threads, respond)
 
     async def _receive(self, protocol: Protocol, length: int | None) -> IO[bytes]:
         """Stop at the limit. The application then sees the length, and refuses in its own words."""

@@ -11,6 +11,7 @@ from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
 from app.base.web.factory import create_app
+from app.base.web.openapi import operations
 from app.core.logs import configure_logging
 from app.core.runtime import Runtime, process_runtime
 from app.core.settings import Settings
@@ -71,5 +72,9 @@ def load(reports: Connection) -> Gateway:
 
 
 def gateway_for(runtime: Runtime) -> Gateway:
-    threads = runtime.settings.of(HostingSettings).web_threads
-    return Gateway(create_app(runtime), threads, most_body_bytes(runtime.settings))
+    web, settings = create_app(runtime), runtime.settings
+    only_batched = [
+        f"{method} {rule}" for method, rule, view in operations(web) if view.only_batched
+    ]
+    threads = settings.of(HostingSettings).web_threads
+    return Gateway(web, only_batched, threads, most_body_bytes(settings))

@@ -38,6 +38,7 @@ IDEMPOTENCY_KEY = {
     reply=schemas.AcceptedSchema,
     status=202,
     doc={"parameters": [IDEMPOTENCY_KEY]},
+    only_batched=True,
 )
 def submit(call: Call) -> Response:
     """Hand in a quiz. The reply means that it is stored, and will be processed exactly once.
@@ -93,6 +94,7 @@ def get_attempt(call: Call, attempt_id: str) -> views.AttemptView:
     body=schemas.SaveSchema,
     reply=schemas.SavedAttemptSchema,
     is_limited=False,
+    only_batched=True,
 )
 def save_answers(call: Call, attempt_id: str) -> views.AttemptView:
     """Save answers, merged by question. 200 means committed; 409 that the attempt has ended.
@@ -110,6 +112,7 @@ def save_answers(call: Call, attempt_id: str) -> views.AttemptView:
     reply=schemas.AcceptedSchema,
     status=202,
     is_limited=False,
+    only_batched=True,
 )
 def submit_attempt(call: Call, attempt_id: str) -> Response:
     """Hand in an attempt, with any last answers. A repeat gets the same reply.
@@ -121,7 +124,12 @@ def submit_attempt(call: Call, attempt_id: str) -> Response:
     return json_response(_accepted(receipt), 202)
 
 
-@api.operation("GET /submissions/<submission_id>/results", CLASSROOM, reply=schemas.ResultsSchema)
+@api.operation(
+    "GET /submissions/<submission_id>/results",
+    CLASSROOM,
+    reply=schemas.ResultsSchema,
+    only_batched=True,
+)
 def get_results(call: Call, submission_id: str) -> results.Results:
     """What is known so far: the score, mastery changes, gaps and a recommendation."""
     return results.results_batcher(runtime())((call.actor, submission_id))

@@ -1,7 +1,8 @@
-"""What the application leaves to its web server, which differs between `serve` and `web`."""
+"""What the application leaves to its web server, under `serve` and under `web`."""
 
 import json
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
 from urllib.parse import quote
@@ -9,7 +10,10 @@ from urllib.parse import quote
 import psutil
 import pytest
 
+from app.hosting.ports import allow_many_connections
+from tests.attempts.exams import answers, asked, start, timed_exam, url
 from tests.support.servers import listens, until
+from tests.support.site import QUIZLOOP
 
 
 @pytest.mark.parametrize("role", ["serve", "web"])
@@ -80,3 +84,33 @@ def begin(client, route, framing, begun):
         assert b" 100 " in line.recv(1000)
         line.sendall(begun)
         yield
+
+
+def test_an_exam_goes_on_while_every_thread_is_busy(new_site):
+    site = new_site("postgres", QUIZLOOP_WEB_THREADS=1)
+    site.start("serve")
+    school = site.new_school()
+    _, [student] = school.open_class(timed_exam())
+    attempt = start(student)
+    waiting = "SELECT pid FROM pg_stat_activity WHERE wait_event_type = 'Lock'"
+    with ThreadPoolExecutor(1) as pool, site.runtime.database.writer.begin() as db:
+        db.exec_driver_sql("LOCK lti_platforms")
+        stuck = pool.submit(school.admin.get, "/api/lti/platforms")
+        until(lambda: site.sql(f"{waiting} AND query LIKE '%ORDER BY lti_platforms.%'"))
+        given = answers(**{asked(attempt)[0]: "a"})
+        assert len(student.put(url(attempt, "/answers"), given)["answers"]) == 1
+        assert student.post(url(attempt, "/submit"), {})["status"] == "accepted"
+        assert not stuck.done()
+
+
+def test_there_is_a_connection_for_each_student_of_a_large_exam(new_site):
+    site = new_site()
+    allow_many_connections()
+    limited = ("sh", "-c", 'ulimit -Sn 256 && exec "$@"', "sh", *QUIZLOOP)
+    site.start("serve", program=limited)
+    with ExitStack() as stack:
+        for _ in range(950):
+            kept = stack.enter_context(closing(HTTPConnection("127.0.0.1", site.port, timeout=30)))
+            kept.request("GET", "/healthz")
+            with kept.getresponse() as reply:
+                assert (reply.status, bool(reply.read())) == (200, True)

@@ -95,6 +95,8 @@ class Operation:
     is_limited: bool = True
     # Whether the view may return None, which is sent as `null`.
     may_be_null: bool = False
+    # Whether the view waits for nothing but batchers. It then needs no thread of its own.
+    only_batched: bool = False
 
     def __call__(self, **path: str) -> Response:
         with Call(authorize(self.roles, is_limited=self.is_limited)) as call:
