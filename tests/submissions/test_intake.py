@@ -163,6 +163,6 @@ def test_one_organisations_error_does_not_double_a_hand_in_of_another_in_its_bat
     for waiting in batch:
         batcher._waiting.put(waiting)
     batcher(SubmissionRequest.of(batch[0].item.student, {"quiz_id": "quiz1", "answers": []}))
-    assert batch[1].unsettled.acquire(timeout=30)
+    assert batch[1].settled.wait(30)
     assert isinstance(batch[1].outcome, Exception)
     assert schools[0].count("lrn_submissions", "quiz_id = 'quiz0'") == 1
