@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from app.attempts.models import Attempt, Submission
 from app.attempts.progress import attempts_of
@@ -11,11 +11,23 @@ from app.attempts.starting import SEED_BITS
 from app.attempts.store import AttemptRow, load_attempt
 from app.attempts.views import open_attempt
 from app.core.clock import now
+from app.core.prepared import Prepared
 from app.core.runtime import Db
 from app.courses.classes.access import enrolments
 from app.courses.quizzes.papers import load_paper
 from app.courses.syllabus import load_syllabus
 from engines.seeds import random_below
+
+ENDED_ATTEMPT = Prepared(
+    select(Attempt.id).where(
+        Attempt.submission_id
+        == select(Submission.id)
+        .where(Submission.student_id == bindparam("student"))
+        .where(Submission.quiz_id == bindparam("quiz"))
+        .where(Submission.attempt_number == bindparam("number"))
+        .scalar_subquery()
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -47,6 +59,5 @@ def get_sitting(db: Db, student_id: str, quiz_id: str) -> Sitting:
 
 def ended_attempt(db: Db, student_id: str, quiz_id: str, number: int) -> AttemptRow | None:
     """None also if that submission was handed in whole, with no attempt."""
-    own = select(Submission.id).filter_by(student_id=student_id, quiz_id=quiz_id)
-    submission_id = own.filter_by(attempt_number=number).scalar_subquery()
-    return load_attempt(db, db.scalar(select(Attempt.id).filter_by(submission_id=submission_id)))
+    found = db.run(ENDED_ATTEMPT, student=student_id, quiz=quiz_id, number=number)
+    return load_attempt(db, found[0].id) if found else None

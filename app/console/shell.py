@@ -37,6 +37,8 @@ def make_shell() -> Blueprint:
 
 def _set_up_templates(app: Flask) -> None:
     language.install(app)
+    # No template has globals of its own. Jinja would copy a chain of two maps for each import.
+    app.jinja_env.make_globals = lambda d: app.jinja_env.globals  # type: ignore[method-assign]
     app.jinja_env.add_extension("jinja2.ext.do")
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.policies["ext.i18n.trimmed"] = True

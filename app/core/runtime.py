@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import cache, cached_property, wraps
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from sqlalchemy import Engine, Table, event, func, select
+from sqlalchemy import Engine, Select, Table, bindparam, event, func, select
 from sqlalchemy.orm import ORMExecuteState, Session
 
 from app.core import bulk
@@ -44,8 +44,8 @@ class Db(Session):
         self.on_commit: list[Callable[[], object]] = []
 
     def find(self, model: type[Model], id: str, *, lock: bool = False) -> Model | None:
-        query = select(model).filter_by(id=id).execution_options(populate_existing=True)
-        return self.scalar(query.with_for_update(key_share=True) if lock else query)
+        query: Select[Model] = _by_id(model, lock)
+        return self.scalar(query, {"wanted_id": id})
 
     def need(self, model: type[Model], id: str, kind: str, *, lock: bool = False) -> Model:
         if found := self.find(model, id, lock=lock):
@@ -81,6 +81,13 @@ class Db(Session):
             shared["organization_id"] = self.organization_id
         self.flush()
         bulk.write(self.connection(), cast(Table, model.__table__), action, rows, shared)
+
+
+@cache
+def _by_id(model: type[TenantRow], lock: bool) -> Any:
+    query = select(model).filter_by(id=bindparam("wanted_id"))
+    query = query.execution_options(populate_existing=True)
+    return query.with_for_update(key_share=True) if lock else query
 
 
 @event.listens_for(Db, "do_orm_execute")

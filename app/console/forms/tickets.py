@@ -85,8 +85,10 @@ def issue(form: ShownForm, unsent_id: str | None = None) -> str:
 
 def sent_ticket() -> Ticket | None:
     """The ticket in this request, if it has one that this server signed."""
+    if FIELD not in request.form:
+        return None
     try:
-        return msgspec.convert(_signer().loads(request.form.get(FIELD, "")), Ticket)
+        return msgspec.convert(_signer().loads(request.form[FIELD]), Ticket)
     except (BadData, msgspec.ValidationError):
         return None
 

@@ -16,22 +16,33 @@ from app.core.errors import Invalid
 from app.courses.quizzes.papers import load_paper
 
 
-def save_form(student: Actor, quiz_id: str) -> AttemptRow:
-    """Save the answers that changed. If one is unclear, the form comes back after that."""
+def read_form(student: Actor, quiz_id: str) -> tuple[AttemptRow, SaveRequest]:
+    """The attempt, and the answers that changed, for the caller to save or to hand in.
+
+    If an answer is unclear, they are saved here, and the form comes back.
+    """
     arrived_at = now()
     attempt = attempt_of_form(student, quiz_id)
     with runtime().reading(student.organization_id) as db:
         questions = load_paper(db, attempt.paper_id).for_student(attempt.seed)
     given, problems = read_saves(questions, request.form, attempt.locale)
-    if changed := _changed(given, attempt):
-        if attempt.takes_answers(arrived_at):
-            require_unchanged(fields_of(attempt.answers))
-        attempt = save_batcher(runtime())(SaveRequest(student, attempt.id, changed, arrived_at))
+    changes = SaveRequest(student, attempt.id, _changed(given, attempt), arrived_at)
     if attempt.takes_answers(arrived_at):
-        require_clear_answers(questions, request.form, attempt.locale)
-        for question_id, problem in problems.items():
-            raise Invalid.field(question_id, problem)
-    return attempt
+        if changes.answers:
+            require_unchanged(fields_of(attempt.answers))
+        try:
+            require_clear_answers(questions, request.form, attempt.locale)
+            for question_id, problem in problems.items():
+                raise Invalid.field(question_id, problem)
+        except Invalid:
+            save_changes(changes)
+            raise
+    return attempt, changes
+
+
+def save_changes(changes: SaveRequest) -> None:
+    if changes.answers:
+        save_batcher(runtime())(changes)
 
 
 def _changed(given: Given, attempt: AttemptRow) -> Given:

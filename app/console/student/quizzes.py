@@ -6,7 +6,6 @@ from flask import Response, g, render_template, request, url_for
 from flask_babel import gettext
 
 from app.attempts.quiz_access import QuizView, list_quizzes
-from app.attempts.saving import SaveRequest
 from app.attempts.sittings import get_sitting
 from app.base.identity.actor import STUDENTS
 from app.base.web.api import MEGABYTE, Call, runtime
@@ -16,7 +15,7 @@ from app.console.pages import Area, go
 from app.console.saved_fields import fields_of
 from app.console.student.activities import report
 from app.console.student.own_courses import in_chosen_course
-from app.console.student.quiz_form import save_form
+from app.console.student.quiz_form import read_form, save_changes
 from app.console.student.sittings import attempt_of_form, edition_of, state_of, storage_key
 from app.core.clock import now
 from app.core.errors import NotFound
@@ -86,7 +85,8 @@ def start(call: Call, quiz_id: str) -> Response:
 )
 def save(call: Call, quiz_id: str) -> Response:
     """For a browser without JavaScript."""
-    save_form(call.actor, quiz_id)
+    _, changes = read_form(call.actor, quiz_id)
+    save_changes(changes)
     return go(g.page_address, gettext("Your answers are saved."))
 
 
@@ -94,8 +94,8 @@ def save(call: Call, quiz_id: str) -> Response:
     "POST /study/quizzes/<quiz_id>", STUDENTS, form=take, max_bytes=MAX_BYTES, is_limited=False
 )
 def hand_in(call: Call, quiz_id: str) -> Response:
-    attempt = save_form(call.actor, quiz_id)
-    receipt = finish_batcher(runtime())(SaveRequest(call.actor, attempt.id, {}, now()))
+    attempt, changes = read_form(call.actor, quiz_id)
+    receipt = finish_batcher(runtime())(changes)
     # In the form's own transaction, this write would have the form compared with the next attempt.
     with Call(call.actor) as apart:
         if not attempt.submission_id and (activity_id := _activity_of(apart, quiz_id)):
