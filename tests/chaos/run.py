@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from tests.chaos.checks import Checks
 from tests.chaos.load import Load
 from tests.chaos.soak import soak
-from tests.chaos.storm import SETTINGS, Storm
+from tests.chaos.storm import SETTINGS, Storm, last_errors
 from tests.lti.launching import SETTINGS as LMS_SETTINGS
 from tests.support.servers import Postgres, Redis
 from tests.support.site import Site
@@ -36,7 +36,7 @@ def main():
             else:
                 chaos(Storm(site, postgres, redis, options.seed), options)
         except BaseException:
-            print(site.log.read_text()[-20_000:])
+            print(last_errors(site, 40))
             raise
 
 

@@ -26,6 +26,13 @@ SETTINGS = {
 CALLS_TURNED_AWAY = 4
 
 
+def last_errors(site, most=5):
+    """An outage fills the log with warnings, which say nothing of what else went wrong."""
+    lines = site.log.read_text().splitlines()
+    usual = ('"level":"warning"', '"level":"info"')
+    return "\n".join([line for line in lines if not any(level in line for level in usual)][-most:])
+
+
 class Storm:
     """It restarts what it kills, as a supervisor would. It never resumes or requeues anything."""
 
@@ -155,10 +162,12 @@ class Storm:
         self.load.room.lms.intercept = intercept
 
     def _supervise(self):
-        """The web role ends if one of its processes dies twice within a few seconds."""
-        if self.running["web"].poll() is not None:
-            self.tally["web ended by itself"] += 1
-            self._restart("web")
+        """A role ends if one of its main processes does. What it last said is printed."""
+        for role in ("web", "worker"):
+            if self.running[role].poll() is not None:
+                self.tally[f"{role} ended by itself"] += 1
+                print(f"The {role} role ended by itself.", last_errors(self.site), flush=True)
+                self._restart(role)
 
     def _restart(self, role):
         self.running[role] = self.site.start(role, *ROLES[role])
