@@ -22,6 +22,8 @@ SETTINGS = {
     # A worker that dies during a call keeps the LMS for over four times this long. At the default
     # that is longer than a worker lives here, so hardly a grade would be sent until the end.
     "QUIZLOOP_WEBHOOK_TIMEOUT_SECONDS": 2,
+    # The LMS is stopped more often than the longest pause between tries, by default, would end.
+    "QUIZLOOP_WEBHOOK_REST_SECONDS": 5,
 }
 CALLS_TURNED_AWAY = 4
 
