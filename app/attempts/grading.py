@@ -29,7 +29,7 @@ _REGRADED_PAPER = func.coalesce(
     .where(Question.id == Submission.practice_question_id)
     .scalar_subquery(),
 )
-_GRADES = Prepared(
+GRADES = Prepared(
     select(Answer.submission_id, Answer.question_id, Answer.score, Answer.feedback).where(
         in_list(Answer.submission_id, "ids")
     )
@@ -96,7 +96,7 @@ def store(db: Db, graded: list[Graded]) -> None:
 
 def store_again(db: Db, graded: list[Graded]) -> None:
     """Write only the answers whose grades differ. A regrade leaves most of them as they are."""
-    stored = set(db.run(_GRADES, ids=[one.submission_id for one in graded]))
+    stored = set(db.run(GRADES, ids=[one.submission_id for one in graded]))
     db.upsert_many(Answer, [row for row in _answer_rows(graded) if (*row.values(),) not in stored])
     _store_totals(db, graded)
 

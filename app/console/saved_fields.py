@@ -6,13 +6,12 @@ Beside the fields that `answers.py` reads, each question has `flagged/QUESTION`.
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from marshmallow import ValidationError
 from werkzeug.datastructures import MultiDict
 
 from app.attempts.saved_answers import Given, SavedAnswer, by_question
 from app.console.answers import Asked, Form, read_answers, require_clear_answers
 from app.core.errors import Invalid
-from app.core.fields import Sparse
+from app.core.fields import Sparse, load
 from app.pipeline.schemas import SavedAnswerSchema
 from engines.messages import Message
 
@@ -44,10 +43,7 @@ def _read(question: Asked, form: Form, locale: str) -> dict[str, Any]:
     if "order" in answer:  # An order cannot hold a place that is missing or used twice.
         require_clear_answers([question], form, locale)
     extras = {"flagged": f"flagged/{id}" in form, "answered_at": form.get(f"answered_at/{id}")}
-    try:
-        return dict(ANSWER.deserialize(answer | extras))
-    except ValidationError as error:
-        raise Invalid.fields(error.messages) from None
+    return load(ANSWER, answer | extras)
 
 
 def _fields(question_id: str, answer: SavedAnswer) -> Iterator[tuple[str, str]]:

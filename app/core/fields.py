@@ -34,9 +34,10 @@ class BaseSchema(Schema):
     """Unknown fields are refused, so that a misspelt one is not silently ignored."""
 
 
-def load(schema: Schema, data: Any) -> dict[str, Any]:
+def load(schema: "Schema | Sparse", data: Any) -> dict[str, Any]:
+    read = schema.load if isinstance(schema, Schema) else schema.deserialize
     try:
-        return cast(dict[str, Any], schema.load(data))
+        return cast(dict[str, Any], read(data))
     except ValidationError as error:
         raise Invalid.fields(error.messages) from None
 

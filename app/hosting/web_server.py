@@ -10,12 +10,13 @@ from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
+from app.base.files.basics import ImportLimits
 from app.base.web.factory import create_app
 from app.base.web.openapi import operations
 from app.core.logs import configure_logging
 from app.core.runtime import Runtime, process_runtime
 from app.core.settings import Settings
-from app.hosting.bodies import most_body_bytes
+from app.courses.schemas import MAX_COURSE_BYTES
 from app.hosting.gateway import Gateway
 from app.hosting.memory import share_one_heap, tune_gc_for_server
 from app.hosting.ports import allow_many_connections, free_address
@@ -77,4 +78,6 @@ def gateway_for(runtime: Runtime) -> Gateway:
         f"{method} {rule}" for method, rule, view in operations(web) if view.only_batched
     ]
     threads = settings.of(HostingSettings).web_threads
-    return Gateway(web, only_batched, threads, most_body_bytes(settings))
+    # What the server receives of one body. Each route has its own, lower limit.
+    most_bytes = 4 * max(MAX_COURSE_BYTES, settings.of(ImportLimits).import_max_bytes)
+    return Gateway(web, only_batched, threads, most_bytes)

@@ -9,8 +9,9 @@ from sqlalchemy import select
 from sqlalchemy.orm.attributes import set_committed_value
 
 from app.attempts.access import may_open_submission, need_submission, sees_submission
+from app.attempts.grading import GRADES
 from app.attempts.marks import latest_marks
-from app.attempts.models import IS_QUIZ_WORK, Answer, Submission
+from app.attempts.models import IS_QUIZ_WORK, Submission
 from app.attempts.withdrawals import withdrawn_ids
 from app.base.identity.actor import Actor, Role
 from app.base.workflows.models import Workflow
@@ -41,11 +42,6 @@ SO_FAR = Prepared(
     .outerjoin_from(Submission, MasteryChange)
     .outerjoin_from(Submission, Diagnosis)
     .where(in_list(Submission.id, "ids"), IS_QUIZ_WORK)
-)
-GRADES = Prepared(
-    select(Answer.submission_id, Answer.question_id, Answer.score, Answer.feedback).where(
-        in_list(Answer.submission_id, "ids")
-    )
 )
 RECOMMENDATIONS = Prepared(
     select(*columns_of(Recommendation)).where(

@@ -125,8 +125,8 @@ def test_a_picture_is_found_as_each_program_names_it(source, path):
 
 def test_an_included_text_is_a_passage_with_its_own_pictures():
     story = '<div><p>Once.</p><img src="a.gif"/></div>'
-    asked = easy_2('<include href="../shared/story.xml"/>Who?')
-    bank = read_package({"items/1.xml": asked, "shared/story.xml": story, "shared/a.gif": GIF})
+    asked = easy_2('<include href="../common/story.xml"/>Who?')
+    bank = read_package({"items/1.xml": asked, "common/story.xml": story, "common/a.gif": GIF})
     (question,), (image,) = bank.questions, bank.images
     assert (question["text"], question["passage"]) == (
         "Who?",
