@@ -29,12 +29,10 @@ from benchmarks.timing import seconds
 from tests.support.school import School
 from tests.support.servers import Postgres, until
 from tests.support.site import Site
+from tests.support.stored_grades import OLD_TABLE, new_grades, old_grades
 
 DATABASES = ("sqlite", "postgres")
-SCORES = {
-    "lrn_submissions": "id, student_id, quiz_id, attempt_number, status, score, max_score",
-    "lrn_submission_answers": "submission_id, question_id, score",
-}
+TOTALS = "id, student_id, quiz_id, attempt_number, status, score, max_score"
 
 
 def build(folder, checkout, students, course):
@@ -48,7 +46,7 @@ def build(folder, checkout, students, course):
         subprocess.run([sys.executable, "-P", script, *arguments], env=environment, check=True)
         with closing(Site(folder, migrate=False, DATABASE_URL=url)) as site:
             vacuum(site)
-            contents = contents_of(site)
+            contents = contents_of(site, old_grades)
         postgres.stop()
         copy_folder(postgres.folder, folder / "postgres")
     with closing(sqlite3.connect(folder / "sqlite" / "quizloop.db")) as db:
@@ -63,20 +61,17 @@ def copy_folder(source, target):
     subprocess.run(["cp", "--archive", source, target], check=True)
 
 
-def contents_of(site):
+def contents_of(site, grades):
     """The number of rows in each table, and checksums of the scores that ignore their order."""
     with site.runtime.database.reader.connect() as db:
-        tables = inspect(db).get_table_names()
+        tables = set(inspect(db).get_table_names()) - {OLD_TABLE}
         rows = {
             name: db.exec_driver_sql(f"SELECT count(*) FROM {name}").scalar() for name in tables
         }
-        scores = {
-            name: sum(
-                zlib.crc32(repr(tuple(row)).encode())
-                for row in db.exec_driver_sql(f"SELECT {columns} FROM {name}")
-            )
-            for name, columns in SCORES.items()
-        }
+    scores = [
+        sum(zlib.crc32(repr(tuple(row)).encode()) for row in own)
+        for own in (site.sql(f"SELECT {TOTALS} FROM lrn_submissions"), grades(site))
+    ]
     return {"rows": rows, "scores": scores}
 
 
@@ -121,7 +116,7 @@ def counted_scores(gradebook):
 
 
 def check_whole(school, before):
-    after = contents_of(school.site)
+    after = contents_of(school.site, new_grades)
     changed = {
         table: (count, after["rows"].get(table))
         for table, count in before["rows"].items()

@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from operator import or_
-from typing import Any
 
 from sqlalchemy import func, select
 
-from app.attempts.models import Answer, Submission
+from app.attempts.models import Grades, StoredGrade, Submission
 from app.attempts.scores.changes import is_anyone_listening, watch
 from app.core.catalogue import translate
 from app.core.clock import now
@@ -28,11 +27,6 @@ _REGRADED_PAPER = func.coalesce(
     select(Question.regraded_paper_id)
     .where(Question.id == Submission.practice_question_id)
     .scalar_subquery(),
-)
-GRADES = Prepared(
-    select(Answer.submission_id, Answer.question_id, Answer.score, Answer.feedback).where(
-        in_list(Answer.submission_id, "ids")
-    )
 )
 
 Responses = dict[str, Response]
@@ -90,32 +84,11 @@ def grade(db: Db, submission_ids: Iterable[str], newer_paper_id: str | None = No
 
 
 def store(db: Db, graded: list[Graded]) -> None:
-    db.insert_many(Answer, _answer_rows(graded))
-    _store_totals(db, graded)
-
-
-def store_again(db: Db, graded: list[Graded]) -> None:
-    """Write only the answers whose grades differ. A regrade leaves most of them as they are."""
-    stored = set(db.run(GRADES, ids=[one.submission_id for one in graded]))
-    db.upsert_many(Answer, [row for row in _answer_rows(graded) if (*row.values(),) not in stored])
-    _store_totals(db, graded)
-
-
-def _answer_rows(graded: list[Graded]) -> list[dict[str, Any]]:
-    return [
-        {
-            "submission_id": one.submission_id,
-            "question_id": question_id,
-            "score": None if grade.score is None else float(grade.score),
-            "feedback": grade.feedback,
-        }
+    results = [
+        {"id": one.submission_id, "score": one.score, "status": one.status}
+        | {"grades": _stored(one.grades)}
         for one in graded
-        for question_id, grade in one.grades.items()
     ]
-
-
-def _store_totals(db: Db, graded: list[Graded]) -> None:
-    totals = [{"id": one.submission_id, "score": one.score, "status": one.status} for one in graded]
     moved = [one for one in graded if one.carried is not None]
     store_papers(db, {one.paper.id: one.paper.row for one in moved}.values())
     papers = [
@@ -124,10 +97,21 @@ def _store_totals(db: Db, graded: list[Graded]) -> None:
         for one in moved
     ]
     # In a regrade all have a new paper, and then one write of each row is enough.
-    if len(papers) == len(totals):
-        totals, papers = list(map(or_, totals, papers)), []
-    db.update_many(Submission, totals, graded_at=now())
+    if len(papers) == len(results):
+        results, papers = list(map(or_, results, papers)), []
+    db.update_many(Submission, results, graded_at=now())
     db.update_many(Submission, papers)
+
+
+def stored_grades(db: Db, submission_id: str) -> Grades:
+    return db.execute(select(Submission.grades).filter_by(id=submission_id)).scalar_one()
+
+
+def _stored(grades: dict[str, Grade]) -> Grades:
+    return {
+        id: StoredGrade(None if grade.score is None else float(grade.score), grade.feedback)
+        for id, grade in grades.items()
+    }
 
 
 @cache

@@ -19,6 +19,17 @@ class PracticeFacts(Struct, frozen=True, omit_defaults=True, gc=False):
     days_since_key: float | None = None
 
 
+class StoredGrade(Struct, frozen=True, omit_defaults=True, gc=False):
+    """How one question of the paper was graded. Without a score, it awaits marking."""
+
+    score: float | None = None
+    feedback: str | None = None
+
+
+# By question id, for every question of the paper.
+Grades = dict[str, StoredGrade]
+
+
 class Submission(Tracked, TenantRow):
     """Work that is handed in: a quiz, or one answer in practice. See `IS_QUIZ_WORK`."""
 
@@ -76,6 +87,8 @@ class Submission(Tracked, TenantRow):
     digest: Mapped[str]
 
     status: Mapped[str] = mapped_column(default="submitted")
+    # Empty until it is graded.
+    grades: Mapped[Grades] = mapped_column(Document(Grades), server_default="{}", deferred=True)
     score: Mapped[float | None]
     max_score: Mapped[float]
     # The teacher lets it count although it needs acceptance.
@@ -161,16 +174,6 @@ class OfSubmission(TenantRow):
     submission_id: Mapped[str] = mapped_column(
         ForeignKey("lrn_submissions.id", ondelete="CASCADE"), primary_key=True, sort_order=-1
     )
-
-
-class Answer(OfSubmission):
-    """How one question of the paper was graded. A score of null awaits marking."""
-
-    __tablename__ = "lrn_submission_answers"
-
-    question_id: Mapped[str] = mapped_column(primary_key=True)
-    score: Mapped[float | None]
-    feedback: Mapped[str | None]
 
 
 class Mark(OfSubmission):

@@ -7,8 +7,9 @@ from sqlalchemy import JSON, Boolean, ColumnElement, SelectBase, bindparam, colu
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement, GenericFunction
+from sqlalchemy.sql.selectable import TableValuedAlias
 
-from app.core.tables import Document
+from app.core.tables import STRING, Document
 
 Values = Iterable[Any] | str
 _JSON_TEXT = Document()
@@ -25,6 +26,11 @@ def listed(rows: Values, width: int) -> list[ColumnElement[str]]:
     """The text columns of a list of tuples, to select from."""
     table = _Elements(_parameter(rows)).table_valued(column("value", JSON))
     return [table.c.value[index].as_string() for index in range(width)]
+
+
+def entries(document: Any) -> TableValuedAlias:
+    """A JSON object as rows of `key` and `value`. Join it to the object's table on `true()`."""
+    return _Entries(document).table_valued(column("key", STRING), column("value", JSON))
 
 
 def constant(word: str) -> ColumnElement[str]:
@@ -54,6 +60,11 @@ class _Elements(GenericFunction[Any]):
     inherit_cache = True
 
 
+class _Entries(GenericFunction[Any]):
+    name = "entries"
+    inherit_cache = True
+
+
 def _compile_as(construct: type, dialect: str, template: str) -> None:
     @compiles(construct, dialect)
     def compile_(element: FunctionElement[Any], compiler: SQLCompiler, **options: Any) -> str:
@@ -67,3 +78,5 @@ _compile_as(_InRows, "postgresql", "{} = ANY(ARRAY{})")
 _compile_as(_InRows, "sqlite", "{} IN {}")
 _compile_as(_Elements, "postgresql", "json_array_elements({}::json)")
 _compile_as(_Elements, "sqlite", "json_each({})")
+_compile_as(_Entries, "postgresql", "json_each({}::json)")
+_compile_as(_Entries, "sqlite", "json_each({})")

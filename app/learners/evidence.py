@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import delete, select
 
-from app.attempts.models import Answer, PracticeFacts, Submission
+from app.attempts.models import PracticeFacts, StoredGrade, Submission
 from app.core.collections import grouped
 from app.core.prepared import Prepared
 from app.core.runtime import Db
@@ -16,21 +16,15 @@ from app.courses.quizzes.papers import Paper, load_papers
 from app.courses.syllabus import Syllabus
 from app.learners.courses import course_models
 from app.learners.models import EvidenceRecord
-from app.learners.seen_keys import PRACTISED_AT, PREVIOUS_ATTEMPT, days_since_keys
+from app.learners.seen_keys import PREVIOUS_ATTEMPT, days_since_keys
 from engines.evidence import Evidence, EvidenceRules, is_too_fast, seconds_spent, weigh
 from engines.guessing import guess_chance
 
 SUBMISSIONS = Prepared(
     select(Submission.id, Submission.course_id, Submission.paper_id, Submission.met_paper_id)
     .add_columns(Submission.seconds_spent, Submission.started_at, Submission.submitted_at)
-    .add_columns(Submission.quiz_id, Submission.practice, *PREVIOUS_ATTEMPT)
+    .add_columns(Submission.quiz_id, Submission.practice, Submission.grades, *PREVIOUS_ATTEMPT)
     .where(in_list(Submission.id, "ids"))
-)
-SCORES = Prepared(
-    select(Answer.submission_id, Answer.question_id, Answer.score, PRACTISED_AT)
-    .join_from(Submission, Answer)
-    .where(in_list(Submission.id, "ids"), in_list(Answer.submission_id, "ids"))
-    .where(Answer.score.is_not(None))
 )
 STORED = Prepared(
     select(EvidenceRecord.submission_id, EvidenceRecord.question_id, EvidenceRecord.skill_id)
@@ -56,21 +50,22 @@ def record(db: Db, submission_ids: Sequence[str]) -> dict[str, Recorded]:
 
     An answer gives no evidence if it has no score yet, or its question is voided or has no skill.
     """
-    rows, recorded = _weigh_answers(db, submission_ids, db.run(SCORES, ids=submission_ids))
+    rows, recorded = _weigh_answers(db, db.run(SUBMISSIONS, ids=submission_ids))
     db.insert_many(EvidenceRecord, rows)
     return recorded
 
 
 def foresee(db: Db, submission_id: str, question_id: str, score: float) -> Evidence:
     """What `record` will store for an answer in practice, once it is graded with this score."""
-    [row], _ = _weigh_answers(db, [submission_id], [(submission_id, question_id, score, None)])
+    [submission] = db.run(SUBMISSIONS, ids=[submission_id])
+    [row], _ = _weigh_answers(db, [submission._replace(grades={question_id: StoredGrade(score)})])
     del row["submission_id"], row["position"]
     return Evidence(skill_ids=(row.pop("skill_id"),), **row)
 
 
 def record_again(db: Db, submission_ids: Sequence[str]) -> set[str]:
     """Correct the evidence of submissions that were scored again. Returns those that changed."""
-    rows, _ = _weigh_answers(db, submission_ids, db.run(SCORES, ids=submission_ids))
+    rows, _ = _weigh_answers(db, db.run(SUBMISSIONS, ids=submission_ids))
     stale = {(row[0], row[1]): row for row in db.run(STORED, ids=submission_ids)}
     fresh = [row for row in rows if stale.pop(_KEY(row), None) != _COLUMNS(row)]
     db.upsert_many(EvidenceRecord, fresh)
@@ -90,12 +85,10 @@ def evidence_of(db: Db, submission_ids: Iterable[str]) -> dict[str, list[Evidenc
 
 
 def _weigh_answers(
-    db: Db, submission_ids: Sequence[str], graded: Sequence[Any]
+    db: Db, submissions: Sequence[Any]
 ) -> tuple[list[dict[str, Any]], dict[str, Recorded]]:
-    """`graded` has the columns of `SCORES`. Returns rows of `EvidenceRecord`, and their summary."""
-    rules, submissions = db.settings.of(EvidenceRules), db.run(SUBMISSIONS, ids=submission_ids)
-    scores = {(id, asked): score for id, asked, score, _ in graded}
-    practised = [(id, asked, at) for id, asked, _, at in graded if at]
+    """Takes rows of `SUBMISSIONS`. Returns rows of `EvidenceRecord`, and their summary."""
+    rules = db.settings.of(EvidenceRules)
     courses = course_models(db, (submission.course_id for submission in submissions))
     syllabuses = {id: course.syllabus for id, course in courses.items()}
     papers = load_papers(
@@ -106,7 +99,7 @@ def _weigh_answers(
         for course_id, paper_id in {(one.course_id, one.paper_id) for one in submissions}
     }
     rows: list[dict[str, Any]] = []
-    recorded, seen_keys = {}, days_since_keys(db, submissions, syllabuses, papers, practised)
+    recorded, seen_keys = {}, days_since_keys(db, submissions, syllabuses, papers)
     for submission in submissions:
         id, own_times, started = submission.id, submission.seconds_spent, submission.started_at
         paper = papers[submission.paper_id]
@@ -115,7 +108,7 @@ def _weigh_answers(
         quiz_seconds = (submission.submitted_at - started).total_seconds() if started else None
         recorded[id] = result = Recorded()
         for question_id, columns in tagged[submission.course_id, paper.id]:
-            if (score := scores.get((id, question_id))) is None:
+            if (score := submission.grades[question_id].score) is None:
                 continue
             own = own_times.get(question_id) if own_times else None
             seconds = seconds_spent(own, quiz_seconds, len(paper.questions))

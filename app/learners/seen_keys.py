@@ -7,19 +7,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import func, select, true
 from sqlalchemy.orm import aliased
 
-from app.attempts.models import Answer, Attempt, Submission
+from app.attempts.models import Attempt, Submission
 from app.core.collections import grouped
 from app.core.prepared import Prepared
 from app.core.runtime import Db
-from app.core.sql import in_list
+from app.core.sql import entries, in_list
 from app.courses.quizzes.papers import Paper, load_papers
 from app.courses.quizzes.renewal import quizzes_asking
 from app.courses.syllabus import Syllabus
 
 _earlier = aliased(Submission)
+_asked, _asked_earlier = entries(Submission.grades), entries(_earlier.grades)
 _SAME_STUDENT = _earlier.student_id == Submission.student_id
 _SAME_QUIZ = _SAME_STUDENT, _earlier.quiz_id == Submission.quiz_id
 _IS_PREVIOUS = Submission.after_keys_shown, _earlier.attempt_number == Submission.attempt_number - 1
@@ -47,20 +48,26 @@ _EARLIER_PAPERS = (
     .group_by(Submission.id, _earlier.paper_id)
 )
 _IN_OTHER_QUIZZES = Prepared(
-    select(Submission.id, _earlier.quiz_id, Answer.question_id, func.max(_earlier.submitted_at))
-    .where(in_list(Submission.id, "ids"), _SAME_STUDENT, in_list(_earlier.quiz_id, "quizzes"))
+    select(Submission.id, _earlier.quiz_id, _asked_earlier.c.key, func.max(_earlier.submitted_at))
+    .join_from(Submission, _earlier, _SAME_STUDENT)
+    .join(_asked_earlier, true())
+    .where(in_list(Submission.id, "ids"), in_list(_earlier.quiz_id, "quizzes"))
     .where(_earlier.quiz_id != Submission.quiz_id, _earlier.id < Submission.id)
-    .where(Answer.submission_id == _earlier.id, in_list(Answer.question_id, "questions"))
-    .group_by(Submission.id, _earlier.quiz_id, Answer.question_id)
+    .where(in_list(_asked_earlier.c.key, "questions"))
+    .group_by(Submission.id, _earlier.quiz_id, _asked_earlier.c.key)
 )
 _LAST_IN_PRACTICE = (
     select(_earlier.submitted_at).where(_earlier.keys_shown).order_by(_earlier.id.desc()).limit(1)
 )
-# When practice last showed the key of an `Answer` before its `Submission`. Null if it never did.
-PRACTISED_AT = (
-    _LAST_IN_PRACTICE.where(_earlier.practice_question_id == Answer.question_id)
+_PRACTISED_AT = (
+    _LAST_IN_PRACTICE.where(_earlier.practice_question_id == _asked.c.key)
     .where(_SAME_STUDENT, _earlier.id < Submission.id)
-    .label("practised_at")
+    .scalar_subquery()
+)
+_IN_PRACTICE = Prepared(
+    select(Submission.id, _asked.c.key, _PRACTISED_AT)
+    .join_from(Submission, _asked, true())
+    .where(in_list(Submission.id, "ids"), _PRACTISED_AT.is_not(None))
 )
 
 # A submission's id, a question's id, and when its key was shown.
@@ -72,12 +79,11 @@ def days_since_keys(
     submissions: Sequence[Any],
     syllabuses: Mapping[str, Syllabus],
     papers: Mapping[str, Paper],
-    in_practice: Sequence[Sighting],
 ) -> dict[str, dict[str, float]]:
     """By submission id and question id. Each row must have the columns of `PREVIOUS_ATTEMPT`."""
     by_id = {one.id: one for one in submissions}
     sightings = [
-        *in_practice,
+        *db.run(_IN_PRACTICE, ids=list(by_id)),
         *_in_earlier_attempts(db, submissions, syllabuses),
         *_in_other_quizzes(db, by_id, syllabuses, papers),
     ]
@@ -100,8 +106,8 @@ def days_since_key(
     times = [db.scalar(_LAST_IN_PRACTICE.where(own, _earlier.practice_question_id == question_id))]
     in_quizzes = (
         select(_earlier.quiz_id, func.max(_earlier.submitted_at))
+        .join_from(_earlier, _asked_earlier, _asked_earlier.c.key == question_id)
         .where(own, in_list(_earlier.quiz_id, quizzes_asking(db, [question_id])))
-        .where(Answer.submission_id == _earlier.id, Answer.question_id == question_id)
     )
     for quiz_id, submitted_at in db.execute(in_quizzes.group_by(_earlier.quiz_id)):
         if (policy := syllabus.quizzes.get(quiz_id)) and policy.had_shown_keys(at):

@@ -9,9 +9,8 @@ from sqlalchemy import select
 from sqlalchemy.orm.attributes import set_committed_value
 
 from app.attempts.access import may_open_submission, need_submission, sees_submission
-from app.attempts.grading import GRADES
 from app.attempts.marks import latest_marks
-from app.attempts.models import IS_QUIZ_WORK, Submission
+from app.attempts.models import IS_QUIZ_WORK, Grades, Submission
 from app.attempts.withdrawals import withdrawn_ids
 from app.base.identity.actor import Actor, Role
 from app.base.workflows.models import Workflow
@@ -108,13 +107,11 @@ def results_batcher(runtime: Runtime) -> Batcher[Ask, Results]:
 def results_for(db: Db, asks: Sequence[Ask]) -> list[Results | NotFound]:
     rows = {row.id: row for row in db.run(SO_FAR, ids=[id for _, id in asks])}
     views = [(id, _disclosure(db, actor, rows[id]) if id in rows else None) for actor, id in asks]
-    graded = [id for id, shown in views if shown and shown.keys and rows[id].status != "submitted"]
     done = [id for id, row in rows.items() if row.workflow_status == Status.COMPLETED]
-    grades = grouped(db.run(GRADES, ids=graded) if graded else (), attrgetter("submission_id"))
     recommended = {r.submission_id: r for r in (db.run(RECOMMENDATIONS, ids=done) if done else ())}
     load_papers(db, (row.paper_id for row in rows.values()))  # In one statement.
     return [
-        _results(db, rows[id], shown, _shown(db, actor, rows[id], grades), recommended.get(id))
+        _results(db, rows[id], shown, _shown(db, actor, rows[id]), recommended.get(id))
         if shown
         else NotFound("submission", id)
         for (actor, _), (id, shown) in zip(asks, views, strict=True)
@@ -155,24 +152,24 @@ def _disclosure(db: Db, actor: Actor, row: Any) -> Disclosure | None:
     return shown if actor.role is Role.STUDENT else shown._replace(total=True, keys=True)
 
 
-def _shown(db: Db, actor: Actor, row: Any, grades: Mapping[str, list[Any]]) -> list[Any]:
+def _shown(db: Db, actor: Actor, row: Any) -> Grades:
     """The submission's grades. A student gets none for a question that an exam still holds."""
-    own = grades.get(row.id, [])
-    if not own or actor.role is not Role.STUDENT:
-        return own
+    grades: Grades = row.grades
+    if not grades or actor.role is not Role.STUDENT:
+        return grades
     syllabus = load_syllabus(db, row.course_id, row.revision)
     held = syllabus.sharing.keys_held_from(syllabus.quizzes[row.quiz_id], row.submitted_at, now())
-    return [grade for grade in own if grade.question_id not in held]
+    return {id: grade for id, grade in grades.items() if id not in held}
 
 
 def _results(
-    db: Db, row: Any, shown: Disclosure, grades: list[Any], recommendation: Recommendation | None
+    db: Db, row: Any, shown: Disclosure, grades: Grades, recommendation: Recommendation | None
 ) -> Results:
-    answers = [] if row.status == "submitted" else _answers(db, row, grades if shown.keys else [])
+    answers = [] if row.status == "submitted" else _answers(db, row, grades if shown.keys else {})
     if shown.released and not shown.keys:
         _add_teacher_feedback(db, row.id, answers)
     return Results(
-        submission=row if shown.total else row._replace(score=None),
+        submission=row._replace(score=row.score if shown.total else None, grades={}),
         workflow_status=row.workflow_status,
         released=shown.released,
         total_shown=shown.total,
@@ -191,14 +188,14 @@ def _add_teacher_feedback(db: Db, submission_id: str, answers: list[AnswerResult
             answer.feedback = mark.feedback
 
 
-def _answers(db: Db, submission: Submission, grades: list[Any]) -> list[AnswerResult]:
+def _answers(db: Db, submission: Submission, grades: Grades) -> list[AnswerResult]:
     paper = load_paper(db, submission.paper_id).for_seed(submission.seed)
     answers = {
         id: AnswerResult(id, question.type, paper.points[id], submission.responses.get(id))
         for id, question in paper.questions.items()
     }
-    for _, id, score, feedback in grades:
-        answer = answers[id]
-        answer.score, answer.feedback, answer.key = score, feedback, paper.questions[id].key()
+    for id, grade in grades.items():
+        answer, score = answers[id], grade.score
+        answer.score, answer.feedback, answer.key = score, grade.feedback, paper.questions[id].key()
         answer.is_correct = None if score is None else score >= answer.max_score
     return list(answers.values())

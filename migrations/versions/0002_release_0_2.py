@@ -8,6 +8,7 @@ from migrations.release_0_2 import (
     classes,
     content,
     courses,
+    grades,
     learners,
     lms,
     lms_grades,
@@ -44,6 +45,7 @@ def upgrade() -> None:
     attempts.upgrade()
     practice.upgrade()
     learners.upgrade()
+    grades.upgrade()  # Drops a table that `learners` reads.
     term_marks.upgrade()
     lms.upgrade()
     lms_grades.upgrade()  # Refers to tables that `lms` creates.

@@ -1,8 +1,8 @@
 import json
 
-from app.features.marking import scored_answers
 from tests.marking.sittings import keyed, mark_url, regrade
 from tests.support.courses import ladder, picks
+from tests.support.faults import plant_scores
 
 
 def test_a_wrong_key_is_flagged_until_it_is_fixed_and_regraded(school):
@@ -32,8 +32,7 @@ def test_a_wrong_key_is_flagged_until_it_is_fixed_and_regraded(school):
     assert teacher.get(url)["alpha"] > analysis["alpha"]
 
 
-def test_students_who_gave_the_same_answers_keep_their_own_scores(site, monkeypatch):
-    monkeypatch.setattr(scored_answers, "READ_AT_ONCE", 1)
+def test_students_who_gave_the_same_answers_keep_their_own_scores(site):
     school = site.new_school()
     teacher, students = school.open_class(ladder(questions=2), 6)
     given = zip(students, ("ab", "ab", "ab", "ba", "bb", "ab"), strict=True)
@@ -41,9 +40,7 @@ def test_students_who_gave_the_same_answers_keep_their_own_scores(site, monkeypa
     teacher.put(mark_url(taken[2], "q0_0"), {"score": 0.25})
     teacher.put(mark_url(taken[2], "q0_1"), {"score": 0.75})
     # An earlier release may have graded the same answer in another way.
-    last = {"id": taken[-1]["submission_id"]}
-    site.sql("UPDATE lrn_submission_answers SET score = 1 WHERE submission_id = :id", **last)
-    site.sql("UPDATE lrn_submissions SET score = 2 WHERE id = :id", **last)
+    plant_scores(site, taken[-1], q0_0=1, q0_1=1)
 
     school.in_process = True
     items = teacher.get("/api/quizzes/quiz0/analysis")["items"]

@@ -23,7 +23,7 @@ def test_polls_share_their_statements_and_each_gets_only_its_own(new_site, datab
             *done, waiting = results_for(db, asks)
         nosy, missing, own = results_for(db, [(asks[0][0], asks[1][1]), (asks[0][0], "x"), asks[1]])
 
-    assert len(sent) == 3
+    assert len(sent) == 2
     assert [sum(answer.score for answer in one.answers) for one in done] == [0, 1, 2, 3, 4]
     assert [one.recommendation.student_id for one in done] == [one.id for one in students[:5]]
     assert (waiting.workflow_status, waiting.answers, waiting.recommendation) == (
@@ -41,4 +41,4 @@ def test_a_status_poll_is_two_statements_after_the_tokens(new_site):
     work_through(site)
     with statements(site) as sent:
         assert student.get(receipt["urls"]["status"])["progress"]["completed_steps"] == 5
-    assert len(sent) == 3
+    assert len(sent) == 2

@@ -46,6 +46,14 @@ def test_no_row_is_lost(upgraded):
     assert len(upgraded.old_keys["lrn_submissions"]) == len(recorded("submissions"))
 
 
+def test_every_grade_is_kept_unless_the_regrade_in_flight_changed_it(upgraded):
+    regraded = {id for (id,) in upgraded.site.sql("SELECT submission_id FROM lrn_score_changes")}
+    kept = {grade for grade in upgraded.old_grades if grade[0] not in regraded}
+    assert any(feedback for *_, feedback in kept)
+    assert any(score is None for _, _, score, _ in kept)
+    assert kept <= upgraded.grades
+
+
 def test_the_schema_is_that_of_the_models(upgraded):
     assert upgraded.site.cli("db", "check", check=False).returncode == 0
 

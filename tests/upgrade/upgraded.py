@@ -8,6 +8,7 @@ from sqlalchemy import MetaData, select
 
 from app.hosting.migrations import migration_app
 from tests.support.school import Client, School
+from tests.support.stored_grades import OLD_TABLE, new_grades, old_grades
 
 FIXTURES = Path(__file__).parent / "0.1.0"
 # The rows are old, so whatever goes by their age is put off.
@@ -30,11 +31,15 @@ def recorded(name):
     return json.loads(fixture(f"{name}.json"))
 
 
+def _is_kept(table, _):
+    return table not in ("alembic_version", OLD_TABLE)
+
+
 class Upgraded:
     """The tests share it, and some change it.
 
-    So `keys`, `submissions`, `gradebook` and `course` are read once, when the work in flight is
-    done, and `old_keys` before the upgrade.
+    So `keys`, `grades`, `submissions`, `gradebook` and `course` are read once, when the work in
+    flight is done, and `old_keys` and `old_grades` before the upgrade.
     """
 
     def __init__(self, site, database, receiver):
@@ -45,8 +50,9 @@ class Upgraded:
 
         self._load(fixture(f"{database}/rows.sql"))
         old_schema = MetaData()
-        old_schema.reflect(site.runtime.database.reader, only=lambda name, _: "alembic" not in name)
+        old_schema.reflect(site.runtime.database.reader, only=_is_kept)
         self.old_keys = self._primary_keys(old_schema)
+        self.old_grades = set(old_grades(site))
 
         # `serve` migrates by itself, so one database is upgraded in each of the two ways.
         if database == "postgres":
@@ -55,6 +61,7 @@ class Upgraded:
         self.school.settle()
 
         self.keys = self._primary_keys(old_schema)
+        self.grades = set(new_grades(site))
         self.submissions, self.gradebook = self._submissions(), self._gradebook()
         self.course = self.admin.get("/api/courses/maths")
 

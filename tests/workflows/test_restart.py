@@ -17,7 +17,7 @@ def failed(crank, idle_school):
     """The teacher, the student, and a hand-in that failed before it had a score."""
     teacher, [student] = idle_school.open_class(ladder())
     accepted = student.hand_in("quiz0", picks(0, "aaab"))
-    with refusing(crank.site, "lrn_submission_answers", [accepted["submission_id"]]):
+    with refusing(crank.site, "ops_workflow_steps", [accepted["workflow_id"]], "workflow_id"):
         crank.run(crank.claim(), 0, retries=0)
     return teacher, student, accepted
 

@@ -3,17 +3,18 @@
 from collections.abc import Set
 from dataclasses import dataclass
 
-from sqlalchemy import func, select
+from sqlalchemy import select, true
 
-from app.attempts.models import Answer, Submission
+from app.attempts.models import Submission
 from app.base.identity.actor import Actor
 from app.core.clock import now
 from app.core.runtime import Db
-from app.core.sql import in_list
+from app.core.sql import entries, in_list
 from app.courses.classes.access import need_part
 from app.courses.classes.models import SchoolClass
 from app.courses.quizzes.models import Quiz
 from app.courses.quizzes.policy import Mode, QuizPolicy
+from app.courses.quizzes.renewal import quizzes_asking
 from app.courses.syllabus import Syllabus, syllabus_of
 
 
@@ -70,12 +71,12 @@ def _seen_elsewhere(db: Db, syllabus: Syllabus, quiz: QuizPolicy) -> list[str]:
     """A question with variables is left out, since other values give it another key."""
     fixed = [id for id in syllabus.bank.may_ask(quiz.id) if not syllabus.bank.questions[id].varies]
     classes = select(SchoolClass.id).filter_by(course_id=quiz.course_id, retired=False)
-    shown = select(Submission.id).where(
-        in_list(Submission.class_id, classes),
-        func.coalesce(Submission.quiz_id, "") != quiz.id,
-        Submission.keys_shown,
-    )
-    # As an expression, or the database would look up every pair of submission and question.
-    asked = in_list(Answer.question_id + "", fixed)
-    seen = select(Answer.question_id).where(Answer.submission_id.in_(shown), asked)
-    return sorted(db.scalars(seen.distinct()))
+    shown = select(Submission).where(in_list(Submission.class_id, classes), Submission.keys_shown)
+    practised = shown.where(in_list(Submission.practice_question_id, fixed))
+    others, grades = set(quizzes_asking(db, fixed)) - {quiz.id}, entries(Submission.grades)
+    asked = shown.join(grades, true()).where(in_list(Submission.quiz_id, others))
+    seen = {
+        *db.scalars(practised.with_only_columns(Submission.practice_question_id).distinct()),
+        *db.scalars(asked.with_only_columns(grades.c.key).distinct()),
+    }
+    return sorted(seen.intersection(fixed))

@@ -4,10 +4,8 @@ from collections.abc import Iterable, Mapping
 from operator import attrgetter, itemgetter
 from typing import Any
 
-from sqlalchemy import select
-
 from app.attempts.access import sees_submission
-from app.attempts.models import Mark, Submission
+from app.attempts.models import Submission
 from app.base.identity.actor import Actor
 from app.core.paging import matching
 from app.core.runtime import Db
@@ -31,8 +29,7 @@ def analyse_quiz(db: Db, actor: Actor, quiz_id: str, query: Mapping[str, Any]) -
     taken = load_papers(db, paper_ids)
     bank = syllabus_of(db, quiz.course_id).bank
     paper = _as_it_stands(db, bank, quiz_id, taken.values())
-    marked = select(Mark.submission_id).join(Submission).where(Submission.quiz_id == quiz_id)
-    papers = scored_answers(db, sheets, set(db.scalars(marked)), taken, paper)
+    papers = scored_answers(sheets, taken, paper)
     # A drawn question counts in a student's total, unless some of its answers await marking.
     drawn = set(paper.row.drawn or ())
     for paper_id, answers in zip(paper_ids, papers, strict=True) if drawn else ():

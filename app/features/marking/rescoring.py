@@ -11,7 +11,7 @@ from sqlalchemy import select
 from app.attempts import grading
 from app.attempts.grading import Graded
 from app.attempts.marks import latest_marks
-from app.attempts.models import Answer, Submission
+from app.attempts.models import Submission
 from app.base.webhooks.outbox import emit
 from app.base.workflows.definition import Step
 from app.base.workflows.models import Workflow
@@ -38,10 +38,9 @@ def only(db: Db, graded: Graded, question_id: str) -> Graded:
     """Keep the stored grades of the other questions: only a regrade may change them."""
     if graded.carried is not None:  # A regrade is under way, and has yet to reach this one.
         return graded
-    answers = select(Answer.question_id, Answer.score, Answer.feedback)
     stored = {
-        id: Grade(None if score is None else exact(score), feedback)
-        for id, score, feedback in db.execute(answers.filter_by(submission_id=graded.submission_id))
+        id: Grade(None if grade.score is None else exact(grade.score), grade.feedback)
+        for id, grade in grading.stored_grades(db, graded.submission_id).items()
         if id != question_id
     }
     return Graded.of(graded.submission_id, graded.paper, graded.grades | stored, None)
@@ -62,7 +61,7 @@ def with_marks(db: Db, graded: list[Graded]) -> list[Graded]:
 
 def rewrite(db: Db, graded: list[Graded], finished: Mapping[str, Sequence[Step]]) -> None:
     """`finished` is what `hold` returned, in this transaction."""
-    grading.store_again(db, graded)
+    grading.store(db, graded)
     with_evidence = [id for id, steps in finished.items() if EVIDENCE in steps]
     changed = evidence.record_again(db, with_evidence)
     since: dict[Key, str] = {}

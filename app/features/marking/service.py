@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import func, select, true
 
 from app.attempts import grading
 from app.attempts.access import need_submission, sees_submission
-from app.attempts.models import Answer, Mark, Submission
+from app.attempts.models import Mark, Submission
 from app.attempts.scores.changes import watch_submission
 from app.base.identity.actor import Actor, Role
 from app.base.identity.models import User
@@ -17,7 +17,7 @@ from app.core.clock import new_id
 from app.core.errors import Conflict, Invalid, NotFound
 from app.core.paging import Page, matching, paginate
 from app.core.runtime import Db
-from app.core.sql import constant, in_list
+from app.core.sql import constant, entries, in_list
 from app.courses.classes.access import need_class
 from app.courses.classes.models import ClassMember
 from app.courses.quizzes.papers import load_paper
@@ -45,16 +45,19 @@ class Unmarked:
 
 def marking_queue(db: Db, actor: Actor, query: Mapping[str, Any]) -> Page[Unmarked]:
     """The answers that await marking, oldest first."""
-    key = (Answer.submission_id + "/" + Answer.question_id).label("key")
+    grades = entries(Submission.grades)
+    question_id = grades.c.key.label("question_id")
+    key = (Submission.id + "/" + grades.c.key).label("place")
     rows: Any = (
-        select(Submission, Answer.question_id, User.name, key)
-        # As an expression, or SQLite would start from the answers, and read every one.
-        .join_from(Submission, Answer, Answer.submission_id == Submission.id + "")
+        select(Submission, question_id, User.name, key)
         .join_from(Submission, User)
-        .where(Submission.status == constant("awaiting_marking"), Answer.score.is_(None))
-        .where(sees_submission(actor), *matching(Answer, query, "question_id"))
+        .join_from(Submission, grades, true())
+        .where(Submission.status == constant("awaiting_marking"), sees_submission(actor))
+        .where(grades.c.value["score"].as_float().is_(None))
         .where(*matching(Submission, query, "quiz_id", "class_id", "course_id", "student_id"))
     )
+    if query.get("question_id") is not None:
+        rows = rows.where(grades.c.key == query["question_id"])
     return paginate(db, rows, key, query).map(lambda row: _unmarked(db, *row[:3]))
 
 
@@ -73,7 +76,6 @@ def mark(
         raise Conflict(problem, code="not_graded")
     graded = [rescoring.only(db, one, question_id) for one in grading.grade(db, steps)]
     _check_mark(graded[0], question_id, score)
-    answer = select(Answer.score).filter_by(submission_id=submission_id, question_id=question_id)
     last_id = db.scalar(select(func.max(Mark.id)).where(Mark.submission_id == submission_id))
     given = Mark(
         id=new_id("mark", after=last_id),
@@ -81,7 +83,7 @@ def mark(
         question_id=question_id,
         score=score,
         max_score=graded[0].paper.points[question_id],
-        previous_score=db.scalar(answer),
+        previous_score=grading.stored_grades(db, submission_id)[question_id].score,
         feedback=feedback,
         marked_by=actor.id,
     )

@@ -6,6 +6,7 @@ from tests.console.reader import Reader
 from tests.console.staff.forms import press
 from tests.marking.sittings import ESSAY, WRITTEN, course_with, keyed, mark_url, regrade, results_of
 from tests.support.courses import ladder, picks
+from tests.support.faults import plant_scores
 
 SAVE = "Save for future attempts"
 
@@ -67,11 +68,7 @@ def test_marking_an_essay_changes_no_other_stored_score(school):
     teacher, [student] = school.open_class(course_with(ESSAY))
     taken = student.take("quiz0", [*picks(0, "b"), WRITTEN])
     # As if earlier rules of grading had given this answer half a point.
-    school.site.sql(
-        "UPDATE lrn_submission_answers SET score = 0.5"
-        " WHERE submission_id = :id AND question_id = 'q0_0'",
-        id=taken["submission_id"],
-    )
+    plant_scores(school.site, taken, q0_0=0.5)
     teacher.put(mark_url(taken, "essay"), {"score": 3})
     assert results_of(teacher, taken)["score"] == 3.5
     teacher.patch("/api/questions/q0_1", {"text": "Reworded"})
