@@ -66,5 +66,29 @@ def save_all(runtime: Runtime, requests: Sequence[SaveRequest]) -> list[AttemptR
     return replies
 
 
+@per_runtime
+def attempt_reader(runtime: Runtime) -> Batcher[SaveRequest, tuple[AttemptRow, Paper]]:
+    """For a caller that needs the attempt's questions before it can read the answers to save."""
+    return Batcher(
+        partial(_read_all, runtime), apart=attrgetter("student.organization_id"), patience=0.005
+    )
+
+
+def _read_all(
+    runtime: Runtime, requests: Sequence[SaveRequest]
+) -> list[tuple[AttemptRow, Paper] | Exception]:
+    with runtime.reading(requests[0].student.organization_id) as db:
+        attempts = load_attempts(db, (request.attempt_id for request in requests))
+        papers = load_papers(db, (attempt.paper_id for attempt in attempts.values()))
+    replies: list[tuple[AttemptRow, Paper] | Exception] = []
+    for request in requests:
+        try:
+            attempt = request.own_attempt(attempts)
+            replies.append((attempt, papers[attempt.paper_id]))
+        except NotFound as error:
+            replies.append(error)
+    return replies
+
+
 def has_ended(submission_id: str | None) -> Conflict:
     return Conflict(ENDED, {"submission_id": submission_id}, code="attempt_ended")

@@ -8,6 +8,7 @@ from babel import dates
 from babel.support import Translations
 from flask import Flask, Response, g, request, session
 from flask_babel import Babel, Domain, force_locale, get_locale, get_timezone
+from markupsafe import Markup
 
 from app.console import frames
 from app.core.catalogue import LANGUAGES, translate, translations
@@ -20,6 +21,8 @@ LMS_LANGUAGE = "lms_language"
 def install(app: Flask) -> None:
     babel = Babel(app, locale_selector=_language, timezone_selector=_time_zone)
     babel.domain_instance = _Catalogues()
+    # Jinja's own take several times as long, and a page makes dozens of calls.
+    app.jinja_env.globals.update(_=_gettext, ngettext=_ngettext)
 
 
 def remember_choice(response: Response) -> Response:
@@ -52,6 +55,20 @@ def lacks_time_zone() -> bool:
 class _Catalogues(Domain):  # type: ignore[misc]
     def get_translations(self) -> Translations:
         return translations(get_locale().language)
+
+
+def _gettext(text: str, /, **values: object) -> Markup:
+    return _as_markup(translations(get_locale().language).gettext(text), values)
+
+
+def _ngettext(singular: str, plural: str, count: int, /, **values: object) -> Markup:
+    text = translations(get_locale().language).ngettext(singular, plural, count)
+    return _as_markup(text, {"num": count} | values)
+
+
+def _as_markup(text: str, values: dict[str, object]) -> Markup:
+    """A template's own text is trusted. The values are escaped."""
+    return Markup(text) % values if "%" in text else Markup(text)
 
 
 def _language() -> str:

@@ -53,14 +53,14 @@ PathValues = dict[str, Any]
 class ConsolePage:
     view: Callable[..., Any]
     roles: Collection[Role] | None
-    form: Callable[..., Any] | None
     max_bytes: Size
+    form: Callable[..., Any] | None = None
     # Whether the form may come from a page that someone else opened.
-    any_owner: bool
+    any_owner: bool = False
     # Whether it counts towards the limit on a student's writes.
-    is_limited: bool
+    is_limited: bool = True
     # Whether another site posts to it. It then has no ticket, and must check its sender itself.
-    is_cross_site: bool
+    is_cross_site: bool = False
 
     def __call__(self, **path: str) -> Response:
         size = self.max_bytes() if callable(self.max_bytes) else self.max_bytes
@@ -163,6 +163,20 @@ class ConsolePage:
         return _to_login(None)
 
 
+class BatchedPost(ConsolePage):
+    """A POST from a page's script. Its view waits for nothing but batchers, and has no `db`."""
+
+    only_batched = True
+
+    def _post(self, path: PathValues) -> Response:
+        sending.check_script()
+        _require_storable_text()
+        return make_response(self.view(Call(g.viewer), **path))
+
+    def _without_a_session(self) -> Response:
+        return _to_login(g.page_address)
+
+
 class Area(Blueprint):
     """Pages that belong together. Their endpoints are `console.NAME.VIEW`."""
 
@@ -183,8 +197,21 @@ class Area(Blueprint):
         method, path = route.split()
 
         def declare(view: View) -> View:
-            page = ConsolePage(view, roles, form, max_bytes, any_owner, is_limited, is_cross_site)
+            page = ConsolePage(view, roles, max_bytes, form, any_owner, is_limited, is_cross_site)
             self.add_url_rule(path, view.__name__, page, methods=[method])
+            return view
+
+        return declare
+
+    def batched_post(
+        self, path: str, roles: Collection[Role], *, max_bytes: Size
+    ) -> Callable[[View], View]:
+        """See `BatchedPost`. It does not count towards the limit on a student's writes."""
+
+        def declare(view: View) -> View:
+            self.add_url_rule(
+                path, view.__name__, BatchedPost(view, roles, max_bytes), methods=["POST"]
+            )
             return view
 
         return declare

@@ -1,5 +1,6 @@
 """Who is signed in. The cookie holds a token's secret, so revoking the token ends the session."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from flask import Flask, request, session
@@ -13,6 +14,7 @@ from app.base.web.api import runtime
 from app.console import frames
 from app.console.language import LMS_LANGUAGE
 from app.console.settings import ConsoleSettings
+from app.core.errors import Unauthenticated
 from app.core.runtime import Db
 
 
@@ -44,7 +46,10 @@ def holder(secret: str | None, purpose: Purpose) -> Actor | None:
 
 
 def viewer() -> Actor | None:
-    return holder(session.get("token"), Purpose.SESSION)
+    with suppress(Unauthenticated):
+        if secret := session.get("token"):
+            return tokens.session_authenticator(runtime())(secret)
+    return None
 
 
 def sign_in(db: Db, user_id: str) -> None:

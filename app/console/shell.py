@@ -1,13 +1,15 @@
 """What every page shares: the layout's filters, the reader's language and the security headers."""
 
-from typing import cast
+from collections.abc import Callable
+from threading import Lock
+from typing import Any, cast
 from urllib.parse import urlencode
 
 from flask import Blueprint, Flask, Response, request
 from flask_babel import get_locale, get_timezone
 
 from app.base.llm.quota import LIMIT_REACHED
-from app.console import frames, gaps, labels, language, markdown, navigation
+from app.console import fragments, frames, gaps, labels, language, markdown, navigation
 from app.console.charts.levels import LEVEL_NAMES, percent
 from app.console.errors import in_words
 from app.console.forms import unsent
@@ -39,12 +41,15 @@ def _set_up_templates(app: Flask) -> None:
     language.install(app)
     # No template has globals of its own. Jinja would copy a chain of two maps for each import.
     app.jinja_env.make_globals = lambda d: app.jinja_env.globals  # type: ignore[method-assign]
+    # When a school opens a page together after a restart, each request would compile its template.
+    app.jinja_env.get_template = _one_at_a_time(app.jinja_env.get_template)  # type: ignore[method-assign]
     app.jinja_env.add_extension("jinja2.ext.do")
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.policies["ext.i18n.trimmed"] = True
     app.jinja_env.filters.update(markdown=markdown.render, percent=percent, in_words=in_words)
     app.jinja_env.filters["translated"] = language.translated
     app.jinja_env.globals.update(
+        shared_fragment=fragments.shared_fragment,
         render_with_gaps=gaps.render_with_gaps,
         LANGUAGES=LANGUAGES,
         LEVEL_NAMES=LEVEL_NAMES,
@@ -56,6 +61,16 @@ def _set_up_templates(app: Flask) -> None:
         MENUS=navigation.MENUS,
         this_page=_this_page,
     )
+
+
+def _one_at_a_time(function: Callable[..., Any]) -> Callable[..., Any]:
+    lock = Lock()
+
+    def locked(*arguments: Any, **options: Any) -> Any:
+        with lock:
+            return function(*arguments, **options)
+
+    return locked
 
 
 def add_security_headers(response: Response) -> Response:

@@ -5,9 +5,11 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from app.core.cache import by_revision
+from app.core.errors import NotFound
+from app.core.prepared import Prepared
 from app.core.runtime import Db
 from app.courses.curriculum.earlier_skills import continued_skills
 from app.courses.curriculum.models import Activity, Course, Indicator, Skill
@@ -22,6 +24,8 @@ from app.courses.quizzes.sharing import Sharing, load_shared_uses
 from engines import library
 from engines.library import Library
 from engines.skill_graph import SkillGraph
+
+REVISION = Prepared(select(Course.revision).where(Course.id == bindparam("course")))
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,9 @@ class Syllabus:
 
 
 def syllabus_of(db: Db, course_id: str) -> Syllabus:
-    return load_syllabus(db, course_id, db.need(Course, course_id, "course").revision)
+    if not (found := db.run(REVISION, course=course_id)):
+        raise NotFound("course", course_id)
+    return load_syllabus(db, course_id, found[0].revision)
 
 
 def question_skills(db: Db, course_id: str) -> dict[str, str | None]:

@@ -6,7 +6,7 @@ from app.core.settings import AtLeastOne
 
 @dataclass(frozen=True)
 class HostingSettings:
-    # Requests that a web process works on at once. The API's saves and hand-ins need no thread.
+    # Requests that a web process works on at once. Saves and the API's hand-ins need no thread.
     web_threads: AtLeastOne = 32
     job_threads: AtLeastOne = 2
     model_threads: AtLeastOne = 4

@@ -12,7 +12,6 @@ from granian.log import LogLevels
 
 from app.base.files.basics import ImportLimits
 from app.base.web.factory import create_app
-from app.base.web.openapi import operations
 from app.core.logs import configure_logging
 from app.core.runtime import Runtime, process_runtime
 from app.core.settings import Settings
@@ -75,7 +74,10 @@ def load(reports: Connection) -> Gateway:
 def gateway_for(runtime: Runtime) -> Gateway:
     web, settings = create_app(runtime), runtime.settings
     only_batched = [
-        f"{method} {rule}" for method, rule, view in operations(web) if view.only_batched
+        f"{method} {rule}"
+        for rule in web.url_map.iter_rules()
+        if getattr(web.view_functions[rule.endpoint], "only_batched", False)
+        for method in rule.methods or ()
     ]
     threads = settings.of(HostingSettings).web_threads
     # What the server receives of one body. Each route has its own, lower limit.

@@ -147,3 +147,17 @@ def test_a_result_says_that_a_key_held_by_an_exam_comes_later(sqlite_school):
     badges = [badge.text.partition(" ·")[0] for badge in page.page.find_class("badge")]
     assert badges == ["Not right", "Shown later"]
     assert page.words.count("The right answer") == 1
+
+
+def test_the_server_takes_a_save_only_from_its_own_student_and_page(school):
+    _, students = school.open_class(timed_exam(), 2)
+    own, other = (Reader.signed_in(student, served=True) for student in students)
+    page = press(own, own.get(EXAM), "Start")
+    [address] = page.page.xpath("//@data-save")
+    fields = {"question": "sum0", "answer/sum0": "a"}
+
+    other.post(address, fields, status=404)
+    own.post(address, fields | {"csrf_token": "stale"}, status=400)
+    assert "Sign in" in Reader(school.site, served=True).post(address, fields).words
+    assert ticked(own.get(EXAM)) == {}
+    assert autosave(own, page, {"answer/sum0": "a"})["saved"] == ["sum0"]

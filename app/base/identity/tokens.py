@@ -109,6 +109,12 @@ def authenticator(runtime: Runtime) -> Batcher[str, Actor]:
     return Batcher(partial(find_actors, runtime), patience=0.005)
 
 
+@per_runtime
+def session_authenticator(runtime: Runtime) -> Batcher[str, Actor]:
+    """Like `authenticator`, for the token in a console's cookie."""
+    return Batcher(partial(find_actors, runtime, purpose=Purpose.SESSION), patience=0.005)
+
+
 def consume(db: Db, secret: str) -> bool:
     """Revoke a token by its secret. If two requests use one login link, only one gets True."""
     gone = db.scalar(delete(Token).where(Token.digest == _digest(secret)).returning(Token.id))

@@ -7,11 +7,11 @@ from enum import StrEnum
 from typing import Any
 
 from flask_babel import gettext
-from lxml import html
+from lxml import etree
 
 from app.console.inputs import tidy
 
-CONTROLS = "//*[self::input or self::select or self::textarea][@name][not(@disabled)]"
+CONTROLS = ("input", "select", "textarea")
 CHECKABLE = ("checkbox", "radio")
 
 
@@ -42,7 +42,7 @@ class Field:
     @property
     def kind(self) -> Kind:
         kinds = {KINDS.get(_type(element), Kind.TEXT) for element in self.elements}
-        return next(kind for kind in Kind if kind in kinds)
+        return kinds.pop() if len(kinds) == 1 else next(kind for kind in Kind if kind in kinds)
 
     @property
     def values(self) -> list[str]:
@@ -71,11 +71,12 @@ class Field:
 
 def read_fields(content: str) -> dict[str, Field]:
     # A hidden field can hold a whole file, which is over the parser's usual limit.
-    root: Any = html.fromstring(f"<form>{content}</form>", parser=html.HTMLParser(huge_tree=True))
-    fields: dict[str, Field] = {}
-    for element in root.xpath(CONTROLS):
-        fields.setdefault(element.get("name"), Field([])).elements.append(element)
-    return fields
+    root: Any = etree.fromstring(f"<form>{content}</form>", etree.HTMLParser(huge_tree=True))
+    named: dict[str, list[Any]] = {}
+    for element in root.iter(*CONTROLS):
+        if (name := element.get("name")) is not None and element.get("disabled") is None:
+            named.setdefault(name, []).append(element)
+    return {name: Field(elements) for name, elements in named.items()}
 
 
 def digest(values: Iterable[str]) -> str:

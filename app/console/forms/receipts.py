@@ -11,6 +11,7 @@ import msgspec
 from cryptography.fernet import Fernet
 from flask import Response, g, request, session
 from flask.sessions import session_json_serializer
+from sqlalchemy import bindparam, select
 
 from app.base.web.api import runtime
 from app.console.forms import tickets
@@ -18,7 +19,10 @@ from app.console.forms.fields import Kind
 from app.console.forms.tickets import Ticket
 from app.console.models import FormReceipt
 from app.core.clock import now
+from app.core.prepared import Prepared
 from app.core.runtime import Db
+
+ENCRYPTED = Prepared(select(FormReceipt.encrypted).where(FormReceipt.id == bindparam("id")))
 
 
 class StoredReply(msgspec.Struct, frozen=True):
@@ -43,7 +47,7 @@ class StoredReply(msgspec.Struct, frozen=True):
 
 
 def skip() -> None:
-    """Store no receipt. For a POST that changes nothing and has a large reply, like a preview."""
+    """Store no receipt. For a POST that is harmless to repeat, such as a preview."""
     g.skips_receipt = True
 
 
@@ -61,23 +65,18 @@ def record(db: Db, ticket: Ticket, response: Response, session_token: str | None
         session_token=session_token,
     )
     packed = zlib.compress(msgspec.msgpack.encode(receipt), level=1)
-    row = FormReceipt(
-        id=_id(ticket),
-        user_id=ticket.owner.id,
-        encrypted=Fernet(ticket.key).encrypt(packed).decode(),
-        expires_at=now() + tickets.LIFETIME,
-    )
-    db.add(row)
-    db.flush()
+    encrypted = Fernet(ticket.key).encrypt(packed).decode()
+    row = {"id": _id(ticket), "user_id": ticket.owner.id, "encrypted": encrypted}
+    db.insert_many(FormReceipt, [row], expires_at=now() + tickets.LIFETIME)
 
 
 def find(ticket: Ticket) -> StoredReply | None:
     assert ticket.owner.organization_id
     with runtime().reading(ticket.owner.organization_id) as db:
-        row = db.find(FormReceipt, _id(ticket))
-    if row is None:
+        found = db.run(ENCRYPTED, id=_id(ticket))
+    if not found:
         return None
-    packed = Fernet(ticket.key).decrypt(row.encrypted)
+    packed = Fernet(ticket.key).decrypt(found[0].encrypted)
     return msgspec.msgpack.decode(zlib.decompress(packed), type=StoredReply)
 
 

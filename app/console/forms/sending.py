@@ -46,6 +46,13 @@ def check_sender(any_owner: bool) -> Ticket | None:
     raise RequestError(OUT_OF_DATE)
 
 
+def check_script() -> None:
+    """Like `check_sender`, where only a script may send."""
+    if not _has_csrf_token():
+        request.form = ImmutableMultiDict()
+        raise RequestError(OUT_OF_DATE)
+
+
 def send_once(
     ticket: Ticket, act: Callable[[Db], Response], render_page: Callable[[], object] | None
 ) -> Response:

@@ -4,7 +4,7 @@ from typing import Any
 
 from flask import flash, request, url_for
 
-from app.attempts.saving import SaveRequest, save_batcher
+from app.attempts.saving import SaveRequest, attempt_reader, save_batcher
 from app.attempts.store import AttemptRow
 from app.attempts.views import need_attempt, open_attempt_ids
 from app.base.identity.actor import STUDENTS
@@ -16,7 +16,6 @@ from app.console.saved_fields import fields_of, read_saves
 from app.console.student.sittings import QUIZ_CHANGED, attempt_of_form, state_of
 from app.core.clock import now
 from app.core.errors import Conflict, Invalid, NotFound, TooManyRequests
-from app.courses.quizzes.papers import load_paper
 from engines.messages import Message
 
 area = Area("quizzes_autosave")
@@ -53,17 +52,15 @@ def poll(call: Call, attempt_id: str) -> State:
     return state_of(attempt)
 
 
-@area.page("POST /study/attempts/<attempt_id>", STUDENTS, max_bytes=4 * MEGABYTE, is_limited=False)
+@area.batched_post("/study/attempts/<attempt_id>", STUDENTS, max_bytes=4 * MEGABYTE)
 def save(call: Call, attempt_id: str) -> State:
     """Save the questions that the form names. One with a problem does not hold up the others."""
-    student, arrived_at = call.actor, now()
-    with runtime().reading(student.organization_id) as db:
-        attempt = need_attempt(db, student, attempt_id)
-        paper = load_paper(db, attempt.paper_id)
+    empty = SaveRequest(call.actor, attempt_id, {}, now())
+    attempt, paper = attempt_reader(runtime())(empty)
     ids = paper.questions.keys() & request.form.getlist("question")
     asked = [paper.question_for(id, attempt.seed).for_student(attempt.seed) for id in ids]
     given, problems = read_saves(asked, request.form, attempt.locale)
-    saved = _save(SaveRequest(student, attempt_id, given, arrived_at), problems) if given else None
+    saved = _save(empty._replace(answers=given), problems) if given else None
     return state_of(saved or attempt) | {
         "saved": list(given) if saved else [],
         "problems": {id: translated(problem) for id, problem in problems.items()},

@@ -9,6 +9,7 @@ from app.attempts.quiz_access import QuizView, list_quizzes
 from app.attempts.sittings import get_sitting
 from app.base.identity.actor import STUDENTS
 from app.base.web.api import MEGABYTE, Call, runtime
+from app.console.forms import receipts
 from app.console.forms.rendering import with_stored_values
 from app.console.inputs import asked_for
 from app.console.pages import Area, go
@@ -72,6 +73,7 @@ def take(call: Call, quiz_id: str) -> str:
 
 @area.page("POST /study/quizzes/<quiz_id>/start", STUDENTS, form=take, is_limited=False)
 def start(call: Call, quiz_id: str) -> Response:
+    receipts.skip()
     attempt_of_form(call.actor, quiz_id)
     return go(g.page_address)
 
