@@ -1,11 +1,13 @@
 """The columns of a submission that follow from its quiz's policy, and change when that does."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from app.attempts.models import Submission
+from app.core.prepared import Prepared
 from app.core.runtime import Db
 from app.courses.quizzes.policy import QuizPolicy
 
@@ -30,6 +32,16 @@ class Standing(NamedTuple):
     evidence_withheld: bool = True
 
 
+READ_AT_ONCE = 2000
+# In id order, as grading writes them, so that the two cannot deadlock.
+NEXT_OF_QUIZ = Prepared(
+    select(*(getattr(Submission, name) for name in ("id", *Arrival._fields, *Standing._fields)))
+    .where(Submission.quiz_id == bindparam("quiz"), Submission.id > bindparam("after"))
+    .order_by(Submission.id)
+    .limit(READ_AT_ONCE)
+)
+
+
 def standing_of(work: Arrival, policy: QuizPolicy, at: datetime, before: Standing) -> Standing:
     shown = policy.disclosure(before.released, at)
     return Standing(
@@ -51,13 +63,20 @@ def update_standings(db: Db, before: QuizPolicy, after: QuizPolicy, at: datetime
 
     The course must be locked. Returns whether any evidence is no longer withheld.
     """
-    columns = [getattr(Submission, name) for name in (*Arrival._fields, *Standing._fields)]
-    rows: Any = select(Submission.id, *columns).filter_by(quiz_id=after.id)
+    last_id, frees_evidence = "", False
+    while rows := db.run(NEXT_OF_QUIZ, quiz=after.id, after=last_id):
+        frees_evidence |= _update(db, rows, before, after, at)
+        last_id = rows[-1].id
+    return frees_evidence
+
+
+def _update(
+    db: Db, rows: Sequence[Any], before: QuizPolicy, after: QuizPolicy, at: datetime
+) -> bool:
     changed, frees_evidence = [], False
     # Showing or hiding the totals changes no column, but it changes what students read.
     totals_change = before.disclosure(False, at).total != after.disclosure(False, at).total
-    # In id order, as grading writes them, so that the two cannot deadlock.
-    for id, *values in db.execute(rows.order_by(Submission.id)).all():
+    for id, *values in rows:
         work = Arrival._make(values[: len(Arrival._fields)])
         stored = Standing._make(values[len(Arrival._fields) :])
         standing = standing_of(work, before, at, stored)

@@ -35,12 +35,12 @@ def by_revision(capacity: int, size: Callable[[Any], int]) -> Callable[[Load], L
 
     def decorate(load: Load) -> Load:
         lock = threading.Lock()
-        kept: LRUCache[tuple[str, str], dict[str, Any]] = LRUCache(
+        kept: LRUCache[tuple[str, str], dict[Hashable, Any]] = LRUCache(
             capacity, lambda values: max(map(size, values.values()))
         )
 
         @wraps(load)
-        def get(db: Db, id: str, revision: str) -> Any:
+        def get(db: Db, id: str, revision: Hashable) -> Any:
             with lock:
                 values = kept.get((db.organization_id, id), {})
             if revision in values:

@@ -16,7 +16,7 @@ from app.core.runtime import Runtime
 from app.core.settings import Settings
 from app.hosting.celery_app import QUIET, load_celery
 from app.hosting.embedded_web import EmbeddedWeb
-from app.hosting.memory import share_one_heap, tune_gc_for_server
+from app.hosting.memory import keep_heap_small, tune_gc_for_server
 from app.hosting.migrations import upgrade
 from app.hosting.settings import HostingSettings
 from app.hosting.signals import exit_on_signal, exit_within
@@ -30,7 +30,7 @@ def disable_redis() -> None:
 @contextmanager
 def running(runtime: Runtime, host: str, port: int) -> Iterator[str]:
     """Run every role, and yield the server's URL. Interrupted work resumes at the next start."""
-    share_one_heap()
+    keep_heap_small()
     upgrade(runtime)
     web = EmbeddedWeb(runtime, host, port)
     for queue in Queue:

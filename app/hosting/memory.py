@@ -3,16 +3,21 @@ import ctypes
 import gc
 import platform
 
-M_ARENA_MAX = -8
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
+LARGE_BYTES = 2 * 1024 * 1024
 
 
-def share_one_heap() -> None:
-    """Make all threads allocate from one heap. Call it before a role starts threads.
+def keep_heap_small() -> None:
+    """Make glibc give memory back to the system. Call it before a role starts threads.
 
-    By default glibc gives threads separate heaps, and each stays as large as it has ever been.
+    By default it gives threads separate heaps, and each stays as large as it has ever been. It also
+    stops returning blocks of a size once it has seen that size, such as a password hash's 19 MB.
     """
     if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+        set_option = ctypes.CDLL(None).mallopt
+        set_option(M_ARENA_MAX, 1)
+        set_option(M_MMAP_THRESHOLD, LARGE_BYTES)
+        set_option(M_TRIM_THRESHOLD, 2 * LARGE_BYTES)
 
 
 def tune_gc_for_command() -> None:

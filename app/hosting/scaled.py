@@ -18,8 +18,8 @@ from app.core.broker import Broker
 from app.core.queues import Queue
 from app.core.runtime import Runtime
 from app.hosting.celery_app import QUIET, load_celery
-from app.hosting.memory import share_one_heap, tune_gc_for_server
-from app.hosting.migrations import wait_until_migrated
+from app.hosting.memory import keep_heap_small, tune_gc_for_server
+from app.hosting.schema_state import wait_until_migrated
 from app.hosting.settings import HostingSettings
 from app.hosting.signals import end_with_parent
 from app.hosting.task_events import are_task_events_wanted
@@ -64,7 +64,7 @@ def _stop(workers: Sequence[BaseProcess], settings: HostingSettings) -> None:
 
 
 def _work(runtime: Runtime, celery: Any, queue: Queue, concurrency: int) -> None:
-    share_one_heap()
+    keep_heap_small()
     end_with_parent()
     _heartbeat_on(heartbeat_sent, runtime)
     worker_process_init.connect(_block_sigterm)

@@ -17,7 +17,7 @@ from app.core.runtime import Runtime, process_runtime
 from app.core.settings import Settings
 from app.courses.schemas import MAX_COURSE_BYTES
 from app.hosting.gateway import Gateway
-from app.hosting.memory import share_one_heap, tune_gc_for_server
+from app.hosting.memory import keep_heap_small, tune_gc_for_server
 from app.hosting.ports import allow_many_connections, free_address
 from app.hosting.settings import HostingSettings
 from app.hosting.signals import end_with_parent
@@ -62,7 +62,7 @@ def run_web(runtime: Runtime, host: str, port: int, processes: int) -> None:
 
 def load(reports: Connection) -> Gateway:
     """Make the application. Granian calls this in each of its processes."""
-    share_one_heap()
+    keep_heap_small()
     with starting(reports):
         configure_logging(Settings.load())
         end_with_parent()

@@ -4,7 +4,7 @@ from redis import RedisError
 from sqlalchemy import exc
 
 from app.core.runtime import Runtime
-from app.hosting.migrations import is_migrated
+from app.hosting.schema_state import is_migrated
 
 
 def database_state(runtime: Runtime) -> str:

@@ -5,12 +5,14 @@ import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from importlib.resources import files
 from unittest.mock import patch
 
 import flask_migrate
 import psycopg
 import pytest
 import redis
+from alembic.script import ScriptDirectory
 from flask import request
 from kombu.exceptions import OperationalError
 
@@ -20,6 +22,7 @@ from app.core.errors import OperatorError
 from app.core.runtime import Runtime
 from app.core.settings import Settings
 from app.hosting.migrations import migration_app
+from app.hosting.schema_state import REVISIONS
 from tests.attempts.exams import sit, start, timed_exam
 from tests.support.courses import ladder, picks
 from tests.support.servers import (
@@ -156,3 +159,8 @@ def test_an_old_sqlite_is_refused_by_its_version(monkeypatch, tmp_path):
     monkeypatch.setattr(sqlite3, "sqlite_version", "3.34.1")
     with pytest.raises(OperatorError, match=r"SQLite 3\.34\.1, and quizloop needs 3\.35"):
         Runtime(Settings({"QUIZLOOP_DATA_DIR": str(tmp_path)}))
+
+
+def test_the_names_of_the_migrations_sort_in_the_order_in_which_they_run():
+    newest_first = ScriptDirectory(str(files("migrations"))).walk_revisions()
+    assert [script.revision for script in newest_first] == REVISIONS[::-1]

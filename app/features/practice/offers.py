@@ -3,7 +3,7 @@
 from collections.abc import Set
 from datetime import datetime
 
-from app.core.cache import immutable
+from app.core.cache import by_revision
 from app.core.runtime import Db
 from app.courses.quizzes.bank import BankQuestion
 from app.courses.syllabus import load_syllabus
@@ -12,11 +12,12 @@ from engines.practice import Bank, Offer
 
 def offers(db: Db, course_id: str, revision: str, at: datetime) -> Bank:
     kept = load_syllabus(db, course_id, revision).sharing.kept_from_practice(at)
-    return _offers(db, course_id, revision, kept)
+    return _offers(db, course_id, (revision, kept))
 
 
-@immutable(200_000, size=lambda bank: 1 + sum(map(len, bank.by_skill.values())) // 2)
-def _offers(db: Db, course_id: str, revision: str, kept: Set[str]) -> Bank:
+@by_revision(200_000, size=lambda bank: 1 + sum(map(len, bank.by_skill.values())) // 2)
+def _offers(db: Db, course_id: str, edition: tuple[str, Set[str]]) -> Bank:
+    revision, kept = edition
     syllabus = load_syllabus(db, course_id, revision)
     return Bank(
         Offer(one.id, skill_id, _guess(one), one.varies)
