@@ -35,7 +35,7 @@ Responses = dict[str, Response]
 @dataclass(slots=True)
 class Graded:
     submission_id: str
-    # As the student had it: see `Paper.for_seed`.
+    # With the student's values for its variables.
     paper: Paper
     # By question id, for every question of the paper.
     grades: dict[str, Grade]
@@ -70,9 +70,9 @@ def grade(db: Db, submission_ids: Iterable[str], newer_paper_id: str | None = No
     papers = load_papers(db, (row.paper_id for row in rows))
     for id, paper_id, locale, responses, seed, regraded_paper_id, *_ in rows:
         newer, own, carried = newer_paper_id or regraded_paper_id, papers[paper_id], None
-        paper = (renewed(db, own, versions_on(db, newer), seed) if newer else own).for_seed(seed)
+        paper = (renewed(db, own, versions_on(db, newer), seed) if newer else own).with_values(seed)
         if paper.id != paper_id:
-            responses = carried = _carried(responses, own.for_seed(seed), paper)
+            responses = carried = _carried(responses, own.with_values(seed), paper)
         grades = {
             question_id: _translated(
                 question.grade(responses.get(question_id, BLANK), locale), locale

@@ -53,7 +53,7 @@ class Batcher(Generic[Item, Result]):
     def __call__(self, item: Item) -> Result:
         waiter: Waiter[Item, Result] = Waiter(item)
         self._waiting.put(waiter)
-        if self._waiting.qsize() >= self._expected > 0:
+        if self._waiting.qsize() >= self._expected > 0 and not self._is_full.is_set():
             self._is_full.set()
         if self._serving.acquire(blocking=False):
             threading.Thread(target=self._serve, name="batcher", daemon=True).start()

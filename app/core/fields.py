@@ -74,6 +74,13 @@ class Id(Text):
     def __init__(self, **options: Any) -> None:
         super().__init__(max_length=128, min_length=1, **options)
 
+    def deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
+        """A hand-in is mostly ids, and a good one needs none of marshmallow's other steps."""
+        has_steps = self.validators or self.pre_load or self.post_load
+        if type(value) is str and not has_steps and ID.fullmatch(value):
+            return value
+        return super().deserialize(value, *args, **kwargs)
+
     def _check(self, value: str) -> None:
         if not ID.fullmatch(value):
             raise ValidationError(NOT_AN_ID)

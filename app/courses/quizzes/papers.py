@@ -74,14 +74,18 @@ class Paper:
 
     def for_seed(self, seed: int | None) -> "Paper":
         """The paper as one attempt has it: in its order, with its values for the variables."""
-        if seed is None or not self._depends_on_seed:
+        paper = self.with_values(seed)
+        if seed is None or not self.row.shuffled:
+            return paper
+        groups = list(grouped(paper.questions.values(), self._group_of).values())
+        groups.sort(key=lambda group: random_number(seed, f"order {group[0].id}"))
+        return replace(paper, questions={one.id: one for one in chain.from_iterable(groups)})
+
+    def with_values(self, seed: int | None) -> "Paper":
+        """Like `for_seed`, when the order does not matter."""
+        if seed is None or not self._varies:
             return self
-        questions = list(self.questions.values())
-        if self.row.shuffled:
-            groups = list(grouped(questions, lambda one: one.passage or one).values())
-            groups.sort(key=lambda group: random_number(seed, f"order {group[0].id}"))
-            questions = list(chain.from_iterable(groups))
-        return replace(self, questions={one.id: one.instance(seed) for one in questions})
+        return replace(self, questions={id: q.instance(seed) for id, q in self.questions.items()})
 
     def for_student(self, seed: int | None) -> list[dict[str, Any]]:
         """The questions as the attempt with this seed shows them, without their keys."""
@@ -92,9 +96,14 @@ class Paper:
         question = self.questions[question_id]
         return question if seed is None else question.instance(seed)
 
+    def _group_of(self, question: Question) -> object:
+        """Questions stay together if their author gave them the same passage."""
+        written = self.questions[question.id]
+        return written.passage or written
+
     @cached_property
-    def _depends_on_seed(self) -> bool:
-        return self.row.shuffled or any(question.varies for question in self.questions.values())
+    def _varies(self) -> bool:
+        return any(question.varies for question in self.questions.values())
 
 
 def load_paper(db: Db, paper_id: str) -> Paper:
