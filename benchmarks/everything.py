@@ -19,6 +19,7 @@ from playwright.sync_api import sync_playwright
 from app.base.workflows.definition import workflow_types
 from app.base.workflows.models import Workflow
 from benchmarks import command_scenarios, grown_school, write_scenarios
+from benchmarks.direct_posts import post_directly
 from benchmarks.examples import LOG, Examples
 from benchmarks.form_scenarios import send_forms
 from benchmarks.installation import running_site, signed_in, vacuum
@@ -180,6 +181,7 @@ def time_everything(run, pids):
         run.write("POST /courses/<course_id>/skill-proposal", course_id="raw")
         grown.link_sign_on()
         grown.link_lms()
+        post_directly(grown)
         send_forms(grown, pages)
         write_scenarios.removals(run.write)
     if site.runtime.database.is_sqlite:

@@ -143,27 +143,33 @@ class Examples:
         launch(lms, lms.resource_link("teacher", quiz), reader=self.new_browser())
         launch(lms, lms.resource_link("student", quiz), reader=self.new_browser())
 
-    def match_to_decide(self):
+    def match_to_decide(self, id):
         """Has the LMS list someone who may be a student of the class. Returns a decision."""
         self.admin.patch(f"/api/lti/platforms/{self.lms.id}", {"trusts_id_numbers": False})
         self.admin.post(f"/api/lti/contexts/{self.ids['context_id']}/roster")
         self.teacher.post(
             f"/api/classes/{demo.CLASS_ID}/roster",
-            files={"file": ("roster.csv", b"id,name\ndoubtful,Lan\n")},
+            files={"file": ("roster.csv", f"id,name\n{id},Lan\n".encode())},
         )
-        self.lms.enrol("doubtful", "Lan", lis_person_sourcedid="doubtful")
+        self.lms.enrol(id, "Lan", lis_person_sourcedid=id)
         self.admin.post(f"/api/lti/contexts/{self.ids['context_id']}/roster")
-        return {"subject": "doubtful", "student_id": "doubtful"}
+        return {"subject": id, "student_id": id}
 
     def link_sign_on(self):
         """Sets the provider, and signs the teacher in through it."""
-        email, browser = "teacher@school.example", self.new_browser()
+        email = "teacher@school.example"
         self.admin.patch("/api/users/teacher", {"email": email})
         self.admin.put("/api/sign-on", fields_for(self.identity_provider))
+        self.sign_on("teacher", email)
+
+    def sign_on(self, subject, email):
+        """Returns a new browser that has come back from the provider."""
+        browser = self.new_browser()
         leaving = browser.get(f"/login/sign-on/{self.school.id}", 303, follow_redirects=False)
-        claims = {"sub": "teacher", "email": email, "email_verified": True}
+        claims = {"sub": subject, "email": email, "email_verified": True}
         back = urlsplit(self.identity_provider.approve(leaving.location, **claims))
         browser.get(f"{back.path}?{back.query}")
+        return browser
 
     def open_links(self):
         """Opens the pages whose addresses are secrets, or come from the LMS."""

@@ -101,7 +101,10 @@ def writes(grown, write):
     write("POST /classes/<class_id>/lms-grades/resend", {})
     write("POST /lti/keys", {})
     write("PATCH /lti/platforms/<platform_id>", {"name": "Renamed"})
-    write("POST /lti/contexts/<context_id>/matches", {"decisions": [grown.match_to_decide()]})
+    write(
+        "POST /lti/contexts/<context_id>/matches",
+        {"decisions": [grown.match_to_decide("doubtful")]},
+    )
 
     hook = "/webhooks/<webhook_id>"
     write("POST /webhooks", {"url": admin.get(f"/api/webhooks/{ids['webhook_id']}")["url"]})
