@@ -12,6 +12,7 @@ from jinja2 import FileSystemBytecodeCache
 
 from app.hosting.memory import tune_gc_for_command, tune_gc_for_server
 from tests.support.document import Document
+from tests.support.quick_passwords import hash_passwords_cheaply
 from tests.support.school import Client
 from tests.support.servers import Postgres, Redis, postgres_programs
 from tests.support.site import Site
@@ -26,6 +27,7 @@ Site.forks = True
 
 def pytest_configure():
     tune_gc_for_command()
+    hash_passwords_cheaply()
 
 
 def pytest_collection_finish():

@@ -56,3 +56,11 @@ def test_pages_hold_everyone_once(school):
     assert (seen, page["total"]) == (ids, 7)
     for query in ("limit=1001", "cursor=AA", "cursor=é"):
         school.admin.refused(422, "GET", f"/api/users?{query}")
+
+
+def test_the_real_program_hashes_passwords_as_owasp_recommends(new_site):
+    site = new_site()
+    school = site.new_school(in_process=True)
+    [teacher] = school.users("teacher")
+    site.cli("users", "password", teacher.id, "--password", "long-enough")
+    assert school.count("iam_users", "password_hash LIKE '$argon2id$v=19$m=19456,t=2,p=1$%'") == 1

@@ -10,7 +10,9 @@ import app.cli.worker  # noqa: F401
 import tasks.celery_app  # noqa: F401
 import tests.support.forked  # noqa: F401
 from app.core.features import feature_modules, load_models
+from tests.support.quick_passwords import hash_passwords_cheaply
 
+hash_passwords_cheaply()
 load_models()
 feature_modules("routes")
 feature_modules("steps")
