@@ -83,6 +83,10 @@ def _sql(
         if "organization_id" not in key:
             # As an expression, so that no index that merely ends in it is read from end to end.
             match += f" AND {table}.organization_id || '' = {value['organization_id']}"
+        if source:
+            # This is always true, but PostgreSQL expects it to leave one row. So it looks each row
+            # up. Otherwise a plan that was made while the table was small could read all of it.
+            match += f" AND {value[own[0]]} IS NOT DISTINCT FROM {value[own[0]]}"
         return f"UPDATE {table} SET {assign} {source} WHERE {match}"
     names = ", ".join(f'"{name}"' for name in value)
     values = ", ".join(value.values())

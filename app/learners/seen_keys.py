@@ -56,9 +56,7 @@ _IN_OTHER_QUIZZES = Prepared(
     .where(in_list(_asked_earlier.c.key, "questions"))
     .group_by(Submission.id, _earlier.quiz_id, _asked_earlier.c.key)
 )
-_LAST_IN_PRACTICE = (
-    select(_earlier.submitted_at).where(_earlier.keys_shown).order_by(_earlier.id.desc()).limit(1)
-)
+_LAST_IN_PRACTICE = select(func.max(_earlier.submitted_at)).where(_earlier.keys_shown)
 _PRACTISED_AT = (
     _LAST_IN_PRACTICE.where(_earlier.practice_question_id == _asked.c.key)
     .where(_SAME_STUDENT, _earlier.id < Submission.id)

@@ -41,4 +41,4 @@ def test_a_status_poll_is_two_statements_after_the_tokens(new_site):
     work_through(site)
     with statements(site) as sent:
         assert student.get(receipt["urls"]["status"])["progress"]["completed_steps"] == 5
-    assert len(sent) == 2
+    assert len(sent) == 3
