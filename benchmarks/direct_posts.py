@@ -10,6 +10,8 @@ from tests.lti.launching import launch
 from tests.support.courses import choice
 from tests.support.lms import INSTRUCTOR
 
+REVISION = "SELECT revision FROM cur_courses WHERE id = :id"
+
 
 def post_directly(grown):
     browsers = {role: Reader.signed_in(one, served=True) for role, one in grown.people.items()}
@@ -66,6 +68,8 @@ def _write(grown, post):
     grown.admin.delete("/api/questions/hinted_again")
     post("/questions/hinted_again/bring-back")
     post(f"{course}/skill-proposal/questions", {"skill/essay": "hinted"})
+    [revision] = grown.school.site.sql(REVISION, id=grown.ids["course_id"])[0]
+    post(f"{course}/skill-suggestions/surest", {"revision": revision})
     review = f"/api/workflows/{grown.review()}"
     revision = grown.admin.get(f"{review}/drafts")["revision"]
     grown.admin.post(f"{review}/approve", {"revision": revision, "override_reason": "Timed."})

@@ -15,8 +15,7 @@ from sqlalchemy import select
 
 from app.attempts.deadlines import has_running_attempts, update_deadlines
 from app.attempts.progress import everyone_has_finished, has_unreleased_work, has_work
-from app.attempts.scores.changes import watch_quiz
-from app.attempts.standing import update_standings
+from app.attempts.standing import Policies, update_standings
 from app.attempts.start_lock import hold_starts
 from app.base.identity.actor import Actor
 from app.base.workflows import service as workflows
@@ -112,13 +111,12 @@ def release_if_due(db: Db, course_id: str, quiz_id: str) -> None:
 
 def _apply_policy(db: Db, before: QuizPolicy, after: QuizPolicy) -> None:
     """Store what students were shown under the old policy, then apply the new one."""
-    watch_quiz(db, before)
-    at = now()
+    at, announced = now(), before
     before = _released_if_due(db, before, at)
     after = _released_if_due(db, _carried_over(before, _kept_secret(db, before, after, at)), at)
     stored = ("id", "named_mode", "released", "keys_released_at")
     db.update_many(Quiz, [{name: getattr(after, name) for name in stored}])
-    if update_standings(db, before, after, at):
+    if update_standings(db, Policies(announced, before, after), at):
         start_updating_learners(db, after)
 
 

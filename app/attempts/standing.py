@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from sqlalchemy import bindparam, select
 
 from app.attempts.models import Submission
+from app.attempts.scores.changes import watch_quiz
+from app.attempts.scores.reading import reads_alike
 from app.core.prepared import Prepared
 from app.core.runtime import Db
 from app.courses.quizzes.policy import QuizPolicy
@@ -30,6 +32,14 @@ class Standing(NamedTuple):
     released: bool = False
     keys_shown: bool = False
     evidence_withheld: bool = True
+
+
+class Policies(NamedTuple):
+    # As it was stored. Scores were last announced under this one.
+    announced: QuizPolicy
+    # The same, but released if that was due.
+    before: QuizPolicy
+    after: QuizPolicy
 
 
 READ_AT_ONCE = 2000
@@ -58,21 +68,20 @@ def standing_of(work: Arrival, policy: QuizPolicy, at: datetime, before: Standin
     )
 
 
-def update_standings(db: Db, before: QuizPolicy, after: QuizPolicy, at: datetime) -> bool:
+def update_standings(db: Db, policies: Policies, at: datetime) -> bool:
     """Apply the old policy and then the new one to all of a quiz's submissions.
 
     The course must be locked. Returns whether any evidence is no longer withheld.
     """
     last_id, frees_evidence = "", False
-    while rows := db.run(NEXT_OF_QUIZ, quiz=after.id, after=last_id):
-        frees_evidence |= _update(db, rows, before, after, at)
+    while rows := db.run(NEXT_OF_QUIZ, quiz=policies.after.id, after=last_id):
+        frees_evidence |= _update(db, rows, policies, at)
         last_id = rows[-1].id
     return frees_evidence
 
 
-def _update(
-    db: Db, rows: Sequence[Any], before: QuizPolicy, after: QuizPolicy, at: datetime
-) -> bool:
+def _update(db: Db, rows: Sequence[Any], policies: Policies, at: datetime) -> bool:
+    announced, before, after = policies
     changed, frees_evidence = [], False
     # Showing or hiding the totals changes no column, but it changes what students read.
     totals_change = before.disclosure(False, at).total != after.disclosure(False, at).total
@@ -87,5 +96,7 @@ def _update(
         if (standing := standing_of(work, after, at, standing)) != stored or totals_change:
             changed.append({"id": id, **standing._asdict()})
             frees_evidence |= standing.evidence_withheld != stored.evidence_withheld
+    read_anew = {row.id for row in rows if not reads_alike(row, announced, after)}
+    watch_quiz(db, announced, read_anew.union(row["id"] for row in changed))
     db.update_many(Submission, changed)
     return frees_evidence

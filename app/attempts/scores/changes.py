@@ -44,9 +44,10 @@ def watch_submission(db: Db, submission_id: str) -> None:
     watch(db, _heard(db, Submission.id == submission_id))
 
 
-def watch_quiz(db: Db, before: QuizPolicy) -> None:
-    """Call it before a new policy is applied to the quiz's submissions."""
-    watch(db, _heard(db, Submission.quiz_id == before.id), {before.id: before})
+def watch_quiz(db: Db, before: QuizPolicy, submission_ids: Collection[str]) -> None:
+    """Call it before a new policy is applied to these submissions of the quiz."""
+    if submission_ids:
+        watch(db, _heard(db, in_list(Submission.id, submission_ids)), {before.id: before})
 
 
 def watch(db: Db, keys: Collection[Key], policies: Mapping[str, QuizPolicy] | None = None) -> None:

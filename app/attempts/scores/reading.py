@@ -48,12 +48,21 @@ def read_scores(
     return {key: _readings(attempts.get(key, []), policies[key[1]]) for key in keys}
 
 
+def reads_alike(work: Any, one: QuizPolicy, other: QuizPolicy) -> bool:
+    """Whether a submission that stays as it is adds the same to a score under both policies."""
+    return one.counts == other.counts and _shows_total(one, work) == _shows_total(other, work)
+
+
+def _shows_total(policy: QuizPolicy, work: Any) -> bool:
+    # Not the present time: a total must become visible through a write, which can be announced.
+    return policy.disclosure(work.released, work.submitted_at).total
+
+
 def _readings(attempts: list[Any], policy: QuizPolicy) -> Readings:
     # Until a new attempt is graded, the score stays as it was, also where the last one counts.
     while attempts and attempts[-1].score is None:
         attempts = attempts[:-1]
-    # Not the present time: a total must become visible through a write, which can be announced.
-    shown = [one for one in attempts if policy.disclosure(one.released, one.submitted_at).total]
+    shown = [one for one in attempts if _shows_total(policy, one)]
     return Readings(
         course_id=policy.course_id,
         counted=_reading(attempts, shown, policy),
