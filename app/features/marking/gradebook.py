@@ -12,17 +12,18 @@ from sqlalchemy import bindparam
 from app.attempts.models import IS_QUIZ_WORK, Submission
 from app.attempts.scores.counting import WORK, Counting, awaits_acceptance
 from app.base.identity.actor import Actor
-from app.core.collections import grouped
+from app.core.collections import chunked, grouped
 from app.core.prepared import Prepared
 from app.core.runtime import Db
 from app.core.sql import in_list
 from app.courses.classes.access import need_class
 from app.courses.classes.register import student_names
 from app.courses.quizzes.policy import Mode
-from app.courses.syllabus import syllabus_of
+from app.courses.syllabus import Syllabus, syllabus_of
 from engines.grading import total
 
 COUNTED_MODES = (Mode.HOMEWORK, Mode.EXAM)
+STUDENTS_AT_ONCE = 25
 # A cell follows from the columns after the first three, but for its submission's id.
 ATTEMPTS = Prepared(
     WORK.with_only_columns(Submission.student_id, Submission.quiz_id, Submission.id)
@@ -85,22 +86,37 @@ def gradebook(db: Db, actor: Actor, class_id: str, only: Sequence[str] | None = 
     """The gradebook of all students, or `only` these, with their work from earlier classes."""
     school_class = need_class(db, actor, class_id)
     names = student_names(db, class_id, only)
-    rows = db.run(ATTEMPTS, students=list(names), course=school_class.course_id)
-    by_student = grouped(rows, itemgetter(0))
-    columns = _columns(db, school_class.course_id, set(map(itemgetter(1), rows)))
+    syllabus = syllabus_of(db, school_class.course_id)
+    cells_of = _read_cells(db, syllabus, list(names))
+    columns = _columns(syllabus, set().union(*cells_of.values()))
     counted = {column.id for column in columns if column.mode in COUNTED_MODES}
-    lines, cell_of = [], _cell_maker()
+    lines = []
     for id, name in names.items():
-        own = grouped(by_student.get(id, ()), itemgetter(1))
-        cells = {q.id: cell_of(own[q.id], q.counts) for q in columns if q.id in own}
+        own = cells_of.pop(id, {})
+        cells = {column.id: own[column.id] for column in columns if column.id in own}
         scores = (cell.score or 0 for quiz_id, cell in cells.items() if quiz_id in counted)
         lines.append(GradebookLine(id, name, cells, total(scores)))
     return Gradebook(class_id, school_class.name, columns, lines)
 
 
-def _columns(db: Db, course_id: str, taken: set[str]) -> list[Column]:
+def _read_cells(
+    db: Db, syllabus: Syllabus, student_ids: list[str]
+) -> dict[str, dict[str, GradebookCell]]:
+    """The cells by student id and quiz id. The rows behind them take several times the memory."""
+    cells, cell_of, quizzes = {}, _cell_maker(), syllabus.quizzes
+    for some in chunked(student_ids, STUDENTS_AT_ONCE):
+        rows = db.run(ATTEMPTS, students=some, course=syllabus.course_id)
+        for student_id, own in grouped(rows, itemgetter(0)).items():
+            cells[student_id] = {
+                quizzes[id].id: cell_of(attempts, quizzes[id].counts)
+                for id, attempts in grouped(own, itemgetter(1)).items()
+                if id in quizzes
+            }
+    return cells
+
+
+def _columns(syllabus: Syllabus, taken: set[str]) -> list[Column]:
     """A retired quiz or a draft has a column only if it holds someone's work."""
-    syllabus = syllabus_of(db, course_id)
     quizzes = [
         quiz
         for quiz in syllabus.quizzes.values()
