@@ -26,6 +26,8 @@ from app.hosting.task_events import are_task_events_wanted
 
 log = logging.getLogger(__name__)
 
+RESTART_SECONDS, MOST_ENDS_IN_A_MINUTE = 1, 5
+
 
 def run_beat(runtime: Runtime) -> None:
     _heartbeat_on(after_task_publish, runtime)
@@ -34,22 +36,37 @@ def run_beat(runtime: Runtime) -> None:
 
 
 def run_workers(runtime: Runtime, queues: Sequence[Queue], concurrency: int) -> int:
-    """Run a Celery worker for each queue. If one ends, stop all, so the supervisor restarts us."""
+    """Run a Celery worker for each queue, and start one again if it ends.
+
+    Celery can end by itself, for example if Redis is lost just as a task in a thread finishes.
+    """
     wait_until_migrated(runtime)
     celery, fork = load_celery(runtime.settings), multiprocessing.get_context("fork")
-    workers = [
-        fork.Process(target=_work, args=(runtime, celery, queue, concurrency)) for queue in queues
-    ]
+    workers: dict[Queue, BaseProcess] = {}
+    ended_at: list[float] = []
+
+    def start(queue: Queue) -> None:
+        workers[queue] = fork.Process(target=_work, args=(runtime, celery, queue, concurrency))
+        workers[queue].start()
+
     tune_gc_for_server()
     try:
-        for worker in workers:
-            worker.start()
+        for queue in queues:
+            start(queue)
         log.info("Working on: %s.", ", ".join(queues))
-        wait([worker.sentinel for worker in workers])
-        log.error("A worker ended by itself, so the others stop too.")
+        while len(ended_at) < MOST_ENDS_IN_A_MINUTE:
+            wait([worker.sentinel for worker in workers.values()])
+            time.sleep(RESTART_SECONDS)
+            for queue in [queue for queue, worker in workers.items() if not worker.is_alive()]:
+                log.error("The worker for %s ended by itself, and is started again.", queue)
+                ended_at = [at for at in ended_at if time.monotonic() - at < 60]
+                ended_at.append(time.monotonic())
+                start(queue)
+        log.error("Workers keep ending, so all of them stop.")
         return 1
     finally:
-        _stop([worker for worker in workers if worker.pid], runtime.settings.of(HostingSettings))
+        started = [worker for worker in workers.values() if worker.pid]
+        _stop(started, runtime.settings.of(HostingSettings))
 
 
 def _stop(workers: Sequence[BaseProcess], settings: HostingSettings) -> None:

@@ -164,7 +164,7 @@ class Storm:
         self.load.room.lms.intercept = intercept
 
     def _supervise(self):
-        """A role ends if one of its main processes does. What it last said is printed."""
+        """A role ends if its processes keep ending. What it last said is printed."""
         for role in ("web", "worker"):
             if self.running[role].poll() is not None:
                 self.tally[f"{role} ended by itself"] += 1
@@ -176,6 +176,11 @@ class Storm:
 
     def _kill_a_leaf(self, role):
         family = psutil.Process(self.running[role].pid)
-        # Below the worker's supervisor stands Celery, grading first, and below that its pool.
-        parent = until(partial(children_of, family))[0] if role == "worker" else family
-        self.dice.choice(until(partial(children_of, parent))).kill()
+
+        def leaves():
+            """Below the worker's supervisor stands Celery, and below that grading's pool."""
+            parents = children_of(family) if role == "worker" else [family]
+            return [leaf for parent in parents for leaf in children_of(parent)]
+
+        with suppress(psutil.NoSuchProcess):
+            self.dice.choice(until(leaves)).kill()

@@ -8,9 +8,11 @@ import subprocess
 import sys
 from contextlib import suppress
 
+import psutil
 import pytest
 import requests
 
+from app.hosting.scaled import MOST_ENDS_IN_A_MINUTE
 from tests.support.courses import ladder, picks
 from tests.support.receiver import DRIP, Receiver
 from tests.support.servers import free_port, listens, until
@@ -142,3 +144,23 @@ def test_web_ends_with_the_cause_however_long_a_start_takes_to_fail(new_site, fa
     last = json.loads(ended.stderr.splitlines()[-1])
     assert (ended.returncode, last["level"]) == (1, "error")
     assert cause in last["message"]
+
+
+def test_a_worker_that_ends_is_started_again_unless_it_keeps_ending(new_site, redis):
+    site = new_site("postgres", REDIS_URL=redis.url)
+    role = site.start("worker", "--queues", "grading", "--concurrency", "1")
+    school, killed = site.new_school(in_process=True), set()
+    _, [student] = school.open_class(ladder())
+
+    def kill_the_worker():
+        [worker] = until(lambda: set(psutil.Process(role.pid).children()) - killed)
+        killed.add(worker)
+        worker.kill()
+
+    student.take("quiz0", picks(0, "aabb"))
+    kill_the_worker()
+    until(lambda: "started again" in site.log.read_text())
+    assert student.take("quiz0", picks(0, "aaaa"))["score"] == 4
+    for _ in range(MOST_ENDS_IN_A_MINUTE - 1):
+        kill_the_worker()
+    assert role.wait(30) == 1
