@@ -18,6 +18,9 @@ from app.core.settings import BadSetting
 from app.core.tables import Base
 from app.hosting.migrations import upgrade
 
+# If PostgreSQL knows that a table is tiny, it makes plans that read all of it as it grows.
+FEWEST_ANALYSED = 100
+
 
 def back_up(runtime: Runtime, file: Path) -> None:
     """Copy the database while it is in use. The file appears only when complete and checked."""
@@ -54,9 +57,10 @@ def move(runtime: Runtime, url: str) -> int:
     with _exclusive_connection(file) as source, target.database.writer.begin() as connection:
         _check_both_ends(source, connection)
         connection.exec_driver_sql("SET LOCAL statement_timeout = 0")
-        rows = sum(_copy(source, connection, table) for table in Base.metadata.sorted_tables)
-        connection.exec_driver_sql(f"ANALYZE {', '.join(Base.metadata.tables)}")
-    return rows
+        rows = {table: _copy(source, connection, table) for table in Base.metadata.sorted_tables}
+        for table in (table for table, count in rows.items() if count >= FEWEST_ANALYSED):
+            connection.exec_driver_sql(f"ANALYZE {table}")
+    return sum(rows.values())
 
 
 def _embedded_file(runtime: Runtime, otherwise: str) -> Path:

@@ -63,10 +63,10 @@ def _gather_statistics() -> None:
     """PostgreSQL knows nothing of a new column until many of its table's rows have changed.
 
     Until then it would guess that half of the rows have each flag, and ignore the flags' indexes.
-    An empty table is left alone: its plans would be made for no rows.
+    A tiny table is left alone: its plans would read all of it, also when it has grown.
     """
     db = op.get_bind()
     if db.dialect.name == "postgresql":
         for table in LARGE_TABLES_WITH_NEW_COLUMNS:
-            if db.exec_driver_sql(f"SELECT 1 FROM {table} LIMIT 1").first():
+            if db.exec_driver_sql(f"SELECT 1 FROM {table} LIMIT 1 OFFSET 99").first():
                 op.execute(f"ANALYZE {table}")

@@ -84,6 +84,7 @@ def test_a_school_moves_into_postgresql_value_for_value_and_carries_on(new_site,
     site.cli("db", "move", url)
     moved = new_site(DATABASE_URL=url)
     assert contents(moved) == before
+    assert not moved.sql("SELECT 1 FROM pg_stats WHERE tablename = 'lrn_submissions'")
     with pytest.raises(OperatorError, match="already holds"):
         copies.move(site.runtime, url)
 
