@@ -4,6 +4,7 @@ import csv
 import hmac
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from sqlalchemy import select
 
@@ -61,8 +62,13 @@ def _rows(db: Db, course_id: str, codes: dict[str, str]) -> Iterator[Sequence[st
         for submission in by_student.get(student_id, ()):
             for answer in evidence[submission.id]:
                 if not answer.key_seen:
-                    skills = ";".join(id.replace(";", ",") for id in answer.skill_ids)
-                    yield code, guard(answer.question_id), guard(skills), f"{answer.outcome:g}"
+                    yield code, *_cells(answer.question_id, answer.skill_ids, answer.outcome)
+
+
+@lru_cache(maxsize=4096)
+def _cells(question_id: str, skill_ids: tuple[str, ...], outcome: float) -> tuple[str, str, str]:
+    skills = ";".join(id.replace(";", ",") for id in skill_ids)
+    return guard(question_id), guard(skills), f"{outcome:g}"
 
 
 def _csv(rows: Iterable[Sequence[str]]) -> bytes:
