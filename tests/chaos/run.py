@@ -13,6 +13,9 @@ from tests.lti.launching import SETTINGS as LMS_SETTINGS
 from tests.support.servers import Postgres, Redis
 from tests.support.site import Site
 
+UNFINISHED = """SELECT workflow_type, status, next_step, lost_leases, count(*) FROM ops_workflows
+    WHERE status <> 'completed' GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4"""
+
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
@@ -37,6 +40,7 @@ def main():
                 chaos(Storm(site, postgres, redis, options.seed), options)
         except BaseException:
             print(last_errors(site, 40))
+            print("Unfinished:", *site.sql(UNFINISHED), sep="\n")
             raise
 
 
