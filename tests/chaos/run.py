@@ -36,12 +36,18 @@ def main():
         try:
             if options.soak:
                 report(soak(site, options.soak, options.per_second or 20, options.seed))
+                print(*warnings_in(site), sep="\n")
             else:
                 chaos(Storm(site, postgres, redis, options.seed), options)
         except BaseException:
             print(last_errors(site, 40))
             print("Unfinished:", *site.sql(UNFINISHED), sep="\n")
             raise
+
+
+def warnings_in(site):
+    """In a soak nothing is broken, so each of them needs an explanation."""
+    return [line for line in site.log.read_text().splitlines() if '"level":"info"' not in line]
 
 
 def chaos(storm, options):

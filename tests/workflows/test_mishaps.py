@@ -105,6 +105,22 @@ def test_deaths_with_progress_between_them_do_not_add_up(new_site):
     assert_processed_once(school, 1, questions=4)
 
 
+def test_a_cohort_that_keeps_being_lost_is_split_step_by_step(new_site):
+    crank = Crank(new_site())
+    school = crank.site.new_school(in_process=True)
+    for pupil in school.open_class(ladder(), 80)[1]:
+        pupil.hand_in("quiz0", picks(0, "aabb"))
+    crank.claim()
+    largest = []
+    for _ in range(4):
+        lose_the_lease(crank)
+        sizes = crank.site.sql("SELECT count(*) FROM ops_workflows GROUP BY lease_token")
+        largest.append(max(size for (size,) in sizes))
+    assert largest == [80, 5, 5, 3]
+    lose_the_lease(crank)
+    assert crank.site.sql("SELECT count(DISTINCT lease_token) FROM ops_workflows") == [(80,)]
+
+
 def test_a_quarantined_workflow_does_not_hold_its_worker_while_another_runs(new_site):
     """Under `serve` the other may be a model call of minutes, and this worker grades for all."""
     crank, school, id = one_workflow(new_site())

@@ -4,6 +4,7 @@ The reconciler's own task travels on the queue that it watches, and compares lea
 when it was sent. So a message that is only waiting in that queue is never seen as lost.
 """
 
+import math
 import time
 from datetime import datetime, timedelta
 
@@ -28,6 +29,7 @@ from app.core.sql import in_list
 # A task that left the queue just ahead of this one may not have locked its rows yet.
 HEAD_START_SECONDS = 0.2
 MOST_AT_ONCE = 2000
+SUSPECT_PARTS = 16
 
 ANY_CLAIMED = Prepared(
     select(Workflow.id)
@@ -64,21 +66,31 @@ def reconcile(runtime: Runtime, queue: Queue, sent_at: datetime) -> None:
 
 def restart(db: Db, workflows: list[Workflow]) -> None:
     """Give locked workflows new leases, and chains that start at their next steps."""
-    settings = db.settings.of(WorkflowSettings)
 
-    def cohort_key(one: Workflow) -> tuple[str, str | None, str | None]:
-        alone = _is_quarantined(db, one) or one.retry_count or not _kind(one).in_cohorts
-        return one.workflow_type, one.next_step, one.id if alone else None
+    def cohort_key(one: Workflow) -> tuple[str, str | None, int, str | None]:
+        alone = one.retry_count or not _kind(one).in_cohorts
+        return one.workflow_type, one.next_step, _suspicion(db, one), one.id if alone else None
 
     for group in grouped(workflows, cohort_key).values():
         first = group[0]
-        for cohort in chunked(group, settings.cohort_size):
+        for cohort in chunked(group, _cohort_size(db, group)):
             members = [(db.organization_id, one.id) for one in cohort]
-            lease = Lease.new(members, _is_quarantined(db, first))
+            lease = Lease.new(members, quarantined=len(cohort) == 1 and _suspicion(db, first) > 0)
             columns = lease.columns(db, first.due_at)
             db.execute(update(Workflow).where(in_list(Workflow.id, lease.ids)).values(columns))
             chain = Chain(_kind(first), first.next_step, lease, first.retry_count, first.due_at)
             chain.send_on_commit(db)
+
+
+def _cohort_size(db: Db, group: list[Workflow]) -> int:
+    """Suspects are split further at each loss, until one that kills its worker is alone.
+
+    Most have only lost their messages. If each ran alone at once, a backlog would take minutes.
+    """
+    largest = db.settings.of(WorkflowSettings).cohort_size
+    if suspicion := _suspicion(db, group[0]):
+        return max(1, min(math.ceil(len(group) / SUSPECT_PARTS), largest // 4**suspicion))
+    return largest
 
 
 def _claims_have_stopped(db: Db, kind: WorkflowType, sent_at: datetime) -> bool:
@@ -96,7 +108,7 @@ def _recover(db: Db, lost: ColumnElement[bool]) -> None:
     locked = select(Workflow).where(lost).with_for_update(key_share=True, skip_locked=True)
     settings, survivors = db.settings.of(WorkflowSettings), []
     for workflow in db.scalars(locked.limit(MOST_AT_ONCE)).all():
-        workflow.crashes += bool(_is_quarantined(db, workflow) and workflow.step_started_at)
+        workflow.crashes += bool(_suspicion(db, workflow) and workflow.step_started_at)
         workflow.lost_leases += 1
         if workflow.crashes < settings.max_crashes:
             survivors.append(workflow)
@@ -108,8 +120,10 @@ def _recover(db: Db, lost: ColumnElement[bool]) -> None:
     restart(db, survivors)
 
 
-def _is_quarantined(db: Db, workflow: Workflow) -> bool:
-    return workflow.lost_leases >= db.settings.of(WorkflowSettings).suspect_after_lost_leases
+def _suspicion(db: Db, workflow: Workflow) -> int:
+    """It is 0 until the workflow is a suspect, and then grows by 1 with each lost lease."""
+    allowed = db.settings.of(WorkflowSettings).suspect_after_lost_leases - 1
+    return max(0, workflow.lost_leases - allowed)
 
 
 def _kind(workflow: Workflow) -> WorkflowType:

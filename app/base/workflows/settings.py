@@ -11,7 +11,7 @@ class WorkflowSettings:
     linger_seconds: float = 0.2
     lease_seconds: float = 8
     reconcile_seconds: float = 2
-    # After this many lost leases a workflow is quarantined: it runs alone.
+    # After this many lost leases a cohort is split. A workflow that is then alone is quarantined.
     suspect_after_lost_leases: int = 2
     # A quarantined workflow fails when a worker has crashed this many times in the same step.
     max_crashes: int = 3
