@@ -54,7 +54,7 @@ def moodle_xml(size: int) -> bytes:
 
 
 def canvas_export(size: int) -> bytes:
-    """A zip file with one quiz in QTI 1.2, whose questions stand in groups of ten."""
+    """A zip file with one quiz in QTI 1.2, whose questions stand in groups of fifty."""
 
     def item(n: int) -> str:
         labels = "".join(
@@ -74,8 +74,8 @@ def canvas_export(size: int) -> bytes:
     groups = "".join(
         f'<section ident="{first}"><selection_ordering><selection><selection_number>3'
         "</selection_number></selection></selection_ordering>"
-        f"{''.join(map(item, range(first, min(first + 10, size))))}</section>"
-        for first in range(0, size, 10)
+        f"{''.join(map(item, range(first, min(first + 50, size))))}</section>"
+        for first in range(0, size, 50)
     )
     return packed({"quiz.xml": f"<questestinterop>{groups}</questestinterop>"})
 
