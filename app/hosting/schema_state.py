@@ -1,4 +1,4 @@
-"""Whether the database is migrated. This needs no Alembic, which a server then never loads."""
+"""Whether the database is migrated. It uses no Alembic, so that a worker need not load that."""
 
 import logging
 import time

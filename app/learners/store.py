@@ -28,7 +28,7 @@ from engines.skill_graph import SkillGraph
 # A student's id and a course's.
 Key = tuple[str, str]
 # How many learners a job that has many holds in memory together.
-LEARNERS_AT_ONCE = 50
+LEARNERS_AT_ONCE = 60
 STUDENTS_A_PIECE, SUBMISSIONS_A_PIECE = 250, 1200
 # A learner's state counts their answers in practice as attempts at this quiz.
 NO_QUIZ = ""

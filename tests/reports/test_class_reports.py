@@ -1,6 +1,5 @@
 import pytest
 
-from app.learners.store import LEARNERS_AT_ONCE
 from tests.support.courses import ladder, picks
 from tests.support.statements import statements
 
@@ -50,7 +49,7 @@ def test_a_report_is_for_the_classs_own_teachers(sqlite_school, report):
 
 def test_a_larger_class_takes_no_more_statements(sqlite_site):
     counts = []
-    for size in (2, LEARNERS_AT_ONCE):
+    for size in (2, 60):
         teacher, _ = sqlite_site.new_school(in_process=True).open_class(ladder(), students=size)
         with statements(sqlite_site) as seen:
             for report in REPORTS:

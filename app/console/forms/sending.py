@@ -35,19 +35,17 @@ CHANGED_MEANWHILE = Message(
 
 def check_sender(any_owner: bool) -> Ticket | None:
     """A POST needs its sender's own ticket. A script sends the session's CSRF token instead."""
-    ticket = tickets.sent_ticket()
-    if ticket and (any_owner or ticket.owner == tickets.current_owner()):
-        return ticket
-    if not ticket and _has_csrf_token():
+    if not (ticket := tickets.sent_ticket()):
+        check_script()
         return None
+    if any_owner or ticket.owner == tickets.current_owner():
+        return ticket
     request.form = ImmutableMultiDict()  # It may be someone else's, so no page may show it.
-    if ticket and g.get("viewer"):
-        raise Forbidden(WRONG_USER)
-    raise RequestError(OUT_OF_DATE)
+    raise Forbidden(WRONG_USER) if g.get("viewer") else RequestError(OUT_OF_DATE)
 
 
 def check_script() -> None:
-    """Like `check_sender`, where only a script may send."""
+    """A POST with no ticket needs the session's CSRF token."""
     if not _has_csrf_token():
         request.form = ImmutableMultiDict()
         raise RequestError(OUT_OF_DATE)

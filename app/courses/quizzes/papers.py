@@ -77,9 +77,10 @@ class Paper:
         paper = self.with_values(seed)
         if seed is None or not self.row.shuffled:
             return paper
-        groups = list(grouped(paper.questions.values(), self._group_of).values())
+        groups = list(grouped(self.questions.values(), lambda one: one.passage or one).values())
         groups.sort(key=lambda group: random_number(seed, f"order {group[0].id}"))
-        return replace(paper, questions={one.id: one for one in chain.from_iterable(groups)})
+        ids = (one.id for one in chain.from_iterable(groups))
+        return replace(paper, questions={id: paper.questions[id] for id in ids})
 
     def with_values(self, seed: int | None) -> "Paper":
         """Like `for_seed`, when the order does not matter."""
@@ -95,11 +96,6 @@ class Paper:
         """Like `for_seed`, when only one question is needed."""
         question = self.questions[question_id]
         return question if seed is None else question.instance(seed)
-
-    def _group_of(self, question: Question) -> object:
-        """Questions stay together if their author gave them the same passage."""
-        written = self.questions[question.id]
-        return written.passage or written
 
     @cached_property
     def _varies(self) -> bool:
