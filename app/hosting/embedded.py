@@ -17,7 +17,7 @@ from app.core.settings import Settings
 from app.hosting.celery_app import QUIET, load_celery
 from app.hosting.embedded_web import EmbeddedWeb
 from app.hosting.memory import keep_heap_small, tune_gc_for_server
-from app.hosting.migrations import upgrade
+from app.hosting.schema_state import is_current
 from app.hosting.settings import HostingSettings
 from app.hosting.signals import exit_on_signal, exit_within
 
@@ -31,7 +31,10 @@ def disable_redis() -> None:
 def running(runtime: Runtime, host: str, port: int) -> Iterator[str]:
     """Run every role, and yield the server's URL. Interrupted work resumes at the next start."""
     keep_heap_small()
-    upgrade(runtime)
+    if not is_current(runtime):
+        from app.hosting.migrations import upgrade  # Alembic would stay in memory: 10 MB.
+
+        upgrade(runtime)
     web = EmbeddedWeb(runtime, host, port)
     for queue in Queue:
         work = _worker(runtime.settings, queue).start

@@ -39,8 +39,17 @@ def _why_not_ready(runtime: Runtime) -> str | None:
 
 
 def is_migrated(connection: Connection) -> bool:
-    """Whether the schema is current. A newer one also counts, as happens during an upgrade."""
+    """Whether the schema is current or newer. It is newer on old hosts during an upgrade."""
+    return _revision(connection) not in (None, *REVISIONS[:-1])
+
+
+def is_current(runtime: Runtime) -> bool:
+    """Whether the schema is exactly that of this release."""
+    with runtime.database.reader.connect() as connection:
+        return _revision(connection) == REVISIONS[-1]
+
+
+def _revision(connection: Connection) -> str | None:
     if not inspect(connection).has_table("alembic_version"):
-        return False
-    revision = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
-    return revision is not None and revision not in REVISIONS[:-1]
+        return None
+    return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()

@@ -40,7 +40,7 @@ for name in sys.argv[1:]:
     assert os.wait()[1] == 0
 """
 
-SERVERS = {"celery", "flask", "granian", "openai", "redis"}
+SERVERS = {"celery", "flask", "granian", "httpx2", "redis"}
 FILES = {"bs4", "lxml", "markdown_it", "PIL", "xlrd", "xlsxwriter", "yaml"}
 HEAVY = SERVERS | FILES | {"alembic", "cryptography", "engines.checking.checker", "numpy"}
 LEARNING = {"app.learners.models", "engines.learner"}

@@ -1,8 +1,6 @@
 import json
 import logging
 import socket
-import subprocess
-import sys
 import threading
 import traceback
 from datetime import UTC, datetime, timedelta
@@ -217,11 +215,3 @@ def test_an_operators_prompt_replaces_ours_and_the_rest_stay(provider, tmp_path)
 def test_a_missing_prompts_folder_is_not_passed_over(provider, tmp_path):
     with pytest.raises(BadSetting, match="QUIZLOOP_LLM_PROMPTS_DIR"):
         ask(provider, GOOD, llm_prompts_dir=str(tmp_path / "typo"))
-
-
-def test_the_sdk_is_not_imported_until_a_call_is_made():
-    script = (
-        "import sys, app.features.content.generator, app.cli.llm; sys.exit('openai' in sys.modules)"
-    )
-
-    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

@@ -63,8 +63,6 @@ class Usage(msgspec.Struct):
 
 
 class Completion(msgspec.Struct):
-    """A validated reply. The SDK's own type accepts whatever a server sends."""
-
     model: str | None = None
     choices: list[CompletionChoice] | None = None
     usage: Usage | None = None

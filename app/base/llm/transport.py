@@ -3,8 +3,8 @@
 import time
 from collections.abc import Iterable
 from typing import Any
-from urllib.parse import parse_qsl, urlsplit
 
+import httpx2
 import msgspec
 
 from app.base.llm.completions import Completion
@@ -13,6 +13,8 @@ from app.base.llm.settings import ModelEndpoint
 
 LARGEST_REPLY_BYTES = 4_000_000
 CONNECT_SECONDS = 10
+PATH = "/chat/completions"
+NOT_JSON = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
 def complete(endpoint: ModelEndpoint, request: dict[str, Any], timeout: float) -> Completion:
@@ -21,55 +23,59 @@ def complete(endpoint: ModelEndpoint, request: dict[str, Any], timeout: float) -
         raise body
     try:
         return msgspec.json.decode(body, type=Completion)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+    except NOT_JSON:
         message = f"{endpoint.host} did not send a chat completion. Check the base URL."
         raise ModelFault("malformed_reply", message) from None
 
 
 def _post(endpoint: ModelEndpoint, request: dict[str, Any], timeout: float) -> bytes | ModelFault:
     """Send the request. A fault is returned: raising would chain an error that may hold the key."""
-    # The SDK takes over a second to import, and most processes never call a model.
-    import httpx2
-    import openai
-
-    deadline = time.monotonic() + timeout
-    url = urlsplit(endpoint.base_url)
-    query = dict(parse_qsl(url.query))
-    # Some providers show the whole address to copy, and the SDK adds this ending itself.
-    path = url.path.rstrip("/").removesuffix("/chat/completions")
+    deadline, url = time.monotonic() + timeout, _address(endpoint)
+    headers = {"User-Agent": "quizloop", "Accept": "application/json"}
+    if key := endpoint.api_key:
+        headers["Authorization"] = f"Bearer {key}"
     # Azure's versioned API reads the key from a header of its own, which a redirect would keep.
-    headers = {"api-key": endpoint.api_key} if "api-version" in query else {}
+    if is_azure := "api-version" in url.params:
+        headers["api-key"] = key
     try:
-        with (
-            openai.OpenAI(
-                base_url=url._replace(path=path, query="", fragment="").geturl(),
-                default_query=query,
-                default_headers=headers,
-                http_client=openai.DefaultHttpxClient(follow_redirects=not headers),
-                # Given none, the SDK would send whatever OPENAI_API_KEY holds.
-                api_key=endpoint.api_key or "none",
-                max_retries=0,
-                timeout=openai.Timeout(timeout, connect=min(timeout, CONNECT_SECONDS)),
-            ) as client,
-            client.chat.completions.with_streaming_response.create(**request) as response,
-        ):
-            return _read(response.iter_bytes(), deadline)
-    except openai.APIStatusError as error:
-        return fault_for_status(
-            error.status_code, error.body, error.response.headers, endpoint.api_key
-        )
-    except (openai.APITimeoutError, httpx2.TimeoutException, TimeoutError):
+        with httpx2.stream(
+            "POST",
+            url,
+            json=request,
+            headers=headers,
+            follow_redirects=not is_azure,
+            timeout=httpx2.Timeout(timeout, connect=min(timeout, CONNECT_SECONDS)),
+        ) as response:
+            body = _read(response.iter_bytes(), deadline)
+    except (httpx2.TimeoutException, TimeoutError):
         return ModelFault(
             "timeout",
             f"{endpoint.host} took too long (QUIZLOOP_LLM_TIMEOUT_SECONDS is {timeout:g}).",
         )
-    except (openai.APIConnectionError, httpx2.HTTPError) as error:
-        cause = quote(error.__cause__ or error, endpoint.api_key)
+    except (httpx2.HTTPError, OSError) as error:
+        cause = quote(error, key)
         return ModelFault("unreachable", f"The connection to {endpoint.host} failed: {cause}")
+    if response.is_success or isinstance(body, ModelFault):
+        return body
+    return fault_for_status(response.status_code, _error_document(body), response.headers, key)
+
+
+def _address(endpoint: ModelEndpoint) -> httpx2.URL:
+    """Some providers show the whole address to copy, and others only its beginning."""
+    base = httpx2.URL(endpoint.base_url)
+    return base.copy_with(path=base.path.rstrip("/").removesuffix(PATH) + PATH, fragment=None)
+
+
+def _error_document(body: bytes) -> Any:
+    """A provider describes an error in JSON. A proxy in front of it uses text or HTML."""
+    try:
+        return msgspec.json.decode(body)
+    except NOT_JSON:
+        return body.decode(errors="replace").strip()
 
 
 def _read(chunks: Iterable[bytes], deadline: float) -> bytes | ModelFault:
-    """Read a body by a deadline. The SDK times only each read, and gateways may send padding."""
+    """Read a body by a deadline. A timeout covers only one read, and gateways may send padding."""
     body = bytearray()
     for chunk in chunks:
         body += chunk
