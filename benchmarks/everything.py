@@ -6,7 +6,6 @@ It lists what it did not reach, and prints the peak memory and the weight of the
 import argparse
 import logging
 import re
-import shutil
 import subprocess
 import threading
 import time
@@ -32,6 +31,7 @@ from tests.support.classroom import behave
 from tests.support.identity_provider import IdentityProvider
 from tests.support.receiver import Receiver
 from tests.support.scripted_model import ScriptedServer
+from tests.support.servers import chromium_program
 from tests.support.site import QUIZLOOP
 
 READS_EACH = 3
@@ -108,7 +108,7 @@ class Run:
 
     def weigh_quiz_page(self):
         """What Chromium receives for the course's longest quiz, with nothing cached."""
-        if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        if not (chromium := chromium_program()):
             return print("\nThe quiz page was not weighed, because chromium is not installed.")
         quizzes = self.grown.admin.get(f"/api/courses/{self.grown.ids['course_id']}")["quizzes"]
         quiz = max(quizzes, key=lambda one: len(one["questions"]))

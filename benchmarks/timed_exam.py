@@ -69,7 +69,9 @@ def reach_one_deadline(school, students):
     school.admin.patch("/api/quizzes/b", {"closes_at": close.isoformat()})
     start_and_save(school.site, students, "b")
     time.sleep(max(0, (close + GRACE - datetime.now(UTC)).total_seconds()))
-    until(lambda: not school.count("lrn_attempts", "submission_id IS NULL"), "the hand-ins", 120)
+    until(
+        lambda: not school.count("lrn_attempts", "submission_id IS NULL"), "the hand-ins", 120, 0.03
+    )
     handed_in = (datetime.now(UTC) - close).total_seconds()
     school.settle(120)
     processed = (datetime.now(UTC) - close).total_seconds()

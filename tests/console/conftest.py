@@ -7,11 +7,13 @@ from playwright.sync_api import sync_playwright
 from app.console.shell import make_shell
 from tests.console.browser import DESK, Visitor
 from tests.console.reader import credentials
+from tests.support.servers import chromium_program
 
 
 @pytest.fixture(scope="package")
 def chromium():
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+    # The same engine without the browser's windows and services, which take a quarter of the time.
+    path = shutil.which("chromium-headless-shell") or chromium_program()
     if not path:
         pytest.skip("Browser tests need chromium on PATH.")
     with sync_playwright() as playwright:

@@ -1,7 +1,6 @@
 """The console in a frame of an LMS on another site, with third-party cookies blocked."""
 
 import json
-import shutil
 from contextlib import closing
 from urllib.parse import urlencode
 
@@ -11,7 +10,7 @@ from playwright.sync_api import expect
 from tests.console.browser import DESK, Visitor
 from tests.support.courses import ladder
 from tests.support.lms import INSTRUCTOR, Lms
-from tests.support.servers import until
+from tests.support.servers import chromium_program, until
 from tests.support.site import Site
 
 # What Chromium stores for the setting "Block third-party cookies".
@@ -41,7 +40,7 @@ def visitor(chromium, tmp_path):
     (tmp_path / "Default" / "Preferences").write_text(json.dumps(BLOCKING))
     context = chromium.browser_type.launch_persistent_context(
         tmp_path,
-        executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
+        executable_path=chromium_program(),
         viewport=DESK,
         timezone_id="Asia/Bangkok",
     )

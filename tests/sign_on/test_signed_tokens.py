@@ -18,7 +18,7 @@ def no_keys_kept():
 
 
 def check(provider, token, settings=LOOPBACK):
-    keys = f"{provider.url}/keys"
+    keys = provider.keys_url
     return verify(token, settings, key_set_url=keys, issuers=[provider.url], client_id=CLIENT_ID)
 
 

@@ -30,6 +30,8 @@ class IdentityProvider:
         app.get("/userinfo")(self._userinfo)
         self._server = make_server("127.0.0.1", 0, app, threaded=True)
         self.url = f"http://127.0.0.1:{self._server.server_port}"
+        # Keys are cached by their address, and an earlier test may have had the same port.
+        self.keys_url = f"{self.url}/keys?server={secrets.token_hex(4)}"
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
 
     def sign(self, key=None, header=None, **claims):
@@ -57,7 +59,7 @@ class IdentityProvider:
             "authorization_endpoint": f"{self.url}/authorize",
             "token_endpoint": f"{self.url}/token",
             "userinfo_endpoint": f"{self.url}/userinfo",
-            "jwks_uri": f"{self.url}/keys",
+            "jwks_uri": self.keys_url,
         } | self.metadata
 
     def _keys(self):

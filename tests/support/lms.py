@@ -49,6 +49,8 @@ class Lms:
         self._add_routes()
         self._server = make_server("127.0.0.1", 0, self.app, threaded=True, request_handler=Quiet)
         self.url = f"http://localhost:{self._server.port}"
+        # Keys are cached by their address, and an earlier test may have had the same port.
+        self._jwks_url = f"{self.url}/jwks?client={self.client_id}"
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
 
     def close(self):
@@ -63,7 +65,7 @@ class Lms:
             "deployment_ids": [self.deployment_id],
             "authorization_url": f"{self.url}/authorize",
             "token_url": f"{self.url}/token",
-            "jwks_url": f"{self.url}/jwks",
+            "jwks_url": self._jwks_url,
             "offers_school_courses": True,
         }
 
@@ -202,7 +204,7 @@ class Lms:
             "issuer": self.url,
             "authorization_endpoint": f"{self.url}/authorize",
             "token_endpoint": f"{self.url}/token",
-            "jwks_uri": f"{self.url}/jwks",
+            "jwks_uri": self._jwks_url,
             "registration_endpoint": f"{self.url}/registrations",
         }
 

@@ -133,7 +133,7 @@ class School:
     def settle(self, seconds=60):
         """Waits until no workflow of this school has work to do."""
         busy = "status IN ('pending', 'running', 'retrying')"
-        until(lambda: not self.count("ops_workflows", busy), "the workflows", seconds)
+        until(lambda: not self.count("ops_workflows", busy), "the workflows", seconds, pause=0.03)
 
     def reading(self):
         return self.site.runtime.reading(self.id)

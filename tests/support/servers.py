@@ -15,12 +15,16 @@ import psycopg
 import redis
 
 
-def until(probe, what="the condition", seconds=60, pause=0.03):
-    """Waits for `probe` to return something true, and returns that."""
-    deadline = time.monotonic() + seconds
+def until(probe, what="the condition", seconds=60, pause=None):
+    """Waits for `probe` to return something true, and returns that.
+
+    Unless `pause` is given, the pauses grow, so that a long wait leaves the cores to other tests.
+    """
+    began = time.monotonic()
     while not (found := probe()):
-        assert time.monotonic() < deadline, f"{what}: not within {seconds} s"
-        time.sleep(pause)
+        waited = time.monotonic() - began
+        assert waited < seconds, f"{what}: not within {seconds} s"
+        time.sleep(pause or min(0.02 + waited / 5, 0.25))
     return found
 
 
@@ -40,6 +44,10 @@ def kill(process):
         if process.returncode is None:
             os.killpg(process.pid, signal.SIGKILL)
     process.wait()
+
+
+def chromium_program():
+    return shutil.which("chromium") or shutil.which("chromium-browser")
 
 
 def postgres_programs():

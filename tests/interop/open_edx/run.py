@@ -5,7 +5,6 @@ The component is installed into a temporary virtual environment, unless `--pytho
 
 import argparse
 import json
-import shutil
 import subprocess
 import tempfile
 import venv
@@ -18,7 +17,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.console.browser import DESK, Visitor
 from tests.marking.sittings import keyed, regrade
 from tests.support.courses import ladder
-from tests.support.servers import free_port, kill, listens, until
+from tests.support.servers import chromium_program, free_port, kill, listens, until
 from tests.support.site import Site
 
 HERE = Path(__file__).parent
@@ -151,7 +150,7 @@ def main():
         tool = school.admin.get("/api/lti/tool")
         edx = stack.enter_context(running_open_edx(python or installed(folder), tool, folder))
         chromium = stack.enter_context(sync_playwright()).chromium
-        path = shutil.which("chromium") or shutil.which("chromium-browser")
+        path = chromium_program()
         browser = chromium.launch(executable_path=path, args=[BLOCK_THIRD_PARTY_COOKIES])
         stack.enter_context(closing(browser))
         use(school, edx, lambda: Visitor(browser.new_context(viewport=DESK)))

@@ -10,7 +10,7 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 from tests.console.browser import DESK, Visitor
-from tests.support.servers import free_port, kill, listens, until
+from tests.support.servers import chromium_program, free_port, kill, listens, until
 from tests.support.site import Site
 
 PACKAGE = "oidc-provider@9.16.1"
@@ -113,7 +113,7 @@ def main():
         redirect_uri = school.admin.get("/api/sign-on")["redirect_uri"]
         issuer = stack.enter_context(running_provider(folder, redirect_uri))
         chromium = stack.enter_context(sync_playwright()).chromium
-        path = shutil.which("chromium") or shutil.which("chromium-browser")
+        path = chromium_program()
         browser = stack.enter_context(closing(chromium.launch(executable_path=path)))
         admin, shared = (
             Visitor(browser.new_context(base_url=site.url, viewport=DESK)) for _ in "ab"
