@@ -2,15 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from functools import partial
-from operator import attrgetter
 from typing import NamedTuple
 
+from app.attempts.batching import student_batcher
 from app.attempts.models import Attempt
 from app.attempts.saved_answers import Given, check_responses, merged, responses_in
 from app.attempts.store import AttemptRow, load_attempts
 from app.base.identity.actor import Actor
-from app.core.batcher import Batcher
+from app.core.batcher import READ_PATIENCE, Batcher
 from app.core.errors import Conflict, NotFound, RequestError
 from app.core.runtime import Runtime, per_runtime
 from app.courses.quizzes.papers import Paper, load_papers
@@ -39,9 +38,7 @@ class SaveRequest(NamedTuple):
 @per_runtime
 def save_batcher(runtime: Runtime) -> Batcher[SaveRequest, AttemptRow]:
     """Call it with one request, outside any transaction."""
-    return Batcher(
-        partial(save_all, runtime), apart=attrgetter("student.organization_id"), patience=0.015
-    )
+    return student_batcher(runtime, save_all)
 
 
 def save_all(runtime: Runtime, requests: Sequence[SaveRequest]) -> list[AttemptRow | Exception]:
@@ -69,9 +66,7 @@ def save_all(runtime: Runtime, requests: Sequence[SaveRequest]) -> list[AttemptR
 @per_runtime
 def attempt_reader(runtime: Runtime) -> Batcher[SaveRequest, tuple[AttemptRow, Paper]]:
     """For a caller that needs the attempt's questions before it can read the answers to save."""
-    return Batcher(
-        partial(_read_all, runtime), apart=attrgetter("student.organization_id"), patience=0.005
-    )
+    return student_batcher(runtime, _read_all, READ_PATIENCE)
 
 
 def _read_all(

@@ -3,10 +3,9 @@
 import secrets
 from collections.abc import Sequence
 from datetime import datetime
-from functools import partial
-from operator import attrgetter
 from typing import NamedTuple
 
+from app.attempts.batching import student_batcher
 from app.attempts.models import Attempt
 from app.attempts.progress import attempts_used, require_attempt_left
 from app.attempts.quiz_access import need_enrolment, paper_for
@@ -52,9 +51,7 @@ class Started(NamedTuple):
 @per_runtime
 def start_batcher(runtime: Runtime) -> Batcher[StartRequest, Started]:
     """Call it with one request, outside any transaction."""
-    return Batcher(
-        partial(start_all, runtime), apart=attrgetter("student.organization_id"), patience=0.015
-    )
+    return student_batcher(runtime, start_all)
 
 
 def start_all(runtime: Runtime, requests: Sequence[StartRequest]) -> list[Started | Exception]:

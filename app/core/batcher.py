@@ -20,6 +20,8 @@ IDLE_SECONDS = 30
 LARGEST_BATCH = 200
 # A batcher is under load if it had this many callers at once, this short a time ago.
 BUSY_CALLERS, BUSY_SECONDS = 3, 0.1
+# In seconds. A write is worth a longer wait, because its callers also share a flush to disk.
+READ_PATIENCE, WRITE_PATIENCE = 0.005, 0.015
 
 
 class Waiter(Generic[Item, Result]):

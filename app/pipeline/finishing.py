@@ -6,12 +6,12 @@ Whoever ends an attempt holds its lock, so it becomes exactly one submission.
 import logging
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from functools import partial
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import select
 
+from app.attempts.batching import student_batcher
 from app.attempts.deadlines import overdue_attempts
 from app.attempts.models import Submission
 from app.attempts.saved_answers import merged, responses_of
@@ -36,9 +36,7 @@ ENDED_AT_ONCE = 200
 @per_runtime
 def finish_batcher(runtime: Runtime) -> Batcher[SaveRequest, Receipt]:
     """Call it with a student's last answers, if any, outside any transaction."""
-    return Batcher(
-        partial(finish_all, runtime), apart=attrgetter("student.organization_id"), patience=0.015
-    )
+    return student_batcher(runtime, finish_all)
 
 
 def finish_all(runtime: Runtime, requests: Sequence[SaveRequest]) -> list[Receipt | Exception]:

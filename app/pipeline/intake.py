@@ -5,9 +5,8 @@ A receipt means that the submission and its workflow are committed.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
-from operator import attrgetter
 
+from app.attempts.batching import student_batcher
 from app.attempts.progress import require_attempt_left
 from app.attempts.quiz_access import need_enrolment, paper_for
 from app.attempts.saved_answers import check_responses, merged
@@ -39,9 +38,7 @@ def hand_in(runtime: Runtime, request: SubmissionRequest) -> Receipt:
 
 @per_runtime
 def intake_batcher(runtime: Runtime) -> Batcher[SubmissionRequest, Receipt]:
-    return Batcher(
-        partial(accept, runtime), apart=attrgetter("student.organization_id"), patience=0.015
-    )
+    return student_batcher(runtime, accept)
 
 
 def accept(runtime: Runtime, requests: Sequence[SubmissionRequest]) -> list[Receipt | Exception]:

@@ -1,5 +1,5 @@
 from app.base.identity.actor import Actor
-from app.features.marking.gradebook import gradebook
+from app.features.marking.gradebook import STUDENTS_AT_ONCE, gradebook
 from tests.marking.sittings import ESSAY, WRITTEN, course_with, mark_url
 from tests.support.courses import choice, ladder, picks
 from tests.support.statements import statements
@@ -48,16 +48,20 @@ def test_a_cell_is_pending_while_an_essay_is(sqlite_school):
     assert (cell(teacher)["score"], cell(teacher)["pending"]) == (5, False)
 
 
-def test_a_larger_gradebook_takes_no_more_statements(sqlite_site):
+def test_a_larger_gradebook_takes_one_more_statement_for_each_batch_of_students(sqlite_site):
     counts = []
-    for size in (1, 8):
+    for size in (1, STUDENTS_AT_ONCE, 2 * STUDENTS_AT_ONCE + 1):
         school = sqlite_site.new_school()
-        school.open_class(ladder(skills=size), size)
+        _, students = school.open_class(ladder(skills=min(size, 8)), size)
+        for student in students:
+            student.hand_in("quiz0", picks(0, "aa"))
+        school.settle()
         with statements(sqlite_site) as sent, school.reading() as db:
             book = gradebook(db, Actor.operator(school.id), "class")
-        assert [quiz.max_score for quiz in book.quizzes] == [4] * len(book.students) == [4] * size
+        assert [quiz.max_score for quiz in book.quizzes] == [4] * min(size, 8)
+        assert [line.cells["quiz0"].score for line in book.students] == [2] * size
         counts.append(len(sent))
-    assert counts[0] == counts[1]
+    assert counts == [counts[0], counts[0], counts[0] + 2]
 
 
 def test_the_work_that_a_student_brings_from_another_class_opens_for_the_new_teacher(school):

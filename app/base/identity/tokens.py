@@ -13,7 +13,7 @@ from sqlalchemy import bindparam, delete, or_, select, update
 
 from app.base.identity.actor import Actor, Role
 from app.base.identity.models import Token, User
-from app.core.batcher import Batcher
+from app.core.batcher import READ_PATIENCE, Batcher
 from app.core.clock import new_id, now
 from app.core.errors import Invalid, Unauthenticated
 from app.core.paging import Page, matching, paginate
@@ -106,13 +106,13 @@ def find_actors(
 @per_runtime
 def authenticator(runtime: Runtime) -> Batcher[str, Actor]:
     """Finds the user of an API token. Requests that arrive together share one query."""
-    return Batcher(partial(find_actors, runtime), patience=0.005)
+    return Batcher(partial(find_actors, runtime), patience=READ_PATIENCE)
 
 
 @per_runtime
 def session_authenticator(runtime: Runtime) -> Batcher[str, Actor]:
     """Like `authenticator`, for the token in a console's cookie."""
-    return Batcher(partial(find_actors, runtime, purpose=Purpose.SESSION), patience=0.005)
+    return Batcher(partial(find_actors, runtime, purpose=Purpose.SESSION), patience=READ_PATIENCE)
 
 
 def consume(db: Db, secret: str) -> bool:

@@ -11,7 +11,7 @@ from sqlalchemy import select
 from app.attempts import grading
 from app.attempts.grading import Graded
 from app.attempts.marks import latest_marks
-from app.attempts.models import Submission
+from app.attempts.models import Grades, Submission
 from app.base.webhooks.outbox import emit
 from app.base.workflows.definition import Step
 from app.base.workflows.models import Workflow
@@ -34,16 +34,16 @@ def hold(db: Db, submission_ids: Iterable[str]) -> dict[str, Sequence[Step]]:
     return {id: steps for id, steps in finished.items() if GRADE in steps}
 
 
-def only(db: Db, graded: Graded, question_id: str) -> Graded:
+def only(graded: Graded, question_id: str, stored: Grades) -> Graded:
     """Keep the stored grades of the other questions: only a regrade may change them."""
     if graded.carried is not None:  # A regrade is under way, and has yet to reach this one.
         return graded
-    stored = {
+    others = {
         id: Grade(None if grade.score is None else exact(grade.score), grade.feedback)
-        for id, grade in grading.stored_grades(db, graded.submission_id).items()
+        for id, grade in stored.items()
         if id != question_id
     }
-    return Graded.of(graded.submission_id, graded.paper, graded.grades | stored, None)
+    return Graded.of(graded.submission_id, graded.paper, graded.grades | others, None)
 
 
 def with_marks(db: Db, graded: list[Graded]) -> list[Graded]:

@@ -74,7 +74,8 @@ def mark(
     if not (steps := rescoring.hold(db, [submission_id])):
         problem = Message("not_graded", "This submission is not graded yet. Try again shortly.")
         raise Conflict(problem, code="not_graded")
-    graded = [rescoring.only(db, one, question_id) for one in grading.grade(db, steps)]
+    stored = grading.stored_grades(db, submission_id)
+    graded = [rescoring.only(one, question_id, stored) for one in grading.grade(db, steps)]
     _check_mark(graded[0], question_id, score)
     last_id = db.scalar(select(func.max(Mark.id)).where(Mark.submission_id == submission_id))
     given = Mark(
@@ -83,7 +84,7 @@ def mark(
         question_id=question_id,
         score=score,
         max_score=graded[0].paper.points[question_id],
-        previous_score=grading.stored_grades(db, submission_id)[question_id].score,
+        previous_score=stored[question_id].score,
         feedback=feedback,
         marked_by=actor.id,
     )
