@@ -215,3 +215,20 @@ def test_an_operators_prompt_replaces_ours_and_the_rest_stay(provider, tmp_path)
 def test_a_missing_prompts_folder_is_not_passed_over(provider, tmp_path):
     with pytest.raises(BadSetting, match="QUIZLOOP_LLM_PROMPTS_DIR"):
         ask(provider, GOOD, llm_prompts_dir=str(tmp_path / "typo"))
+
+
+def test_the_path_of_the_base_url_is_sent_as_it_was_written(provider):
+    ask(provider, GOOD, llm_base_url=f"{provider.url}/a%2Fb%23c/?x=%2541")
+
+    assert provider.requests[0].path.endswith("/a%2Fb%23c/chat/completions?x=%2541")
+
+
+def test_a_key_in_the_base_url_is_not_quoted_in_an_error(provider):
+    quoting = Raw({"error": "No route for /v1?key=in%2Fthe-query or in/the-query"}, 404)
+    fault = fault_of(provider, quoting, llm_base_url=f"{provider.url}?key=in%2Fthe-query")
+
+    assert fault.message.endswith("key=[key] or [key]")
+
+
+def test_an_error_keeps_its_status_however_large_its_body_is(provider):
+    assert fault_of(provider, Raw({"error": "x" * 5_000_000}, 401)).kind == "bad_key"

@@ -114,7 +114,7 @@ class Model:
         return CallRecord(
             role=self.role,
             prompt=prompt,
-            model=quote(completion.model or self.endpoint.model, self.endpoint.api_key),
+            model=quote(completion.model or self.endpoint.model, self.endpoint.secrets),
             outcome=outcome,
             prompt_tokens=_plausible(usage.prompt_tokens),
             completion_tokens=_plausible(usage.completion_tokens),

@@ -4,7 +4,13 @@ from typing import Any
 
 import msgspec
 
-from app.base.llm.faults import ModelFault, PermanentFault, fault_for_status, refusal, without_key
+from app.base.llm.faults import (
+    ModelFault,
+    PermanentFault,
+    fault_for_status,
+    refusal,
+    without_secrets,
+)
 from app.base.llm.settings import ModelEndpoint
 from engines.messages import Message
 
@@ -72,15 +78,15 @@ class Completion(msgspec.Struct):
 
 def answer_in(completion: Completion, endpoint: ModelEndpoint, prompt_bytes: int) -> str:
     """The model's whole answer to the whole prompt. Anything less raises a `ModelFault`."""
-    key = endpoint.api_key
+    secrets = endpoint.secrets
     choice = completion.choices[0] if completion.choices else CompletionChoice()
     error = completion.error or choice.error
     if isinstance(error, dict) and type(error.get("code")) is int:
         # A gateway that has already sent its 200 reports the real status in the body.
-        raise fault_for_status(error["code"], error, {}, key)
+        raise fault_for_status(error["code"], error, {}, secrets)
     message, ending = choice.message or CompletionMessage(), (choice.finish_reason or "").lower()
     if message.refusal or ending.startswith(FILTERED):
-        raise refusal(message.refusal or f"its content filter stopped it ({ending})", key)
+        raise refusal(message.refusal or f"its content filter stopped it ({ending})", secrets)
     if tokens := _cut_prompt_tokens(completion, prompt_bytes):
         raise PermanentFault("too_long", PROMPT_CUT.format(tokens=tokens))
     if ending in OUT_OF_TOKENS:
@@ -89,7 +95,7 @@ def answer_in(completion: Completion, endpoint: ModelEndpoint, prompt_bytes: int
         raise ModelFault("server_error", f"{endpoint.host} failed while it answered ({ending}).")
     if message.text is None:
         raise ModelFault("malformed_reply", f"{endpoint.host} sent no answer.")
-    return without_key(message.text, key)
+    return without_secrets(message.text, secrets)
 
 
 def _cut_prompt_tokens(completion: Completion, prompt_bytes: int) -> int | None:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -54,12 +54,12 @@ class Rejected(PermanentFault):
 
 
 def fault_for_status(
-    status: int, body: Any, headers: Mapping[str, str], api_key: str
+    status: int, body: Any, headers: Mapping[str, str], secrets: Set[str]
 ) -> ModelFault:
     error = _error_in(body)
     reason = error.get("message") or "no reason given"
-    said = f"HTTP {status}: {quote(reason, api_key)}"
-    complaint = without_key(str(error), api_key)[:LONGEST_COMPLAINT].lower()
+    said = f"HTTP {status}: {quote(reason, secrets)}"
+    complaint = without_secrets(str(error), secrets)[:LONGEST_COMPLAINT].lower()
     if status == 401:
         # Providers repeat part of a wrong key in their message, so it is not passed on.
         return PermanentFault("bad_key", "The endpoint refused the API key (HTTP 401).")
@@ -79,25 +79,27 @@ def fault_for_status(
         # The model did answer, and the server found the answer unusable.
         return ModelFault("invalid_json", NOT_JSON)
     if FILTERED.search(complaint):
-        return refusal(reason, api_key)
+        return refusal(reason, secrets)
     if status == 403:
         return Rejected("forbidden", "The key may not use this model.", said, complaint)
     return Rejected("bad_request", "The endpoint refused the request.", said, complaint)
 
 
-def refusal(reason: object, api_key: str) -> ModelFault:
-    return PermanentFault("refusal", REFUSED.format(reason=quote(reason, api_key)))
+def refusal(reason: object, secrets: Set[str]) -> ModelFault:
+    return PermanentFault("refusal", REFUSED.format(reason=quote(reason, secrets)))
 
 
-def quote(words: object, api_key: str) -> str:
+def quote(words: object, secrets: Set[str]) -> str:
     """A provider's text, made safe to store and show: one short line without the API key."""
-    line = without_key(str(words), api_key)[:LONGEST_QUOTE]
+    line = without_secrets(str(words), secrets)[:LONGEST_QUOTE]
     return " ".join("".join(each if each.isprintable() else " " for each in line).split())
 
 
-def without_key(text: str, api_key: str) -> str:
-    """Hide the key, unless it is a short placeholder such as `none`, which is also a word."""
-    return text.replace(api_key, "[key]") if len(api_key) >= 8 else text
+def without_secrets(text: str, secrets: Set[str]) -> str:
+    """Hide each, unless it is a short placeholder such as `none`, which is also a word."""
+    for secret in sorted(secrets, key=len, reverse=True):
+        text = text.replace(secret, "[key]") if len(secret) >= 8 else text
+    return text
 
 
 def _error_in(body: Any) -> dict[str, Any]:

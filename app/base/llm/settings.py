@@ -4,13 +4,15 @@ import re
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Annotated
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import msgspec
 
 from app.core.settings import BadSetting
 
 HEADER_VALUE = re.compile(r"[!-~]*")
+# The query parameter by which Azure's versioned API is known.
+AZURE_VERSION = "api-version"
 
 
 class ModelRole(StrEnum):
@@ -29,6 +31,14 @@ class ModelEndpoint:
     def host(self) -> str:
         """The part of the address that is safe to show."""
         return urlsplit(self.base_url).netloc.rpartition("@")[2]
+
+    @property
+    def secrets(self) -> set[str]:
+        """What must not be stored or shown. Some providers take their key in the address."""
+        url = urlsplit(self.base_url)
+        pairs = (pair.partition("=") for pair in url.query.split("&"))
+        in_url = [url.password or "", *(value for name, _, value in pairs if name != AZURE_VERSION)]
+        return {self.api_key, *in_url, *map(unquote, in_url)}
 
 
 @dataclass(frozen=True)

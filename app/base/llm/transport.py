@@ -3,13 +3,14 @@
 import time
 from collections.abc import Iterable
 from typing import Any
+from urllib.parse import parse_qs, urlsplit
 
 import httpx2
 import msgspec
 
 from app.base.llm.completions import Completion
 from app.base.llm.faults import ModelFault, fault_for_status, quote
-from app.base.llm.settings import ModelEndpoint
+from app.base.llm.settings import AZURE_VERSION, ModelEndpoint
 
 LARGEST_REPLY_BYTES = 4_000_000
 CONNECT_SECONDS = 10
@@ -30,12 +31,14 @@ def complete(endpoint: ModelEndpoint, request: dict[str, Any], timeout: float) -
 
 def _post(endpoint: ModelEndpoint, request: dict[str, Any], timeout: float) -> bytes | ModelFault:
     """Send the request. A fault is returned: raising would chain an error that may hold the key."""
-    deadline, url = time.monotonic() + timeout, _address(endpoint)
+    deadline, base = time.monotonic() + timeout, urlsplit(endpoint.base_url)
+    # Some providers show the whole address to copy, and others only its beginning.
+    url = base._replace(path=base.path.rstrip("/").removesuffix(PATH) + PATH).geturl()
     headers = {"User-Agent": "quizloop", "Accept": "application/json"}
     if key := endpoint.api_key:
         headers["Authorization"] = f"Bearer {key}"
     # Azure's versioned API reads the key from a header of its own, which a redirect would keep.
-    if is_azure := "api-version" in url.params:
+    if is_azure := AZURE_VERSION in parse_qs(base.query):
         headers["api-key"] = key
     try:
         with httpx2.stream(
@@ -52,18 +55,15 @@ def _post(endpoint: ModelEndpoint, request: dict[str, Any], timeout: float) -> b
             "timeout",
             f"{endpoint.host} took too long (QUIZLOOP_LLM_TIMEOUT_SECONDS is {timeout:g}).",
         )
-    except (httpx2.HTTPError, OSError) as error:
-        cause = quote(error, key)
+    except (httpx2.HTTPError, httpx2.InvalidURL, OSError) as error:
+        cause = quote(error, endpoint.secrets)
         return ModelFault("unreachable", f"The connection to {endpoint.host} failed: {cause}")
-    if response.is_success or isinstance(body, ModelFault):
-        return body
-    return fault_for_status(response.status_code, _error_document(body), response.headers, key)
-
-
-def _address(endpoint: ModelEndpoint) -> httpx2.URL:
-    """Some providers show the whole address to copy, and others only its beginning."""
-    base = httpx2.URL(endpoint.base_url)
-    return base.copy_with(path=base.path.rstrip("/").removesuffix(PATH) + PATH, fragment=None)
+    if not response.is_success:
+        document, status = _error_document(body), response.status_code
+        return fault_for_status(status, document, response.headers, endpoint.secrets)
+    if len(body) > LARGEST_REPLY_BYTES:
+        return ModelFault("malformed_reply", "The reply is far too large to be an answer.")
+    return body
 
 
 def _error_document(body: bytes) -> Any:
@@ -74,13 +74,16 @@ def _error_document(body: bytes) -> Any:
         return body.decode(errors="replace").strip()
 
 
-def _read(chunks: Iterable[bytes], deadline: float) -> bytes | ModelFault:
-    """Read a body by a deadline. A timeout covers only one read, and gateways may send padding."""
+def _read(chunks: Iterable[bytes], deadline: float) -> bytes:
+    """Read a body by a deadline, and not far past the largest size.
+
+    A timeout covers only one read, and gateways may send padding.
+    """
     body = bytearray()
     for chunk in chunks:
         body += chunk
         if time.monotonic() > deadline:
             raise TimeoutError
         if len(body) > LARGEST_REPLY_BYTES:
-            return ModelFault("malformed_reply", "The reply is far too large to be an answer.")
+            break
     return bytes(body)
