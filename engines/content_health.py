@@ -9,16 +9,18 @@ from enum import StrEnum
 from math import hypot, sqrt
 from statistics import NormalDist
 
+from engines.share import Share
+
 DROPOUT_WEIGHT = 0.7
 SLOWNESS_WEIGHT = 0.3
 
 
 @dataclass(frozen=True)
 class HealthLimits:
-    max_confusion_score: float = 0.5
-    max_dropout_rate: float = 0.4
+    max_confusion_score: Share = 0.5
+    max_dropout_rate: Share = 0.4
     min_learners_to_judge: int = 20
-    content_confidence: float = 0.95
+    content_confidence: Share = 0.95
     default_expected_seconds: int = 300
 
 

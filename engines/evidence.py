@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from engines.share import Share
+
 # The chance of a lucky guess where the question is not known: that of one choice among four.
 USUAL_GUESS = 0.25
 
@@ -9,14 +11,14 @@ USUAL_GUESS = 0.25
 @dataclass(frozen=True)
 class EvidenceRules:
     too_fast_seconds: float = 1.5
-    too_fast_weight: float = 0.2
+    too_fast_weight: Share = 0.2
     repeat_window_hours: float = 24.0
-    repeat_weight: float = 0.3
+    repeat_weight: Share = 0.3
     # If the learner has seen the key, an answer has no weight for this many days, then a low one.
     key_remembered_days: float = 7.0
-    key_seen_weight: float = 0.2
+    key_seen_weight: Share = 0.2
     # Each hint that the learner opened multiplies the weight by this.
-    hint_weight: float = 0.5
+    hint_weight: Share = 0.5
 
 
 @dataclass(slots=True)

@@ -15,6 +15,7 @@ from msgspec import Struct
 
 from engines.evidence import Evidence
 from engines.prediction import Calibration, trim
+from engines.share import Share
 
 FLOOR, CEILING = 0.01, 0.99
 # Answers whose keys were seen can raise mastery no nearer to the threshold than this.
@@ -25,19 +26,19 @@ STATUSES = ("mastered", "learning", NOT_ENOUGH_EVIDENCE)
 
 @dataclass(frozen=True)
 class MasteryRules:
-    mastery_threshold: float = 0.7
+    mastery_threshold: Share = 0.7
     # With answers to fewer different questions than this, a skill is unknown.
     mastery_min_answers: int = 3
     # The starting guess is held within these bounds, and is worth this many answers.
-    mastery_start_min: float = 0.2
-    mastery_start_max: float = 0.85
+    mastery_start_min: Share = 0.2
+    mastery_start_max: Share = 0.85
     mastery_start_answers: float = 2.0
-    mastery_min_step: float = 0.15
+    mastery_min_step: Share = 0.15
     mastery_difficulty_credit: float = 0.7
     # A last quiz this good clears a skill, if the average of this many last answers is as good.
-    cleared_score: float = 0.8
+    cleared_score: Share = 0.8
     cleared_window_answers: int = 5
-    quiz_pass_score: float = 0.7
+    quiz_pass_score: Share = 0.7
 
 
 class Memory(NamedTuple):

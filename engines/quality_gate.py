@@ -11,6 +11,7 @@ from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 
 from engines.checking.findings import Finding
+from engines.share import Share
 
 CATCH_ALL = re.compile(
     r"\b(?:all|none|both|neither) of (?:the above|these|them)\W*$"
@@ -23,10 +24,10 @@ TEX_COMMAND = re.compile(r"\\[a-zA-Z]+|[${}]")
 
 @dataclass(frozen=True)
 class GateLimits:
-    min_pedagogy_score: float = 0.85
-    min_accuracy_score: float = 0.90
-    min_safety_score: float = 0.95
-    min_alignment_score: float = 0.85
+    min_pedagogy_score: Share = 0.85
+    min_accuracy_score: Share = 0.90
+    min_safety_score: Share = 0.95
+    min_alignment_score: Share = 0.85
     long_key_ratio: float = 1.5
     """A key stands out when it is this many times as long as every other option..."""
     long_key_characters: int = 15

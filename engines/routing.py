@@ -13,6 +13,7 @@ from engines.library import NEVER, Activity, LibraryView, Steering
 from engines.mastery import MasteryRules
 from engines.reasons import Reason
 from engines.review import due_now
+from engines.share import Share
 from engines.skill_graph import SkillSet
 
 # A longer quiz is not used to check a prerequisite, because it would hold up the lesson.
@@ -22,12 +23,12 @@ LONGEST_CHECK = 12
 @dataclass(frozen=True)
 class RecommendationRules:
     # A class whose mean mastery of a skill is under this is drawn as needing work on it.
-    urgent_gap_mastery: float = 0.55
+    urgent_gap_mastery: Share = 0.55
     # Homework comes first from this many days before it closes.
     homework_first_days: float = 7.0
     recheck_after_failed_quizzes: int = 3
     confirm_same_quiz_after_hours: float = 24.0
-    recommended_success_chance: float = 0.75
+    recommended_success_chance: Share = 0.75
     # How much an activity's completion rate counts, compared with its distance from that chance.
     recommended_completion_weight: float = 0.25
     recommended_alternatives: int = 2

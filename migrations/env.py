@@ -6,7 +6,9 @@ from alembic import context
 from flask import current_app
 from sqlalchemy import Connection, NullPool, create_engine
 
+from app.core.errors import OperatorError
 from app.core.tables import STRING, Base, Document, UtcDateTime
+from app.hosting.schema_state import REVISIONS
 
 MIGRATION_LOCK = 7_411
 
@@ -25,6 +27,11 @@ def render_item(kind: str, item: Any, _: Any) -> str | Literal[False]:
 def migrate(connection: Connection) -> None:
     options = current_app.extensions["migrate"].configure_args
     context.configure(connection, target_metadata=Base.metadata, render_item=render_item, **options)
+    if (revision := context.get_context().get_current_revision()) not in (None, *REVISIONS):
+        raise OperatorError(
+            f"A newer release of quizloop has migrated this database, to {revision}. "
+            "Install that release, or restore a backup from before the upgrade."
+        )
     context.run_migrations()
 
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeVar
 
 import click
@@ -23,19 +24,29 @@ org_option = click.option(
 )
 
 
+class Option(click.Option):
+    """An option whose `envvar` is a setting, and so may also be in `.env`."""
+
+    def resolve_envvar_value(self, ctx: click.Context) -> str | None:
+        return Settings.load().get(self.envvar) if isinstance(self.envvar, str) else None
+
+
+_option = partial(click.option, cls=Option, show_envvar=True)
+
+
 def host_option(**options: Any) -> Callable[[Command], Command]:
-    return click.option("--host", **{"default": "127.0.0.1", "show_default": True, **options})
+    return _option("--host", **{"default": "127.0.0.1", "show_default": True, **options})
 
 
 def port_option(default: int, **options: Any) -> Callable[[Command], Command]:
-    return click.option(
+    return _option(
         "--port", type=click.IntRange(0, 65535), default=default, show_default=True, **options
     )
 
 
 def processes_option(name: str, meaning: str) -> Callable[[Command], Command]:
     """A host that shares its cores sets WEB_CONCURRENCY, as Heroku does."""
-    return click.option(
+    return _option(
         name,
         type=click.IntRange(1),
         envvar="WEB_CONCURRENCY",

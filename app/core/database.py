@@ -6,13 +6,16 @@ from typing import Annotated
 
 import msgspec
 from sqlalchemy import URL, event, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 from sqlalchemy.exc import TimeoutError as NoConnectionFree
 
 from app.core.postgres import postgres_engine
 from app.core.scope import refuse_unscoped
 from app.core.settings import BadSetting, Settings
 from app.core.sqlite import require_recent_sqlite, sqlite_engine
+
+# PostgreSQL's codes for a table and a column that do not exist.
+NOT_MIGRATED = ("42P01", "42703")
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,18 @@ def is_outage(error: BaseException) -> bool:
     return isinstance(error, DBAPIError) and (
         error.connection_invalidated or error.statement is None
     )
+
+
+def is_unavailable(error: BaseException) -> bool:
+    """Whether the database cannot serve now: it is down, too busy, or not migrated yet."""
+    return (
+        is_outage(error) or isinstance(error, OperationalError) or state_of(error) in NOT_MIGRATED
+    )
+
+
+def state_of(error: BaseException) -> str | None:
+    """PostgreSQL's code for an error."""
+    return getattr(getattr(error, "orig", None), "sqlstate", None)
 
 
 def _parse(address: str) -> URL:

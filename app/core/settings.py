@@ -37,6 +37,9 @@ class Settings:
     def load(cls) -> "Settings":
         return cls({**dotenv_values(".env"), **os.environ})
 
+    def get(self, name: str) -> str | None:
+        return self._variables.get(name)
+
     def of(self, section: type[Section]) -> Section:
         if section not in self._sections:
             self._sections[section] = section(**self._given(section))
@@ -67,7 +70,11 @@ class Settings:
     def data_dir(self) -> Path:
         """The data folder. Only its owner may read it: it holds learners' work and secrets."""
         folder = Path(self._variables.get("QUIZLOOP_DATA_DIR", "quizloop-data")).absolute()
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            problem = f"QUIZLOOP_DATA_DIR: the folder {folder} cannot be made. {error.strerror}."
+            raise BadSetting(problem) from None
         return folder
 
     @cached_property

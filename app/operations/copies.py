@@ -9,6 +9,7 @@ from typing import Any
 
 import psycopg
 from sqlalchemy import Connection, Table, select
+from sqlalchemy.exc import OperationalError
 
 from app.base.identity.models import Organization
 from app.core.errors import OperatorError
@@ -52,7 +53,10 @@ def move(runtime: Runtime, url: str) -> int:
     if not url.startswith(("postgres://", "postgresql://", "postgresql+psycopg://")):
         raise BadSetting("The database to move into must be given as postgresql://…")
     target = Runtime(runtime.settings.but(DATABASE_URL=url))
-    upgrade(target)
+    try:
+        upgrade(target)
+    except OperationalError as error:
+        raise OperatorError(f"The database to move into cannot be used: {error.orig}") from None
     load_models()
     with _exclusive_connection(file) as source, target.database.writer.begin() as connection:
         _check_both_ends(source, connection)

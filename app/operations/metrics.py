@@ -19,6 +19,7 @@ from app.base.workflows.models import Workflow, WorkflowStep
 from app.base.workflows.states import LEASED, UNFINISHED, Status, has_status
 from app.core.clock import earliest_id, now
 from app.core.collections import grouped
+from app.core.database import is_unavailable
 from app.core.runtime import EVERY_ORGANIZATION, Db, Runtime
 from app.features.lms_grades.models import IS_WAITING, Passback
 from app.features.lti.models import Platform
@@ -43,7 +44,9 @@ class Scrape:
             with self.runtime.reading(self.organization_id) as db:
                 found = [*_open_work(db), *_steps(db), *_counters(db)]
                 found += [*_webhooks(db), *_lms_grades(db)]
-        except (exc.OperationalError, exc.TimeoutError) as error:
+        except exc.SQLAlchemyError as error:
+            if not is_unavailable(error):
+                raise
             log.warning("The database is unavailable, so most metrics are missing: %s", error)
             found = []
         return [

@@ -8,7 +8,7 @@ import logging
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import ColumnElement, delete, select
@@ -33,6 +33,8 @@ BATCH = 1000
 PAUSE_SECONDS = 0.02
 # What is left after this long waits for the next sweep.
 TIME_LIMIT_SECONDS = 30
+# No row is older than this, and a much larger number is not a valid date.
+MOST_DAYS = 20_000
 
 
 @dataclass(frozen=True)
@@ -61,25 +63,29 @@ def _expired(settings: RetentionSettings) -> Iterator[Expired]:
     yield Expired(UnsentForm.id, UnsentForm.expires_at < now())
     yield Expired(Launch.id, Launch.expires_at < now(), Launch.expires_at)
     if (days := settings.keep_webhook_deliveries_days) > 0:
-        before = earliest_id("msg", now() - timedelta(days))
+        before = earliest_id("msg", _ago(days))
         yield Expired(Delivery.id, Delivery.id < before)
     if (days := settings.keep_telemetry_days) > 0:
         received = TelemetryEvent.created_at
-        yield Expired(TelemetryEvent.id, received < now() - timedelta(days), received)
+        yield Expired(TelemetryEvent.id, received < _ago(days), received)
     if (days := settings.keep_report_cards_days) > 0:
         made = ReportCard.made_at
-        yield Expired(ReportCard.student_id, made < now() - timedelta(days), made)
+        yield Expired(ReportCard.student_id, made < _ago(days), made)
     if (days := settings.keep_practice_sessions_days) > 0:
-        before = earliest_id("practice", now() - timedelta(days))
+        before = earliest_id("practice", _ago(days))
         yield Expired(PracticeSession.id, PracticeSession.id < before)
     if (days := settings.keep_workflow_logs_days) > 0:
-        cutoff = now() - timedelta(days)
+        cutoff = _ago(days)
         for kind in workflow_types().values():
             for key in (m.workflow_id for m in (WorkflowStep, WorkflowLog, WorkflowContext)):
                 # Start from the remaining rows, so that workflows swept earlier cost nothing.
                 ended = select(Workflow.completed_at).where(Workflow.id == key).scalar_subquery()
                 old = (key > f"{kind.id_prefix}_") & (key < earliest_id(kind.id_prefix, cutoff))
                 yield Expired(key, old & (ended < cutoff), key)
+
+
+def _ago(days: float) -> datetime:
+    return now() - timedelta(min(days, MOST_DAYS))
 
 
 def _delete_a_batch(runtime: Runtime, expired: Expired) -> int:

@@ -35,3 +35,16 @@ def test_an_address_that_is_not_one_of_redis_is_refused_and_not_repeated(url):
     with pytest.raises(BadSetting, match="REDIS_URL") as refusal:
         _ = Settings({"REDIS_URL": url}).redis_url
     assert url not in str(refusal.value)
+
+
+@pytest.mark.parametrize("name", ["QUIZLOOP_MASTERY_THRESHOLD", "QUIZLOOP_MIN_SAFETY_SCORE"])
+def test_a_share_that_is_given_in_per_cent_is_refused_by_name(name):
+    check_settings(Settings({name: "0.7"}))
+    with pytest.raises(BadSetting, match=name):
+        check_settings(Settings({name: "70"}))
+
+
+def test_a_data_folder_that_cannot_be_made_is_named(tmp_path):
+    (file := tmp_path / "file").touch()
+    with pytest.raises(BadSetting, match="QUIZLOOP_DATA_DIR"):
+        _ = Settings({"QUIZLOOP_DATA_DIR": str(file)}).data_dir

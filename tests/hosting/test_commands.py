@@ -4,6 +4,7 @@ import subprocess
 import pytest
 
 from tests.support.courses import ladder, picks
+from tests.support.servers import free_port
 from tests.support.site import QUIZLOOP
 
 
@@ -48,3 +49,14 @@ def test_an_operator_can_find_read_and_cancel_a_workflow(new_site):
     site.cli("workflows", "cancel", id)
     assert "Cancelled by Operator." in site.cli("workflows", "logs", id).stdout
     assert "is cancelled" in site.cli("workflows", "resume", id, check=False).stderr
+
+
+def test_a_database_from_a_newer_release_is_refused_as_such(new_site):
+    site = new_site()
+    site.sql("UPDATE alembic_version SET version_num = '9999'")
+    assert "A newer release" in site.cli("serve", "--port", 0, check=False, timeout=60).stderr
+
+
+def test_a_move_into_a_database_that_is_down_blames_that_one(new_site):
+    url = f"postgresql://127.0.0.1:{free_port()}/quizloop"
+    assert "The database to move into" in new_site().cli("db", "move", url, check=False).stderr

@@ -154,6 +154,24 @@ def test_web_listens_beyond_loopback_by_default_only_in_a_dyno(variables, host):
     assert (options["host"], options["port"]) == (host, 5123)
 
 
+def test_web_takes_its_address_and_processes_from_a_file_of_settings(tmp_path, monkeypatch):
+    (tmp_path / ".env").write_text("QUIZLOOP_HOST=a\nPORT=5123\nWEB_CONCURRENCY=7\n")
+    monkeypatch.chdir(tmp_path)
+    with patch.dict(os.environ, {"PORT": "5124"}, clear=True):
+        options = web.command.make_context("web", []).params
+    assert (options["host"], options["port"], options["workers"]) == ("a", 5124, 7)
+
+
+def test_web_is_unavailable_until_the_migration_and_its_metrics_say_so(new_site):
+    site = new_site("postgres", migrate=False, QUIZLOOP_METRICS_TOKEN="token")
+    with migration_app(site.runtime).app_context():
+        flask_migrate.upgrade(revision="0001")
+    http = site.app.test_client()
+    http.environ_base["HTTP_AUTHORIZATION"] = "Bearer token"
+    assert http.get("/api/me").status_code == 503
+    assert "quizloop_database_up 0" in http.get("/metrics").text
+
+
 def test_an_old_sqlite_is_refused_by_its_version(monkeypatch, tmp_path):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
     monkeypatch.setattr(sqlite3, "sqlite_version", "3.34.1")

@@ -54,3 +54,15 @@ def test_telemetry_goes_after_a_year_and_takes_no_other_schools_twin_along(new_s
     retention.sweep(site.runtime)
 
     assert [school.count("evd_content_telemetry") for school in schools] == [0, 1]
+
+
+def test_a_huge_number_of_days_does_not_stop_the_rest_of_the_sweep(new_site, monkeypatch):
+    site = new_site(QUIZLOOP_KEEP_TELEMETRY_DAYS=999_999_999)
+    school, crank = site.new_school(in_process=True), Crank(site)
+    _, [student] = school.open_class(ladder())
+    student.hand_in("quiz0", picks(0, "ab"))
+    crank.run(crank.claim(), *range(5))
+    assert school.count("ops_workflow_steps") == 5
+    monkeypatch.setattr(retention, "now", lambda: now() + timedelta(31))
+    retention.sweep(site.runtime)
+    assert school.count("ops_workflow_steps") == 0

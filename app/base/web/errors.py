@@ -4,11 +4,10 @@ import logging
 from typing import Any
 
 from flask import Response, request
-from sqlalchemy import exc
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from app.base.web.api import json_response
-from app.core.database import is_outage
+from app.core.database import is_unavailable, state_of
 from app.core.errors import Conflict, RequestError, TooLarge, Unavailable
 from engines.messages import Message
 
@@ -40,10 +39,10 @@ def as_request_error(error: Exception) -> RequestError:
         failure = RequestError(message, code=error.name.lower().replace(" ", "_"))
         failure.status = status
         return failure
-    if is_outage(error) or isinstance(error, exc.OperationalError):
+    if is_unavailable(error):
         log.warning("The database is unavailable: %s", error)
         return Unavailable(SERVER_BUSY)
-    if getattr(getattr(error, "orig", None), "sqlstate", None) == UNIQUE_VIOLATION:
+    if state_of(error) == UNIQUE_VIOLATION:
         return Conflict(MADE_TWICE)
     log.error("%s %r failed", request.method, request.path, exc_info=error)
     failure = RequestError(INTERNAL_ERROR, code="internal_error")

@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 
 from engines.content_health import HealthLimits
+from engines.share import Share
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class EvolutionSettings:
     new_learners_after_rejection: int = 10
     # A skill lacks material if practice sent this many to the teacher, and this share of all.
     shortage_min_learners: int = 3
-    shortage_min_share: float = 0.1
+    shortage_min_share: Share = 0.1
     # For how long after its publication a revision is compared with the one before.
     revision_follow_up_days: int = 90
 
