@@ -9,6 +9,9 @@ from math import floor
 
 from engines.grading.scores import exact
 
+# Points such as a third are stored inexactly, and 7.2499999 must still round like 7.25.
+TRUSTED_PLACES = 5
+
 
 class Scale(StrEnum):
     # Vietnam's Circular 22/2021: every mark carries its category's weight as a coefficient.
@@ -30,7 +33,7 @@ class CategoryMarks:
 @lru_cache(maxsize=4096)
 def mark_for(score: float, out_of: float, scale: Scale) -> float:
     """A score as a mark on the scale. It is rounded, so a term mark follows from what is shown."""
-    return _rounded(_fraction(score) / _fraction(out_of) * scale.top)
+    return _rounded(round(_fraction(score) / _fraction(out_of) * scale.top, TRUSTED_PLACES))
 
 
 def mean_mark(marks: Sequence[float]) -> float | None:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
-from app.attempts.deadlines import has_running_attempts, update_deadlines
+from app.attempts.deadlines import has_running_attempts, last_deadline, update_deadlines
 from app.attempts.progress import everyone_has_finished, has_unreleased_work, has_work
 from app.attempts.standing import Policies, update_standings
 from app.attempts.start_lock import hold_starts
@@ -24,6 +24,7 @@ from app.core.errors import Conflict
 from app.core.runtime import Db
 from app.core.sql import in_list
 from app.courses.classes.access import need_part
+from app.courses.classes.models import SchoolClass
 from app.courses.curriculum.editing import editing
 from app.courses.curriculum.models import Course
 from app.courses.quizzes.models import Quiz
@@ -34,6 +35,11 @@ from engines.messages import Message
 
 # The type of the workflow that adds an exam's evidence to mastery.
 RELEASE_WORKFLOW = "quiz_release"
+# The columns of a quiz that applying a policy can change.
+STORED_HERE = (
+    *("id", "named_mode", "default_mode", "running_until"),
+    *("released", "released_class_ids", "keys_released_at"),
+)
 
 
 class PolicyChange(NamedTuple):
@@ -113,9 +119,9 @@ def _apply_policy(db: Db, before: QuizPolicy, after: QuizPolicy) -> None:
     """Store what students were shown under the old policy, then apply the new one."""
     at, announced = now(), before
     before = _released_if_due(db, before, at)
-    after = _released_if_due(db, _carried_over(before, _kept_secret(db, before, after, at)), at)
-    stored = ("id", "named_mode", "released", "keys_released_at")
-    db.update_many(Quiz, [{name: getattr(after, name) for name in stored}])
+    after = _carried_over(db, before, _kept_secret(db, before, after, at), at)
+    after = _released_if_due(db, _withdrawn(db, before, after, at), at)
+    db.update_many(Quiz, [{name: getattr(after, name) for name in STORED_HERE}])
     if update_standings(db, Policies(announced, before, after), at):
         start_updating_learners(db, after)
 
@@ -138,10 +144,28 @@ def _kept_secret(db: Db, before: QuizPolicy, after: QuizPolicy, at: datetime) ->
     return exam if has_unreleased_work(db, exam.id) and not _is_due(db, exam, at) else after
 
 
-def _carried_over(before: QuizPolicy, after: QuizPolicy) -> QuizPolicy:
+def _carried_over(db: Db, before: QuizPolicy, after: QuizPolicy, at: datetime) -> QuizPolicy:
     """A quiz that is set again, with other times or classes, waits for a new release."""
     released = (before.released or after.released) and after.is_set_like(before)
-    return replace(after, released=released, keys_released_at=before.keys_released_at)
+    class_ids = set(before.released_class_ids or ())
+    if before.is_released(at) and not before.is_practice:
+        of_course = select(SchoolClass.id).filter_by(course_id=before.course_id)
+        class_ids.update(before.by_class or db.scalars(of_course))
+    unchanged = (id for id in class_ids if after.setting_for(id) in (None, before.setting_for(id)))
+    return replace(
+        after,
+        released=released,
+        released_class_ids=tuple(sorted(unchanged)) or None,
+        keys_released_at=before.keys_released_at,
+    )
+
+
+def _withdrawn(db: Db, before: QuizPolicy, after: QuizPolicy, at: datetime) -> QuizPolicy:
+    """Its scores still count as they did, and it stays secret while attempts are running."""
+    if after.named_mode == Mode.DRAFT and before.mode is not Mode.DRAFT:
+        after = replace(after, default_mode=before.mode.value)
+    is_being_sat = after.is_withdrawn and before.is_secret(at)
+    return replace(after, running_until=last_deadline(db, after.id) if is_being_sat else None)
 
 
 def start_updating_learners(db: Db, quiz: QuizPolicy) -> None:

@@ -1,6 +1,6 @@
 """The columns of a submission that follow from its quiz's policy, and change when that does."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from app.attempts.scores.changes import watch_quiz
 from app.attempts.scores.reading import reads_alike
 from app.core.prepared import Prepared
 from app.core.runtime import Db
+from app.courses.classes.models import SchoolClass
 from app.courses.quizzes.policy import QuizPolicy
 
 
@@ -74,13 +75,17 @@ def update_standings(db: Db, policies: Policies, at: datetime) -> bool:
     The course must be locked. Returns whether any evidence is no longer withheld.
     """
     last_id, frees_evidence = "", False
+    retired = select(SchoolClass.id).filter_by(course_id=policies.after.course_id, retired=True)
+    archived = set(db.scalars(retired))
     while rows := db.run(NEXT_OF_QUIZ, quiz=policies.after.id, after=last_id):
-        frees_evidence |= _update(db, rows, policies, at)
+        frees_evidence |= _update(db, rows, policies, archived, at)
         last_id = rows[-1].id
     return frees_evidence
 
 
-def _update(db: Db, rows: Sequence[Any], policies: Policies, at: datetime) -> bool:
+def _update(
+    db: Db, rows: Sequence[Any], policies: Policies, archived: Set[str], at: datetime
+) -> bool:
     announced, before, after = policies
     changed, frees_evidence = [], False
     # Showing or hiding the totals changes no column, but it changes what students read.
@@ -89,14 +94,24 @@ def _update(db: Db, rows: Sequence[Any], policies: Policies, at: datetime) -> bo
         work = Arrival._make(values[: len(Arrival._fields)])
         stored = Standing._make(values[len(Arrival._fields) :])
         standing = standing_of(work, before, at, stored)
-        # A later close makes late work on time. An earlier one never makes on-time work late.
-        window = after.window(work.class_id, work.student_id)
-        if work.arrived_late and window != before.window(work.class_id, work.student_id):
-            standing = standing._replace(late=window.has_closed(work.submitted_at))
-        if (standing := standing_of(work, after, at, standing)) != stored or totals_change:
+        if work.arrived_late:  # An earlier close never makes on-time work late.
+            standing = standing._replace(late=_is_still_late(work, stored.late, before, after))
+        standing = standing_of(work, after, at, standing)
+        if work.class_id in archived:  # The new times and mode are for other classes.
+            standing = standing._replace(late=stored.late, needs_acceptance=stored.needs_acceptance)
+        if standing != stored or totals_change:
             changed.append({"id": id, **standing._asdict()})
             frees_evidence |= standing.evidence_withheld != stored.evidence_withheld
     read_anew = {row.id for row in rows if not reads_alike(row, announced, after)}
     watch_quiz(db, announced, read_anew.union(row["id"] for row in changed))
     db.update_many(Submission, changed)
     return frees_evidence
+
+
+def _is_still_late(work: Arrival, was_late: bool, before: QuizPolicy, after: QuizPolicy) -> bool:
+    """A later close makes late work on time. Taking the quiz away from the class does not."""
+    who = work.class_id, work.student_id
+    is_unchanged = before.is_set_for(work.class_id) and after.window(*who) == before.window(*who)
+    if is_unchanged or not after.is_set_for(work.class_id):
+        return was_late
+    return after.window(*who).has_closed(work.submitted_at)

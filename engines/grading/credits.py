@@ -1,7 +1,7 @@
 """Keeps the credits of a question's options in agreement with its key.
 
 The key is the options that are marked `correct`. Credits that contradict it were written for an
-earlier key, so the key decides and they are replaced.
+earlier key, so the key decides and they are replaced. A small credit for a wrong option does not.
 """
 
 from collections.abc import Mapping, Sequence
@@ -33,13 +33,33 @@ def with_agreeing_credits(question: Mapping[str, Any]) -> dict[str, Any]:
             _without_credit(option) if contradicts_key(option, question["type"]) else option
             for option in options
         ]
-    elif any(contradicts_key(each, question["type"]) for each in options) or _key_grew(options):
+    elif _are_for_another_key(options):
         options = _reweighted(options)
     return {**question, "options": options}
 
 
 def _without_credit(option: OptionForm) -> OptionForm:
     return {name: value for name, value in option.items() if name != "credit"}
+
+
+def _are_for_another_key(options: Sequence[OptionForm]) -> bool:
+    if any(contradicts_key(option, "multiple_choice") for option in options):
+        return not _are_partial_credits(options)
+    return _key_grew(options)
+
+
+def _are_partial_credits(options: Sequence[OptionForm]) -> bool:
+    """Whether the key earns exactly 1, and all wrong options less than any one right option."""
+    right = [option for option in options if option.get("correct")]
+    if not any("credit" in option for option in right):
+        right = [{"credit": 1 / len(right)}] * len(right)
+    credits = [option.get("credit", 0) for option in right]
+    for_wrong = sum(max(0, one.get("credit", 0)) for one in options if not one.get("correct"))
+    return _add_up_to_one(credits) and for_wrong < min(credits) - ROUNDING
+
+
+def _add_up_to_one(credits: Sequence[float]) -> bool:
+    return min(credits) > 0 and isclose(sum(credits), 1, abs_tol=ROUNDING)
 
 
 def _key_grew(options: Sequence[OptionForm]) -> bool:
@@ -57,7 +77,7 @@ def _reweighted(options: Sequence[OptionForm]) -> list[OptionForm]:
     An option that has become wrong gets the largest penalty that the question had.
     """
     right = [option.get("credit", 0) for option in options if option.get("correct")]
-    add_up_to_one = min(right) > 0 and isclose(sum(right), 1, abs_tol=ROUNDING)
+    add_up_to_one = _add_up_to_one(right)
     share = round(1 / len(right), CREDIT_PLACES)
     penalty = min(0, *(option.get("credit", 0) for option in options))
 

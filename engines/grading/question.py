@@ -115,7 +115,7 @@ class Question(ABC):
 
         If not, the answer was to other numbers, and this version's key says nothing about it.
         """
-        if self.voided or self is earlier:
+        if self is earlier:
             return True
         if seed is None or not (self.template and earlier.template):
             return self.varies == earlier.varies

@@ -46,6 +46,7 @@ NUMBER_THE_BANK = """
 def upgrade() -> None:
     add_columns("lrn_quizzes", flag("shuffle_questions"), flag("free_for_practice"))
     add_columns("lrn_quiz_papers", optional("drawn", DOCUMENT), flag("shuffled"))
+    add_columns("lrn_quiz_papers", optional("kept", DOCUMENT))
     _create_slots_and_uses()
     _move_questions_to_the_bank()
     _create_print_sets()

@@ -1,9 +1,17 @@
 """A question of an unreleased exam is served nowhere else."""
 
-from tests.attempts.exams import BANK, SUMS, answers, asked, course, quiz, sit, start, url
+from datetime import timedelta
+
+import pytest
+
+from app.courses.syllabus import syllabus_of
+from tests.attempts.exams import BANK, SUMS, answers, asked, course, quiz, sit, start, time_of, url
+from tests.console.reader import Reader
+from tests.quizzes.exams import FUTURE
 from tests.support.courses import choice
 
 EASY = [{"draw": 2, "tags": ["easy"]}]
+ANY_SUM = [{"draw": 1, "skill_id": "add"}]
 
 
 def keys_in(student, results):
@@ -74,3 +82,28 @@ def test_a_student_gets_only_the_pictures_of_their_own_paper(sqlite_school):
     assert readable() == asked(attempt)
     student.post(url(attempt, "/submit"))
     assert readable() == asked(attempt)
+
+
+def test_a_change_that_would_leave_homework_with_no_questions_is_refused(sqlite_school):
+    quizzes = quiz("homework", SUMS[:2], mode="homework"), quiz(questions=ANY_SUM, mode="draft")
+    teacher, [student] = sqlite_school.open_class(course(*quizzes))
+    refusal = teacher.refused(409, "PATCH", "/api/quizzes/exam", {"mode": "exam"})
+    assert "“Homework” would have no questions, because the exam “Exam”" in refusal["message"]
+    Reader.signed_in(teacher).post("/classes/class/quizzes/exam", {"mode": "exam"}, 409)
+    assert asked(student.get("/api/quizzes/homework")) == ["sum0", "sum1"]
+    teacher.post("/api/quizzes/homework/release")
+    teacher.patch("/api/quizzes/exam", {"mode": "exam"})
+    teacher.refused(409, "PUT", "/api/quizzes/homework/assignments/class", {"closes_at": FUTURE})
+
+
+@pytest.mark.parametrize("withdrawal", [{"retired": True}, {"mode": "draft"}])
+def test_a_withdrawn_exam_stays_secret_until_its_running_attempts_end(sqlite_school, withdrawal):
+    exam = quiz(questions=ANY_SUM, mode="exam", time_limit_seconds=600)
+    teacher, [student] = sqlite_school.open_class(course(exam, quiz("practice")))
+    deadline = time_of(start(student)["deadline"])
+    teacher.patch("/api/quizzes/exam", withdrawal)
+    assert asked(student.get("/api/quizzes/practice")) == []
+    with sqlite_school.reading() as db:
+        sharing = syllabus_of(db, "course").sharing
+    assert not sharing.serves_practice("sum0", deadline)
+    assert sharing.serves_practice("sum0", deadline + timedelta(minutes=1))

@@ -44,10 +44,18 @@ def test_a_regrade_sees_the_values_that_each_student_had(sat):
 
 
 def test_an_answer_is_never_graded_by_other_values_but_may_be_voided(sat):
+    smaller = {"variables": [{"name": name, "min": 2, "max": 9} for name in "ab"]}
+    assert regraded(sat, smaller | {"points": 2}) == [0, 0, 0]
+    assert regraded(sat, {"voided": True}) == [1, 1, 1]
+    assert regraded(sat, {"voided": False}) == [0, 0, 0]
+
+
+def test_a_right_answer_is_still_right_after_its_question_was_voided_for_a_while(sat):
     assert regraded(sat, FIX) == [1, 1, 1]
     smaller = {"variables": [{"name": name, "min": 2, "max": 9} for name in "ab"]}
-    assert regraded(sat, smaller | {"points": 2}) == [1, 1, 1]
-    assert regraded(sat, {"voided": True}) == [2, 2, 2]
+    assert regraded(sat, smaller | {"voided": True}) == [1, 1, 1]
+    assert regraded(sat, {"voided": False}) == [1, 1, 1]
+    assert regraded(sat, {"variables": MISKEYED["variables"], "points": 2}) == [2, 2, 2]
 
 
 def test_a_regrade_says_how_many_submissions_keep_other_values(sat):

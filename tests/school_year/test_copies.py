@@ -2,6 +2,7 @@ import pytest
 
 from tests.console.reader import Reader
 from tests.console.staff.forms import press
+from tests.exchange.uploads import upload
 from tests.support.courses import choice, ladder, picks
 
 ORIGINAL, COPY = "/api/courses/course", "/api/courses/next"
@@ -146,3 +147,23 @@ def test_a_copied_draft_is_offered_in_the_mode_that_it_had(sqlite_school, mode):
     teacher, _ = sqlite_school.open_class(course_id="third")
     page = Reader.signed_in(teacher).get("/classes/class/quizzes/exam@third").page
     assert page.xpath("//input[@name='mode'][@checked]/@value") == [mode]
+
+
+def test_a_file_that_is_imported_into_a_copy_does_not_undo_an_earlier_correction(sqlite_school):
+    teacher, _ = sqlite_school.open_class({"title": "Course"})
+
+    def imported(course_id, key):
+        paper = upload(
+            "paper.txt", f"Question 1. Which is even?\nA. 3\nB. 4\nC. 6\nAnswer: {key}\n"
+        )
+        teacher.post(f"/api/courses/{course_id}/questions/import", **paper)
+        [question] = teacher.get(f"/api/questions?course_id={course_id}")["items"]
+        return question, [option["text"] for option in question["options"] if option["correct"]]
+
+    question, _ = imported("course", "A")
+    corrected = [option | {"correct": option["text"] == "4"} for option in question["options"]]
+    teacher.patch(f"/api/questions/{question['id']}", {"options": corrected})
+    teacher.post(f"{ORIGINAL}/copy", {"id": "next"})
+    teacher.post(f"{COPY}/copy", {"id": "third"})
+    assert [imported(id, "A")[1] for id in ("next", "third", "third")] == [["4"]] * 3
+    assert imported("third", "C")[1] == ["6"]

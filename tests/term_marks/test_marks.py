@@ -1,6 +1,7 @@
 import io
 
 import openpyxl
+import pytest
 
 from app.core.clock import now
 from tests.console.reader import Reader
@@ -192,3 +193,28 @@ def test_teaching_the_course_again_leaves_an_archived_classs_marks_alone(school)
 
     teacher.put(CLASS, {"name": "class", "course_id": "course", "retired": False})
     assert list(cells_of(teacher, absent)) == ["quiz0", "new"]
+
+
+@pytest.mark.parametrize(("third", "total"), [(1 / 3, 7.25), (0.3333333, 7.2499996)])
+def test_points_that_are_thirds_do_not_lower_a_mark(sqlite_school, third, total):
+    points = [third] * 12 + [3.25, 2.75]
+    questions = [choice(f"q0_{n}", points=worth) for n, worth in enumerate(points)]
+    teacher, [student] = sqlite_school.open_class(vietnamese({"questions": questions}))
+    assert student.take("quiz0", picks(0, "a" * 13))["score"] == total
+    assert line_of(teacher, student)["mark"] == 7.3
+
+
+def test_a_student_who_joins_after_an_exam_on_paper_does_not_owe_it(sqlite_school):
+    teacher, [absent] = sqlite_school.open_class(vietnamese({"mode": "exam"}))
+    teacher.put("/api/quizzes/quiz0/assignments/class", {"closes_at": now().isoformat()})
+    [new] = sqlite_school.users("student")
+    members = {"name": "class", "course_id": "course", "student_ids": [absent.id, new.id]}
+    sqlite_school.admin.put(CLASS, members)
+    assert [cells_of(teacher, one)["quiz0"][0] for one in (absent, new)] == ["missing", "not_set"]
+
+
+def test_work_is_not_missing_while_its_attempt_is_running(sqlite_school):
+    teacher, [slow, absent] = sqlite_school.open_class(vietnamese({"time_limit_seconds": 600}), 2)
+    slow.post("/api/quizzes/quiz0/attempts", {})
+    teacher.patch("/api/quizzes/quiz0", {"closes_at": now().isoformat()})
+    assert [cells_of(teacher, one)["quiz0"][0] for one in (slow, absent)] == ["not_due", "missing"]

@@ -20,6 +20,7 @@ from app.courses.classes.register import student_labels, students_in
 from app.courses.quizzes.schemas import ExtensionSchema, QuizChangeSchema
 from app.courses.syllabus import syllabus_of
 from app.features.authoring import scheduling
+from app.features.authoring.overlap import overlap_of
 from app.features.invigilation.overview import need_quiz_of_class
 
 area = Area("classes_schedule")
@@ -50,6 +51,8 @@ def show(call: Call, class_id: str, quiz_id: str) -> str:
         class_names=scheduling.class_names(call.db, quiz),
         students_shown_keys=count_students_shown_keys(call.db, quiz_id),
         open_attempts=count_open_attempts(call.db, quiz_id),
+        overlap=overlap_of(call.db, call.actor, quiz_id),
+        syllabus=syllabus_of(call.db, room.course_id),
         now=now(),
     )
 

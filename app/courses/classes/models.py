@@ -17,6 +17,7 @@ class ArchivedQuiz:
     # It was set for this class in particular, and not just for the whole course.
     was_assigned: bool
     was_released: bool
+    counts: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
@@ -17,7 +17,7 @@ class Quiz(CoursePart):
     # `QuizPolicy` says what these settings mean.
     title: Mapped[str]
     named_mode: Mapped[str | None]
-    # Used while no mode is named. In a named draft: the mode to offer when it is set for a class.
+    # Used while no mode is named. In a named draft: the mode that it had, or is meant to get.
     default_mode: Mapped[str] = mapped_column(default="practice")
     max_attempts: Mapped[int | None]
     opens_at: Mapped[datetime | None]
@@ -32,7 +32,9 @@ class Quiz(CoursePart):
     retired: Mapped[bool] = mapped_column(default=False)
     has_attempts: Mapped[bool] = mapped_column(default=False)
     released: Mapped[bool] = mapped_column(default=False)
+    released_class_ids: Mapped[tuple[str, ...] | None] = mapped_column(Document(tuple[str, ...]))
     keys_released_at: Mapped[datetime | None]
+    running_until: Mapped[datetime | None]
     # The questions that it lists, without draws. Null only in the transaction that makes it.
     paper_id: Mapped[str | None]
     # The versions that regrades have moved to. Older ones are never used for grading again.
@@ -98,6 +100,14 @@ class QuestionUse(TenantKeyedRow):
     since: Mapped[datetime] = mapped_column(default=now)
 
 
+class Kept(NamedTuple):
+    """The latest version of a question that a regrade could not move a paper to."""
+
+    number: int
+    # Voiding needs no key, so it applies to the version that the paper keeps.
+    voided: bool
+
+
 class QuizPaper(TenantKeyedRow):
     """What a submission is graded against. `PaperRow` explains the columns, and makes the id."""
 
@@ -107,6 +117,7 @@ class QuizPaper(TenantKeyedRow):
     version_ids: Mapped[list[str]]
     drawn: Mapped[dict[str, float] | None] = mapped_column(Document(dict[str, float]))
     shuffled: Mapped[bool] = mapped_column(default=False)
+    kept: Mapped[dict[str, Kept] | None] = mapped_column(Document(dict[str, Kept]))
 
 
 class Assignment(TenantKeyedRow):

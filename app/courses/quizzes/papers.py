@@ -17,14 +17,14 @@ from app.core.collections import grouped
 from app.core.prepared import Prepared
 from app.core.runtime import Db
 from app.core.sql import in_list
-from app.courses.quizzes.models import QuestionVersion, QuizPaper
+from app.courses.quizzes.models import Kept, QuestionVersion, QuizPaper
 from engines.grading import Question, build_question, total
 from engines.seeds import random_number
 
 PAPERS = Prepared(
-    select(QuizPaper.id, QuizPaper.version_ids, QuizPaper.drawn, QuizPaper.shuffled).where(
-        in_list(QuizPaper.id, "ids")
-    )
+    select(QuizPaper.id, QuizPaper.version_ids, QuizPaper.drawn, QuizPaper.shuffled)
+    .add_columns(QuizPaper.kept)
+    .where(in_list(QuizPaper.id, "ids"))
 )
 FORMS = Prepared(
     select(QuestionVersion.id, QuestionVersion.version, QuestionVersion.form).where(
@@ -41,12 +41,23 @@ class PaperRow(NamedTuple):
     drawn: Mapping[str, float] | None = None
     # Whether each attempt gets the questions in an order of its own.
     shuffled: bool = False
+    # By question id, for those that kept their version in a regrade. See `renewal`.
+    kept: Mapping[str, Kept] | None = None
 
     @property
     def id(self) -> str:
         words = [*self.version_ids, *(f"{id}={float(n)}" for id, n in (self.drawn or {}).items())]
         words += ["shuffled"] * self.shuffled
+        words += [f"{id}<{later.number}" for id, later in sorted((self.kept or {}).items())]
         return hashlib.sha256(" ".join(words).encode()).hexdigest()[:20]
+
+
+class _Use(NamedTuple):
+    """A version as a paper uses it. Its points and voiding are None where they are its own."""
+
+    version_id: str
+    points: float | None = None
+    voided: bool | None = None
 
 
 class Version(NamedTuple):
@@ -112,10 +123,8 @@ def load_paper_rows(db: Db, paper_ids: Iterable[str]) -> dict[str, PaperRow]:
 
 
 def build_papers(db: Db, rows: Sequence[PaperRow]) -> list[Paper]:
-    own = _versions(db, ((id, None) for row in rows for id in row.version_ids))
-    keys = [
-        [(id, _drawn_points(row, own[id, None].question)) for id in row.version_ids] for row in rows
-    ]
+    own = _versions(db, (_Use(id) for row in rows for id in row.version_ids))
+    keys = [[_use(row, own[_Use(id)]) for id in row.version_ids] for row in rows]
     found = own | _versions(db, set(chain.from_iterable(keys)) - own.keys())
     return [Paper.of(row, map(found.__getitem__, of)) for row, of in zip(rows, keys, strict=True)]
 
@@ -126,21 +135,24 @@ def store_papers(db: Db, rows: Iterable[PaperRow]) -> None:
     db.insert_missing(QuizPaper, [{"id": id, **by_id[id]._asdict()} for id in sorted(by_id)])
 
 
-def _drawn_points(row: PaperRow, question: Question) -> float | None:
-    """The points that a draw gives to the question, if they are not its own."""
+def _use(row: PaperRow, version: Version) -> _Use:
+    question = version.question
     points = row.drawn.get(question.id) if row.drawn else None
-    return None if points == float(question.points) else points
+    later = row.kept.get(question.id) if row.kept else None
+    return _Use(
+        version.id,
+        None if points == float(question.points) else points,
+        later.voided if later and later.voided != question.voided else None,
+    )
 
 
-def _load_versions(
-    db: Db, keys: list[tuple[str, float | None]]
-) -> dict[tuple[str, float | None], Version]:
-    """Each key is a version's id, and the points that it is worth if they are not its own."""
-    rows = {row.id: row for row in db.run(FORMS, ids=[id for id, _ in keys])}
+def _load_versions(db: Db, uses: list[_Use]) -> dict[_Use, Version]:
+    rows = {row.id: row for row in db.run(FORMS, ids=[use.version_id for use in uses])}
     versions = {}
-    for id, points in keys:
-        form = rows[id].form if points is None else rows[id].form | {"points": points}
-        versions[id, points] = Version(rows[id].version, id, build_question(form))
+    for use in uses:
+        row, changes = rows[use.version_id], {"points": use.points, "voided": use.voided}
+        form = row.form | {name: value for name, value in changes.items() if value is not None}
+        versions[use] = Version(row.version, row.id, build_question(form))
     return versions
 
 

@@ -88,8 +88,12 @@ class QuizPolicy:
     has_attempts: bool = False
     # True from a release until the quiz gets other times, classes or attempts.
     released: bool = False
+    # The classes that an earlier release still holds for, since their own times have not changed.
+    released_class_ids: tuple[str, ...] | None = None
     # When a release first showed the keys. It is never cleared, because keys can be passed on.
     keys_released_at: datetime | None = None
+    # If it was withdrawn before its release: when the last attempt that was running then ends.
+    running_until: datetime | None = None
     by_class: dict[str, Window] = field(default_factory=dict)
     by_student: dict[str, Allowance] = field(default_factory=dict)
 
@@ -110,6 +114,16 @@ class QuizPolicy:
         return self.mode is Mode.PRACTICE
 
     @property
+    def marked_as(self) -> Mode | None:
+        """Homework or exam, if its scores count. A draft's still do, if it was one of them."""
+        mode = Mode(self.default_mode) if self.mode is Mode.DRAFT else self.mode
+        return mode if mode in (Mode.HOMEWORK, Mode.EXAM) else None
+
+    @property
+    def is_withdrawn(self) -> bool:
+        return self.retired or self.mode is Mode.DRAFT
+
+    @property
     def has_open_keys(self) -> bool:
         return self.is_practice and self.show_answers != "never"
 
@@ -117,7 +131,7 @@ class QuizPolicy:
 
     def is_set_for(self, class_id: str) -> bool:
         """Homework or an exam that is set for no class in particular is for the whole course."""
-        if self.retired or self.mode is Mode.DRAFT:
+        if self.is_withdrawn:
             return False
         return self.is_practice or not self.by_class or class_id in self.by_class
 
@@ -203,9 +217,15 @@ class QuizPolicy:
         by_the_clock = not self.has_attempts and self.has_closed_for_all(at)
         return self.is_practice or self.released or by_the_clock
 
+    def is_released_to(self, class_id: str, at: datetime) -> bool:
+        """A class keeps its release when the quiz is later set for another."""
+        return self.is_released(at) or class_id in (self.released_class_ids or ())
+
     def is_secret(self, at: datetime) -> bool:
-        """Whether it is homework or an exam that is still to be released."""
-        return not (self.retired or self.mode is Mode.DRAFT or self.is_released(at))
+        """Whether it is homework or an exam that is still to be released, and still being sat."""
+        if self.is_withdrawn:
+            return self.running_until is not None and at <= self.running_until + GRACE
+        return not self.is_released(at)
 
     def serves_practice(self, at: datetime) -> bool:
         """Whether practice, which shows keys at once, may use its questions."""
@@ -229,6 +249,12 @@ class QuizPolicy:
         """Whether both give the same classes the same times and attempts, ignoring extensions."""
         names = ("mode", "attempt_limit", "opens_at", "closes_at", "by_class")
         return all(getattr(self, name) == getattr(other, name) for name in names)
+
+    def setting_for(self, class_id: str) -> tuple[bool, Window] | None:
+        """Whether it is set for this class by name, and with which times. None if it is not set."""
+        if not self.is_set_for(class_id):
+            return None
+        return class_id in self.by_class, self.window(class_id)
 
     # What a student sees, and what counts.
 

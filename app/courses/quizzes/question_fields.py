@@ -8,13 +8,13 @@ from typing import Any, ClassVar
 from marshmallow import ValidationError, fields, pre_load, validate
 
 from app.core.fields import BaseSchema, Many, Text
+from engines.grading.credits import CREDIT_PLACES
 from engines.maths import Key, MathsError
 from engines.messages import Message
 
 DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,3})?")
 LONGEST_NUMBER = 100
 LARGEST_EXPONENT = 400
-AMOUNT_PLACES = 7
 
 OUT_OF_RANGE = Message("question_amount_out_of_range", "Must be from {least:g} to {most:g}.")
 NOT_A_NUMBER = Message(
@@ -85,12 +85,14 @@ class MathsKey(Wording):
 class Amount(fields.Field[float]):
     """Points or credit: a JSON number between two bounds."""
 
-    def __init__(self, least: float, most: float, **options: Any) -> None:
+    def __init__(
+        self, least: float, most: float, places: int = CREDIT_PLACES, **options: Any
+    ) -> None:
         super().__init__(metadata={"type": "number", "minimum": least, "maximum": most}, **options)
-        self.least, self.most = least, most
+        self.least, self.most, self.places = least, most, places
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> float:
-        number = round(float(_decimal(value)), AMOUNT_PLACES)
+        number = round(float(_decimal(value)), self.places)
         if not self.least <= number <= self.most:
             raise ValidationError(OUT_OF_RANGE.format(least=self.least, most=self.most))
         return int(number) if number.is_integer() else number

@@ -24,7 +24,7 @@ from app.courses.quizzes.question_fields import (
 from app.courses.quizzes.question_variables import CheckedTemplate, TemplateSchema, load_template
 from engines.grading.cloze import GAP_ID, GAP_MARK
 from engines.grading.credits import contradicts_key, with_agreeing_credits
-from engines.grading.scores import exact
+from engines.grading.scores import SCORE_PLACES, exact
 from engines.maths import Form as AnswerForm
 from engines.maths.units import LONGEST_UNIT, plain_unit
 from engines.messages import Message
@@ -180,7 +180,7 @@ class QuestionSchema(TemplateSchema):
     passage = Text(
         LONGEST_TEXT, metadata={"description": "Questions with equal passages share it."}
     )
-    points = Amount(0.001, MOST_POINTS, load_default=1)
+    points = Amount(0.001, MOST_POINTS, SCORE_PLACES, load_default=1)
     feedback = Text(LONGEST_TEXT)
     hints = Items(Wording(LONGEST_PART), 0, MOST_HINTS)
     skill_id = Id()
@@ -382,7 +382,8 @@ def load_edited_question(data: Form, before: Form) -> Form:
         old_credits = {(option["id"], option.get("credit")) for option in kept}
         for index, option in enumerate(OptionSchema(many=True).load(data["options"])):
             is_new = (option["id"], option.get("credit")) not in old_credits
-            if is_new and contradicts_key(option, form["type"]):
+            is_replaced = form["options"][index].get("credit") != option.get("credit")
+            if is_new and is_replaced and contradicts_key(option, form["type"]):
                 problem = TOO_LITTLE_CREDIT if option["correct"] else TOO_MUCH_CREDIT
                 raise ValidationError({"options": {index: {"credit": [problem]}}})
     return form

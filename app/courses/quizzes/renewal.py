@@ -11,7 +11,7 @@ from sqlalchemy import select
 from app.core.cache import immutable
 from app.core.runtime import Db
 from app.core.sql import in_list
-from app.courses.quizzes.models import QuestionUse, QuestionVersion
+from app.courses.quizzes.models import Kept, QuestionUse, QuestionVersion
 from app.courses.quizzes.papers import Paper, PaperRow, build_papers, load_paper_rows, store_papers
 
 _VERSIONS = select(QuestionVersion.question_id, QuestionVersion.version, QuestionVersion.id)
@@ -42,20 +42,24 @@ def quizzes_asking(db: Db, question_ids: Iterable[str]) -> list[str]:
 def renewed(db: Db, paper: Paper, newer: Versions, seed: int | None) -> Paper:
     """The same questions, each at the later of its two versions. The result is not stored.
 
-    A question keeps its version if the later one would give the attempt other values.
+    A question keeps its version if the later one would give the attempt other values. It is then
+    voided if the later one is, so that the attempt's own values are still there if that is undone.
     """
+    kept = dict(paper.row.kept or {})
     ids = [
-        max((own.number, own.id), newer.get(question_id, (0, "")))[1]
-        for question_id, own in paper.versions.items()
+        newer[id][1] if id in newer and newer[id][0] > kept.get(id, own).number else own.id
+        for id, own in paper.versions.items()
     ]
     if ids == paper.row.version_ids:
         return paper
-    [later] = build_papers(db, [paper.row._replace(version_ids=ids)])
-    kept = [
-        new.id if new.question.can_regrade(own.question, seed) else own.id
-        for own, new in zip(paper.versions.values(), later.versions.values(), strict=True)
-    ]
-    return later if kept == ids else build_papers(db, [paper.row._replace(version_ids=kept)])[0]
+    [later] = build_papers(db, [paper.row._replace(version_ids=ids.copy(), kept=None)])
+    for place, (id, own) in enumerate(paper.versions.items()):
+        new = later.versions[id]
+        if not new.question.can_regrade(own.question, seed):
+            ids[place], kept[id] = own.id, Kept(new.number, new.question.voided)
+        elif new.id != own.id:
+            kept.pop(id, None)
+    return build_papers(db, [paper.row._replace(version_ids=ids, kept=kept)])[0] if kept else later
 
 
 def has_older_version(paper: Paper, newer: Versions) -> bool:

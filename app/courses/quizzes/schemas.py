@@ -21,6 +21,7 @@ from app.courses.quizzes.question_schemas import (
 from app.courses.quizzes.shown_schemas import ShownQuestionSchema
 from app.courses.quizzes.times import CourseTime
 from engines.checking.findings import RULES
+from engines.grading.scores import SCORE_PLACES
 from engines.messages import Message
 
 LONGEST_TIME_LIMIT_SECONDS = 7 * 24 * 3600
@@ -35,7 +36,7 @@ class DrawSchema(BaseSchema):
     draw = count(1, MAX_QUESTIONS, required=True)
     skill_id = Id(allow_none=True)
     tags = Items(Wording(500), 0, MOST_PARTS)
-    points = Amount(0.001, MOST_POINTS, allow_none=True)
+    points = Amount(0.001, MOST_POINTS, SCORE_PLACES, allow_none=True)
 
 
 class SlotSchema(AnyOf):

@@ -28,7 +28,7 @@ def holds(holder: QuizPolicy, held: QuizPolicy, at: datetime) -> bool:
     """Whether `held` must not ask the questions of `holder` now, even those that it lists."""
     if not holder.is_secret(at):
         return False
-    if holder.mode is Mode.HOMEWORK:
+    if holder.marked_as is Mode.HOMEWORK:
         return held.is_practice
     return held.mode is Mode.HOMEWORK or held.is_released(at)
 
@@ -70,7 +70,7 @@ class Sharing:
         if quiz.id not in self.related:
             return NONE
         others = list(self._others(quiz))
-        held = self._asked_by(one for one in others if holds(one, quiz, at))
+        held = self._asked_by((one for one in others if holds(one, quiz, at)), at)
         if quiz.is_practice and self.bank.draws(quiz.id):
             held |= self._kept_from_practice(others, at).difference(self.bank.listed(quiz.id))
         return held & self.bank.may_ask(quiz.id)
@@ -90,7 +90,7 @@ class Sharing:
         return {
             id
             for exam in self._others(quiz)
-            if exam.mode is Mode.EXAM and exam.is_secret(at)
+            if exam.marked_as is Mode.EXAM and exam.is_secret(at)
             for id in self.bank.may_ask(exam.id) & self.uses.keys()
             if self.uses[id].get(exam.id, at) < shown_at
         }
@@ -108,7 +108,7 @@ class Sharing:
 
     def secret_questions(self, at: datetime) -> Set[str]:
         """The questions of unreleased homework and exams."""
-        return self._asked_by(one for one in self.quizzes.values() if one.is_secret(at))
+        return self._asked_by((one for one in self.quizzes.values() if one.is_secret(at)), at)
 
     def _practice(self, at: datetime) -> _Practice:
         secret = tuple(quiz.id for quiz in self._graded if quiz.is_secret(at))
@@ -133,16 +133,16 @@ class Sharing:
         offering = (quiz for quiz in quizzes if quiz.is_practice and quiz.serves_practice(at))
         freed = (self.bank.listed(quiz.id) for quiz in offering)
         secret = (quiz for quiz in quizzes if quiz.is_secret(at))
-        return self._asked_by(keeping).difference(*freed) | self._asked_by(secret)
+        return self._asked_by(keeping, at).difference(*freed) | self._asked_by(secret, at)
 
     def _others(self, quiz: QuizPolicy) -> Iterator[QuizPolicy]:
         return (self.quizzes[id] for id in self.related[quiz.id] if id in self.quizzes)
 
-    def _asked_by(self, quizzes: Iterable[QuizPolicy]) -> frozenset[str]:
-        """A retired quiz draws nothing more, so only the questions that it lists are its own."""
-        bank = self.bank
+    def _asked_by(self, quizzes: Iterable[QuizPolicy], at: datetime) -> frozenset[str]:
+        """A retired quiz that nobody is sitting owns only the questions that it lists."""
+        listed, may_ask = self.bank.listed, self.bank.may_ask
         return NONE.union(
-            *(bank.listed(q.id) if q.retired else bank.may_ask(q.id) for q in quizzes)
+            *(listed(q.id) if q.retired and not q.is_secret(at) else may_ask(q.id) for q in quizzes)
         )
 
 

@@ -18,6 +18,7 @@ from app.courses.quizzes.papers import PaperRow, store_papers
 from app.courses.quizzes.policy import QuizPolicy
 from app.courses.quizzes.policy_store import load_policies
 from app.courses.quizzes.slots import MAX_DRAWS, Draw, Slot
+from app.features.authoring.held_homework import require_questions_in_homework
 from engines.messages import Message
 
 TOO_LONG = Message("quiz_too_long", "The quiz {id!r} would have over {most:,} questions.")
@@ -56,6 +57,13 @@ def update_quizzes(
     """
     listing = select(QuizSlot.quiz_id).where(in_list(QuizSlot.question_id, question_ids))
     _set_papers(db, quiz_ids | set(db.scalars(listing)))
+    _update_draws(db, course_id, quiz_ids, question_ids, rearranged)
+    require_questions_in_homework(db, course_id)
+
+
+def _update_draws(
+    db: Db, course_id: str, quiz_ids: Set[str], question_ids: Set[str], rearranged: Set[str]
+) -> None:
     drawing = select(QuizSlot.quiz_id).join(Quiz).where(QuizSlot.draw.is_not(None))
     drawing_ids = set(db.scalars(drawing.where(Quiz.course_id == course_id)))
     if not (affected := drawing_ids if question_ids else drawing_ids & quiz_ids):

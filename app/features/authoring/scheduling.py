@@ -33,12 +33,18 @@ from app.courses.quizzes.policy import NO_ALLOWANCE, Allowance, Mode, QuizPolicy
 from app.courses.quizzes.policy_store import load_policy
 from app.courses.quizzes.times import in_zone
 from app.courses.syllabus import syllabus_of
+from app.features.authoring.held_homework import require_questions_in_homework
 from app.features.authoring.layout import require_full_draws
 from app.features.authoring.saving import require_times_in_order, save_quizzes
 from engines.messages import Message
 
 OTHER_COURSE = Message(
     "class_of_other_course", "The class {id!r} does not take the course of this quiz."
+)
+MODE_IS_SHARED = Message(
+    "mode_is_shared",
+    "The quiz is set for {name} in another mode, and has one mode for all its classes. To change "
+    "it for all of them, open the quiz's settings.",
 )
 
 
@@ -63,6 +69,8 @@ def assign(
     if need_class(db, actor, class_id).course_id != quiz.course_id:
         raise Invalid(OTHER_COURSE.format(id=class_id))
     with _rescheduling(db, quiz) as course:
+        if mode:
+            _refuse_change_for_others(db, load_policy(db, quiz_id), class_id, mode)
         times = {name: window.get(name) for name in ("opens_at", "closes_at")}
         row = {"quiz_id": quiz_id, "class_id": class_id, **in_zone(times, course.time_zone)}
         db.upsert_many(Assignment, [row])
@@ -147,6 +155,15 @@ def _rescheduling(db: Db, quiz: Quiz) -> Iterator[Course]:
         with changing_policies(db, [quiz.id]) as changes:
             yield course
         require_times_in_order(changes)
+        require_questions_in_homework(db, quiz.course_id)
+
+
+def _refuse_change_for_others(db: Db, policy: QuizPolicy, class_id: str, mode: str) -> None:
+    if policy.mode in (mode, Mode.DRAFT, Mode.PRACTICE):
+        return
+    others = select(SchoolClass.name).where(in_list(SchoolClass.id, policy.by_class))
+    if name := db.scalar(others.where(SchoolClass.id != class_id, ~SchoolClass.retired).limit(1)):
+        raise Invalid.field("mode", MODE_IS_SHARED.format(name=name))
 
 
 def _require_full_papers(db: Db, quiz: Quiz) -> None:

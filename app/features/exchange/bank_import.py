@@ -191,7 +191,7 @@ def _in_quizzes(
     db: Db, placement: Placement, own: Merge, bank: Bank, mode: str | None
 ) -> tuple[list[Form], list[str]]:
     """The quizzes to save, and the ids of their questions that the file does not have."""
-    own.match_in_quizzes(db, placement.quiz_id, placement.stored_quiz_ids())
+    own.match_in_quizzes(db, placement.course_id, placement.quiz_id, placement.stored_quiz_ids())
     quiz_of = {id: row.quiz_id for id, row in own.stored.items() if not row.retired}
     in_file = {question["id"] for question in own.recognised}
     not_in_file = [id for id in quiz_of if id not in in_file]

@@ -12,6 +12,7 @@ from app.core.sql import in_list
 from app.courses.quizzes.forms import CURRENT_FORMS, LISTED_FORMS
 from app.courses.quizzes.models import Question, QuestionVersion, QuizSlot
 from app.features.exchange.banks.entries import BANK_TYPES, Form
+from app.features.exchange.copied_questions import edited_before_copy
 from app.features.exchange.ids import stable_id
 from app.features.exchange.models import ImportedQuestion
 from app.features.exchange.recognition import id_in, recognise, with_key
@@ -47,11 +48,12 @@ class Merge:
         """By the id that each had in the file's bank."""
         self.digests: list[Form] = []
         self.notes: list[Remark] = []
+        self._edited_before_copy: set[str] = set()
 
-    def match_in_quizzes(self, db: Db, first_id: str, quiz_ids: list[str]) -> None:
+    def match_in_quizzes(self, db: Db, course_id: str, origin: str, quiz_ids: list[str]) -> None:
         for quiz_id in quiz_ids:
             self._load(db, LISTED_FORMS.where(QuizSlot.quiz_id == quiz_id), quiz_id)
-        self._recognise(first_id)
+        self._recognise(db, course_id, origin)
 
     def match_in_bank(self, db: Db, course_id: str, origin: str) -> None:
         """Match by id: that of an earlier import from `origin`, or one that the file names."""
@@ -59,7 +61,7 @@ class Merge:
         ids += [self._source_ids[question["id"]] for question in self._read.values()]
         own = CURRENT_FORMS.where(Question.course_id == course_id)
         self._load(db, own.where(in_list(Question.id, ids)), "")
-        self._recognise(origin)
+        self._recognise(db, course_id, origin)
 
     def merge(self, outdated: Container[str] = (), in_bank: Container[Hashable] = ()) -> None:
         """Note each question whose stored version is kept."""
@@ -68,7 +70,8 @@ class Merge:
             if before.retired if before else in_bank and _identity(question) in in_bank:
                 self.notes.append(_remark(question, RETIRED if before else IN_BANK))
                 continue
-            if before and before.digest == digest and before.form != question:
+            is_as_imported = before and (before.digest == digest or id in self._edited_before_copy)
+            if before and is_as_imported and before.form != question:
                 self.notes.append(_remark(question, EDIT_KEPT))
                 question = before.form
             elif before and id in outdated:
@@ -97,11 +100,17 @@ class Merge:
             form = copy if copy == row.form else row.form
             self.stored[row.id] = StoredQuestion(quiz_id, form, row.retired, row.digest)
 
-    def _recognise(self, origin: str) -> None:
+    def _recognise(self, db: Db, course_id: str, origin: str) -> None:
         """Questions in use come first, so that they match before retired copies."""
         in_order = sorted(self.stored.items(), key=lambda pair: pair[1].retired)
         forms = {id: row.form for id, row in in_order}
         self.recognised = recognise(origin, list(self._read.values()), self._source_ids, forms)
+        never_imported = [
+            (old.form, new)
+            for new in self.recognised
+            if (old := self.stored.get(new["id"])) and not old.digest
+        ]
+        self._edited_before_copy = edited_before_copy(db, course_id, never_imported)
 
 
 def identities_in_bank(db: Db, course_id: str) -> set[Hashable]:

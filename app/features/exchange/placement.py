@@ -46,7 +46,7 @@ class Placement:
     def __init__(
         self, db: Db, course_id: str, file: File, questions: list[Form], options: Mapping[str, Any]
     ) -> None:
-        self._course_id = course_id
+        self.course_id = course_id
         self._quizzes = load_policies(db, Quiz.course_id == course_id)
         self._in_use = [quiz for quiz in self._quizzes.values() if not quiz.retired]
         self._title: str = title_of(file, options)
@@ -122,7 +122,7 @@ class Placement:
         )
 
     def _new_id(self) -> str:
-        id = stable_id("qz", self._course_id, caseless(self._title))
+        id = stable_id("qz", self.course_id, caseless(self._title))
         while id in self._quizzes and self._quizzes[id].retired:
             id = stable_id("qz", id)
         return id
@@ -132,7 +132,7 @@ class Placement:
 
     def _quiz_columns(self) -> Iterator[Form]:
         title = self.quiz.title if self.quiz else self._title
-        blank = QuizPolicy(id="", course_id=self._course_id, title="", paper_id="")
+        blank = QuizPolicy(id="", course_id=self.course_id, title="", paper_id="")
         for number, id in enumerate(_series(self.quiz_id), 1):
             if before := self._quizzes.get(id):
                 columns: Form = {"id": id, "title": before.title} | self._settings

@@ -1,29 +1,39 @@
 """The gradebook: a row for each student, a column for each quiz, and the score that counts."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
-from sqlalchemy import bindparam
+from sqlalchemy import ColumnElement, bindparam, or_
 
 from app.attempts.models import IS_QUIZ_WORK, Submission
 from app.attempts.scores.counting import WORK, Counting, awaits_acceptance
 from app.base.identity.actor import Actor
+from app.core.clock import now
 from app.core.collections import chunked, grouped
 from app.core.prepared import Prepared
 from app.core.runtime import Db
 from app.core.sql import in_list
 from app.courses.classes.access import need_class
+from app.courses.classes.models import SchoolClass
 from app.courses.classes.register import student_names
-from app.courses.quizzes.policy import Mode
-from app.courses.syllabus import Syllabus, syllabus_of
+from app.courses.quizzes.archives import last_work_elsewhere, quizzes_of_class
+from app.courses.quizzes.bank import QuestionBank
+from app.courses.quizzes.policy import QuizPolicy
+from app.courses.syllabus import syllabus_of
 from engines.grading import total
 
-COUNTED_MODES = (Mode.HOMEWORK, Mode.EXAM)
 STUDENTS_AT_ONCE = 25
+
+
+def counts_for(class_id: Any, until: Any) -> ColumnElement[bool]:
+    """Which of its students' work counts in a class. `until` is from `last_work_elsewhere`."""
+    return or_(Submission.class_id == class_id, Submission.submitted_at <= until)
+
+
 # A cell follows from the columns after the first three, but for its submission's id.
 ATTEMPTS = Prepared(
     WORK.with_only_columns(Submission.student_id, Submission.quiz_id, Submission.id)
@@ -32,6 +42,7 @@ ATTEMPTS = Prepared(
     .add_columns(Submission.needs_acceptance, Submission.released)
     .where(in_list(Submission.student_id, "students"), IS_QUIZ_WORK)
     .where(Submission.course_id == bindparam("course"))
+    .where(counts_for(bindparam("class"), bindparam("until")))
 )
 
 
@@ -87,9 +98,11 @@ def gradebook(db: Db, actor: Actor, class_id: str, only: Sequence[str] | None = 
     school_class = need_class(db, actor, class_id)
     names = student_names(db, class_id, only)
     syllabus = syllabus_of(db, school_class.course_id)
-    cells_of = _read_cells(db, syllabus, list(names))
-    columns = _columns(syllabus, set().union(*cells_of.values()))
-    counted = {column.id for column in columns if column.mode in COUNTED_MODES}
+    as_set = quizzes_of_class(school_class, syllabus.quizzes.values(), now())
+    quizzes = {quiz.id: quiz for quiz, _ in as_set}
+    cells_of = _read_cells(db, school_class, quizzes, list(names))
+    columns = _columns(syllabus.bank, quizzes.values(), set().union(*cells_of.values()))
+    counted = {quiz.id for quiz in quizzes.values() if quiz.marked_as}
     lines = []
     for id, name in names.items():
         own = cells_of.pop(id, {})
@@ -100,12 +113,13 @@ def gradebook(db: Db, actor: Actor, class_id: str, only: Sequence[str] | None = 
 
 
 def _read_cells(
-    db: Db, syllabus: Syllabus, student_ids: list[str]
+    db: Db, room: SchoolClass, quizzes: Mapping[str, QuizPolicy], student_ids: list[str]
 ) -> dict[str, dict[str, GradebookCell]]:
     """The cells by student id and quiz id. The rows behind them take several times the memory."""
-    cells, cell_of, quizzes = {}, _cell_maker(), syllabus.quizzes
+    cells, cell_of = {}, _cell_maker()
+    where = {"course": room.course_id, "class": room.id, "until": last_work_elsewhere(room)}
     for some in chunked(student_ids, STUDENTS_AT_ONCE):
-        rows = db.run(ATTEMPTS, students=some, course=syllabus.course_id)
+        rows = db.run(ATTEMPTS, students=some, **where)
         for student_id, own in grouped(rows, itemgetter(0)).items():
             cells[student_id] = {
                 quizzes[id].id: cell_of(attempts, quizzes[id].counts)
@@ -115,17 +129,13 @@ def _read_cells(
     return cells
 
 
-def _columns(syllabus: Syllabus, taken: set[str]) -> list[Column]:
+def _columns(
+    bank: QuestionBank, all_quizzes: Iterable[QuizPolicy], taken: set[str]
+) -> list[Column]:
     """A retired quiz or a draft has a column only if it holds someone's work."""
-    quizzes = [
-        quiz
-        for quiz in syllabus.quizzes.values()
-        if quiz.id in taken or not (quiz.retired or quiz.mode is Mode.DRAFT)
-    ]
+    quizzes = [quiz for quiz in all_quizzes if quiz.id in taken or not quiz.is_withdrawn]
     return [
-        Column(
-            quiz.id, quiz.title, heading, syllabus.bank.max_score(quiz.id), quiz.counts, quiz.mode
-        )
+        Column(quiz.id, quiz.title, heading, bank.max_score(quiz.id), quiz.counts, quiz.mode)
         for quiz, heading in zip(quizzes, _headings([quiz.title for quiz in quizzes]), strict=True)
     ]
 

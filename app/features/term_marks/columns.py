@@ -30,7 +30,7 @@ class MarkColumn:
 
     @property
     def kind(self) -> str:
-        return self.quiz.policy.mode if self.quiz else "paper"
+        return str(self.quiz.policy.marked_as) if self.quiz else "paper"
 
 
 def columns_of(db: Db, room: SchoolClass, terms: list[Term]) -> dict[str, MarkColumn]:

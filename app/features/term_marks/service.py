@@ -86,8 +86,10 @@ def _cell(column: MarkColumn, term: Term, student: GradebookLine, entry: str | N
 
 
 def _is_withheld(column: MarkColumn, work: GradebookCell | None) -> bool:
-    """Work that was released to its student stays so, even if the exam is set again."""
-    return bool(column.quiz and column.quiz.is_withheld and not (work and work.released))
+    """Whether families may not see this mark yet. Online work has a release of its own."""
+    if not column.quiz:
+        return False
+    return column.quiz.is_exam and not work.released if work else column.quiz.is_withheld
 
 
 def _line(

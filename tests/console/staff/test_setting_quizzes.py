@@ -91,3 +91,15 @@ def test_a_quiz_that_is_withdrawn_while_a_student_answers_is_graded(sqlite_schoo
     fields = {name: page.page.xpath(f"string(//input[@name='{name}']/@value)") for name in FIELDS}
     status = 409 if "opens_at" in change else 404
     Reader.signed_in(other).post("/study/quizzes/quiz0", fields, status)
+
+
+def test_setting_a_quiz_cannot_change_its_mode_for_another_class(sqlite_school):
+    teacher, _ = sqlite_school.open_class(ladder(mode="exam"))
+    sqlite_school.open_class(id="other")
+    sqlite_school.admin.put(f"{QUIZ}/assignments/other", {})
+    reader = Reader.signed_in(teacher)
+    page = press(reader, reader.get(SET_QUIZ), "Set the quiz", {"mode": "homework"}, 422)
+    assert "The quiz is set for other in another mode" in page.words
+    sqlite_school.admin.delete("/api/classes/other")
+    press(reader, reader.get(SET_QUIZ), "Set the quiz", {"mode": "homework"})
+    assert teacher.get(QUIZ)["mode"] == "homework"

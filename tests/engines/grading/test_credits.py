@@ -29,6 +29,8 @@ def credits_of(question):
         ("AC", [0.5, 0.5, -0.5, -0.5], [0.5, -0.5, 0.5, -0.5]),
         ("AC", [0.7, 0.5, 0.3, -1], [0.7, -1, 0.3, -1]),
         ("AC", [0.5, 0.5, None, None], [0.5, 0, 0.5, None]),
+        ("AB", [0.5, 0.5, 0.5, -1], [0.5, 0.5, -1, -1]),
+        ("C", [0.5, 0.5, None, None], [0, 0, 1, None]),
         ("A", [0.5, 0.5, -0.5, -0.5], [1, -0.5, -0.5, -0.5]),
         ("ABC", [0.5, 0.5, None, None], [0.3333333, 0.3333333, 0.3333333, None]),
     ],
@@ -43,6 +45,8 @@ def test_credits_that_were_written_for_another_key_are_replaced(key, before, aft
         ("multiple_choice", "AB", [0.7, 0.3, -1, 0]),
         ("multiple_choice", "AB", [0.7, None, None, None]),
         ("multiple_choice", "ABC", [0.5, 0.5, 0.5, -1]),
+        ("multiple_choice", "A", [1, 0.25, -1, None]),
+        ("multiple_choice", "AB", [None, None, 0.25, -1]),
         ("single_choice", "A", [1, 0.5, -0.25, None]),
     ],
 )
@@ -61,7 +65,7 @@ def test_a_single_choice_gives_full_points_only_for_its_key():
     st.sets(st.sampled_from("ABCD"), min_size=1),
     st.lists(st.sampled_from([None, -1, -0.5, 0, 0.25, 0.5, 1]), min_size=4, max_size=4),
 )
-def test_whatever_is_stored_a_right_tick_earns_and_a_wrong_tick_does_not(key, credits):
+def test_whatever_is_stored_a_right_tick_earns_more_than_all_wrong_ones(key, credits):
     stored = credited("multiple_choice", key, credits)
     loaded = load_question(stored)
     assert load_question(loaded) == loaded
@@ -71,7 +75,6 @@ def test_whatever_is_stored_a_right_tick_earns_and_a_wrong_tick_does_not(key, cr
         return score(question, selected_option_ids=list(ticks))
 
     assert earned(key) == 1
-    assert all(earned([id]) > 0 for id in key)
+    assert all(earned([id]) > earned(set("ABCD") - key) for id in key)
     for ticks in (ticks for size in range(4) for ticks in combinations("ABCD", size)):
         assert earned(ticks) == score(build_question(loaded), selected_option_ids=list(ticks))
-        assert all(earned({*ticks, wrong}) <= earned(ticks) for wrong in set("ABCD") - key)
