@@ -161,7 +161,7 @@ def with_group(after=""):
     [
         ("practice", "draft", "One"),
         ("draft", "practice", "Two"),
-        ("homework", "exam", "One"),
+        ("practice", "exam", "One"),
         ("practice", "practice", None),
         ("exam", "draft", None),
     ],

@@ -46,9 +46,11 @@ def test_credits_follow_a_key_that_is_changed_through_the_api(sqlite_school):
 def test_a_credit_that_is_typed_against_the_key_is_refused(sqlite_school):
     teacher, _ = sqlite_school.open_class(course_with(even_numbers("23")))
     reader = Reader.signed_in(teacher)
-    page = press(reader, reader.get("/questions/even"), SAVE, {"options.2.credit": "0.4"}, 422)
+    page = press(reader, reader.get("/questions/even"), SAVE, {"options.2.credit": "0.5"}, 422)
     assert page.page.xpath("//*[@aria-invalid]/@name") == ["options.2.credit"]
     assert "too high for a wrong option" in page.words
+    press(reader, page, SAVE, {"options.2.credit": "0.1"})
+    assert teacher.get("/api/questions/even")["options"][2]["credit"] == 0.1
 
 
 def test_a_stored_question_is_shown_and_graded_with_credits_that_follow_its_key(sqlite_school):
