@@ -77,17 +77,18 @@ class Router:
             yield self._begin(topic, Reason.TOPIC) or self._begin_in_practice(topic, Reason.TOPIC)
         yield from map(self._work_on, weak)
         due = due_now(self.state.skills, graph, self.rules, now)
-        yield from (self._review(s) for s in due if self._quizzes(s))
+        yield from (
+            self._review(s) if self._quizzes(s) else self._review_in_practice(s) for s in due
+        )
         if self.view.library.by_skill:
             built_upon = set(graph.members(graph.beneath(self.passable)))
             yield self._confirm(built_upon)
             yield self._advance(built_upon)
-            yield from map(self._review, sorted(self.view.library.by_skill, key=self._staleness))
-        yield from map(self._practise, (*weak, *due))
         if self.view.for_practice:
             behind = graph.up_to(*self.passable)
             ahead = graph.members(graph.everything & ~behind & ~graph.upwards_from(*weak))
             yield from (self._begin_in_practice(s, Reason.BEGIN) for s in ahead)
+        yield from map(self._review, sorted(self.view.library.by_skill, key=self._staleness))
 
     def _weak_in_order(self) -> list[str]:
         """Roots first: those beneath the latest failure, then those that block the most."""
@@ -111,8 +112,7 @@ class Router:
         served = max(reversed(above), key=self.state.goals.__getitem__, default=None)
         if check := self._check(skill_id, served):
             return check
-        has_activities = skill_id in self.view.library.by_skill
-        return self._remediate(skill_id, served) if has_activities else self._practise(skill_id)
+        return self._remediate(skill_id, served) or self._practise(skill_id)
 
     def _check(self, skill_id: str, served: str | None) -> Route | None:
         """After a failed quiz, make sure of one foundation before teaching on top of it."""
@@ -207,7 +207,7 @@ class Router:
         prerequisites, offered = self.graph.prerequisites, self.view.library.by_skill
         unready = []
         for skill_id in filterfalse(behind.__contains__, self._onward()):
-            if skill_id not in offered:
+            if skill_id not in offered and skill_id not in self.view.for_practice:
                 continue
             if any(n not in behind and self._can_be_known(n) for n in prerequisites[skill_id]):
                 unready.append(skill_id)
@@ -238,12 +238,16 @@ class Router:
         return chain(latest, dependents, order[after:], order[:after])
 
     def _begin(self, skill_id: str, reason: Reason = Reason.BEGIN) -> Route | None:
+        """A lesson comes first, and then a quiz. Where there is none, practice takes its place."""
         new = [activity for activity in self.view.open_on(skill_id) if self.view.is_new(activity)]
+        untouched = skill_id not in self.state.skills and all(
+            map(self.view.is_new, self.view.library.by_skill.get(skill_id, ()))
+        )
+        is_practice_next = not (untouched and new) and not self._quizzes(skill_id)
+        if is_practice_next and (practice := self.view.practice_on(skill_id)):
+            new = [practice]
         if not new:
             return None
-        untouched = skill_id not in self.state.skills and all(
-            map(self.view.is_new, self.view.library.by_skill[skill_id])
-        )
         earned = [need for need in self.graph.prerequisites[skill_id] if need in self.passable]
         last = max(earned, key=lambda need: self.state.skills[need].last_quiz_at, default=None)
         if reason is Reason.BEGIN and last and self._went_well(last):
@@ -256,20 +260,28 @@ class Router:
         return skill_id not in self.state.skills, max(map(self.view.done_at, activities))
 
     def _review(self, skill_id: str) -> Route | None:
-        activities = self.view.open_on(skill_id)
-        return Route("review", skill_id, activities, False, Reason.REVIEW) if activities else None
+        if not (activities := self.view.open_on(skill_id)):
+            return None
+        if skill_id not in self.state.skills and all(map(self.view.is_new, activities)):
+            return Route("advance", skill_id, activities, True, Reason.BEGIN)
+        return Route("review", skill_id, activities, False, Reason.REVIEW)
+
+    def _review_in_practice(self, skill_id: str) -> Route | None:
+        """Questions that were met will do, because the aim is to recall the skill."""
+        practice = self.view.practice_on(skill_id, even_if_met=True)
+        return Route("review", skill_id, [practice], False, Reason.REVIEW) if practice else None
 
     def _practise(self, skill_id: str) -> Route | None:
-        """With no activity at all to offer, the bank may still have questions that are new.
+        """With no activity left to offer for a weak skill, the bank may still have new questions.
 
         Old ones will do for a root that holds up another skill, which should not come before it.
         """
-        is_weak = skill_id in self.weak
         weak_above = self.graph.above[skill_id] & self.graph.set_of(self.weak)
         holds_up = skill_id in self.view.roots and weak_above
-        kind, reason = ("remediate", Reason.PRACTISE) if is_weak else ("review", Reason.REVIEW)
         practice = self.view.practice_on(skill_id, even_if_met=bool(holds_up))
-        return Route(kind, skill_id, [practice], False, reason) if practice else None
+        return (
+            Route("remediate", skill_id, [practice], False, Reason.PRACTISE) if practice else None
+        )
 
     def _begin_in_practice(self, skill_id: str, reason: Reason) -> Route | None:
         practice = self.view.practice_on(skill_id)

@@ -25,6 +25,7 @@ def steering(
         if (closes_at := quiz.window(one.class_id, student_id).closes_at)
         and at <= closes_at <= soon
         and quiz.may_read(one.class_id, at)
+        and syllabus.bank.may_ask(quiz.id)
         and not syllabus.sharing.held_from(quiz, at)
     )
     topics = [id for one in classes for id in one.topics if id in syllabus.skill_names]

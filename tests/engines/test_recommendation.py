@@ -275,3 +275,21 @@ def test_a_gap_with_questions_and_no_activity_comes_before_the_lesson_above_it()
     pupil = Pupil(activities=[reading("fractions")]).takes("division", "000")
     pupil.bank_size = 12
     assert (pupil.advice().skill_id, pupil.advice().top.type) == ("division", "practice")
+
+
+def test_practice_follows_the_lesson_where_a_skill_has_no_quiz():
+    pupil = Pupil(activities=[reading(skill, name) for skill in CHAIN for name in ("read", "more")])
+    pupil.bank_size = 10
+    assert pupil.next() == ("advance", "read:division")
+    advice = pupil.reads("division").advice()
+    assert (advice.kind, advice.top.type, advice.skill_id) == ("advance", "practice", "division")
+    assert pupil.takes("division", "11111").next() == ("advance", "read:fractions")
+    advice = pupil.takes("fractions", "000").reads("fractions").reads("fractions", "more").advice()
+    assert (advice.kind, advice.top.type, advice.skill_id) == ("remediate", "practice", "fractions")
+
+
+def test_a_review_in_practice_comes_before_anything_new_even_if_its_questions_were_met():
+    pupil = Pupil(activities=list(map(reading, CHAIN))).takes("division", "11111")
+    pupil.bank_size, pupil.now = 5, pupil.now + 30 * DAY
+    advice = pupil.advice()
+    assert (advice.kind, advice.top.type, advice.skill_id) == ("review", "practice", "division")
