@@ -3,7 +3,7 @@ import re
 from tests.console.browser import HOSTILE, PHONE
 from tests.console.forms.tabs import OpenForm, alerts
 from tests.console.reader import Reader
-from tests.practice.sessions import course, evidence
+from tests.practice.sessions import WRONG, Session, course, evidence
 from tests.support.courses import ladder, picks
 
 
@@ -103,3 +103,16 @@ def test_the_recommendation_after_a_quiz_leads_into_practice(sqlite_school):
     lesson = OpenForm.labelled(page, "Practise this skill").send(reader)
     assert "Check my answer" in OpenForm.labelled(lesson, "I have finished").send(reader).words
     assert sqlite_school.count("evd_learner_models", "finished IS NOT NULL AND repeated = '{}'")
+
+
+def test_a_lesson_that_becomes_a_draft_is_not_shown_and_practice_goes_on(sqlite_school):
+    teacher, [student] = sqlite_school.open_class(content := course(skills=1))
+    session = Session(student, "k0")
+    while session.step["type"] == "question":
+        session.finish(WRONG)
+    draft = content["activities"][0] | {"status": "draft", "body": "Unfinished."}
+    teacher.put("/api/courses/course", {"activities": [draft]})
+    reader, page = Reader.signed_in(student), session.step_url.replace("/api", "/study")
+    words = reader.get(page := page.replace("/steps", "")).words
+    assert ("taken this lesson back" in words, "Unfinished." in words) == (True, False)
+    assert reader.post(page).request.path != page

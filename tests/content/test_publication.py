@@ -1,3 +1,4 @@
+from tests.quizzes.exams import from_now
 from tests.support.model_replies import FRACTIONS
 
 
@@ -23,3 +24,35 @@ def test_the_later_publication_is_rolled_back_first_after_the_clock_steps_back(r
     second.publish()
     room.teacher.refused(409, "POST", first.url("rollback"), {})
     assert room.teacher.post(second.url("rollback"), {})["stage"] == "rolled_back"
+
+
+def test_drafts_that_repeat_an_exam_wait_for_its_release_and_a_rollback_leaves_it(room):
+    _, first = room.produce().wait().publish()
+    exam = f"/api/quizzes/{first['quiz_id']}"
+    room.teacher.patch(exam, {"mode": "exam"})
+    again = room.produce().wait()
+    assert again.refused(409, "approve")["message"] in again.read()["notices"]
+    room.teacher.post(f"{exam}/release")
+    again.publish()
+
+    room.teacher.delete(exam)
+    room.teacher.post(again.url("rollback"), {})
+    assert first["quiz_id"] not in room.quizzes()
+
+
+def test_publishing_in_a_copied_course_retires_the_copy_of_the_drafted_quiz(room):
+    _, first = room.produce().wait().publish()
+    room.teacher.post("/api/courses/course/copy", {"id": "next"})
+    room.produce("kp@next").wait().publish()
+    ids = first["quiz_id"], f"{first['quiz_id']}@next"
+    assert [room.teacher.get(f"/api/quizzes/{id}")["retired"] for id in ids] == [False, True]
+
+
+def test_homework_whose_questions_were_rolled_back_is_not_recommended(room):
+    run = room.produce().wait()
+    quiz_id, student = run.publish()[1]["quiz_id"], room.student
+    room.teacher.post(run.url("rollback"), {})
+    restored = {"retired": False, "mode": "homework", "closes_at": from_now(days=1)}
+    room.teacher.patch(f"/api/quizzes/{quiz_id}", restored)
+    advice = student.get(f"/api/learners/{student.id}/recommendation")
+    assert advice["kind"] != "homework"

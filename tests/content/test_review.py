@@ -212,6 +212,7 @@ def test_a_replaced_activitys_quiz_goes_with_it_unless_a_teacher_wrote_or_set_it
 
     _, homework = publish(), publish()
     teacher.put(f"/api/quizzes/{homework}/assignments/class", {"closes_at": "2090-01-01"})
+    teacher.post(f"/api/quizzes/{homework}/release")
     reused = publish()
     offer |= {"id": "again", "quiz_id": reused, "knowledge_package_id": None}
     teacher.put("/api/courses/course", {"activities": [offer]})

@@ -48,6 +48,8 @@ def show(call: Call, session_id: str, step_id: str) -> str:
     if step.type in service.ENDINGS:
         return _ending(call, session, view)
     following = service.step_after(db, step) if step.finished_at else None
+    if step.activity_id and who.is_withdrawn(step):
+        return _page("withdrawn_lesson", session, view)
     if step.activity_id:
         lesson = db.need(Activity, step.activity_id, "activity")
         hints = hints_for(db, lesson.id)
@@ -71,7 +73,7 @@ def finish(call: Call, session_id: str, step_id: str) -> Response:
     except Invalid as error:
         problems = [problem for _, problem in error.problems()]
         raise Invalid(NOT_CHECKED, {step.question_id: problems}) from None
-    if step.activity_id and was_open:
+    if step.activity_id and was_open and not who.is_withdrawn(step):
         # With the step's own time, so that the lesson does not count as read twice.
         report(call, step.activity_id, "complete", step.finished_at)
     stays = question is not None and session.teaches

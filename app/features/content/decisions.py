@@ -30,6 +30,7 @@ from app.features.content.production import (
     require_in_use,
 )
 from app.features.content.reviews import RunDetails, check_package, need_run, read_drafts
+from app.features.content.secret_copies import REPEATS_A_SECRET, repeats_a_secret
 from app.features.content.settings import ProductionSettings
 from engines.messages import Message
 
@@ -67,6 +68,8 @@ def approve(
         raise Conflict(ALL_DISCARDED, code="empty_draft")
     if empty := [draft.id for draft in kept if content_of(draft).is_empty]:
         raise Conflict(EMPTY_DRAFT, {"draft_ids": empty}, code="empty_draft")
+    if repeats_a_secret(db, production.course_id, (q for draft in kept for q in draft.questions)):
+        raise Conflict(REPEATS_A_SECRET, code="secret_questions")
     if not (override_reason or "").strip():
         _require_passed(db, need_run(db, actor, workflow_id))
     decision = _record(

@@ -7,6 +7,7 @@ from sqlalchemy import select
 from app.core.clock import now
 from app.core.runtime import Db
 from app.core.sql import in_list
+from app.courses.curriculum.copy_ids import copy_id, first_id
 from app.courses.materials import publishing
 from app.courses.materials.packages import ACCEPTED, make_current
 from app.courses.quizzes.models import Question, QuizSlot
@@ -54,12 +55,21 @@ def retire_questions(db: Db, course_id: str, drafts: Sequence[DraftActivity]) ->
 def set_status(db: Db, production: Production, activity_ids: Sequence[str], status: str) -> None:
     """A drafted quiz follows its activity, unless a teacher has set it or offers it elsewhere."""
     quiz_ids = set(drafted_quizzes(db, activity_ids).values())
-    if quiz_ids and status == "retired":
+    if quiz_ids:
         quiz_ids &= syllabus_of(db, production.course_id).quiz_ids_with_open_keys()
     publishing.set_activity_status(db, production.course_id, activity_ids, status, quiz_ids)
 
 
 def drafted_quizzes(db: Db, activity_ids: Collection[str]) -> dict[str, str]:
-    """Map each of these activities that was drafted as a quiz to the id of that quiz."""
-    drafts = db.scalars(select(DraftActivity).where(in_list(DraftActivity.id, activity_ids)))
-    return {draft.id: draft.quiz_id for draft in drafts if draft.type == "quiz"}
+    """Map each of these activities that was drafted as a quiz to the id of that quiz.
+
+    In a copied course, it is the original that was drafted.
+    """
+    activities = publishing.activities_with_ids(db, activity_ids)
+    by_first_id = {first_id(one.id, one.course_id): one for one in activities}
+    drafts = select(DraftActivity).filter_by(type="quiz")
+    return {
+        one.id: draft.quiz_id if one.id == draft.id else copy_id(draft.quiz_id, one.course_id)
+        for draft in db.scalars(drafts.where(in_list(DraftActivity.id, by_first_id)))
+        for one in [by_first_id[draft.id]]
+    }

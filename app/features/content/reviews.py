@@ -44,6 +44,7 @@ from app.features.content.production import (
 )
 from app.features.content.publication import KEPT, kinds_to_try, replaced_by
 from app.features.content.rounds import NO_CRITIC, NO_GENERATOR, PASSED
+from app.features.content.secret_copies import REPEATS_A_SECRET, repeats_a_secret
 from engines.checking.checker import Checker
 from engines.checking.findings import Finding
 from engines.messages import Message
@@ -253,6 +254,8 @@ def _warnings(
     has_practice = any(item.type == "practice" for item in kept)
     if has_practice and is_drawn_by_graded_quiz(syllabus_of(db, run.course_id), package.skill_id):
         yield DRAWN_BY_A_QUIZ
+    if repeats_a_secret(db, run.course_id, (q for item in kept for q in item.questions or ())):
+        yield REPEATS_A_SECRET
     outdated: set[str] = set()
     for decision in decisions:
         if decision.action == Action.EDIT_PACKAGE:

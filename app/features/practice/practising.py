@@ -9,6 +9,7 @@ from app.core.clock import now
 from app.core.errors import NotFound
 from app.core.runtime import Db
 from app.courses.classes.access import Enrolment, enrolments_in
+from app.courses.curriculum.models import Activity
 from app.courses.quizzes.papers import PaperRow
 from app.courses.syllabus import Syllabus, load_syllabus
 from app.features.practice.met import met_questions
@@ -47,7 +48,12 @@ class Practising:
         return PaperRow([self.syllabus.bank.questions[question_id].version_id])
 
     def is_withdrawn(self, step: PracticeStep) -> bool:
-        """Whether its question was changed, retired, or taken by an exam since it was chosen."""
+        """Whether its question was changed, retired, or taken by an exam since it was chosen.
+
+        A lesson is withdrawn while it is a draft, which only teachers may read.
+        """
+        if step.activity_id:
+            return self.db.need(Activity, step.activity_id, "activity").status == "draft"
         return step.question_id is not None and not (
             step.skill_id in self.syllabus.skill_names
             and self.syllabus.sharing.serves_practice(step.question_id, self.at)

@@ -165,6 +165,8 @@ def _finish_lesson(who: Practising, step: PracticeStep, given: Mapping[str, Any]
     if field := next((name for name in given if name != "time_spent_seconds"), None):
         raise Invalid.field(field, NOT_A_QUESTION)
     assert step.activity_id
+    if who.is_withdrawn(step):
+        return
     lessons = load_learner(who.db, who.key).lessons
     if lessons.finished.get(step.activity_id, NEVER) <= step.created_at.timestamp():
         finish_activities(who.db, [(*who.key, step.activity_id, who.at)])
