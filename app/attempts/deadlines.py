@@ -60,10 +60,6 @@ def has_running_attempts(db: Db, quiz_id: str) -> bool:
     return db.scalar(running.filter_by(quiz_id=quiz_id).limit(1)) is not None
 
 
-def last_deadline(db: Db, quiz_id: str) -> datetime | None:
-    return db.scalar(select(func.max(Attempt.deadline)).where(Attempt.quiz_id == quiz_id, IS_OPEN))
-
-
 def overdue_attempts(
     db: Db, at: datetime, limit: int, without: Iterable[str]
 ) -> list[tuple[str, str]]:

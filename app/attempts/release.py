@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
-from app.attempts.deadlines import has_running_attempts, last_deadline, update_deadlines
+from app.attempts.deadlines import count_open_attempts, has_running_attempts, update_deadlines
 from app.attempts.progress import everyone_has_finished, has_unreleased_work, has_work
 from app.attempts.standing import Policies, update_standings
 from app.attempts.start_lock import hold_starts
@@ -37,8 +37,8 @@ from engines.messages import Message
 RELEASE_WORKFLOW = "quiz_release"
 # The columns of a quiz that applying a policy can change.
 STORED_HERE = (
-    *("id", "named_mode", "default_mode", "running_until"),
-    *("released", "released_class_ids", "keys_released_at"),
+    *("id", "named_mode", "default_mode", "is_being_sat"),
+    *("released", "released_to", "keys_released_at"),
 )
 
 
@@ -87,14 +87,19 @@ def release_if_finished(db: Db, quiz_ids: Collection[str]) -> None:
 
 
 def due_for_release(db: Db, quiz_ids: Collection[str]) -> dict[str, str]:
-    """Those of these quizzes whose release is due, each with its course. It locks nothing."""
+    """Those of these quizzes that need `release_if_due`, each with its course. It locks nothing."""
     quizzes = select(Quiz.id, Course.id, Course.revision).join_from(Quiz, Course)
     rows = db.execute(quizzes.where(in_list(Quiz.id, quiz_ids))).all()
     return {
         quiz_id: course_id
         for quiz_id, course_id, revision in rows
-        if _is_due(db, load_syllabus(db, course_id, revision).quizzes[quiz_id], now())
+        for policy in [load_syllabus(db, course_id, revision).quizzes[quiz_id]]
+        if _is_due(db, policy, now()) or _is_no_longer_sat(db, policy)
     }
+
+
+def _is_no_longer_sat(db: Db, policy: QuizPolicy) -> bool:
+    return policy.is_being_sat and not count_open_attempts(db, policy.id)
 
 
 def _is_due(db: Db, policy: QuizPolicy, at: datetime) -> bool:
@@ -147,25 +152,35 @@ def _kept_secret(db: Db, before: QuizPolicy, after: QuizPolicy, at: datetime) ->
 def _carried_over(db: Db, before: QuizPolicy, after: QuizPolicy, at: datetime) -> QuizPolicy:
     """A quiz that is set again, with other times or classes, waits for a new release."""
     released = (before.released or after.released) and after.is_set_like(before)
-    class_ids = set(before.released_class_ids or ())
-    if before.is_released(at) and not before.is_practice:
-        of_course = select(SchoolClass.id).filter_by(course_id=before.course_id)
-        class_ids.update(before.by_class or db.scalars(of_course))
-    unchanged = (id for id in class_ids if after.setting_for(id) in (None, before.setting_for(id)))
     return replace(
         after,
         released=released,
-        released_class_ids=tuple(sorted(unchanged)) or None,
+        released_to=_still_released_to(db, before, after, at) or None,
         keys_released_at=before.keys_released_at,
     )
 
 
+def _still_released_to(
+    db: Db, before: QuizPolicy, after: QuizPolicy, at: datetime
+) -> dict[str, bool]:
+    classes = dict(before.released_to or {})
+    if before.is_released(at) and not before.is_practice:
+        of_course = select(SchoolClass.id).filter_by(course_id=before.course_id)
+        classes |= dict.fromkeys(before.by_class or db.scalars(of_course), True)
+    taken_back = before.by_class.keys() - after.by_class.keys()
+    return {
+        id: counts and id not in taken_back
+        for id, counts in classes.items()
+        if after.setting_for(id) in (None, before.setting_for(id))
+    }
+
+
 def _withdrawn(db: Db, before: QuizPolicy, after: QuizPolicy, at: datetime) -> QuizPolicy:
-    """Its scores still count as they did, and it stays secret while attempts are running."""
+    """Its scores still count as they did, and an exam stays secret while attempts are open."""
     if after.named_mode == Mode.DRAFT and before.mode is not Mode.DRAFT:
         after = replace(after, default_mode=before.mode.value)
-    is_being_sat = after.is_withdrawn and before.is_secret(at)
-    return replace(after, running_until=last_deadline(db, after.id) if is_being_sat else None)
+    was_secret = after.is_withdrawn and before.marked_as is Mode.EXAM and before.is_secret(at)
+    return replace(after, is_being_sat=was_secret and count_open_attempts(db, after.id) > 0)
 
 
 def start_updating_learners(db: Db, quiz: QuizPolicy) -> None:

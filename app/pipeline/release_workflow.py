@@ -25,7 +25,7 @@ def release_what_is_due(runtime: Runtime) -> None:
         Submission.organization_id == Quiz.organization_id,
         ~Submission.released,
     )
-    waiting = select(Quiz.organization_id, Quiz.id).where(unreleased.exists())
+    waiting = select(Quiz.organization_id, Quiz.id).where(Quiz.is_being_sat | unreleased.exists())
     with runtime.reading(EVERY_ORGANIZATION) as db:
         by_organization = grouped(db.execute(waiting), lambda quiz: quiz.organization_id)
         to_apply = quizzes_to_apply(db)

@@ -22,7 +22,7 @@ IS_OPEN = "submission_id IS NULL"
 
 def upgrade() -> None:
     add_columns("lrn_quizzes", optional("time_limit_seconds", INTEGER), flag("has_attempts"))
-    add_columns("lrn_quizzes", optional("running_until", TIME))
+    add_columns("lrn_quizzes", flag("is_being_sat"))
     add_columns("lrn_extensions", required("extra_minutes", INTEGER, fill="0"))
     create_table(
         "lrn_attempts",

@@ -31,7 +31,7 @@ def upgrade() -> None:
     add_columns(
         "lrn_classes", optional("archive", DOCUMENT), optional("topics", DOCUMENT), updated_at()
     )
-    add_columns("lrn_quizzes", optional("released_class_ids", DOCUMENT))
+    add_columns("lrn_quizzes", optional("released_to", DOCUMENT))
     create_table(
         "lrn_class_admissions",
         required("student_id"),

@@ -1,14 +1,12 @@
 """A question of an unreleased exam is served nowhere else."""
 
-from datetime import timedelta
-
 import pytest
 
-from app.courses.syllabus import syllabus_of
-from tests.attempts.exams import BANK, SUMS, answers, asked, course, quiz, sit, start, time_of, url
+from tests.attempts.exams import BANK, SUMS, answers, asked, course, quiz, sit, start, url
 from tests.console.reader import Reader
-from tests.quizzes.exams import FUTURE
+from tests.quizzes.exams import FUTURE, PAST
 from tests.support.courses import choice
+from tests.support.servers import until
 
 EASY = [{"draw": 2, "tags": ["easy"]}]
 ANY_SUM = [{"draw": 1, "skill_id": "add"}]
@@ -97,13 +95,19 @@ def test_a_change_that_would_leave_homework_with_no_questions_is_refused(sqlite_
 
 
 @pytest.mark.parametrize("withdrawal", [{"retired": True}, {"mode": "draft"}])
-def test_a_withdrawn_exam_stays_secret_until_its_running_attempts_end(sqlite_school, withdrawal):
-    exam = quiz(questions=ANY_SUM, mode="exam", time_limit_seconds=600)
-    teacher, [student] = sqlite_school.open_class(course(exam, quiz("practice")))
-    deadline = time_of(start(student)["deadline"])
+def test_a_withdrawn_exam_stays_secret_until_its_open_attempts_end(school, withdrawal):
+    quizzes = quiz(questions=ANY_SUM, mode="exam"), quiz("practice"), quiz("homework", mode="draft")
+    teacher, [student, _] = school.open_class(course(*quizzes), 2)
+    attempt = start(student)
     teacher.patch("/api/quizzes/exam", withdrawal)
     assert asked(student.get("/api/quizzes/practice")) == []
-    with sqlite_school.reading() as db:
-        sharing = syllabus_of(db, "course").sharing
-    assert not sharing.serves_practice("sum0", deadline)
-    assert sharing.serves_practice("sum0", deadline + timedelta(minutes=1))
+    teacher.refused(409, "PATCH", "/api/quizzes/homework", {"mode": "homework"})
+    student.post(url(attempt, "/submit"), {})
+    until(lambda: len(asked(student.get("/api/quizzes/practice"))) == 4, "the questions")
+
+
+def test_homework_that_a_late_start_has_emptied_blocks_no_other_edit(sqlite_school):
+    quizzes = quiz(mode="exam", closes_at=PAST), quiz("homework", mode="homework")
+    teacher, [student] = sqlite_school.open_class(course(*quizzes))
+    start(student)
+    assert teacher.patch("/api/questions/easy0", {"text": "Mended"})["text"] == "Mended"

@@ -79,6 +79,33 @@ def test_new_times_rules_and_work_do_not_reach_an_archived_class(school):
     assert [line["mark"] for line in marks["students"]] == [5, None, 0]
 
     teacher.patch(QUIZ, {"closes_at": FUTURE, "counts": "last", "mode": "practice"})
+    absent.post(f"{QUIZ}/attempts", {})
+    assert teacher.get(f"{TERM}/marks") == marks
     for student in (twice, absent):
         student.take("quiz0", ALL_RIGHT)
     assert teacher.get(f"{TERM}/marks") == marks
+
+
+def test_a_released_zero_stays_when_an_exam_for_the_course_is_set_for_another_class(sqlite_school):
+    teacher, students = sqlite_school.open_class(vietnamese({"mode": "exam"}), 2)
+    students[0].take("quiz0", ALL_RIGHT)
+    teacher.post(f"{QUIZ}/release")
+    sqlite_school.open_class(id="other")[0].put(f"{QUIZ}/assignments/other", {})
+    assert marks_on_cards(teacher, students) == [10, 0]
+    teacher.delete(CLASS)
+    assert marks_on_cards(teacher, students) == [10, 0]
+
+
+def test_a_typed_mark_is_released_with_its_class_and_not_with_earlier_work(sqlite_school):
+    teacher, [student] = sqlite_school.open_class(vietnamese({"mode": "exam"}))
+    student.take("quiz0", HALF)
+    teacher.post(f"{QUIZ}/release")
+    teacher.put(ASSIGNMENT, {"closes_at": FUTURE})
+    assert marks_on_cards(teacher, [student]) == [5]
+    enter(teacher, "quiz0", student, 7)
+    assert marks_on_cards(teacher, [student]) == [None]
+
+    teacher.delete(CLASS)
+    sqlite_school.admin.post(f"{QUIZ}/release")
+    sqlite_school.open_class(id="next")[0].put(f"{QUIZ}/assignments/next", {})
+    assert marks_on_cards(teacher, [student]) == [7]

@@ -18,7 +18,7 @@ def archive_of(class_id: str, quizzes: Iterable[QuizPolicy], at: datetime) -> Ar
         quiz.id: ArchivedQuiz(
             quiz.marked_as or quiz.mode,
             *quiz.window(class_id),
-            was_set=quiz.is_set_for(class_id),
+            was_set=quiz.counts_for(class_id),
             was_assigned=class_id in quiz.by_class,
             was_released=quiz.is_released_to(class_id, at),
             counts=quiz.counts,
@@ -36,7 +36,10 @@ def quizzes_of_class(
         if not room.archive:
             yield quiz, quiz.is_released_to(room.id, at)
         elif kept := room.archive.quizzes.get(quiz.id):
-            yield _as_kept(quiz, kept, room.id), kept.was_released or quiz.is_released(at)
+            yield (
+                _as_kept(quiz, kept, room.id),
+                kept.was_released or quiz.is_released_to(room.id, at),
+            )
 
 
 def last_work_elsewhere(room: SchoolClass) -> datetime:
@@ -55,5 +58,5 @@ def _as_kept(quiz: QuizPolicy, kept: ArchivedQuiz, class_id: str) -> QuizPolicy:
         retired=not kept.was_set,
         by_class={class_id: NO_WINDOW} if kept.was_assigned else {},
         released=kept.was_released,
-        released_class_ids=None,
+        released_to=None,
     )

@@ -32,9 +32,9 @@ class Quiz(CoursePart):
     retired: Mapped[bool] = mapped_column(default=False)
     has_attempts: Mapped[bool] = mapped_column(default=False)
     released: Mapped[bool] = mapped_column(default=False)
-    released_class_ids: Mapped[tuple[str, ...] | None] = mapped_column(Document(tuple[str, ...]))
+    released_to: Mapped[dict[str, bool] | None] = mapped_column(Document(dict[str, bool]))
     keys_released_at: Mapped[datetime | None]
-    running_until: Mapped[datetime | None]
+    is_being_sat: Mapped[bool] = mapped_column(default=False)
     # The questions that it lists, without draws. Null only in the transaction that makes it.
     paper_id: Mapped[str | None]
     # The versions that regrades have moved to. Older ones are never used for grading again.

@@ -89,11 +89,12 @@ class QuizPolicy:
     # True from a release until the quiz gets other times, classes or attempts.
     released: bool = False
     # The classes that an earlier release still holds for, since their own times have not changed.
-    released_class_ids: tuple[str, ...] | None = None
+    # The value is False if the quiz was then taken back from the class.
+    released_to: dict[str, bool] | None = None
     # When a release first showed the keys. It is never cleared, because keys can be passed on.
     keys_released_at: datetime | None = None
-    # If it was withdrawn before its release: when the last attempt that was running then ends.
-    running_until: datetime | None = None
+    # It is an exam that was withdrawn before its release, and some attempts are still open.
+    is_being_sat: bool = False
     by_class: dict[str, Window] = field(default_factory=dict)
     by_student: dict[str, Allowance] = field(default_factory=dict)
 
@@ -134,6 +135,11 @@ class QuizPolicy:
         if self.is_withdrawn:
             return False
         return self.is_practice or not self.by_class or class_id in self.by_class
+
+    def counts_for(self, class_id: str) -> bool:
+        """Like `is_set_for`, but also for a class that had it before it was set for others only."""
+        had_it = bool(self.released_to and self.released_to.get(class_id))
+        return self.is_set_for(class_id) or (had_it and not self.is_withdrawn)
 
     def window(self, class_id: str, student_id: str | None = None) -> Window:
         """The times for a class, or else the quiz's own. An extension can only delay the close."""
@@ -219,12 +225,12 @@ class QuizPolicy:
 
     def is_released_to(self, class_id: str, at: datetime) -> bool:
         """A class keeps its release when the quiz is later set for another."""
-        return self.is_released(at) or class_id in (self.released_class_ids or ())
+        return self.is_released(at) or class_id in (self.released_to or ())
 
     def is_secret(self, at: datetime) -> bool:
         """Whether it is homework or an exam that is still to be released, and still being sat."""
         if self.is_withdrawn:
-            return self.running_until is not None and at <= self.running_until + GRACE
+            return self.is_being_sat and not self.released
         return not self.is_released(at)
 
     def serves_practice(self, at: datetime) -> bool:

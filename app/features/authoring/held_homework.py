@@ -3,6 +3,8 @@
 Students could not do such homework, and would get a zero for it at its close.
 """
 
+from collections.abc import Set
+
 from sqlalchemy import select
 
 from app.core.clock import now
@@ -18,22 +20,27 @@ from engines.messages import Message
 ALL_HELD = Message(
     "homework_all_held",
     "The homework “{homework}” would have no questions, because the exam “{exam}” holds them "
-    "until its release. Give the exam other questions, or keep one of the two as a draft for now.",
+    "until it is over. Use other questions in one of them, or wait until one is released.",
 )
 
 
-def require_questions_in_homework(db: Db, course_id: str) -> None:
-    """Call it after a change to a course's quizzes or questions, inside `editing`."""
+def require_questions_in_homework(
+    db: Db, course_id: str, quiz_ids: Set[str], question_ids: Set[str] = frozenset()
+) -> None:
+    """Call it after changing these quizzes and questions. Homework apart from them is ignored."""
     at, quizzes = now(), load_policies(db, Quiz.course_id == course_id).values()
-    unreleased = [quiz for quiz in quizzes if quiz.is_secret(at) and not quiz.is_withdrawn]
-    homework = [quiz for quiz in unreleased if quiz.mode is Mode.HOMEWORK]
-    exams = [quiz for quiz in unreleased if quiz.mode is Mode.EXAM]
+    secret = [quiz for quiz in quizzes if quiz.is_secret(at)]
+    homework = [quiz for quiz in secret if quiz.marked_as is Mode.HOMEWORK]
+    exams = [quiz for quiz in secret if quiz.marked_as is Mode.EXAM]
     if not (homework and exams and _have_shared_a_question(db, homework, exams)):
         return
     bank = load_bank(db, course_id)
     held = {id: exam for exam in exams for id in bank.may_ask(exam.id)}
     for quiz in homework:
-        if (own := bank.may_ask(quiz.id)) and own <= held.keys():
+        if not (own := bank.may_ask(quiz.id)) or not own <= held.keys():
+            continue
+        holder_ids = {exam.id for exam in exams if own & bank.may_ask(exam.id)}
+        if own & question_ids or {quiz.id, *holder_ids} & quiz_ids:
             problem = ALL_HELD.format(homework=quiz.title, exam=held[min(own)].title)
             raise Conflict(problem, code="homework_held")
 

@@ -58,7 +58,7 @@ def update_quizzes(
     listing = select(QuizSlot.quiz_id).where(in_list(QuizSlot.question_id, question_ids))
     _set_papers(db, quiz_ids | set(db.scalars(listing)))
     _update_draws(db, course_id, quiz_ids, question_ids, rearranged)
-    require_questions_in_homework(db, course_id)
+    require_questions_in_homework(db, course_id, quiz_ids, question_ids)
 
 
 def _update_draws(

@@ -155,7 +155,6 @@ def _rescheduling(db: Db, quiz: Quiz) -> Iterator[Course]:
         with changing_policies(db, [quiz.id]) as changes:
             yield course
         require_times_in_order(changes)
-        require_questions_in_homework(db, quiz.course_id)
 
 
 def _refuse_change_for_others(db: Db, policy: QuizPolicy, class_id: str, mode: str) -> None:
@@ -167,9 +166,10 @@ def _refuse_change_for_others(db: Db, policy: QuizPolicy, class_id: str, mode: s
 
 
 def _require_full_papers(db: Db, quiz: Quiz) -> None:
-    """While a quiz was a draft or had ended, the bank may have lost questions that it draws."""
+    """While a quiz was a draft or had ended, it may have lost questions that it asks."""
     syllabus = syllabus_of(db, quiz.course_id)
     require_full_draws(syllabus.bank, syllabus.quizzes[quiz.id])
+    require_questions_in_homework(db, quiz.course_id, {quiz.id})
 
 
 def _class_ids(db: Db, policy: QuizPolicy, student_id: str) -> list[str]:

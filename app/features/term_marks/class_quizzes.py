@@ -62,7 +62,7 @@ class ClassQuiz:
         A quiz of the whole course that nobody here has taken must close after the class began.
         Otherwise last year's exams would give a new class zeros.
         """
-        if not self.policy.is_set_for(self.class_id):
+        if not self.policy.counts_for(self.class_id):
             return False
         if self.class_id in self.policy.by_class or self.first_here:
             return True
@@ -98,8 +98,8 @@ def class_quizzes(db: Db, room: SchoolClass) -> Iterator[ClassQuiz]:
     """In the course's order."""
     at = room.archive.at if room.archive else now()
     joined_at, first_work = joining_times(db, room.id), _first_work(db, room)
-    attempts = select(Attempt.student_id, Attempt.quiz_id).where(IS_RUNNING)
-    own = db.execute(attempts.where(in_list(Attempt.student_id, _students(room))))
+    attempts = select(Attempt.student_id, Attempt.quiz_id).filter_by(class_id=room.id)
+    own = db.execute(attempts.where(IS_RUNNING, in_list(Attempt.student_id, _students(room))))
     running = {(student_id, quiz_id) for student_id, quiz_id in own}
     quizzes = syllabus_of(db, room.course_id).quizzes.values()
     for policy, is_released in quizzes_of_class(room, quizzes, now()):

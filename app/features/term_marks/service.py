@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from app.base.identity.actor import Actor
 from app.core.runtime import Db
 from app.courses.classes.access import need_class
-from app.features.marking.gradebook import GradebookCell, GradebookLine, gradebook
+from app.features.marking.gradebook import GradebookLine, gradebook
 from app.features.term_marks.cells import (
     SETTLED,
     MarkCell,
@@ -69,9 +69,10 @@ def term_marks(
     lines = []
     for student in students:
         cells = {
-            column.id: _cell(column, term, student, entries.get((column.id, student.student_id)))
+            column.id: _cell(column, term, student, entry)
             for column in columns
-            if not (for_family and _is_withheld(column, student.cells.get(column.id)))
+            for entry in [entries.get((column.id, student.student_id))]
+            if not (for_family and _is_withheld(column, student, entry))
         }
         lines.append(_line(student, cells, columns, term))
     return TermMarks(term, columns, lines)
@@ -85,11 +86,13 @@ def _cell(column: MarkColumn, term: Term, student: GradebookLine, entry: str | N
     return empty_cell(column, term, student.student_id)
 
 
-def _is_withheld(column: MarkColumn, work: GradebookCell | None) -> bool:
+def _is_withheld(column: MarkColumn, student: GradebookLine, entry: str | None) -> bool:
     """Whether families may not see this mark yet. Online work has a release of its own."""
     if not column.quiz:
         return False
-    return column.quiz.is_exam and not work.released if work else column.quiz.is_withheld
+    if not entry and (work := student.cells.get(column.id)):
+        return column.quiz.is_exam and not work.released
+    return column.quiz.is_withheld
 
 
 def _line(

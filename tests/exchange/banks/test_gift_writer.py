@@ -41,3 +41,13 @@ def test_a_tolerance_in_percent_is_written_as_the_same_interval():
     question = load_question({"id": "q", "type": "numeric", "text": "How far?", "answers": [key]})
     answers = only(write_gift([question], {}, {}).text, "gift")["answers"]
     assert answers == [{"value": "-200", "tolerance": "3"}]
+
+
+def test_a_wrong_option_with_some_credit_stays_wrong_in_the_file_and_keeps_its_credit():
+    options = [{"text": "A", "correct": True, "credit": 1}, {"text": "B", "credit": 0.2}]
+    options = [option | {"id": option["text"]} for option in options]
+    given = {"id": "q", "type": "multiple_choice", "scheme": "weighted", "text": "Which?"}
+    text = write_gift([load_question(given | {"options": options})], {}, {}).text
+    assert "~B" in text
+    read_back = only(text, "gift")["options"]
+    assert [(one["correct"], one["credit"]) for one in read_back] == [(True, 1), (False, 0.2)]

@@ -104,7 +104,11 @@ class MoodleVersion:
     def _weigh_options(self) -> None:
         options = self.form["options"]
         wanted = [_weight(option, self.form) for option in options]
-        weights = list(map(_nearest, wanted))
+        # Moodle takes every option that earns something for a right one.
+        weights = [
+            _nearest(weight if option["correct"] else min(weight, 0))
+            for option, weight in zip(options, wanted, strict=True)
+        ]
         if round(sum(weight for weight in weights if weight > 0), 2) != 1:
             shares = iter(_even_shares(sum(weight > 0 for weight in weights)))
             weights = [next(shares) if weight > 0 else weight for weight in weights]
