@@ -375,6 +375,7 @@ def test_a_copy_leaves_the_revision_out_and_a_newer_publication_ends_the_trial(r
 
     room.teacher.patch(f"/api/quizzes/{room.quiz['quiz_id']}", {"mode": "homework"})
     assert room.old[0].get(f"/api/quizzes/{room.quiz['quiz_id']}")["mode"] == "homework"
+    room.teacher.post(f"/api/quizzes/{room.quiz['quiz_id']}/release")
 
     newer = room.produce()
     published = {each["id"] for each in room.approve(newer) if each["type"] != "practice"}
