@@ -39,9 +39,14 @@ def shuffled(texts: Mapping[str, str], seed: int | None) -> list[dict[str, str]]
 
 
 def reworded(before: Iterable[str], after: Iterable[str]) -> dict[str, str]:
-    """Map old ids to new ones where a text was replaced in its position, as in a typo fix."""
+    """Map old ids to new ones where a text was replaced, as in a typo fix.
+
+    A text is replaced by the one in its position. A single one may also have moved with a new key.
+    """
     old, new = list(before), list(after)
     removed, added = set(old) - set(new), set(new) - set(old)
     if len(old) != len(new):
         return {}
-    return {was: now for was, now in zip(old, new, strict=True) if was in removed and now in added}
+    ids = {was: now for was, now in zip(old, new, strict=True) if was in removed and now in added}
+    gone, come = removed - ids.keys(), added - set(ids.values())
+    return ids | {gone.pop(): come.pop()} if len(gone) == 1 else ids

@@ -67,3 +67,9 @@ def test_a_regrade_says_how_many_submissions_keep_other_values(sat):
         assert teacher.school.wait_for(id)["output"]["kept_version"] == kept
         page = Reader.signed_in(teacher).get(f"/regrades/{id}").words
         assert ("keep an old version" in page) == bool(kept)
+
+
+def test_a_corrected_key_applies_although_the_values_were_changed_after_it(sat):
+    sat[0].patch("/api/questions/product", FIX)
+    smaller = {"variables": [{"name": name, "min": 2, "max": 9} for name in "ab"]}
+    assert regraded(sat, smaller) == [1, 1, 1]

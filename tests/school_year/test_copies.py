@@ -149,7 +149,8 @@ def test_a_copied_draft_is_offered_in_the_mode_that_it_had(sqlite_school, mode):
     assert page.xpath("//input[@name='mode'][@checked]/@value") == [mode]
 
 
-def test_a_file_that_is_imported_into_a_copy_does_not_undo_an_earlier_correction(sqlite_school):
+@pytest.mark.parametrize("more", [{"points": 2}, {"voided": True}, {"text": "Which one is even?"}])
+def test_a_file_that_is_imported_into_a_copy_does_not_undo_a_correction(sqlite_school, more):
     teacher, _ = sqlite_school.open_class({"title": "Course"})
 
     def imported(course_id, key):
@@ -163,7 +164,9 @@ def test_a_file_that_is_imported_into_a_copy_does_not_undo_an_earlier_correction
     question, _ = imported("course", "A")
     corrected = [option | {"correct": option["text"] == "4"} for option in question["options"]]
     teacher.patch(f"/api/questions/{question['id']}", {"options": corrected})
+    teacher.patch(f"/api/questions/{question['id']}", more)
     teacher.post(f"{ORIGINAL}/copy", {"id": "next"})
     teacher.post(f"{COPY}/copy", {"id": "third"})
     assert [imported(id, "A")[1] for id in ("next", "third", "third")] == [["4"]] * 3
-    assert imported("third", "C")[1] == ["6"]
+    if "text" not in more:  # Without an id in the file, a reworded question is another one.
+        assert imported("third", "C")[1] == ["6"]

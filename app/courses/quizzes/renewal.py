@@ -12,7 +12,14 @@ from app.core.cache import immutable
 from app.core.runtime import Db
 from app.core.sql import in_list
 from app.courses.quizzes.models import Kept, QuestionUse, QuestionVersion
-from app.courses.quizzes.papers import Paper, PaperRow, build_papers, load_paper_rows, store_papers
+from app.courses.quizzes.papers import (
+    Paper,
+    PaperRow,
+    Version,
+    build_papers,
+    load_paper_rows,
+    store_papers,
+)
 
 _VERSIONS = select(QuestionVersion.question_id, QuestionVersion.version, QuestionVersion.id)
 
@@ -42,8 +49,8 @@ def quizzes_asking(db: Db, question_ids: Iterable[str]) -> list[str]:
 def renewed(db: Db, paper: Paper, newer: Versions, seed: int | None) -> Paper:
     """The same questions, each at the later of its two versions. The result is not stored.
 
-    A question keeps its version if the later one would give the attempt other values. It is then
-    voided if the later one is, so that the attempt's own values are still there if that is undone.
+    If the later one would give the attempt other values, the question stops at the last version
+    that does not. It is voided if the later one is, and still has its values if that is undone.
     """
     kept = dict(paper.row.kept or {})
     ids = [
@@ -56,10 +63,26 @@ def renewed(db: Db, paper: Paper, newer: Versions, seed: int | None) -> Paper:
     for place, (id, own) in enumerate(paper.versions.items()):
         new = later.versions[id]
         if not new.question.can_regrade(own.question, seed):
-            ids[place], kept[id] = own.id, Kept(new.number, new.question.voided)
+            ids[place] = _last_with_same_values(db, own, new.number, seed)
+            kept[id] = Kept(new.number, new.question.voided)
         elif new.id != own.id:
             kept.pop(id, None)
     return build_papers(db, [paper.row._replace(version_ids=ids, kept=kept)])[0] if kept else later
+
+
+def _last_with_same_values(db: Db, own: Version, below: int, seed: int | None) -> str:
+    between = _versions_between(db, own.question.id, own.number, below)
+    alike = (one.id for one in between if one.question.can_regrade(own.question, seed))
+    return next(alike, own.id)
+
+
+@immutable(1000, size=lambda versions: len(versions) + 1)
+def _versions_between(db: Db, question_id: str, above: int, below: int) -> list[Version]:
+    """The latest first."""
+    number = QuestionVersion.version
+    ids = select(QuestionVersion.id).filter_by(question_id=question_id).order_by(number.desc())
+    rows = [PaperRow([id]) for id in db.scalars(ids.where(number > above, number < below))]
+    return [paper.versions[question_id] for paper in build_papers(db, rows)]
 
 
 def has_older_version(paper: Paper, newer: Versions) -> bool:

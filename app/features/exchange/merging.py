@@ -12,7 +12,7 @@ from app.core.sql import in_list
 from app.courses.quizzes.forms import CURRENT_FORMS, LISTED_FORMS
 from app.courses.quizzes.models import Question, QuestionVersion, QuizSlot
 from app.features.exchange.banks.entries import BANK_TYPES, Form
-from app.features.exchange.copied_questions import edited_before_copy
+from app.features.exchange.copied_questions import EarlierForms
 from app.features.exchange.ids import stable_id
 from app.features.exchange.models import ImportedQuestion
 from app.features.exchange.recognition import id_in, recognise, with_key
@@ -104,13 +104,18 @@ class Merge:
         """Questions in use come first, so that they match before retired copies."""
         in_order = sorted(self.stored.items(), key=lambda pair: pair[1].retired)
         forms = {id: row.form for id, row in in_order}
-        self.recognised = recognise(origin, list(self._read.values()), self._source_ids, forms)
-        never_imported = [
-            (old.form, new)
+        earlier = EarlierForms(db, course_id, forms)
+        read, source_ids = list(self._read.values()), dict(self._source_ids)
+        for one in read:
+            if source_ids[one["id"]] not in forms and (id := earlier.id_of(one)):
+                source_ids[one["id"]] = id
+        self.recognised = recognise(origin, read, source_ids, forms)
+        self._edited_before_copy = {
+            new["id"]
             for new in self.recognised
             if (old := self.stored.get(new["id"])) and not old.digest
-        ]
-        self._edited_before_copy = edited_before_copy(db, course_id, never_imported)
+            if earlier.is_edited_since(old.form, new)
+        }
 
 
 def identities_in_bank(db: Db, course_id: str) -> set[Hashable]:

@@ -80,11 +80,21 @@ def _updated(old: Form, new: Form) -> Form:
     is_tagged = "skill_id" in new or "indicator_id" in new
     kept = ("voided",) if is_tagged else ("voided", "skill_id", "indicator_id")
     form = {name: old[name] for name in kept if name in old} | new | {"id": old["id"]}
-    if parts := parts_of(new):
-        ids = _part_ids(parts_of(old), parts)
-        field = "options" if "options" in new else "statements"
-        form[field] = [part | {"id": id} for part, id in zip(parts, ids, strict=True)]
+    form = _with_old_part_ids(old, form)
+    if "gaps" in form:
+        earlier = {gap["id"]: gap for gap in old.get("gaps", ())}
+        form["gaps"] = [
+            _with_old_part_ids(earlier.get(gap["id"], gap), gap) for gap in form["gaps"]
+        ]
     return old if form == old else form  # Most are unchanged, and need not be held twice.
+
+
+def _with_old_part_ids(old: Form, new: Form) -> Form:
+    """Stored answers name options and statements by their ids."""
+    if not (parts := parts_of(new)):
+        return new
+    ids, field = _part_ids(parts_of(old), parts), "options" if "options" in new else "statements"
+    return new | {field: [part | {"id": id} for part, id in zip(parts, ids, strict=True)]}
 
 
 def _part_ids(old: list[Form], new: list[Form]) -> list[str]:
