@@ -25,6 +25,8 @@ def update_deadlines(db: Db, before: QuizPolicy, after: QuizPolicy, at: datetime
 def _new_deadline(
     attempt: Attempt, before: QuizPolicy, after: QuizPolicy, at: datetime
 ) -> datetime | None:
+    if not after.is_set_for(attempt.class_id):  # Its close may have gone with its assignment.
+        return attempt.deadline
     who = attempt.class_id, attempt.student_id
     wanted, window = after.deadline(*who, attempt.started_at), after.window(*who)
     if attempt.deadline is None and window.has_closed(at):
@@ -36,7 +38,11 @@ def _new_deadline(
         return after.deadline(*who, at)  # A new time limit runs from now.
     if wanted is None:
         return attempt.deadline if window.closes_at else None
-    return max(attempt.deadline, wanted + timedelta(seconds=attempt.added_seconds))
+    added = timedelta(seconds=attempt.added_seconds)
+    if wanted == after.deadline(*who, at) and window.closes_at != before.window(*who).closes_at:
+        # Added time includes the hours before a reopening, which must not extend a new close.
+        added = min(added, max(attempt.deadline - at, timedelta()))
+    return max(attempt.deadline, wanted + added)
 
 
 def add_time(attempt: Attempt, time: timedelta, at: datetime) -> None:

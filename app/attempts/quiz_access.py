@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from math import inf
 from operator import attrgetter
 from typing import Any
 
@@ -155,7 +156,7 @@ def student_view(
 def _find_enrolment(
     db: Db, student_id: str, classes: Sequence[Enrolment], quiz_id: str, at: datetime
 ) -> tuple[Enrolment, QuizPolicy] | None:
-    """Of several classes that the quiz is set for, one in which it is open."""
+    """Of several classes that the quiz is set for, the one that gives the student most time."""
     found = [
         (enrolment, policy)
         for enrolment in classes
@@ -164,9 +165,10 @@ def _find_enrolment(
         and not syllabus.halves.hides_quiz(quiz_id, student_id)
     ]
 
-    def open_first(one: tuple[Enrolment, QuizPolicy]) -> tuple[bool, bool]:
+    def open_first(one: tuple[Enrolment, QuizPolicy]) -> tuple[bool, bool, float]:
         window = one[1].window(one[0].class_id, student_id)
-        return not window.has_opened(at), window.has_closed(at)
+        closes_at = window.closes_at.timestamp() if window.closes_at else inf
+        return window.has_closed(at), not window.has_opened(at), -closes_at
 
     return found[0] if len(found) == 1 else min(found, key=open_first, default=None)
 

@@ -70,3 +70,13 @@ def test_an_address_that_someone_else_has_gets_a_note(school):
     rows = "id,name,email\n2,Bo,home@example.org\n3,Cy,cy@example.org"
     reply = teacher.post(ROSTER, **upload("r.csv", rows))
     assert (reply["created"], [note["where"] for note in reply["notes"]]) == (2, ["row 2"])
+
+
+def test_a_row_with_an_id_is_matched_with_a_student_whom_an_lms_has_made(sqlite_school):
+    teacher, _ = sqlite_school.open_class(COURSE, students=0)
+    made = {"id": "lms_0123456789ab", "name": "Học Sinh Một", "role": "student"}
+    sqlite_school.admin.post("/api/users", {"users": [made]})
+    members = {"name": "class", "course_id": "course", "student_ids": [made["id"]]}
+    sqlite_school.admin.put("/api/classes/class", members)
+    assert "keeps the id" in teacher.post(ROSTER, **ONE)["notes"][0]["reason"]
+    assert teacher.get("/api/classes/class")["student_ids"] == [made["id"]]

@@ -5,11 +5,13 @@ from functools import partial, wraps
 
 from flask import g, render_template, request, session, url_for
 
+from app.attempts.views import open_attempt_ids
 from app.base.web.api import Call
 from app.console.charts.levels import Level, scale_of
 from app.console.charts.skill_map import MappedSkill
 from app.courses.classes.past import past_courses
 from app.courses.curriculum.models import Course
+from app.courses.quizzes.models import Quiz
 from app.courses.syllabus import syllabus_of
 from app.features.course_files.listing import list_courses
 from app.learners.knowledge import knowledge
@@ -28,7 +30,7 @@ def in_chosen_course(
         if or_past:
             g.courses += past
         if not g.courses:
-            return render_template("console/student/no_class.html", has_results=bool(past))
+            return _without_a_class(call, has_results=bool(past))
         wanted = request.args.get("course") or session.get("course")
         g.course = next((one for one in g.courses if one.id == wanted), g.courses[0])
         if "course" in request.args:
@@ -36,6 +38,13 @@ def in_chosen_course(
         return view(call, g.course)
 
     return page
+
+
+def _without_a_class(call: Call, *, has_results: bool) -> str:
+    """A student who leaves their class during an attempt can still finish it."""
+    open_ids = open_attempt_ids(call.db, call.actor.id)
+    begun = [call.db.need(Quiz, quiz_id, "quiz") for quiz_id in open_ids]
+    return render_template("console/student/no_class.html", has_results=has_results, begun=begun)
 
 
 in_present_or_past_course = partial(in_chosen_course, or_past=True)

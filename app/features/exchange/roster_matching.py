@@ -18,7 +18,8 @@ from app.features.exchange.ids import caseless, stable_id, unique
 from app.features.exchange.roster_sheet import ListedStudent, Roster
 from engines.messages import Message
 
-GENERATED_ID = re.compile(r"st_[0-9a-f]{12}(?P<birth>_b[0-9a-f]{4})?(?:_\d+)?")
+# An id that a roster's import or an LMS has made, and not the school.
+GENERATED_ID = re.compile(r"(?:st|lms)_[0-9a-f]{12}(?P<birth>_b[0-9a-f]{4})?(?:_\d+)?")
 MOST_NAMESAKES = 20
 
 IDS_MADE = Message(
