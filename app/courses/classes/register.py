@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from operator import attrgetter
 
-from sqlalchemy import select
+from sqlalchemy import Select, select
 
 from app.base.identity.actor import Role
 from app.base.identity.models import User
@@ -14,9 +14,12 @@ from app.courses.classes.models import Admission, ClassMember
 from app.courses.classes.names import distinct_labels, in_register_order
 
 
+def select_student_ids(class_id: str) -> Select[str]:
+    return select(ClassMember.user_id).filter_by(class_id=class_id, role=Role.STUDENT)
+
+
 def students_in(db: Db, class_id: str) -> list[User]:
-    members = select(ClassMember.user_id).filter_by(class_id=class_id, role=Role.STUDENT)
-    students = db.scalars(select(User).where(in_list(User.id, members)))
+    students = db.scalars(select(User).where(in_list(User.id, select_student_ids(class_id))))
     return in_register_order(students, attrgetter("id", "name"))
 
 

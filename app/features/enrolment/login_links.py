@@ -11,13 +11,14 @@ from sqlalchemy import Select, select
 
 from app.attempts.models import Submission
 from app.base.identity import tokens
-from app.base.identity.actor import Actor, Role
+from app.base.identity.actor import Actor
 from app.base.identity.models import Token, User
 from app.core.errors import Conflict
 from app.core.runtime import Db
 from app.core.sql import in_list
 from app.courses.classes.access import need_active_class
-from app.courses.classes.models import Admission, ClassMember
+from app.courses.classes.models import Admission
+from app.courses.classes.register import select_student_ids
 from engines.messages import Message
 
 NOBODY_TO_INVITE = Message(
@@ -48,7 +49,7 @@ def issue_again(
 
 
 def _unused_accounts(actor: Actor, class_id: str) -> Select[Any]:
-    members = select(ClassMember.user_id).filter_by(class_id=class_id, role=Role.STUDENT)
+    members = select_student_ids(class_id)
     work = select(Submission.id).where(Submission.student_id == User.id)
     api_tokens = select(Token.id).where(
         Token.user_id == User.id, Token.purpose == tokens.Purpose.API

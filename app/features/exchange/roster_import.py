@@ -16,7 +16,8 @@ from app.core.runtime import Db
 from app.core.sql import in_list
 from app.courses.classes.access import need_active_class
 from app.courses.classes.admissions import admit, recognise
-from app.courses.classes.models import ClassMember, SchoolClass
+from app.courses.classes.models import SchoolClass
+from app.courses.classes.register import select_student_ids
 from app.features.exchange.roster_external_ids import external_ids_not_set, match_external_ids
 from app.features.exchange.roster_matching import ExistingUser, identify
 from app.features.exchange.roster_sheet import ListedStudent, Roster, read_roster
@@ -91,8 +92,7 @@ def _account(actor: Actor, student: ListedStudent) -> dict[str, object]:
 
 
 def _members(db: Db, class_id: str) -> list[ExistingUser]:
-    in_class = select(ClassMember.user_id).filter_by(class_id=class_id, role=Role.STUDENT)
-    return _users(db, User.id.in_(in_class))
+    return _users(db, User.id.in_(select_student_ids(class_id)))
 
 
 def _with_listed_address(db: Db, roster: Roster) -> list[ExistingUser]:

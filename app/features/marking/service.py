@@ -11,7 +11,7 @@ from app.attempts import grading
 from app.attempts.access import need_submission, sees_submission
 from app.attempts.models import Mark, Submission
 from app.attempts.scores.changes import watch_submission
-from app.base.identity.actor import Actor, Role
+from app.base.identity.actor import Actor
 from app.base.identity.models import User
 from app.core.clock import new_id
 from app.core.errors import Conflict, Invalid, NotFound
@@ -19,7 +19,7 @@ from app.core.paging import Page, matching, paginate
 from app.core.runtime import Db
 from app.core.sql import constant, entries, in_list
 from app.courses.classes.access import need_class
-from app.courses.classes.models import ClassMember
+from app.courses.classes.register import select_student_ids
 from app.courses.quizzes.papers import load_paper
 from app.features.marking import rescoring
 from engines.grading.essay import Essay
@@ -113,9 +113,8 @@ def work_to_accept(
 ) -> Page[Submission]:
     """List the work that needs acceptance, also from a student's earlier class of the course."""
     course_id = need_class(db, actor, class_id).course_id
-    students = select(ClassMember.user_id).filter_by(class_id=class_id, role=Role.STUDENT)
     rows = select(Submission).filter_by(course_id=course_id, needs_acceptance=True)
-    rows = rows.where(in_list(Submission.student_id, students))
+    rows = rows.where(in_list(Submission.student_id, select_student_ids(class_id)))
     return paginate(db, rows, Submission.id, query, newest_first=True)
 
 

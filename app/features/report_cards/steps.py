@@ -2,10 +2,10 @@
 
 from sqlalchemy import Select, delete, func, select
 
-from app.base.identity.actor import Role
 from app.base.workflows.definition import CURSOR, Outcome, Run, Step, Then, WorkflowType, each
 from app.core.runtime import Db
 from app.courses.classes.models import ClassMember, SchoolClass
+from app.courses.classes.register import select_student_ids
 from app.features.report_cards.cards import write_cards
 from app.features.report_cards.models import ReportCard
 
@@ -49,4 +49,4 @@ WORKFLOWS = (REPORT_GENERATION,)
 
 
 def _students(run: Run) -> Select[str]:
-    return select(ClassMember.user_id).filter_by(class_id=run.trigger_id, role=Role.STUDENT)
+    return select_student_ids(run.trigger_id)

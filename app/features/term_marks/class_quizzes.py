@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
-from sqlalchemy import Select, case, func, select
+from sqlalchemy import case, func, select
 
 from app.attempts.deadlines import IS_RUNNING
 from app.attempts.models import Attempt, Submission
-from app.base.identity.actor import Role
 from app.core.clock import now
 from app.core.runtime import Db
 from app.core.sql import in_list
-from app.courses.classes.models import ClassMember, SchoolClass
-from app.courses.classes.register import joining_times
+from app.courses.classes.models import SchoolClass
+from app.courses.classes.register import joining_times, select_student_ids
 from app.courses.quizzes.archives import last_work_elsewhere, quizzes_of_class
 from app.courses.quizzes.policy import Mode, QuizPolicy
 from app.courses.syllabus import syllabus_of
@@ -99,7 +98,8 @@ def class_quizzes(db: Db, room: SchoolClass) -> Iterator[ClassQuiz]:
     at = room.archive.at if room.archive else now()
     joined_at, first_work = joining_times(db, room.id), _first_work(db, room)
     attempts = select(Attempt.student_id, Attempt.quiz_id).filter_by(class_id=room.id)
-    own = db.execute(attempts.where(IS_RUNNING, in_list(Attempt.student_id, _students(room))))
+    students = select_student_ids(room.id)
+    own = db.execute(attempts.where(IS_RUNNING, in_list(Attempt.student_id, students)))
     running = {(student_id, quiz_id) for student_id, quiz_id in own}
     quizzes = syllabus_of(db, room.course_id).quizzes.values()
     for policy, is_released in quizzes_of_class(room, quizzes, now()):
@@ -108,15 +108,11 @@ def class_quizzes(db: Db, room: SchoolClass) -> Iterator[ClassQuiz]:
             yield ClassQuiz(policy, is_released, room.id, at, joined_at, running, *firsts)
 
 
-def _students(room: SchoolClass) -> Select[str]:
-    return select(ClassMember.user_id).filter_by(class_id=room.id, role=Role.STUDENT)
-
-
 def _first_work(db: Db, room: SchoolClass) -> dict[str, tuple[datetime | None, datetime | None]]:
     to_this_class = case((Submission.class_id == room.id, Submission.submitted_at))
     firsts = (
         select(Submission.quiz_id, func.min(to_this_class), func.min(Submission.submitted_at))
-        .where(in_list(Submission.student_id, _students(room)))
+        .where(in_list(Submission.student_id, select_student_ids(room.id)))
         .where(Submission.course_id == room.course_id)
         .where(counts_for(room.id, last_work_elsewhere(room)))
         .group_by(Submission.quiz_id)

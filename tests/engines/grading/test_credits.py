@@ -76,5 +76,8 @@ def test_whatever_is_stored_a_right_tick_earns_more_than_all_wrong_ones(key, cre
 
     assert earned(key) == 1
     assert all(earned([id]) > earned(set("ABCD") - key) for id in key)
+    credit_of = dict(zip("ABCD", credits_of(stored), strict=True))
+    worthless = [id for id in set("ABCD") - key if (credit_of[id] or 0) <= 0]
     for ticks in (ticks for size in range(4) for ticks in combinations("ABCD", size)):
         assert earned(ticks) == score(build_question(loaded), selected_option_ids=list(ticks))
+        assert all(earned({*ticks, wrong}) <= earned(ticks) for wrong in worthless)
